@@ -1,0 +1,1 @@
+"""Fonts and lessons, found with importlib.resources."""

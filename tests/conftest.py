@@ -1,0 +1,13 @@
+import os
+
+import pytest
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path, monkeypatch):
+    """No test touches the user's maps or preferences. The kernel cache is shared, to save compiling."""
+    home = tmp_path / "home"
+    monkeypatch.setenv("BELLMAN_ARCADE_HOME", str(home))
+    return home
