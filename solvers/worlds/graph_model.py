@@ -1,0 +1,77 @@
+"""Compiles a graph world."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.errors import MAX_STATES, InputError, too_many_states
+from solvers.mdp import EXIT, Model, make_model
+from solvers.worlds.graph import GraphWorld
+from solvers.worlds.layout import Layout
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GraphLayout(Layout):
+    names: tuple[str, ...]
+
+    def keys(self) -> NDArray[Any]:
+        return np.array(self.names, dtype=object)
+
+    def describe(self, state: int) -> str:
+        return self.names[state]
+
+
+def build_graph(world: GraphWorld) -> tuple[Model, GraphLayout]:
+    _check(world)
+    number = {name: index for index, name in enumerate(world.states)}
+    action_names = tuple(dict.fromkeys(each.action for each in world.transitions))
+    action_number = {name: index for index, name in enumerate(action_names)}
+    possible = [each for each in world.transitions if each.probability > 0]
+    state = np.array([number[each.state] for each in possible], np.int64)
+    action = np.array([action_number[each.action] for each in possible], np.int64)
+    terminal = np.bincount(state, minlength=len(number)) == 0
+
+    # Numbering (state, action) in that order groups the outcomes by pair and the pairs by state.
+    width = len(action_names) + 1
+    codes = state * width + action - EXIT
+    pair_codes = np.union1d(codes, np.flatnonzero(terminal) * width)
+    order = np.argsort(codes, kind="stable")
+    pair = np.searchsorted(pair_codes, codes[order])
+    probability = np.array([each.probability for each in possible], np.float64)[order]
+    probability /= np.bincount(pair, probability)[pair]
+    payoff = np.array([each.reward for each in possible], np.float64)[order]
+    model = make_model(
+        pairs_per_state=np.bincount(pair_codes // width),
+        terminal=terminal,
+        action=pair_codes % width + EXIT,
+        reward=np.bincount(pair, probability * payoff, len(pair_codes)),
+        outcomes_per_pair=np.bincount(pair, minlength=len(pair_codes)),
+        successor=np.array([number[each.next] for each in possible], np.int64)[order],
+        probability=probability,
+        payoff=payoff,
+        effect=np.zeros(len(possible)),
+        starts=[0 if world.start is None else number[world.start]],
+        gamma=world.gamma,
+    )
+    return model, GraphLayout(action_names=action_names, names=world.states)
+
+
+def _check(world: GraphWorld) -> None:
+    if not world.states:
+        raise InputError("The graph has no states.")
+    if len(world.states) > MAX_STATES:
+        raise too_many_states(f"{len(world.states):,}", "Use a smaller graph.")
+    known = set(world.states)
+    if len(known) < len(world.states):
+        raise InputError("Two states of the graph have the same name.")
+    if world.start is not None and world.start not in known:
+        raise InputError(f"The start, {world.start!r}, is not a state of the graph.")
+    for state, action, successor, probability, reward in world.transitions:
+        if state not in known or successor not in known:
+            raise InputError(f"{state!r} → {successor!r} names a state that is not in the graph.")
+        if probability < 0 or not -np.inf < reward < np.inf:
+            raise InputError(f"{action!r} in {state!r} has probability {probability} and reward {reward}.")
+    for (state, action), total in world.bad_sums().items():
+        raise InputError(f"The probabilities of {action!r} in {state!r} add up to {total:.7g}, not 1.")
