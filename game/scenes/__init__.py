@@ -1,0 +1,1 @@
+"""Scenes wire a run to views and controls. They hold no mathematics."""

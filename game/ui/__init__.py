@@ -1,0 +1,1 @@
+"""Theme, layout, painting and controls."""

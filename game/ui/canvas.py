@@ -1,0 +1,144 @@
+"""Anti-aliased text and shapes on a surface. Positions are in pixels; sizes and radii in points."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+
+import pygame
+from pygame import Rect, Surface
+
+from game.ui.theme import BODY, Colour, Face, Theme, font
+from game.ui.typeset import shorten, text_image, text_width, wrap
+
+Point = tuple[float, float]
+
+_OVERSAMPLE = 4
+
+
+class Canvas:
+    def __init__(self, surface: Surface, theme: Theme) -> None:
+        self.surface = surface
+        self.theme = theme
+        self.colours = theme.colours
+        self.px = theme.px
+
+    @contextmanager
+    def clipped(self, rect: Rect) -> Iterator[None]:
+        before = self.surface.get_clip()
+        self.surface.set_clip(rect.clip(before))
+        try:
+            yield
+        finally:
+            self.surface.set_clip(before)
+
+    def text(
+        self,
+        text: str,
+        at: Point,
+        anchor: str = "midleft",
+        *,
+        size: float = BODY,
+        face: Face = "text",
+        colour: Colour | None = None,
+        width: int | None = None,
+    ) -> Rect:
+        """Draw one line with its `anchor` (a Rect attribute) at a point, cut with … to fit `width`."""
+        pixels = self.px(size)
+        shown = text if width is None else shorten(text, face, pixels, width)
+        image = text_image(shown, face, pixels, colour or self.colours.text)
+        rect = image.get_rect(**{anchor: (round(at[0]), round(at[1]))})
+        self.surface.blit(image, rect)
+        return rect
+
+    def measure(self, text: str, size: float = BODY, face: Face = "text") -> int:
+        return text_width(text, face, self.px(size))
+
+    def line_height(self, size: float = BODY) -> int:
+        return round(font("text", self.px(size)).get_height() * 1.08)
+
+    def paragraph_height(self, text: str, width: int, size: float = BODY, face: Face = "text") -> int:
+        return len(wrap(text, face, self.px(size), width)) * self.line_height(size)
+
+    def paragraph(
+        self,
+        text: str,
+        rect: Rect,
+        *,
+        size: float = BODY,
+        face: Face = "text",
+        colour: Colour | None = None,
+        centred: bool = False,
+    ) -> Rect:
+        """Draw wrapped text from the top of `rect`, and return the part used. What does not fit ends in …."""
+        pitch = self.line_height(size)
+        lines = wrap(text, face, self.px(size), rect.width)
+        room = max(1, rect.height // pitch)
+        if len(lines) > room:
+            lines = (*lines[: room - 1], " ".join(lines[room - 1 : room + 1]) + " …")
+        x, anchor = (rect.centerx, "midtop") if centred else (rect.left, "topleft")
+        for index, line in enumerate(lines):
+            at = (x, rect.top + index * pitch)
+            self.text(line, at, anchor, size=size, face=face, colour=colour, width=rect.width)
+        return Rect(rect.topleft, (rect.width, len(lines) * pitch))
+
+    def box(self, rect: Rect, colour: Colour, radius: float = 8, outline: float = 0) -> None:
+        """A rounded rectangle, filled or outlined."""
+        if rect.width <= 0 or rect.height <= 0:
+            return
+        line = max(1, self.px(outline)) if outline else 0
+        r = min(max(self.px(radius), line), rect.width // 2, rect.height // 2)
+        disc = _disc(r, colour, line)
+        for x, from_x in ((rect.left, 0), (rect.right - r, r)):
+            for y, from_y in ((rect.top, 0), (rect.bottom - r, r)):
+                self.surface.blit(disc, (x, y), (from_x, from_y, r, r))
+        across, down = rect.inflate(-2 * r, 0), rect.inflate(0, -2 * r)
+        edge = line or r
+        strips = [
+            Rect(across.left, rect.top, across.width, edge),
+            Rect(across.left, rect.bottom - edge, across.width, edge),
+        ]
+        if line:
+            strips += [Rect(x, down.top, line, down.height) for x in (rect.left, rect.right - line)]
+        else:
+            strips.append(down)
+        for strip in strips:
+            self.surface.fill(colour, strip.clip(self.surface.get_clip()))
+
+    def panel(self, rect: Rect, padding: float = 14) -> Rect:
+        """Draw a card, and return the room inside it."""
+        self.box(rect, self.colours.panel, 14)
+        return rect.inflate(-2 * self.px(padding), -2 * self.px(padding))
+
+    def disc(self, centre: Point, radius: float, colour: Colour, outline: float = 0) -> None:
+        r = max(1, self.px(radius))
+        line = max(1, self.px(outline)) if outline else 0
+        self.surface.blit(_disc(r, colour, line), (round(centre[0]) - r, round(centre[1]) - r))
+
+    def lines(self, points: Sequence[Point], colour: Colour, width: float = 2) -> None:
+        thickness = max(1, self.px(width))
+        for index in range(1, len(points)):
+            pygame.draw.aaline(self.surface, colour, points[index - 1], points[index], thickness)
+
+    def polygon(self, points: Sequence[Point], colour: Colour) -> None:
+        pygame.draw.polygon(self.surface, colour, points)
+        pygame.draw.aalines(self.surface, colour, True, points)
+
+    def veil(self, rect: Rect, colour: Colour, opacity: float) -> None:
+        """Tint what is already drawn."""
+        self.surface.blit(_sheet(rect.size, colour, round(255 * opacity)), rect)
+
+
+@lru_cache(maxsize=512)
+def _disc(radius: int, colour: Colour, line: int) -> Surface:
+    big = radius * _OVERSAMPLE
+    image = Surface((2 * big, 2 * big), pygame.SRCALPHA)
+    image.fill((*colour, 0))
+    pygame.draw.circle(image, colour, (big, big), big, line * _OVERSAMPLE)
+    return pygame.transform.smoothscale(image, (2 * radius, 2 * radius))
+
+
+@lru_cache(maxsize=4)
+def _sheet(size: tuple[int, int], colour: Colour, alpha: int) -> Surface:
+    image = Surface((max(size[0], 0), max(size[1], 0)), pygame.SRCALPHA)
+    image.fill((*colour, alpha))
+    return image

@@ -1,0 +1,94 @@
+"""Colours, fonts and sizes. Lengths are in points: one point is one pixel of a 1280 × 720 window."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from typing import Literal
+
+import pygame
+
+Colour = tuple[int, int, int]
+Face = Literal["text", "bold", "mono"]
+
+FONT_FILES: dict[Face, str] = {
+    "text": "Inter-Medium.otf",
+    "bold": "Inter-SemiBold.otf",
+    "mono": "JetBrainsMono-Medium.ttf",
+}
+
+SMALL, BODY, HEADING, TITLE = 14, 16, 19, 28
+
+
+@dataclass(frozen=True)
+class Palette:
+    background: Colour
+    panel: Colour
+    raised: Colour  # controls and highlighted rows
+    hover: Colour
+    line: Colour
+    text: Colour
+    muted: Colour
+    accent: Colour  # what is happening now
+    on_accent: Colour
+    blue: Colour  # what was read; sliders; a first series
+    good: Colour
+    bad: Colour
+    violet: Colour
+    wall: Colour
+
+
+DARK = Palette(
+    background=(13, 15, 30),
+    panel=(24, 27, 47),
+    raised=(39, 43, 74),
+    hover=(54, 60, 100),
+    line=(52, 57, 92),
+    text=(238, 240, 252),
+    muted=(163, 170, 204),
+    accent=(255, 210, 63),
+    on_accent=(13, 15, 30),
+    blue=(108, 168, 255),
+    good=(46, 211, 192),
+    bad=(255, 125, 72),
+    violet=(200, 150, 255),
+    wall=(66, 92, 240),
+)
+
+LIGHT = Palette(
+    background=(226, 230, 240),
+    panel=(255, 255, 255),
+    raised=(228, 232, 244),
+    hover=(207, 214, 235),
+    line=(176, 184, 208),
+    text=(10, 13, 30),
+    muted=(62, 70, 102),
+    accent=(160, 92, 0),
+    on_accent=(255, 255, 255),
+    blue=(16, 84, 208),
+    good=(0, 122, 112),
+    bad=(196, 58, 8),
+    violet=(118, 50, 196),
+    wall=(28, 48, 170),
+)
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Hashable, so that a cache of sprites can be keyed on it."""
+
+    colours: Palette = DARK
+    scale: float = 1.0  # pixels a point
+
+    def px(self, points: float) -> int:
+        return round(points * self.scale)
+
+
+def mix(one: Colour, other: Colour, share: float) -> Colour:
+    """`one`, moved by `share` of the way to `other`."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
+    return red, green, blue
+
+
+@lru_cache(maxsize=128)
+def font(face: Face, pixels: int) -> pygame.Font:
+    return pygame.Font(str(files("assets") / "fonts" / FONT_FILES[face]), max(pixels, 1))

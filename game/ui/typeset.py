@@ -1,0 +1,93 @@
+"""Turns text into cached images, and fits it to a width."""
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import pygame
+from pygame import Surface
+
+from game.ui.theme import Colour, Face, font
+
+_CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_LONGEST_LINE = 400
+
+
+def chinese_font_file() -> Path:
+    """The Chinese font that pygame_gui brings, found without the cost of importing it."""
+    package = find_spec("pygame_gui")
+    assert package is not None and package.origin is not None
+    return Path(package.origin).parent / "data" / "NotoSansSC-Regular.otf"
+
+
+@lru_cache(maxsize=16)
+def _chinese_font(pixels: int) -> pygame.Font:
+    return pygame.Font(chinese_font_file(), max(pixels, 1))
+
+
+def _runs(text: str, face: Face, pixels: int) -> list[tuple[pygame.Font, str]]:
+    """The text, split by the font that has its letters: SDL has no fallback from one font to another."""
+    parts = re.split(f"({_CHINESE.pattern}+)", _UNPRINTABLE.sub(" ", text[:_LONGEST_LINE]))
+    return [
+        (_chinese_font(pixels) if i % 2 else font(face, pixels), part) for i, part in enumerate(parts) if part
+    ]
+
+
+@lru_cache(maxsize=8192)
+def text_width(text: str, face: Face, pixels: int) -> int:
+    return sum(typeface.size(part)[0] for typeface, part in _runs(text, face, pixels))
+
+
+@lru_cache(maxsize=4096)
+def text_image(text: str, face: Face, pixels: int, colour: Colour) -> Surface:
+    main = font(face, pixels)
+    runs = [(typeface, part) for typeface, part in _runs(text, face, pixels) if typeface.size(part)[0]]
+    if len(runs) == 1 and runs[0][0] is main:
+        return main.render(runs[0][1], True, colour)
+    image = Surface((text_width(text, face, pixels), main.get_height()), pygame.SRCALPHA)
+    x = 0
+    for typeface, part in runs:
+        piece = typeface.render(part, True, colour)
+        image.blit(piece, (x, main.get_ascent() - typeface.get_ascent()))
+        x += piece.get_width()
+    return image
+
+
+def _fitting(text: str, face: Face, pixels: int, width: int) -> int:
+    """How many leading characters fit."""
+    lengths = range(1, min(len(text), _LONGEST_LINE) + 1)
+    return bisect_right(lengths, width, key=lambda length: text_width(text[:length], face, pixels))
+
+
+@lru_cache(maxsize=1024)
+def shorten(text: str, face: Face, pixels: int, width: int) -> str:
+    if text_width(text, face, pixels) <= width:
+        return text
+    return text[: _fitting(text, face, pixels, width - text_width("…", face, pixels))].rstrip() + "…"
+
+
+@lru_cache(maxsize=512)
+def wrap(text: str, face: Face, pixels: int, width: int) -> tuple[str, ...]:
+    lines = []
+    for rest in text.split("\n"):
+        while len(rest) > 1 and text_width(rest, face, pixels) > width:
+            fits = max(1, _fitting(rest, face, pixels, width))
+            space = rest.rfind(" ", 1, fits + 1)
+            cut = space if space > 0 else fits
+            lines.append(rest[:cut])
+            rest = rest[cut:].lstrip(" ")
+        lines.append(rest)
+    return tuple(lines)
+
+
+def figure(value: float, digits: int = 2, *, signed: bool = False) -> str:
+    """A number as the window writes it: a true minus, ±∞, and no negative zero."""
+    if value != value:
+        return "undefined"
+    if abs(value) == float("inf"):
+        return "+∞" if value > 0 else "−∞"
+    text = f"{value:{'+' if signed else ''}z.{digits}f}" if abs(value) < 1e7 else f"{value:.2e}"
+    return text.replace("-", "−")
