@@ -21,7 +21,13 @@ class Settings:
     )
     max_steps: int | None = rule(None, Rule("Step cap", "Cuts an episode short", low=1, high=1e7, whole=True))
     epsilon: float = rule(0.1, Rule("Explore ε", "The chance of a random action", low=0, high=1))
+    final_epsilon: float | None = rule(None, Rule("Final ε", "Where ε ends, if it decays", low=0, high=1))
     alpha: float | None = rule(None, Rule("Step size α", "Constant if given, else falling", low=0, high=1))
+    final_alpha: float | None = rule(None, Rule("Final α", "Where α ends, if it decays", low=0, high=1))
+    trace_decay: float = rule(0.9, Rule("Trace decay λ", "How far back a surprise reaches", low=0, high=1))
+    planning_steps: int = rule(
+        10, Rule("Planning steps", "Imagined steps after each real one", low=0, high=1000, whole=True)
+    )
     step_floor: float = rule(0.0, Rule("Step floor", "The least step of a Monte Carlo update", low=0, high=1))
     initial_q: float | None = rule(None, Rule("Initial Q", "What untried actions are believed to be worth"))
 

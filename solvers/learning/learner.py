@@ -1,0 +1,177 @@
+"""What all learners share. A subclass adds a kernel, and any tables beyond Q."""
+
+from abc import abstractmethod
+from collections import namedtuple
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.chance import make_dice
+from solvers.clock import Limit, Records, Unit, make_clock, make_log
+from solvers.errors import InputError
+from solvers.jit import kernel
+from solvers.learning.acting import begin_episode, largest, row
+from solvers.learning.mind import AGENT, STEP, TRAIL_LENGTH, TUNING, UPDATE, Mind
+from solvers.mdp import NOWHERE, Floats, Model, Policy, state_count
+from solvers.operators import terminal_value
+from solvers.problem import Match, Problem
+from solvers.run import Algorithm, Memory, Run
+from solvers.settings import Settings
+
+FIRST_ALPHA, LAST_ALPHA = 0.1, 0.001
+
+Tables = dict[str, NDArray[Any]]
+
+
+class Learner(Algorithm):
+    """A tick is one step in the world and a round is an episode. A learner is never done."""
+
+    units = {Unit.TICK: "step", Unit.ROUND: "episode"}  # noqa: RUF012
+    figures = ("return", "steps", "cut", "updates")  # the return is discounted, like the values
+
+    tunables: tuple[str, ...] = ("epsilon", "alpha")  # the settings worth a slider
+    by_pair: tuple[str, ...] = ("q",)  # the tables that carry over an edit of the world
+    equation: str  # the update rule in symbols
+
+    @staticmethod
+    @abstractmethod
+    def learn(model: Model, mind: Mind, limit: Limit, *tables: Any) -> None:
+        """The kernel. It is given the learner's own tables in the order of `tables`."""
+
+    def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:
+        """The arrays that this learner needs beyond its Mind. Each becomes a field of `run.memory`."""
+        return {}
+
+    def initial_q(self, problem: Problem) -> float:
+        """What untried actions are worth, unless the settings say."""
+        return 0.0
+
+    def prepare(self, problem: Problem, settings: Settings) -> Memory:
+        model = problem.model
+        if model.terminal[model.starts].any():
+            raise InputError("The start is a terminal, so there is nothing to learn. Move the start.")
+        initial = self.initial_q(problem) if settings.initial_q is None else settings.initial_q
+        mind = Mind(
+            clock=make_clock(),
+            log=make_log(),
+            dice=make_dice(settings.seed),
+            tuning=_tuning(problem, settings),
+            agent=np.zeros(1, AGENT),
+            trail=np.zeros(TRAIL_LENGTH, STEP),
+            update=np.zeros(1, UPDATE),
+            q=np.full(len(model.action), float(initial)),
+        )
+        mind.update["pair"] = NOWHERE
+        _fill_terminals(model, mind.q)
+        begin_episode(model, mind)
+        tables = self.tables(problem, settings, mind)
+        return _memory_type(tuple(tables))(*mind, **tables)
+
+    def advance(self, run: Run, limit: Limit) -> None:
+        self.learn(run.problem.model, _mind(run), limit, *run.memory[len(Mind._fields) :])
+
+    def carry(self, old: Run, new: Run, same: Match) -> None:
+        """Values carry over by position, and the agent stays where it is if it still can."""
+        before, after, model = old.memory, new.memory, new.problem.model
+        after.dice[:] = before.dice
+        begin_episode(model, _mind(new))
+        learned = (same.pairs != NOWHERE) & (model.action >= 0)
+        for name in self.by_pair:
+            getattr(after, name)[learned] = getattr(before, name)[same.pairs[learned]]
+        here = np.flatnonzero((same.states == before.agent["state"][0]) & ~model.terminal)
+        if len(here) and before.agent["steps"][0] < after.tuning["max_steps"][0]:
+            after.agent["state"] = here[0]
+            for name in ("steps", "updates", "earned", "discount"):
+                after.agent[name] = before.agent[name]
+        if model is old.problem.model:
+            after.trail[:], after.update[:] = before.trail, before.update
+            after.agent["trail_start"] = before.agent["trail_start"]
+        else:
+            after.agent["trail_start"] = new.tick
+
+    def action_values(self, run: Run) -> Floats:
+        return np.asarray(run.memory.q)
+
+    def values(self, run: Run) -> Floats:
+        model = run.problem.model
+        values = np.empty(state_count(model))
+        _fill_values(model, self.action_values(run), values)
+        if model.restart != NOWHERE:
+            values[model.restart] = values[model.starts].mean()
+        return values
+
+    def policy(self, run: Run) -> Policy:
+        return self.greedy_policy(run.problem.model, self.action_values(run))
+
+    def greedy_policy(self, model: Model, q: Floats) -> Policy:
+        """The learner with exploration off: tied actions are equally likely."""
+        policy = np.empty_like(q)
+        _fill_policy(model, q, policy)
+        return policy
+
+
+def recent_steps(run: Run, count: int = TRAIL_LENGTH) -> Records:
+    """Up to `count` of the latest STEPs, oldest first."""
+    first = max(run.tick - min(count, TRAIL_LENGTH), int(run.memory.agent["trail_start"][0]))
+    return np.asarray(run.memory.trail[np.arange(first, run.tick) % TRAIL_LENGTH])
+
+
+def default_episodes(problem: Problem) -> int:
+    """A length of run that suits a world's size: a round number."""
+    episodes = len(problem.model.action) * (10 if problem.endless else 100)
+    return int(float(f"{min(max(episodes, 1000), 10**7):.0e}"))
+
+
+def _tuning(problem: Problem, settings: Settings) -> Records:
+    first_alpha = FIRST_ALPHA if settings.alpha is None else settings.alpha
+    last_alpha = LAST_ALPHA if settings.alpha is None else settings.alpha
+    values = {
+        "episodes": settings.episodes or default_episodes(problem),
+        "first_alpha": first_alpha,
+        "last_alpha": last_alpha if settings.final_alpha is None else settings.final_alpha,
+        "first_epsilon": settings.epsilon,
+        "last_epsilon": settings.epsilon if settings.final_epsilon is None else settings.final_epsilon,
+        "max_steps": settings.max_steps or problem.default_max_steps,
+        "endless": problem.endless,
+        "step_floor": settings.step_floor,
+        "trace_decay": settings.trace_decay,
+    }
+    tuning = np.zeros(1, TUNING)
+    for name, value in values.items():
+        tuning[name] = value
+    return tuning
+
+
+def _mind(run: Run) -> Mind:
+    return Mind._make(run.memory[: len(Mind._fields)])
+
+
+@cache
+def _memory_type(table_names: tuple[str, ...]) -> Any:
+    return namedtuple("Memory", Mind._fields + table_names)
+
+
+@kernel
+def _fill_terminals(model: Model, q: Floats) -> None:
+    for state in range(len(model.terminal)):
+        if model.terminal[state]:
+            q[model.first_pair[state]] = terminal_value(model, state)
+
+
+@kernel
+def _fill_values(model: Model, q: Floats, values: Floats) -> None:
+    for state in range(len(values)):
+        values[state] = largest(q[row(model, state)])
+
+
+@kernel
+def _fill_policy(model: Model, q: Floats, policy: Policy) -> None:
+    for state in range(len(model.terminal)):
+        values, chances = q[row(model, state)], policy[row(model, state)]
+        best, ties = largest(values), 0
+        for value in values:
+            ties += value == best
+        for index in range(len(values)):
+            chances[index] = (values[index] == best) / ties
