@@ -26,7 +26,7 @@ def largest(values: Floats) -> float:
 
 @kernel
 def argmax(values: Floats, dice: Dice) -> int:
-    """The position of the largest value. Ties are broken at random, or an untouched row would lean one way."""
+    """The position of the largest value. Ties break at random, or an untouched row would lean one way."""
     best = largest(values)
     ties = position = 0
     for index in range(len(values)):
@@ -112,7 +112,7 @@ def begin_episode(model: Model, mind: Mind) -> None:
 
 @kernel
 def decayed(first: float, last: float, progress: float) -> float:
-    """A value on its way from first to last. It slows as it arrives, which leaves time to average out noise."""
+    """A value on its way from first to last. It slows as it arrives, which lets noise average out."""
     if progress <= 0.0:
         return first
     left = max(1.0 - progress, 0.0)

@@ -1,5 +1,6 @@
 """What all learners share. A subclass adds a kernel, and any tables beyond Q."""
 
+import math
 from abc import abstractmethod
 from collections import namedtuple
 from functools import cache
@@ -33,7 +34,8 @@ class Learner(Algorithm):
 
     tunables: tuple[str, ...] = ("epsilon", "alpha")  # the settings worth a slider
     by_pair: tuple[str, ...] = ("q",)  # the tables that carry over an edit of the world
-    equation: str  # the update rule in symbols
+    ahead = ""  # in symbols, what the target discounts. Monte Carlo has no such term
+    on_policy = False  # whether it learns the values of its own exploring behaviour
 
     @staticmethod
     @abstractmethod
@@ -88,6 +90,8 @@ class Learner(Algorithm):
         if model is old.problem.model:
             after.trail[:], after.update[:] = before.trail, before.update
             after.agent["trail_start"] = before.agent["trail_start"]
+            if after.agent["steps"][0]:
+                after.agent[["promised", "why"]] = before.agent[["promised", "why"]]
         else:
             after.agent["trail_start"] = new.tick
 
@@ -111,6 +115,47 @@ class Learner(Algorithm):
         _fill_policy(model, q, policy)
         return policy
 
+    def symbols(self, run: Run) -> tuple[str, str]:
+        """The names of the table that was updated last, and of what its target looked ahead to."""
+        return "Q", self.ahead
+
+    def caveats(self, run: Run) -> list[str]:
+        """Why the method is a poor fit for this world, if it is, or cannot reach the optimum as it is set."""
+        found = []
+        if not run.problem.endless and (cut := recent_mean(run, "cut")) > 0.2:
+            cap = run.memory.tuning["max_steps"][0]
+            fate = "before they find a terminal" if self.ahead else "and dropped: they have no return"
+            found.append(f"{cut:.0%} of recent episodes are cut at {cap:,} steps, {fate}.")
+        if self.on_policy and run.memory.tuning["last_epsilon"][0] > 0:
+            found.append("It learns to act well while exploring, so it may prefer a safer, slower way.")
+        return found
+
+
+class MonteCarlo(Learner):
+    """A learner that waits for the end of each episode."""
+
+    tunables = ("epsilon", "step_floor")
+
+    def caveats(self, run: Run) -> list[str]:
+        found = super().caveats(run)
+        steps, updates = recent_mean(run, "steps"), recent_mean(run, "updates")
+        if run.problem.endless:
+            cap = run.memory.tuning["max_steps"][0]
+            found.insert(0, f"This world never ends, so Monte Carlo uses returns truncated at {cap:,} steps.")
+        elif not self.on_policy and updates < steps / 4:
+            found.append(
+                f"It learns only from each episode's greedy tail: lately {updates:,.0f} steps of {steps:,.0f}."
+            )
+        return found
+
+
+def recent_mean(run: Run, figure: str) -> float:
+    """A figure's mean over the last few rows of the log. NaN before the first episode ends."""
+    end = int(run.memory.clock["log_row"][0]) + 1
+    rows = run.memory.log[max(end - 20, 0) : end]
+    rounds = int(rows["rounds"].sum())
+    return float(rows["sums"][:, Learner.figures.index(figure)].sum()) / rounds if rounds else math.nan
+
 
 def recent_steps(run: Run, count: int = TRAIL_LENGTH) -> Records:
     """Up to `count` of the latest STEPs, oldest first."""
@@ -131,6 +176,7 @@ def _tuning(problem: Problem, settings: Settings) -> Records:
         "episodes": settings.episodes or default_episodes(problem),
         "first_alpha": first_alpha,
         "last_alpha": last_alpha if settings.final_alpha is None else settings.final_alpha,
+        "alpha_given": settings.alpha is not None,
         "first_epsilon": settings.epsilon,
         "last_epsilon": settings.epsilon if settings.final_epsilon is None else settings.final_epsilon,
         "max_steps": settings.max_steps or problem.default_max_steps,

@@ -14,11 +14,14 @@ GREEDY, EXPLORING, STEERED = range(3)
 # How a step left its episode. A cut is the step cap, not a terminal.
 GOES_ON, FINISHED, CUT = range(3)
 
+WAITING = -2  # in place of a promised pair, while a person has yet to choose it
+
 TUNING = np.dtype(
     [
         ("episodes", np.int64),  # α and ε go from first to last over this many, then stay
         ("first_alpha", np.float64),
         ("last_alpha", np.float64),
+        ("alpha_given", np.bool_),
         ("first_epsilon", np.float64),
         ("last_epsilon", np.float64),
         ("max_steps", np.int64),

@@ -29,7 +29,7 @@ def _learn(model: Model, mind: Mind, limit: Limit) -> None:
 class QLearning(Learner):
     name = "q-learning"
     title = "Q-learning"
-    equation = "Q(s,a) ← Q(s,a) + α [r + γ max Q(s′,·) − Q(s,a)]"
+    ahead = "max Q(s′,·)"
     pseudocode = (
         "for each episode: s ← a start",
         "  until s is terminal:",
