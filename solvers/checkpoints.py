@@ -1,0 +1,83 @@
+"""Copies of a run's memory, thinned out to stay under a cap."""
+
+from bisect import insort
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.clock import Unit
+from solvers.run import Run
+
+MOST_CHECKPOINTS = 200
+
+
+def size_of(arrays: Any) -> int:
+    return sum(each.nbytes for each in arrays if isinstance(each, np.ndarray))
+
+
+@dataclass(eq=False)
+class Checkpoint:
+    segment: int
+    counts: dict[Unit, int]
+    arrays: list[NDArray[Any]]
+
+    @classmethod
+    def of(cls, run: Run, segment: int, spare: "Checkpoint | None" = None) -> "Checkpoint":
+        """Copy a run's memory. Reusing a spare's arrays saves the page faults, which cost more than the copy."""
+        if spare and [each.shape for each in spare.arrays] == [each.shape for each in run.memory]:
+            arrays = spare.arrays
+            _copy(run.memory, arrays)
+        else:
+            arrays = [each.copy() for each in run.memory]
+        return cls(segment, {unit: run.count(unit) for unit in Unit}, arrays)
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.counts[Unit.TICK], self.segment
+
+    def restore(self, run: Run) -> None:
+        _copy(self.arrays, run.memory)
+
+
+def _copy(sources: Any, targets: Any) -> None:
+    for source, target in zip(sources, targets, strict=True):
+        np.copyto(target, source)
+
+
+class Checkpoints:
+    def __init__(self, cap: int) -> None:
+        self.cap = cap
+        self._kept: list[Checkpoint] = []
+        self._bytes = 0
+
+    @property
+    def nbytes(self) -> int:
+        return self._bytes
+
+    def add(self, run: Run, segment: int) -> None:
+        size = size_of(run.memory)
+        if size > self.cap or any(each.place == (run.tick, segment) for each in self._kept):
+            return
+        spare = None
+        while self._kept and (self._bytes + size > self.cap or len(self._kept) >= MOST_CHECKPOINTS):
+            spare = self._kept.pop(self._least_missed(run.tick))
+            self._bytes -= size_of(spare.arrays)
+        insort(self._kept, Checkpoint.of(run, segment, spare), key=lambda each: each.place)
+        self._bytes += size
+
+    def latest_before(self, count: int, unit: Unit) -> Checkpoint | None:
+        """The last one from which running on meets the first tick at which `unit` stands at `count`."""
+        last = count if unit is Unit.TICK else count - 1
+        return next((each for each in reversed(self._kept) if each.counts[unit] <= last), None)
+
+    def drop_after(self, tick: int, segment: int) -> None:
+        self._kept = [each for each in self._kept if each.place <= (tick, segment)]
+        self._bytes = sum(size_of(each.arrays) for each in self._kept)
+
+    def _least_missed(self, new_tick: int) -> int:
+        """The checkpoint whose loss leaves the shortest stretch to replay."""
+        ticks = [0, *(each.counts[Unit.TICK] for each in self._kept)]
+        ticks.append(max(ticks[-1], new_tick))
+        return min(range(len(self._kept)), key=lambda index: ticks[index + 2] - ticks[index])

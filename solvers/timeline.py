@@ -1,0 +1,253 @@
+"""A run that can be rewound, and edited on the way.
+
+Going back restores a checkpoint and replays. What a replay cannot work out for itself is written down:
+each edit starts a segment, and each move that a person made is logged.
+"""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from time import perf_counter
+
+from solvers.checkpoints import Checkpoint, Checkpoints, size_of
+from solvers.clock import NEVER, Limit, Records, Unit
+from solvers.problem import Problem, build
+from solvers.run import Curves, Run, read_log
+from solvers.settings import Settings
+from solvers.worlds import World
+
+HISTORY_BYTES = 250_000_000
+_CHECKPOINT_SHARE = 0.8  # of the history; the rest keeps the models of earlier segments
+_SECONDS_BETWEEN_CHECKPOINTS = 0.03
+_COPIED_BYTES_A_SECOND = 1e8  # of running time, which keeps copying to a few per cent of it
+_ANCHOR_DISTANCE = {Unit.TICK: 2000, Unit.ROUND: 4, Unit.PHASE: 2}
+
+
+@dataclass
+class Segment:
+    begins: int  # a tick
+    world: World
+    settings: Settings
+    problem: Problem | None = None  # dropped when memory is short, and built again when needed
+
+
+class Timeline:
+    """Aim it at a point, ahead or behind, then give it time to get there with `work`."""
+
+    def __init__(self, run: Run, history_bytes: int = HISTORY_BYTES) -> None:
+        self._history_bytes = history_bytes
+        self._ticks_a_second = 20_000.0  # a timid first guess, so that the first slice is short
+        self.revision = 0  # grows whenever a stretch of the future is discarded
+        self._begin_with(run)
+
+    def _begin_with(self, run: Run) -> None:
+        self.run = run
+        self.segments = [Segment(run.tick, run.problem.world, run.settings, run.problem)]
+        self.moves: dict[int, int] = {}  # a person's action, by tick, in order
+        self.end = run.tick  # the furthest tick reached
+        self._segment = 0
+        self._origin = Checkpoint.of(run, 0) if run.tick else None  # a resumed run cannot be prepared anew
+        reserved = size_of(run.memory) if self._origin else 0
+        self._checkpoints = Checkpoints(int(self._history_bytes * _CHECKPOINT_SHARE) - reserved)
+        self._log_at_end: Records = run.memory.log
+        self._goals: list[tuple[int, Unit]] = []
+        self._set_out_from = run.tick
+        self._unsaved_seconds = 0.0
+        self._last_edit: tuple[object, Checkpoint] | None = None
+
+    @property
+    def units(self) -> Mapping[Unit, str]:
+        return self.run.algorithm.units
+
+    @property
+    def begin(self) -> int:
+        return self.segments[0].begins
+
+    @property
+    def tick(self) -> int:
+        return self.run.tick
+
+    @property
+    def done(self) -> bool:
+        return self.run.done
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._goals)
+
+    @property
+    def progress(self) -> float:
+        """How much of the way to the aim has been covered."""
+        if not self._goals:
+            return 1.0
+        count, unit = self._goals[-1]
+        return (self.count(unit) - self._set_out_from) / max(1, count - self._set_out_from)
+
+    @property
+    def rewinds_slowly(self) -> bool:
+        """Whether hardly any checkpoint fits, so that going back replays from far away."""
+        return 3 * size_of(self.run.memory) > self._checkpoints.cap
+
+    @property
+    def history_size(self) -> int:
+        """The bytes held for rewinding."""
+        return self._checkpoints.nbytes + sum(size_of(each.model) for each in self._other_problems())
+
+    def count(self, unit: Unit) -> int:
+        return self.run.count(unit)
+
+    def whole_curves(self) -> Curves:
+        """The log up to the furthest tick reached, wherever the run stands now."""
+        log = self.run.memory.log if self.tick == self.end else self._log_at_end
+        return read_log(log, self.run.algorithm.figures)
+
+    def aim(self, count: int, unit: Unit = Unit.TICK) -> None:
+        """Head for the first tick at which `unit` stands at `count`."""
+        first = self._origin.counts[unit] if self._origin else 0
+        count = min(max(count, first), NEVER)
+        self._goals = [(count, unit)]
+        behind = count < self.count(unit) or (count == self.count(unit) and unit is not Unit.TICK)
+        checkpoint = self._checkpoints.latest_before(count, unit)
+        if behind or (checkpoint and checkpoint.place > (self.tick, self._segment)):
+            self._restore(checkpoint or self._origin)
+            # One step back is usually followed by another: leave a checkpoint just short of the aim.
+            anchor = count - _ANCHOR_DISTANCE[unit]
+            if behind and anchor > self.count(unit):
+                self._goals.insert(0, (anchor, unit))
+        self._set_out_from = self.count(unit)
+
+    def halt(self) -> None:
+        self._goals = []
+
+    def work(self, seconds: float) -> None:
+        """Run toward the aim for about this long."""
+        deadline = perf_counter() + seconds
+        while self._goals:
+            self._apply_edits_due()
+            count, unit = self._goals[0]
+            if self.count(unit) >= count or self.run.done:
+                self._goals.pop(0)
+                if self._goals:
+                    self._save()
+            elif (left := deadline - perf_counter()) > 0:
+                self._run_slice(count, unit, min(left / 2 + 2e-4, _SECONDS_BETWEEN_CHECKPOINTS))
+            else:
+                return
+
+    def seek(self, count: int, unit: Unit = Unit.TICK) -> None:
+        """Go there now, however long it takes."""
+        self.aim(count, unit)
+        self.work(float("inf"))
+
+    def restart(self) -> None:
+        """Forget the history and begin again, with the latest world and settings."""
+        latest = len(self.segments) - 1
+        self.revision += 1
+        self._begin_with(Run(self.run.algorithm, self._problem_of(latest), self.segments[latest].settings))
+
+    def steer(self, action: int) -> None:
+        """Make a person's move. In the past, that discards the future."""
+        self._discard_future()
+        self.moves[self.tick] = action
+        self.seek(self.tick + 1)
+
+    def edit(self, problem: Problem, settings: Settings | None = None, gesture: object = None) -> None:
+        """Go on in a changed world or with changed settings. In the past, that discards the future.
+
+        Edits in a row with the same `gesture` are one edit: each replaces the last, at the same tick.
+        """
+        settings = settings or self.run.settings
+        self.halt()
+        if gesture is not None and self._last_edit and self._last_edit[0] == gesture:
+            self._restore(self._last_edit[1])
+        elif gesture is not None and not self.rewinds_slowly:
+            self._last_edit = (gesture, Checkpoint.of(self.run, self._segment))
+        else:
+            self._last_edit = None
+        self._discard_future()
+        if self.tick == 0:
+            self._begin_with(Run(self.run.algorithm, problem, settings))
+            self._last_edit = None if gesture is None else (gesture, Checkpoint.of(self.run, 0))
+            return
+        self.segments.append(Segment(self.tick, problem.world, settings, problem))
+        self._apply_edits_due()
+
+    def _run_slice(self, count: int, unit: Unit, seconds: float) -> None:
+        before = self.tick
+        stop = before + max(1, int(self._ticks_a_second * seconds))
+        if self._segment + 1 < len(self.segments):
+            stop = min(stop, self.segments[self._segment + 1].begins)
+        if self.moves:
+            move_ticks = list(self.moves)
+            upcoming = bisect_right(move_ticks, before)
+            stop = min([stop, *move_ticks[upcoming : upcoming + 1]])
+            if before in self.moves:
+                self.run.memory.clock["steer"] = self.moves[before]
+        limit = Limit(tick=min(stop, count)) if unit is Unit.TICK else Limit(tick=stop, **{unit.value: count})
+        started = perf_counter()
+        self.run.advance(limit)
+        took = perf_counter() - started
+        # A short slice is mostly the cost of the call, so it can only raise the estimate.
+        rate = (self.tick - before) / max(took, 1e-6)
+        self._ticks_a_second = rate if took > seconds / 4 else max(rate, self._ticks_a_second)
+        self.end = max(self.end, self.tick)
+        self._unsaved_seconds += took
+        if self._unsaved_seconds > max(
+            _SECONDS_BETWEEN_CHECKPOINTS, size_of(self.run.memory) / _COPIED_BYTES_A_SECOND
+        ):
+            self._save()
+
+    def _save(self) -> None:
+        self._checkpoints.add(self.run, self._segment)
+        self._unsaved_seconds = 0.0
+
+    def _apply_edits_due(self) -> None:
+        while self._segment + 1 < len(self.segments) and self.segments[self._segment + 1].begins == self.tick:
+            self._segment += 1
+            self.run = self.run.edited(self._problem_of(self._segment), self.segments[self._segment].settings)
+            self._save()
+            self._drop_old_problems()
+
+    def _restore(self, checkpoint: Checkpoint | None) -> None:
+        if self.tick == self.end:
+            self._log_at_end = self.run.memory.log.copy()
+        segment = checkpoint.segment if checkpoint else 0
+        if checkpoint is None or segment != self._segment:
+            self._segment = segment
+            self.run = Run(self.run.algorithm, self._problem_of(segment), self.segments[segment].settings)
+            self._drop_old_problems()
+        if checkpoint:
+            checkpoint.restore(self.run)
+        self._unsaved_seconds = 0.0
+
+    def _discard_future(self) -> None:
+        if self.tick < self.end or self._segment + 1 < len(self.segments):
+            self.revision += 1
+        del self.segments[self._segment + 1 :]
+        self.moves = {tick: action for tick, action in self.moves.items() if tick < self.tick}
+        self._checkpoints.drop_after(self.tick, self._segment)
+        self.end = self.tick
+        if self._last_edit and self._last_edit[1].place > (self.tick, self._segment):
+            self._last_edit = None
+
+    def _problem_of(self, index: int) -> Problem:
+        segment = self.segments[index]
+        segment.problem = segment.problem or build(segment.world)
+        return segment.problem
+
+    def _other_problems(self) -> list[Problem]:
+        """The problems kept besides the present one, oldest first."""
+        kept = dict.fromkeys(each.problem for each in self.segments)
+        return [each for each in kept if each is not None and each is not self.run.problem]
+
+    def _drop_old_problems(self) -> None:
+        # A problem's layout and solution take about as much again as its model.
+        room = self._history_bytes * (1 - _CHECKPOINT_SHARE) / 2
+        dropped = set()
+        for problem in reversed(self._other_problems()):
+            room -= size_of(problem.model)
+            if room < 0:
+                dropped.add(problem)
+        for segment in self.segments:
+            if segment.problem in dropped:
+                segment.problem = None
