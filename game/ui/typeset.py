@@ -16,6 +16,10 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _LONGEST_LINE = 400
 
 
+def has_chinese(text: str) -> bool:
+    return _CHINESE.search(text) is not None
+
+
 def chinese_font_file() -> Path:
     """The Chinese font that pygame_gui brings, found without the cost of importing it."""
     package = find_spec("pygame_gui")

@@ -1,0 +1,100 @@
+"""Long calls, made in threads so that frames keep coming. Kernels release the GIL."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from threading import Thread
+from typing import Any, TypeVar
+
+from solvers.errors import InputError
+
+Result = TypeVar("Result")
+
+
+@dataclass
+class _Job:
+    work: Callable[[], Any]
+    done: Callable[[Any], object]
+    refused: Callable[[InputError], object] | None
+    thread: Thread | None = None
+    result: Any = None
+    error: Exception | None = None
+    cancelled: bool = False
+
+    def start(self) -> None:
+        # A daemon, so that closing the window never waits for it.
+        self.thread = Thread(target=self._run, daemon=True)
+        self.thread.start()
+
+    def finished(self, within: float | None = 0.0) -> bool:
+        assert self.thread is not None
+        self.thread.join(within)
+        return not self.thread.is_alive()
+
+    def deliver(self) -> None:
+        if self.cancelled:
+            return
+        if isinstance(self.error, InputError) and self.refused:
+            self.refused(self.error)
+        elif self.error:
+            raise self.error
+        else:
+            self.done(self.result)
+
+    def _run(self) -> None:
+        try:
+            self.result = self.work()
+        except Exception as error:
+            self.error = error
+
+
+class Jobs:
+    """Each slot runs one job at a time. Of those that arrive meanwhile, only the newest is kept."""
+
+    def __init__(self) -> None:
+        self._running: dict[Hashable, _Job] = {}
+        self._waiting: dict[Hashable, _Job] = {}
+
+    def start(
+        self,
+        slot: Hashable,
+        work: Callable[[], Result],
+        done: Callable[[Result], object],
+        refused: Callable[[InputError], object] | None = None,
+    ) -> None:
+        """`done` gets the result, and `refused` an InputError, on the main thread."""
+        job = _Job(work, done, refused)
+        if slot in self._running:
+            self._waiting[slot] = job
+        else:
+            self._running[slot] = job
+            job.start()
+
+    def busy(self, slot: Hashable) -> bool:
+        return slot in self._running
+
+    def cancel(self, slot: Hashable) -> None:
+        """Ignore the slot's results. A call already under way runs to its end unseen."""
+        self._waiting.pop(slot, None)
+        if job := self._running.pop(slot, None):
+            job.cancelled = True
+
+    def collect(self, slot: Hashable, within: float | None = 0.0) -> None:
+        """Deliver the slot's result if it is ready within this many seconds."""
+        job = self._running.get(slot)
+        if job and job.finished(within):
+            del self._running[slot]
+            if following := self._waiting.pop(slot, None):
+                self._running[slot] = following
+                following.start()
+            job.deliver()
+
+    def collect_all(self) -> None:
+        for slot in list(self._running):
+            self.collect(slot)
+
+    def settle(self) -> bool:
+        """Wait for the jobs now running, and say whether there were any."""
+        slots = list(self._running)
+        for slot in slots:
+            self.collect(slot, within=None)
+        return bool(slots)

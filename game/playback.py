@@ -1,0 +1,132 @@
+"""Play, pause, step and speed, for anything that runs along a line of ticks."""
+
+from collections.abc import Mapping
+from math import inf
+from typing import Protocol
+
+from solvers.clock import NEVER, Unit
+
+SPEEDS = (0.5, 1, 2, 3, 4, 6, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, inf)
+"""Steps a second. The last is as fast as the frames allow."""
+
+_LONGEST_STEP = 0.35  # seconds that a single step takes to play out
+
+
+class Reel(Protocol):
+    """What the transport drives. `solvers.timeline.Timeline` is one, and documents the members."""
+
+    @property
+    def units(self) -> Mapping[Unit, str]: ...
+    @property
+    def begin(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def done(self) -> bool: ...
+    @property
+    def busy(self) -> bool: ...
+    @property
+    def progress(self) -> float: ...
+    @property
+    def rewinds_slowly(self) -> bool: ...
+    def count(self, unit: Unit) -> int: ...
+    def aim(self, count: int, unit: Unit = Unit.TICK) -> None: ...
+    def halt(self) -> None: ...
+    def work(self, seconds: float) -> None: ...
+    def restart(self) -> None: ...
+
+
+class Playback:
+    def __init__(self, reel: Reel, unit: Unit = Unit.TICK, speed: float = 4, playing: bool = False) -> None:
+        self.reel = reel
+        self.unit = unit if unit in reel.units else next(iter(reel.units))
+        self.speed = speed
+        self.playing = playing  # stays on at the end of a run, so that an edit sets it moving again
+        self.since_moved = inf  # seconds
+        self.seeking_for = 0.0  # seconds spent so far on a step or seek that the user asked for
+        self._owed = 0.0
+        self._seeking = self._then_align = False
+        self._seen_tick = self.tick
+
+    @property
+    def tick(self) -> int:
+        return self.reel.count(Unit.TICK)
+
+    @property
+    def seeking(self) -> bool:
+        return self._seeking
+
+    @property
+    def moving(self) -> bool:
+        return self.playing and not self.reel.done
+
+    @property
+    def glide(self) -> float:
+        """How far the latest step has played out, from 0 to 1: for sliding and pulsing."""
+        length = min(1 / self.speed, _LONGEST_STEP) if self.playing else _LONGEST_STEP
+        return 1.0 if self.since_moved >= length else self.since_moved / length
+
+    def play(self) -> None:
+        if self.reel.done:
+            self.restart()
+        self.playing, self._owed = True, 1.0
+
+    def pause(self) -> None:
+        self.playing = self._seeking = self._then_align = False
+        self.reel.halt()
+
+    def toggle(self) -> None:
+        if self.moving or self._seeking:
+            self.pause()
+        else:
+            self.play()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._drop_aim()
+
+    def set_unit(self, unit: Unit) -> None:
+        self.unit = unit
+        self._drop_aim()
+
+    def go_to(self, count: int, unit: Unit = Unit.TICK) -> None:
+        self.pause()
+        self.reel.aim(count, unit)
+        self._seeking, self.seeking_for = True, 0.0
+
+    def step(self) -> None:
+        self.go_to(self.reel.count(self.unit) + 1, self.unit)
+
+    def step_back(self) -> None:
+        # From the middle of a sweep or episode, back means its beginning: find it from one tick earlier.
+        self.go_to(self.tick - 1)
+        self._then_align = self.unit is not Unit.TICK
+
+    def restart(self) -> None:
+        self.pause()
+        self.reel.restart()
+
+    def update(self, elapsed: float, budget: float) -> None:
+        """Move on by what `elapsed` seconds are worth, computing for at most about `budget` seconds."""
+        reel = self.reel
+        if self.moving and not self._seeking:
+            self._owed = (
+                min(self._owed + elapsed * self.speed, 1 + self.speed / 10) if self.speed < inf else NEVER
+            )
+            if self._owed >= 1 and not reel.busy:
+                reel.aim(reel.count(self.unit) + int(self._owed), self.unit)
+                self._owed %= 1
+        reel.work(budget)
+        if self._then_align and not reel.busy:
+            self._then_align = False
+            reel.aim(reel.count(self.unit), self.unit)
+            reel.work(budget)
+        self._seeking &= reel.busy
+        self.seeking_for = self.seeking_for + elapsed if self._seeking else 0.0
+        self.since_moved = self.since_moved + elapsed if self.tick == self._seen_tick else 0.0
+        self._seen_tick = self.tick
+
+    def _drop_aim(self) -> None:
+        self._owed = 0.0
+        if not self._seeking:
+            self.reel.halt()

@@ -1,0 +1,239 @@
+"""Buttons and choices. Each draws itself and says what to call when it is used."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from pygame import Rect
+
+from game.ui import icons
+from game.ui.frame import Ui
+from game.ui.icons import Icon
+from game.ui.input import Action, Control, key_label
+from game.ui.layout import ROW
+from game.ui.theme import BODY, SMALL, mix
+
+Option = TypeVar("Option")
+
+
+def button_width(ui: Ui, label: str, icon: Icon | None = None) -> float:
+    """In points, for `Space.left` and `Space.right`."""
+    return ui.measure(label, BODY) / ui.theme.scale + (52 if icon else 28)
+
+
+def button(
+    ui: Ui,
+    rect: Rect,
+    label: str,
+    action: Action,
+    *,
+    tip: str = "",
+    key: str = "",
+    icon: Icon | None = None,
+    primary: bool = False,
+    selected: bool = False,
+    enabled: bool = True,
+    quiet: bool = False,
+    repeats: bool = False,
+) -> None:
+    """With an icon and no room for the label, the icon stands alone. A quiet one has no plate until hovered."""
+    colours = ui.colours
+    control = ui.add(Control(label, rect, tip or label, key, action if enabled else None, repeats=repeats))
+    hovered = enabled and ui.hovered(control)
+    alone = icon is not None and rect.width < min(ui.px(button_width(ui, label, icon) - 16), 2 * rect.height)
+    ink = colours.text if enabled else mix(colours.muted, colours.panel, 0.45)
+    if primary and enabled:
+        ink = colours.on_accent
+        ui.box(rect, mix(colours.accent, colours.text, 0.3 * hovered), 99 if alone else 9)
+    elif hovered or selected or not quiet:
+        ui.box(rect, colours.hover if hovered or selected else colours.raised, 9)
+    if selected:
+        ui.box(rect, colours.accent, 9, outline=2)
+    if icon and alone:
+        ui.icon(icon, rect.center, 0.58 * rect.height / ui.theme.scale, ink)
+        return
+    indent = ui.px(24) if icon else 0
+    at = (rect.centerx + indent / 2, rect.centery)
+    room = rect.width - indent - ui.px(10)
+    size = BODY if ui.measure(label) <= room else SMALL
+    words = ui.text(label, at, "center", size=size, colour=ink, width=room)
+    if icon:
+        ui.icon(icon, (words.left - ui.px(14), rect.centery), 18, ink)
+
+
+def toggle(
+    ui: Ui,
+    rect: Rect,
+    label: str,
+    on: bool,
+    change: Callable[[bool], object],
+    *,
+    tip: str = "",
+    key: str = "",
+) -> None:
+    colours = ui.colours
+    control = ui.add(Control(label, rect, tip or label, key, lambda: change(not on)))
+    switch = Rect(0, 0, ui.px(36), ui.px(20)).move_to(midright=rect.midright)
+    ui.box(switch, colours.blue if on else colours.line, 99)
+    knob_x = switch.right - ui.px(10) if on else switch.left + ui.px(10)
+    ui.disc((knob_x, switch.centery), 7, colours.panel if on else colours.muted)
+    ink = colours.text if on or ui.hovered(control) else colours.muted
+    ui.text(label, rect.midleft, colour=ink, width=rect.width - ui.px(44))
+
+
+def _neighbour(options: Mapping[Option, str], value: Option, by: int) -> Option:
+    order = list(options)
+    return order[(order.index(value) + by) % len(order)] if value in options else order[0]
+
+
+def segmented_width(ui: Ui, options: Mapping[Option, str]) -> float:
+    return sum(ui.measure(label) / ui.theme.scale + 22 for label in options.values()) + 6
+
+
+def segmented(
+    ui: Ui,
+    rect: Rect,
+    name: str,
+    options: Mapping[Option, str],
+    value: Option,
+    change: Callable[[Option], object],
+    *,
+    tips: Mapping[Option, str] | None = None,
+    key: str = "",
+) -> None:
+    """A few options side by side, also used as tabs. Its key moves to the next. Too narrow, it drops down."""
+    colours, inner = ui.colours, rect.inflate(-ui.px(6), -ui.px(6))
+    size = BODY if ui.px(segmented_width(ui, options) - 6 * len(options)) <= rect.width else SMALL
+    widths = [ui.measure(label, size) for label in options.values()]
+    padding = (inner.width - sum(widths)) / len(widths)
+    if padding < ui.px(8):
+        dropdown(ui, rect, name, options, value, change, key=key)
+        return
+    ui.box(rect, colours.background, 10)
+    left = float(inner.left)
+    for (option, label), width in zip(options.items(), widths, strict=True):
+        part = Rect(round(left), inner.top, round(width + padding), inner.height)
+        left += width + padding
+        tip = (tips or {}).get(option, name) + (f"  ({key_label(key)})" if key else "")
+        control = ui.add(Control(label, part, tip, click=partial(lambda o, _: change(o), option)))
+        if option == value:
+            ui.box(part, colours.hover, 8)
+        lit = option == value or ui.hovered(control)
+        ui.text(label, part.center, "center", size=size, colour=colours.text if lit else colours.muted)
+
+    def move(across: int, down: int) -> None:
+        change(_neighbour(options, value, across + down))
+
+    ui.add(Control(name, rect, nudge=move))
+    if key:
+        ui.shortcut(key, f"{name}: next", partial(move, 1, 0))
+
+
+class MenuItem(NamedTuple):
+    label: str
+    action: Action
+    key: str = ""  # shown only: declare the shortcut itself outside the menu
+    checked: bool = False
+
+
+def dropdown(
+    ui: Ui,
+    rect: Rect,
+    name: str,
+    options: Mapping[Option, str],
+    value: Option,
+    change: Callable[[Option], object],
+    *,
+    tip: str = "",
+    key: str = "",
+) -> None:
+    items = [
+        MenuItem(label, partial(change, option), "", option == value) for option, label in options.items()
+    ]
+    control = ui.add(Control(name, rect, tip or name, key))
+    control.nudge = lambda across, down: change(_neighbour(options, value, across + down))
+    attach_menu(ui, control, items)
+    ui.box(rect, ui.colours.hover if ui.hovered(control) else ui.colours.raised, 9)
+    label, room = options.get(value, name), rect.width - ui.px(42)
+    size = BODY if ui.measure(label, face="bold") <= room else SMALL
+    ui.text(label, (rect.left + ui.px(12), rect.centery), size=size, face="bold", width=room)
+    ui.icon(icons.DOWN, (rect.right - ui.px(18), rect.centery), 20, ui.colours.muted)
+
+
+def menu_button(
+    ui: Ui, rect: Rect, label: str, items: Sequence[MenuItem], *, icon: Icon | None = None, key: str = ""
+) -> None:
+    button(ui, rect, label, lambda: None, icon=icon, key=key)
+    attach_menu(ui, ui.last_control, items)
+
+
+def attach_menu(ui: Ui, control: Control, items: Sequence[MenuItem]) -> None:
+    """Make using a control open a menu beside it."""
+    state, name, anchor = ui.input, control.name, control.rect
+    assert anchor is not None
+
+    def open_menu() -> None:
+        state.open_menu = name
+        if state.pointer is None and not anchor.collidepoint(state.position):
+            state.focus = next((item.label for item in items if item.checked), items[0].label)
+
+    control.activate = open_menu if items else None
+    if state.open_menu == name:
+        ui.overlay(partial(_draw_menu, ui, name, anchor, items))
+
+
+def _draw_menu(ui: Ui, name: str, anchor: Rect, items: Sequence[MenuItem]) -> None:
+    colours, state, window = ui.colours, ui.input, ui.surface.get_rect().inflate(-ui.px(12), -ui.px(12))
+
+    def close(then: Action | None = None) -> None:
+        state.open_menu = state.focus = None
+        if then:
+            then()
+
+    ui.block()
+    ui.add(Control("Close the menu", ui.surface.get_rect(), press=lambda _: close()))
+    ui.shortcut("escape", "", close)
+    ui.shortcut("down|up", "", partial(state.move_focus, 1))
+    widest = max(
+        ui.measure(item.label) + ui.measure(item.key and key_label(item.key), SMALL) for item in items
+    )
+    card = Rect(anchor.left, anchor.bottom + ui.px(4), max(anchor.width, widest + ui.px(84)), 0)
+    card.size = min(card.width, window.width), min(len(items) * ui.px(ROW) + ui.px(14), window.height)
+    if card.bottom > window.bottom:
+        card.bottom = anchor.top - ui.px(4)
+    card.clamp_ip(window)
+    ui.box(card, colours.raised, 11)
+    ui.box(card, colours.line, 11, outline=1)
+    with ui.scrolling(f"{name} menu", card.inflate(-ui.px(12), -ui.px(12)), gap=0) as space:
+        for item in items:
+            row = space.top()
+            if ui.hovered(ui.add(Control(item.label, row, activate=partial(close, item.action)))):
+                ui.box(row, colours.hover, 7)
+            if item.checked:
+                ui.icon(icons.CHECK, (row.left + ui.px(15), row.centery), 16, colours.accent)
+            ui.text(item.label, (row.left + ui.px(30), row.centery), width=row.width - ui.px(36))
+            if item.key:
+                at = (row.right - ui.px(8), row.centery)
+                ui.text(key_label(item.key), at, "midright", size=SMALL, colour=colours.muted)
+
+
+def field(
+    ui: Ui, rect: Rect, name: str, text: str, change: Callable[[str], object], *, tip: str = ""
+) -> None:
+    """Shows a line of text; using it asks for a new one. `change` may raise InputError to ask again."""
+    control = ui.add(Control(name, rect, tip or name, activate=partial(ui.prompt, name, text, change)))
+    ui.box(rect, ui.colours.background, 8)
+    ui.box(rect, ui.colours.blue if ui.hovered(control) else ui.colours.line, 8, outline=1)
+    ink = ui.colours.text if text else ui.colours.muted
+    ui.text(text or name, (rect.left + ui.px(10), rect.centery), colour=ink, width=rect.width - ui.px(18))
+
+
+def progress_bar(ui: Ui, rect: Rect, share: float | None) -> None:
+    """A bar along the middle of `rect`. With no share known, a stretch of it sweeps to and fro."""
+    bar = rect.inflate(0, ui.px(6) - rect.height)
+    ui.box(bar, ui.colours.raised, 3)
+    if share is None:
+        left = abs(ui.time * 0.8 % 2 - 1) * bar.width * 0.75
+        ui.box(Rect(bar.left + left, bar.top, bar.width / 4, bar.height), ui.colours.blue, 3)
+    else:
+        ui.box(Rect(bar.topleft, (bar.width * min(max(share, 0), 1), bar.height)), ui.colours.blue, 3)

@@ -1,0 +1,108 @@
+"""Choosing a file to open, or a name to save under."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pygame import Rect
+
+from game.ui import icons
+from game.ui.controls import button, button_width
+from game.ui.dialogs import TextPrompt
+from game.ui.frame import Ui
+from game.ui.input import Control
+from game.ui.layout import Space
+from game.ui.theme import SMALL
+from solvers.errors import InputError
+from solvers.folders import data_folder
+
+
+class FileDialog(TextPrompt):
+    """Browse, or type a name or a whole path. Giving a `name` makes it a dialog for saving.
+
+    When saving, a name without an ending gets that of `name`, and replacing a file takes a second Enter.
+    """
+
+    size = (760, 600)
+
+    def __init__(self, title: str, folder: Path, accept: Callable[[Path], object], name: str = "") -> None:
+        super().__init__(title, name, lambda _: None)
+        self._use = accept
+        self._suggested = name
+        self._to_replace: Path | None = None
+        self._listing: list[tuple[bool, str]] = []
+        self._go_to(next(each for each in (folder, *folder.parents, Path.cwd()) if each.is_dir()))
+
+    def _go_to(self, folder: Path) -> None:
+        self.folder, self.complaint, self._listing = folder.resolve(), "", []
+        try:
+            found = [
+                (each.is_file(), each.name) for each in folder.iterdir() if not each.name.startswith(".")
+            ]
+        except OSError as error:
+            self.complaint = f"This folder cannot be read: {error.strerror}."
+        else:
+            self._listing = sorted(found, key=lambda each: (each[0], each[1].casefold()))
+
+    def submit(self) -> None:
+        try:
+            self._submit(self.folder / Path(self.entry.text.strip().strip('"')).expanduser())
+        except InputError as error:
+            self.complaint = str(error)
+        except (OSError, ValueError, RuntimeError):
+            self.complaint = "That is not a usable file name."
+
+    def _submit(self, path: Path) -> None:
+        if path.is_dir():
+            self._go_to(path)
+            self.entry.set(self._suggested)
+            return
+        if self._suggested:
+            path = path if path.suffix else path.with_suffix(Path(self._suggested).suffix)
+            if path.exists() and path != self._to_replace:
+                self._to_replace = path
+                raise InputError(f"{path.name} already exists. Save again to replace it.")
+        elif not path.exists():
+            raise InputError(f"There is no {path.name} in this folder.")
+        self.close(partial(self._use, path))
+
+    def _pick(self, is_file: bool, name: str) -> None:
+        if not is_file:
+            self._go_to(self.folder / name)
+            return
+        self.entry.set(name)
+        if not self._suggested:
+            self.submit()
+
+    def fill(self, ui: Ui, rect: Rect) -> None:
+        space = Space(ui, rect, gap=10)
+        places = Space(ui, space.top())
+        button(
+            ui, places.left(32), "Up a folder", partial(self._go_to, self.folder.parent), icon=icons.PREVIOUS
+        )
+        for label, folder in {"Home": Path.home(), "Here": Path.cwd(), "My files": data_folder()}.items():
+            go = partial(self._go_to, folder)
+            button(
+                ui, places.right(button_width(ui, label)), label, go, tip=str(folder), enabled=folder.is_dir()
+            )
+        where = str(Path(*self.folder.parts[-3:]))
+        ui.text(where, places.rest.midleft, size=SMALL, colour=ui.colours.muted, width=places.rest.width)
+        footer = space.bottom(38)
+        self.entry.draw(ui, space.bottom(46))
+        self._draw_listing(ui, space.rest)
+        self.footer(ui, footer, "Save" if self._suggested else "Open")
+
+    def _draw_listing(self, ui: Ui, rect: Rect) -> None:
+        colours = ui.colours
+        if not self._listing:
+            ui.text("This folder is empty", rect.center, "center", colour=colours.muted)
+        with ui.scrolling(f"Files in {self.folder}", rect, gap=0) as space:
+            for is_file, name in self._listing:
+                row = space.top()
+                if not row.colliderect(rect.inflate(0, 4 * row.height)):
+                    continue
+                if ui.hovered(ui.add(Control(name, row, activate=partial(self._pick, is_file, name)))):
+                    ui.box(row, colours.raised, 7)
+                icon, ink = (icons.FILE, colours.muted) if is_file else (icons.FOLDER, colours.accent)
+                ui.icon(icon, (row.left + ui.px(16), row.centery), 18, ink)
+                ui.text(name, (row.left + ui.px(36), row.centery), width=row.width - ui.px(44))

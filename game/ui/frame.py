@@ -1,0 +1,150 @@
+"""One frame of the interface: a canvas on which controls are declared as they are drawn.
+
+Nothing is kept from one frame to the next but what `Input` holds, so a control always shows the true
+state, and resizing, zooming or changing the theme needs no rebuilding.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pygame import Rect, Surface
+
+from game.ui.canvas import Canvas, Point
+from game.ui.icons import Icon, icon_image
+from game.ui.input import Action, Control, Input, Pixel, Pointer, key_label
+from game.ui.layout import Space
+from game.ui.theme import SMALL, Colour, Theme
+
+Prompt = Callable[[str, str, Callable[[str], object]], None]
+"""Asks for a line of text: the question, the text to start from, and what to do with the answer."""
+
+_TIP_DELAY = 0.55
+_WHEEL_POINTS = 48
+
+
+class Ui(Canvas):
+    def __init__(
+        self, surface: Surface, theme: Theme, state: Input, prompt: Prompt, time: float = 0.0
+    ) -> None:
+        super().__init__(surface, theme)
+        self.input = state
+        self.prompt = prompt
+        self.time = time  # seconds, for animation
+        self._controls: list[Control] = []
+        self._uses: dict[str, int] = {}
+        self._overlays: list[Action] = []
+        self._reveal: Callable[[Rect], None] | None = None
+        hovered = state.held or state.under_pointer(lambda each: each.pressable or each.tip)
+        self._hovered = hovered and hovered.name
+
+    def add(self, control: Control) -> Control:
+        """Declare a control. Later ones lie on top of earlier ones, and win a contested key."""
+        uses = self._uses[control.name] = self._uses.get(control.name, 0) + 1
+        if uses > 1:
+            control.name += f" #{uses}"
+        if (rect := control.rect) is not None:
+            if reveal := self._reveal:
+                control.reveal = lambda: reveal(rect)
+            control.rect = rect.clip(self.surface.get_clip())
+        self._controls.append(control)
+        return control
+
+    @property
+    def last_control(self) -> Control:
+        return self._controls[-1]
+
+    def shortcut(self, key: str, tip: str, action: Action, *, repeats: bool = False) -> None:
+        """A key with nothing drawn for it. It is listed on the sheet of keys unless `tip` is empty."""
+        self.add(Control(tip or key, tip=tip, key=key, activate=action, repeats=repeats))
+
+    def hint(self, rect: Rect, tip: str) -> None:
+        """A tooltip on something that is only read."""
+        self.add(Control(tip, rect, tip))
+
+    def hovered(self, control: Control) -> bool:
+        return control.name == self._hovered
+
+    def pointer_on(self, control: Control) -> Pixel | None:
+        """Where the mouse is, if it is over this control and nothing covers it."""
+        return self.input.position if self.hovered(control) else None
+
+    def icon(self, icon: Icon, centre: Point, size: float = 20, colour: Colour | None = None) -> None:
+        image = icon_image(icon, self.px(size), colour or self.colours.text)
+        self.surface.blit(image, image.get_rect(center=centre))
+
+    def overlay(self, draw: Action) -> None:
+        """Draw something after everything else, such as an open menu."""
+        self._overlays.append(draw)
+
+    def block(self) -> list[Control]:
+        """Put every control declared so far out of reach, under a dialog or menu, and return them."""
+        covered, self._controls, self._uses = self._controls, [], {}
+        self._overlays.clear()
+        return covered
+
+    @contextmanager
+    def scrolling(self, name: str, rect: Rect, gap: float = 8) -> Iterator[Space]:
+        """Room that scrolls if what is cut from its top turns out taller than `rect`."""
+        state, scale = self.input, self.theme.scale
+        height = rect.height / scale
+        spare = max(0.0, state.extents.get(name, 0.0) - height)
+        offset = state.scrolled[name] = min(max(state.scrolled.get(name, 0.0), 0.0), spare)
+
+        def scroll(points: float) -> None:
+            state.scrolled[name] += points
+
+        def reveal(part: Rect) -> None:
+            scroll((min(0, part.top - rect.top) or max(0, part.bottom - rect.bottom)) / scale)
+
+        def drag(pointer: Pointer) -> None:
+            scroll(pointer.moved[1] / scale * (spare + height) / height)
+
+        if spare > 1:
+            self.add(Control(name, rect, wheel=lambda _, turn: scroll(-turn * _WHEEL_POINTS)))
+        content = Rect(rect.left, rect.top - self.px(offset), rect.width, rect.height)
+        space = Space(self, content, gap)
+        outer, self._reveal = self._reveal, reveal
+        with self.clipped(rect.inflate(self.px(8), 0)):
+            yield space
+        self._reveal = outer
+        state.extents[name] = (space.rest.top - content.top) / scale - gap
+        if spare > 1 and height > 0:
+            # The bar lies in the panel's margin, so that content keeps its width.
+            track = Rect(rect.right + self.px(5), rect.top, self.px(5), rect.height)
+            thumb = track.copy()
+            thumb.height = max(self.px(24), round(rect.height * height / (spare + height)))
+            thumb.top += round((track.height - thumb.height) * offset / spare)
+            self.box(track, self.colours.raised, 3)
+            self.box(thumb, self.colours.muted, 3)
+            self.add(Control(f"{name} scroll bar", track.inflate(self.px(8), 0), drag=drag))
+
+    def finish(self) -> None:
+        """Draw what lies on top, and hand the controls to the input."""
+        if not self._overlays:
+            self.input.open_menu = None
+        while self._overlays:
+            self._overlays.pop(0)()
+        state = self.input
+        state.controls = self._controls
+        if (focused := state.named(state.focus)) and focused.rect:
+            self.box(focused.rect.inflate(self.px(6), self.px(6)), self.colours.accent, 11, outline=2)
+        hovered = state.named(self._hovered or None)
+        if hovered and hovered.tip and state.still_for > _TIP_DELAY and state.pointer is None:
+            self._draw_tip(hovered)
+
+    def _draw_tip(self, control: Control) -> None:
+        assert control.rect is not None
+        text = control.tip + (f"  ({key_label(control.key)})" if control.key else "")
+        margin, window = self.px(9), self.surface.get_rect()
+        width = min(self.measure(text, SMALL), self.px(380))
+        words = Rect(0, 0, width, self.paragraph_height(text, width, SMALL))
+        card = words.inflate(2 * margin, 2 * margin)
+        x, y = self.input.position
+        near = control.rect if control.rect.height < self.px(80) else Rect(x, y, 0, self.px(20))
+        card.midtop = (x, near.bottom + margin)
+        if card.bottom > window.bottom:
+            card.bottom = near.top - margin
+        card.clamp_ip(window.inflate(-margin, -margin))
+        words.center = card.center
+        self.box(card, self.colours.text, 8)
+        self.paragraph(text, words, size=SMALL, colour=self.colours.panel)

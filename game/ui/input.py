@@ -1,0 +1,203 @@
+"""Routes the mouse and keyboard to the controls that the last frame declared."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pygame
+from pygame import Event, Rect
+
+Pixel = tuple[int, int]
+Action = Callable[[], object]
+
+_DRAG_THRESHOLD = 5
+_ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_KEY_NAMES = {"return": "Enter", "escape": "Esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
+
+
+@dataclass
+class Pointer:
+    """A press of a mouse button, followed until its release."""
+
+    at: Pixel
+    origin: Pixel
+    button: int
+    moved: Pixel = (0, 0)  # since the last event
+    dragged: bool = False
+    holding: Any = None  # whatever the control picked up at the press
+
+    def clicks(self, rect: Rect) -> bool:
+        return self.button == pygame.BUTTON_LEFT and rect.collidepoint(self.at)
+
+
+PointerAction = Callable[[Pointer], object]
+
+
+@dataclass
+class Control:
+    """Something that can be used. `name` identifies it from one frame to the next, and in tests."""
+
+    name: str
+    rect: Rect | None = None  # None for a bare shortcut
+    tip: str = ""
+    key: str = ""  # such as "space", "ctrl+z" or "?"; several are separated by "|"
+    activate: Action | None = None  # on its key, on Enter, and on a click unless it has `click`
+    nudge: Callable[[int, int], object] | None = None  # on an arrow key while it has the focus
+    click: PointerAction | None = None  # a press and release without a drag
+    press: PointerAction | None = None
+    drag: PointerAction | None = None
+    release: PointerAction | None = None
+    wheel: Callable[[Pixel, float], object] | None = None
+    repeats: bool = False  # whether holding its key goes on acting
+    reveal: Action | None = None  # scrolls it into view
+
+    @property
+    def focusable(self) -> bool:
+        return self.rect is not None and (self.activate is not None or self.nudge is not None)
+
+    @property
+    def pressable(self) -> bool:
+        return any((self.activate, self.click, self.press, self.drag))
+
+
+def key_label(key: str) -> str:
+    """A control's first key as it is printed on the keyboard."""
+    names = _KEY_NAMES | ({"ctrl": "Cmd"} if sys.platform == "darwin" else {})
+    first = key.split("|")[0]
+    return first if first == "+" else "+".join(names.get(part, part.title()) for part in first.split("+"))
+
+
+@dataclass
+class Input:
+    controls: list[Control] = field(default_factory=list)
+    position: Pixel = (-1, -1)
+    still_for: float = 0.0  # seconds since the mouse last did anything
+    focus: str | None = None  # only Tab gives it, so that after a click the arrow keys still play
+    held: Control | None = None
+    pointer: Pointer | None = None
+    gesture: int = 0  # differs between one press or key and the next
+    modifiers: int = 0
+    scrolled: dict[str, float] = field(default_factory=dict)  # points, by the name of the scrolling area
+    extents: dict[str, float] = field(default_factory=dict)  # the height of its content, likewise
+    open_menu: str | None = None
+    _keys_down: set[int] = field(default_factory=set)
+
+    def named(self, name: str | None) -> Control | None:
+        return next((each for each in self.controls if each.name == name), None)
+
+    def under_pointer(self, wanted: Callable[[Control], object] = bool) -> Control | None:
+        hits = (
+            c for c in reversed(self.controls) if c.rect is not None and c.rect.collidepoint(self.position)
+        )
+        return next((each for each in hits if wanted(each)), None)
+
+    def handle(self, event: Event) -> None:
+        """Act on an event whose position, if it has one, is in pixels of the surface."""
+        if event.type == pygame.MOUSEMOTION:
+            self._move(event.pos)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+            self._press(event.pos, event.button)
+        elif event.type == pygame.MOUSEBUTTONUP and self.pointer and event.button == self.pointer.button:
+            self._move(event.pos)
+            self._release(clicked=True)
+        elif event.type == pygame.MOUSEWHEEL:
+            if (control := self.under_pointer(lambda each: each.wheel)) and control.wheel:
+                control.wheel(self.position, event.y)
+        elif event.type == pygame.KEYDOWN:
+            self.modifiers = event.mod
+            self._key(event)
+        elif event.type == pygame.KEYUP:
+            self.modifiers = event.mod
+            self._keys_down.discard(event.key)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._keys_down.clear()
+            self._release(clicked=False)
+        elif event.type == pygame.WINDOWLEAVE and self.pointer is None:
+            self.position = (-1, -1)
+
+    def let_go(self) -> None:
+        """Drop the focus, menu and drag, because the controls they belong to are going away."""
+        self.focus = self.open_menu = None
+        self._release(clicked=False)
+
+    def _move(self, position: Pixel) -> None:
+        if position == self.position:
+            return
+        self.position, self.still_for = position, 0.0
+        if pointer := self.pointer:
+            pointer.moved = (position[0] - pointer.at[0], position[1] - pointer.at[1])
+            pointer.at = position
+            pointer.dragged |= pygame.Vector2(position).distance_to(pointer.origin) > _DRAG_THRESHOLD
+            if self.held and (drag := (self.named(self.held.name) or self.held).drag):
+                drag(pointer)
+
+    def _press(self, position: Pixel, button: int) -> None:
+        if self.pointer:
+            return
+        self.position, self.still_for, self.focus = position, -2.0, None
+        self.gesture += 1
+        self.pointer = Pointer(position, position, button)
+        self.held = self.under_pointer(lambda each: each.pressable)
+        if self.held and self.held.press:
+            self.held.press(self.pointer)
+
+    def _release(self, clicked: bool) -> None:
+        held, pointer, self.held, self.pointer = self.held, self.pointer, None, None
+        if held is None or pointer is None:
+            return
+        control = self.named(held.name) or held
+        if control.release:
+            control.release(pointer)
+        if not clicked or self.named(held.name) is None:
+            return
+        if control.click:
+            if not pointer.dragged:
+                control.click(pointer)
+        elif control.activate and not control.press and control.rect and pointer.clicks(control.rect):
+            control.activate()
+
+    def _key(self, event: Event) -> None:
+        repeated = event.key in self._keys_down
+        self._keys_down.add(event.key)
+        if not repeated and self.pointer is None:
+            self.gesture += 1
+        name = pygame.key.name(event.key).replace("enter", "return")
+        command = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT
+        shift = event.mod & pygame.KMOD_SHIFT
+        chord = "ctrl+" * bool(command) + "shift+" * bool(shift) + name
+        focused = self.named(self.focus)
+        if name == "tab":
+            self.move_focus(-1 if shift else 1)
+        elif focused and chord == "return" and focused.activate:
+            if not repeated:
+                focused.activate()
+        elif focused and chord in _ARROWS:
+            across, down = _ARROWS[chord]
+            if focused.nudge:
+                focused.nudge(across, down)
+            else:
+                self.move_focus(across + down)
+        elif control := self._with_key(chord, "" if command else event.unicode):
+            if control.activate and (control.repeats or not repeated):
+                control.activate()
+        elif chord == "escape":
+            self.focus = None
+
+    def _with_key(self, chord: str, typed: str) -> Control | None:
+        # Signs and digits are also matched as typed, since keyboards differ in which need Shift.
+        for wanted in (chord, "" if typed.isalpha() else typed):
+            for control in reversed(self.controls):
+                if wanted and wanted in control.key.split("|"):
+                    return control
+        return None
+
+    def move_focus(self, by: int) -> None:
+        order = [each for each in self.controls if each.focusable]
+        names = [each.name for each in order]
+        if not order:
+            return
+        index = (names.index(self.focus) + by) % len(names) if self.focus in names else min(by, 0)
+        self.focus = names[index]
+        if reveal := order[index].reveal:
+            reveal()

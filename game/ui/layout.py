@@ -1,0 +1,67 @@
+"""Cutting a rectangle into parts."""
+
+from pygame import Rect
+
+from game.ui.canvas import Canvas
+
+ROW = 32
+"""The height of a control, in points."""
+
+
+class Space:
+    """Room that is used up from its sides. Each cut returns a strip, measured in points, and leaves a gap."""
+
+    def __init__(self, canvas: Canvas, rect: Rect, gap: float = 8) -> None:
+        self.rest = rect.copy()
+        self._px = canvas.px
+        self._gap = canvas.px(gap)
+
+    def top(self, points: float = ROW) -> Rect:
+        return self.top_pixels(self._px(points))
+
+    def top_pixels(self, height: int) -> Rect:
+        strip = Rect(self.rest.topleft, (self.rest.width, height))
+        self.rest.top += height + self._gap
+        self.rest.height = max(0, self.rest.height - height - self._gap)
+        return strip
+
+    def bottom(self, points: float = ROW) -> Rect:
+        height = self._px(points)
+        strip = Rect(self.rest.left, self.rest.bottom - height, self.rest.width, height)
+        self.rest.height = max(0, self.rest.height - height - self._gap)
+        return strip
+
+    def left(self, points: float) -> Rect:
+        width = self._px(points)
+        strip = Rect(self.rest.topleft, (width, self.rest.height))
+        self.rest.left += width + self._gap
+        self.rest.width = max(0, self.rest.width - width - self._gap)
+        return strip
+
+    def right(self, points: float) -> Rect:
+        width = self._px(points)
+        strip = Rect(self.rest.right - width, self.rest.top, width, self.rest.height)
+        self.rest.width = max(0, self.rest.width - width - self._gap)
+        return strip
+
+
+def columns(canvas: Canvas, rect: Rect, count: int, gap: float = 8) -> list[Rect]:
+    """Equal parts, side by side."""
+    space = canvas.px(gap)
+    pitch = (rect.width + space) / count
+    return [
+        Rect(rect.left + round(i * pitch), rect.top, round(pitch - space), rect.height) for i in range(count)
+    ]
+
+
+def rows(canvas: Canvas, rect: Rect, count: int, gap: float = 8) -> list[Rect]:
+    """Equal parts, one above another."""
+    parts = columns(canvas, Rect(rect.top, rect.left, rect.height, rect.width), count, gap)
+    return [Rect(part.top, part.left, part.height, part.width) for part in parts]
+
+
+def centred(canvas: Canvas, rect: Rect, width: float, height: float) -> Rect:
+    """A part of this size in points, or as much as fits, in the middle."""
+    part = Rect(0, 0, min(canvas.px(width), rect.width), min(canvas.px(height), rect.height))
+    part.center = rect.center
+    return part
