@@ -1,0 +1,67 @@
+"""Reads the command line, runs one command, and turns what can go wrong into a message and a status."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+
+from game.commands import COMMANDS, WINDOW
+from solvers.errors import InputError
+
+PROGRAM = "bellman-arcade"
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="namereplace")  # not every console has γ and ∞
+    try:
+        return _run(list(sys.argv[1:] if words is None else words))
+    except InputError as error:
+        return _complain(str(error))
+    except MemoryError:
+        return _complain("There is not enough memory for this world.")
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+
+
+def _run(words: list[str]) -> int:
+    name = words.pop(0) if words and words[0] in COMMANDS else None
+    command = WINDOW if name is None else COMMANDS[name]
+    module = import_module(f"game.commands.{command.module}")
+    parser = ArgumentParser(
+        prog=PROGRAM if name is None else f"{PROGRAM} {name}",
+        description=command.summary,
+        epilog=_command_list() if name is None else None,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    module.add_arguments(parser)
+    if name is None:
+        module.run(parser.parse_args(words))
+        return 0
+
+    from game.commands.output import print_report  # the window starts sooner without rich
+
+    parser.add_argument("--json", action="store_true", help="print one JSON object, for scripts")
+    arguments = parser.parse_args(words)
+    print_report(module.run(arguments), as_json=arguments.json)
+    sys.stdout.flush()
+    return 0
+
+
+def _command_list() -> str:
+    lines = [f"  {name:<10}{command.summary}" for name, command in COMMANDS.items()]
+    return "\n".join([f"commands (see {PROGRAM} COMMAND --help):", *lines])
+
+
+def _complain(message: str) -> int:
+    print(f"{PROGRAM}: {message}", file=sys.stderr)
+    return BAD_INPUT

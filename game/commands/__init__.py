@@ -1,0 +1,19 @@
+"""The commands, one to a module. To add one, write its module and list it here.
+
+A module has `add_arguments(parser)` and `run(arguments) -> Report`. It is imported only when its command
+is given, so it may import what it likes; only `window`, `render` and `check` may import pygame.
+"""
+
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    module: str
+    summary: str
+
+
+WINDOW = Command("window", "Watch Markov decision processes being solved. With no command, open the window.")
+
+COMMANDS: dict[str, Command] = {
+    "list": Command("listing", "List the built-in worlds and the algorithms."),
+}

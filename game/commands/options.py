@@ -1,0 +1,64 @@
+"""The options that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from solvers.errors import InputError
+
+if TYPE_CHECKING:
+    from solvers.worlds import World
+
+
+def add_world_options(parser: ArgumentParser, *, required: bool = True) -> None:
+    parser.add_argument(
+        "world", metavar="WORLD", nargs=None if required else "?", help="a built-in name (see list) or a file"
+    )
+    parser.add_argument("--gamma", metavar="G", help="the discount, from 0 to 1")
+    parser.add_argument(
+        "--set",
+        metavar="RULE=VALUE",
+        dest="rules",
+        action="append",
+        default=[],
+        help="change a rule, such as slip=0; may be repeated",
+    )
+    parser.add_argument("--legend", help="what a file's symbols mean, such as wall=0,road=1,start=2,finish=3")
+
+
+def read_world(arguments: Namespace) -> "World":
+    from solvers.catalogue import load_world
+
+    rules = {}
+    for change in arguments.rules:
+        name, equals, value = change.partition("=")
+        if not equals:
+            raise InputError(f"--set takes RULE=VALUE, such as slip=0, not {change!r}.")
+        rules[name] = value
+    return load_world(arguments.world, gamma=arguments.gamma, rules=rules, legend=arguments.legend)
+
+
+def add_settings(parser: ArgumentParser, names: Iterable[str]) -> None:
+    """One option for each of these fields of `Settings`, which checks the values."""
+    from solvers.settings import Settings
+
+    for name in names:
+        about, default = Settings.catalogue()[name], getattr(Settings, name)
+        usual = "" if default is None else f" (default {default:g})"
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            metavar="N" if about.whole else "X",
+            help=f"{about.label}: {about.meaning[0].lower()}{about.meaning[1:]}{usual}",
+        )
+
+
+def given_settings(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def read_size(text: str) -> tuple[int, int]:
+    """Width and height from text such as 1280x720."""
+    width, _, height = text.lower().replace("×", "x").partition("x")
+    if not (width.isdecimal() and height.isdecimal()):
+        raise InputError(f"--size takes WIDTHxHEIGHT, such as 1280x720, not {text!r}.")
+    return int(width), int(height)

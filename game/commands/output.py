@@ -1,0 +1,52 @@
+"""What a command prints: one strict JSON object, or text and tables for people."""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from rich.console import Console, RenderableType
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+
+class Report(NamedTuple):
+    """A command's result. Each form is made only if it is asked for."""
+
+    data: Callable[[], dict[str, Any]]  # pass any float that may not be finite through `json_number`
+    text: Callable[[Console], Iterable[RenderableType]]  # strings are printed as they are, never as markup
+    notes: tuple[str, ...] = ()
+
+
+def json_number(value: float) -> float | str:
+    if math.isfinite(value):
+        return value
+    return "undefined" if math.isnan(value) else "inf" if value > 0 else "-inf"
+
+
+def print_report(report: Report, *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps({**report.data(), "notes": report.notes}, allow_nan=False, check_circular=False))
+        return
+    console = _console(stderr=False)
+    for part in report.text(console):
+        console.print(part)
+    for note in report.notes:
+        console.print(f"Note: {note}", style="yellow")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float | None], None]]:
+    """A bar on a terminal's standard error. Call what it yields with the share done, or None if unknown."""
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    console = _console(stderr=True)
+    with Progress(
+        *columns, TimeElapsedColumn(), console=console, transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda share: bar.update(task, completed=share, total=None if share is None else 1.0)
+
+
+def _console(*, stderr: bool) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
