@@ -1,0 +1,20 @@
+"""Exact answers: the optimum, the value of any policy, and what becomes of episodes that never end."""
+
+from solvers.analysis.evaluation import evaluate, evaluate_starts, expected_visits
+from solvers.analysis.fates import why_not_finite
+from solvers.analysis.greedy import action_values, best_pairs, greedy_policy
+from solvers.analysis.optimum import Solution, solve_exactly
+from solvers.analysis.routes import toward_terminals
+
+__all__ = [
+    "Solution",
+    "action_values",
+    "best_pairs",
+    "evaluate",
+    "evaluate_starts",
+    "expected_visits",
+    "greedy_policy",
+    "solve_exactly",
+    "toward_terminals",
+    "why_not_finite",
+]

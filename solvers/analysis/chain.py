@@ -1,0 +1,79 @@
+"""The Markov chain that a policy makes of a model."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.jit import kernel
+from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, state_count
+from solvers.operators import discount_at
+
+ROUNDING = 2.0**-48
+"""A sum this small beside its terms cannot be told from zero."""
+
+
+class Chain(NamedTuple):
+    """The equations V = reward + P·V. Row i of P is `chance[first[i]:first[i + 1]]`, discount included."""
+
+    states: Ints  # by row: its state in the model
+    reward: Floats
+    leak: Floats  # 1 − the row's sum: the chance of ending here, by a terminal or by the discount
+    first: Ints
+    column: Ints  # a row may name a column more than once
+    chance: Floats
+
+
+def follow(model: Model, policy: Policy, sources: Ints) -> Chain:
+    """The chain of the states that the policy can reach from `sources`, which are its first rows.
+
+    Where the policy gives a state no action at all, the episode stops there for nothing.
+    """
+    count = state_count(model)
+    room = len(model.successor)  # pages that stay unused cost nothing
+    chain = Chain(
+        states=np.empty(count, np.uint32),
+        reward=np.empty(count),
+        leak=np.empty(count),
+        first=np.empty(count + 1, np.uint32),
+        column=np.empty(room, np.uint32),
+        chance=np.empty(room),
+    )
+    chain.states[: len(sources)] = sources
+    row_of = np.full(count, NOWHERE, np.int32)
+    row_of[sources] = np.arange(len(sources))
+    rows = _explore(model, np.ascontiguousarray(policy, np.float64), chain, row_of, len(sources))
+    entries = chain.first[rows]
+    return Chain(
+        chain.states[:rows],
+        chain.reward[:rows],
+        chain.leak[:rows],
+        chain.first[: rows + 1],
+        chain.column[:entries],
+        chain.chance[:entries],
+    )
+
+
+@kernel
+def _explore(model: Model, policy: Policy, chain: Chain, row_of: Ints, rows: int) -> int:
+    row = entries = chain.first[0] = 0
+    while row < rows:
+        state = chain.states[row]
+        discount = discount_at(model, state)
+        reward = size = 0.0
+        for pair in range(model.first_pair[state], model.first_pair[state + 1]):
+            if policy[pair] > 0.0:
+                reward += policy[pair] * model.reward[pair]
+                size += policy[pair] * abs(model.reward[pair])
+                for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
+                    successor = model.successor[outcome]
+                    if row_of[successor] == NOWHERE:
+                        row_of[successor], chain.states[rows] = rows, successor
+                        rows += 1
+                    chain.column[entries] = row_of[successor]
+                    chain.chance[entries] = discount * policy[pair] * model.probability[outcome]
+                    entries += discount > 0.0
+        chain.reward[row] = reward if abs(reward) > ROUNDING * size else 0.0
+        chain.leak[row] = 1.0 - discount if entries > chain.first[row] else 1.0
+        row += 1
+        chain.first[row] = entries
+    return rows
