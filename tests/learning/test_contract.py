@@ -1,0 +1,140 @@
+"""What every learner in the registry must do."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from solvers.catalogue import load_world
+from solvers.clock import NO_ACTION, Unit
+from solvers.errors import InputError
+from solvers.learning import LEARNERS
+from solvers.learning.learner import MonteCarlo, recent_steps
+from solvers.learning.mind import CUT, STEERED
+from solvers.mdp import pair_states, pairs_of, start_value
+from solvers.problem import build
+from solvers.run import Run
+from solvers.settings import Settings
+from solvers.worlds import GraphWorld
+from solvers.worlds.graph import Transition
+from solvers.worlds.grid import ACTIONS, WALL
+
+pytestmark = pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)
+
+WORLDS = ["pacman-4x4", "three-states", "mine-robot", "track-small"]
+
+
+@cache
+def builtin(name):
+    return build(load_world(name))
+
+
+def corridor(gamma=0.5):
+    moves = (
+        Transition("a", "go", "b", 1, 1),
+        Transition("b", "go", "c", 1, 2),
+        Transition("c", "go", "end", 1, 8),
+    )
+    return build(GraphWorld(states=("a", "b", "c", "end"), transitions=moves, gamma=gamma))
+
+
+def steer(run, action):
+    run.memory.clock["steer"] = ACTIONS.index(action)
+    run.step()
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_one_long_call_equals_many_short_ones(learner, world):
+    at_once, by_steps = (Run(learner, builtin(world), Settings(seed=5, max_steps=150)) for _ in range(2))
+    at_once.step(700)
+    for _ in range(700):
+        by_steps.step()
+    assert at_once.tick == 700 and not at_once.done
+    for one, other in zip(at_once.memory, by_steps.memory, strict=True):
+        assert np.array_equal(one, other)
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_hands_over_a_policy_that_is_greedy_in_its_table(learner, world):
+    run = Run(learner, builtin(world), Settings(max_steps=2000))
+    run.step(50, Unit.ROUND)
+    states, policy = pair_states(run.problem.model), run.policy()
+    assert run.round == 50
+    assert np.bincount(states, policy) == approx(1)
+    chosen = (policy > 0) & (run.problem.model.action >= 0)
+    assert np.array_equal(run.action_values()[chosen], run.values()[states][chosen])
+
+
+def test_learns_the_discounted_return(learner):
+    run = Run(learner, corridor(), Settings(alpha=0.5))
+    run.step(300, Unit.ROUND)
+    assert run.values() == approx([4, 6, 8, 0])
+    assert run.curves().means["return"] == approx(4)
+    assert run.curves().means["steps"] == approx(3)
+
+
+@pytest.mark.parametrize("rules", [{}, {"reward_on": "entry"}, {"terminal": "repeat"}])
+def test_approaches_the_planners_value_under_each_convention(learner, rules):
+    problem = build(load_world("pacman-4x4", rules={"slip": 0, **rules}))
+    settings = Settings(episodes=20_000, alpha=0.2, epsilon=0.5, final_epsilon=0, step_floor=0.05)
+    run = Run(learner, problem, settings)
+    run.step(25_000, Unit.ROUND)
+    optimum = start_value(problem.model, problem.optimum.values)
+    assert start_value(problem.model, run.values()) == approx(optimum, rel=1e-3)
+    assert run.curves().means["return"][-1] == approx(optimum, rel=1e-3)
+
+
+def test_a_cut_is_not_a_terminal(learner):
+    run = Run(learner, corridor(), Settings(alpha=1, max_steps=2, initial_q=20))
+    run.step(200, Unit.ROUND)
+    assert recent_steps(run, 1)["end"] == CUT
+    assert run.values()[1] == (20 if isinstance(learner, MonteCarlo) else 2 + 0.5 * 20)
+    assert "cut at 2 steps" in learner.caveats(run)[0]
+
+
+def test_learns_in_a_world_with_no_end(learner):
+    world = GraphWorld(states=("a",), transitions=(Transition("a", "stay", "a", 1, 1),), gamma=0.5)
+    run = Run(learner, build(world))
+    run.step(5, Unit.ROUND)
+    assert run.tick == 5000
+    assert run.values()[0] == approx(2, abs=0.01)
+    assert any("truncated" in each for each in learner.caveats(run)) == isinstance(learner, MonteCarlo)
+
+
+def test_a_person_can_steer_and_it_learns_from_their_moves(learner):
+    problem = build(load_world("pacman-4x4", rules={"slip": 0}))
+    run = Run(learner, problem, Settings(alpha=1, initial_q=-50))
+    route = ["right"] * 3 + ["down"] * 3
+    for action in route * 40:
+        steer(run, action)
+    steps = recent_steps(run, 6)
+    assert [ACTIONS[action] for action in problem.model.action[steps["pair"]]] == route
+    assert (steps["why"] == STEERED).all() and run.memory.clock["steer"] == NO_ACTION
+    assert run.values()[0] == approx(10 * 0.85**6 - 0.1 * (1 - 0.85**6) / 0.15, abs=1e-3)
+
+
+def test_values_and_agent_carry_over_an_edit(learner):
+    run = Run(learner, builtin("pacman-4x4"))
+    run.step(300, Unit.ROUND)
+    steer(run, "down")
+    cells = run.problem.world.cells.copy()
+    cells[0, 2] = WALL
+    edited = run.edited(build(replace(run.problem.world, cells=cells)), run.settings)
+    old, new = (each.problem.layout.layer(0) for each in (run, edited))
+    assert np.array_equal(edited.values()[new[cells != WALL]], run.values()[old[cells != WALL]])
+    assert new[old == run.memory.agent["state"]] == edited.memory.agent["state"]
+    assert len(recent_steps(edited)) == 0
+    edited.step(500)
+    assert all(step["pair"] in pairs_of(edited.problem.model, step["state"]) for step in recent_steps(edited))
+
+
+def test_a_terminal_start_is_refused(learner):
+    with pytest.raises(InputError, match="start is a terminal"):
+        Run(learner, build(GraphWorld(states=("only",), transitions=())))
+
+
+def test_describes_itself(learner):
+    assert learner.title and len(learner.pseudocode) > 3
+    assert set(learner.tunables) <= set(Settings.catalogue())
