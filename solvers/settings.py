@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 
-from solvers.mdp import Policy
+from solvers.mdp import Floats, Policy
 from solvers.worlds.description import Rule, rule
 
 _LARGE = 1e15
@@ -15,6 +15,17 @@ class Settings:
     seed: int = rule(0, Rule("Seed", "Fixes every random draw", low=0, high=_LARGE, whole=True))
     tolerance: float = rule(1e-6, Rule("Tolerance", "The largest error left in any value", low=0, high=1e9))
     policy: Policy | None = field(default=None, repr=False)  # the one to evaluate, for the current model
+    # The exact values that a planner is heading for. Given them, it logs its true error and policy changes.
+    reference: Floats | None = field(default=None, repr=False)
+    sweeps: int | None = rule(
+        None, Rule("Sweeps", "Stop after this many plain sweeps", low=0, high=_LARGE, whole=True)
+    )
+    evaluation_sweeps: int = rule(
+        5,
+        Rule(
+            "Evaluation sweeps", "Sweeps of evaluation after each improvement", low=1, high=1000, whole=True
+        ),
+    )
 
     episodes: int | None = rule(
         None, Rule("Episodes", "The length that α and ε decay over", low=1, high=_LARGE, whole=True)

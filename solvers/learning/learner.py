@@ -2,8 +2,6 @@
 
 import math
 from abc import abstractmethod
-from collections import namedtuple
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +14,7 @@ from solvers.jit import kernel
 from solvers.learning.acting import begin_episode, largest, row
 from solvers.learning.mind import AGENT, STEP, TRAIL_LENGTH, TUNING, UPDATE, Mind
 from solvers.mdp import NOWHERE, Floats, Model, Policy, state_count
+from solvers.memory import extended
 from solvers.operators import terminal_value
 from solvers.problem import Match, Problem
 from solvers.run import Algorithm, Memory, Run
@@ -68,8 +67,7 @@ class Learner(Algorithm):
         mind.update["pair"] = NOWHERE
         _fill_terminals(model, mind.q)
         begin_episode(model, mind)
-        tables = self.tables(problem, settings, mind)
-        return _memory_type(tuple(tables))(*mind, **tables)
+        return extended(mind, **self.tables(problem, settings, mind))
 
     def advance(self, run: Run, limit: Limit) -> None:
         self.learn(run.problem.model, _mind(run), limit, *run.memory[len(Mind._fields) :])
@@ -192,11 +190,6 @@ def _tuning(problem: Problem, settings: Settings) -> Records:
 
 def _mind(run: Run) -> Mind:
     return Mind._make(run.memory[: len(Mind._fields)])
-
-
-@cache
-def _memory_type(table_names: tuple[str, ...]) -> Any:
-    return namedtuple("Memory", Mind._fields + table_names)
 
 
 @kernel
