@@ -4,6 +4,7 @@ from solvers.learning.double_q import DoubleQ
 from solvers.learning.dyna_q import DynaQ
 from solvers.learning.expected_sarsa import ExpectedSarsa
 from solvers.learning.learner import Learner
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.learning.on_policy_mc import OnPolicyMonteCarlo
 from solvers.learning.q_learning import QLearning
 from solvers.learning.sarsa import Sarsa
@@ -19,6 +20,7 @@ LEARNERS: dict[str, Learner] = {
         DoubleQ(),
         DynaQ(),
         OnPolicyMonteCarlo(),
+        OffPolicyMonteCarlo(),
     )
 }
 
