@@ -25,7 +25,7 @@ class Checkpoint:
 
     @classmethod
     def of(cls, run: Run, segment: int, spare: "Checkpoint | None" = None) -> "Checkpoint":
-        """Copy a run's memory. Reusing a spare's arrays saves the page faults, which cost more than the copy."""
+        """Copy a run's memory, into a spare's arrays if it can: page faults cost more than the copy."""
         if spare and [each.shape for each in spare.arrays] == [each.shape for each in run.memory]:
             arrays = spare.arrays
             _copy(run.memory, arrays)

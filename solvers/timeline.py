@@ -5,7 +5,7 @@ each edit starts a segment, and each move that a person made is logged.
 """
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 
@@ -38,6 +38,8 @@ class Timeline:
         self._history_bytes = history_bytes
         self._ticks_a_second = 20_000.0  # a timid first guess, so that the first slice is short
         self.revision = 0  # grows whenever a stretch of the future is discarded
+        # Sees the run before each slice, and returns a later tick at which it wants to see it again.
+        self.watcher: Callable[[Run], int] | None = None
         self._begin_with(run)
 
     def _begin_with(self, run: Run) -> None:
@@ -177,6 +179,8 @@ class Timeline:
         stop = before + max(1, int(self._ticks_a_second * seconds))
         if self._segment + 1 < len(self.segments):
             stop = min(stop, self.segments[self._segment + 1].begins)
+        if self.watcher:
+            stop = min(stop, self.watcher(self.run))
         if self.moves:
             move_ticks = list(self.moves)
             upcoming = bisect_right(move_ticks, before)

@@ -36,7 +36,7 @@ def button(
     quiet: bool = False,
     repeats: bool = False,
 ) -> None:
-    """With an icon and no room for the label, the icon stands alone. A quiet one has no plate until hovered."""
+    """With no room for the label, the icon stands alone. A quiet button has no plate until hovered."""
     colours = ui.colours
     control = ui.add(Control(label, rect, tip or label, key, action if enabled else None, repeats=repeats))
     hovered = enabled and ui.hovered(control)
