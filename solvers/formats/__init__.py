@@ -1,0 +1,1 @@
+"""Reading and writing worlds: one small module for each kind of file."""

@@ -1,0 +1,118 @@
+"""Rows of symbols to an array and back: what every kind of map has in common."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solvers.errors import MAX_SIDE, InputError, check_size
+from solvers.formats.lines import Line, quoted
+from solvers.mdp import Ints
+
+MAX_SYMBOLS = 256
+
+
+class SymbolGrid(NamedTuple):
+    """A map as its file spells it, before the symbols mean anything."""
+
+    symbols: tuple[str, ...]
+    cells: NDArray[np.uint8]  # indexes into `symbols`
+    lines: tuple[int, ...] = ()  # each row's line in the file; an array file has none
+
+    def count(self, symbol: str) -> int:
+        return int(np.count_nonzero(self.where(symbol)))
+
+    def where(self, symbol: str) -> NDArray[np.bool_]:
+        return np.array([each == symbol for each in self.symbols])[self.cells]
+
+    def place(self, row: int) -> str:
+        return f"line {self.lines[row]}" if self.lines else f"row {row}"
+
+    def translate(self, meanings: Mapping[str, int]) -> NDArray[np.int16]:
+        """Each cell's meaning. The first symbol that has none is refused."""
+        unknown = np.array([symbol not in meanings for symbol in self.symbols])
+        if unknown.any():
+            row, column = np.argwhere(unknown[self.cells])[0]
+            symbol = self.symbols[self.cells[row, column]]
+            raise InputError(f"{self.place(row)}: {_unknown(symbol, meanings)}")
+        return np.array([meanings[symbol] for symbol in self.symbols], np.int16)[self.cells]
+
+    def only_cell(self, symbol: str, what: str) -> tuple[int, int] | None:
+        """The cell that holds a symbol which may appear once at most."""
+        found = np.argwhere(self.where(symbol))
+        if len(found) > 1:
+            raise InputError(f"{self.place(found[1, 0])}: a second {what}; a grid world has one.")
+        return (int(found[0, 0]), int(found[0, 1])) if len(found) else None
+
+
+def _unknown(symbol: str, known: Collection[str]) -> str:
+    return f"unknown symbol {quoted(symbol)}; this map is written with {' '.join(map(repr, known))}."
+
+
+class _Numbering(dict[str, int]):
+    """Numbers each spelling of a symbol when it is first met, so that a cell costs one look-up."""
+
+    def __init__(self, known: Collection[str] | None, spell: Callable[[str], str]) -> None:
+        self.known, self.spell = known, spell
+        self.symbols: list[str] = []
+
+    def __missing__(self, written: str) -> int:
+        symbol = self.spell(written)
+        if self.known is not None and symbol not in self.known:
+            symbol = symbol.swapcase()
+            if symbol not in self.known:
+                raise InputError(_unknown(written.strip() or written, self.known))
+        if symbol not in self.symbols:
+            if len(self.symbols) == MAX_SYMBOLS:
+                raise InputError(f"a map can have {MAX_SYMBOLS} different symbols, and this has more.")
+            self.symbols.append(symbol)
+        self[written] = self.symbols.index(symbol)
+        return self[written]
+
+
+def take_rows(lines: Iterable[Line]) -> list[Line]:
+    """The rest of a file as the rows of a map, without holding more rows than a map may have."""
+    rest = iter(lines)
+    rows = list(islice(rest, MAX_SIDE))
+    if beyond := sum(1 for _ in islice(rest, 100 * MAX_SIDE)):
+        count = f"{'over ' if next(rest, None) else ''}{MAX_SIDE + beyond}"
+        raise InputError(f"The map has {count} rows; the limit is {MAX_SIDE} × {MAX_SIDE} cells.")
+    if not rows:
+        raise InputError("There is no map in it.")
+    return rows
+
+
+def read_symbols(
+    rows: Sequence[Line],
+    known: Collection[str] | None,
+    *,
+    width: int | None = None,
+    split: Callable[[str], Sequence[str]] = str,
+    spell: Callable[[str], str] = str,
+) -> SymbolGrid:
+    """Read a map, refusing the first unknown symbol or uneven row. Either letter case will do.
+
+    `split` cuts a row into cells (by default, characters) and `spell` gives a cell's one standard spelling.
+    """
+    cut = [split(row.text) for row in rows]
+    width = Counter(map(len, cut)).most_common(1)[0][0] if width is None else width
+    check_size(len(rows), width)
+    numbering = _Numbering(known, spell)
+    cells = bytearray()
+    for row, written in zip(rows, cut, strict=True):
+        try:
+            cells += bytes(map(numbering.__getitem__, written[: width + 1]))
+        except InputError as error:
+            raise row.error(str(error)) from None
+        if len(written) != width:
+            raise row.error(f"this row has {len(written)} cells, but the map is {width} wide.")
+    array = np.frombuffer(cells, np.uint8).reshape(len(rows), width)
+    return SymbolGrid(tuple(numbering.symbols), array, tuple(row.number for row in rows))
+
+
+def write_symbols(cells: Ints, symbols: Mapping[int, str], separator: str = "") -> str:
+    """A map as text, a row on each line."""
+    return "".join(separator.join(map(symbols.__getitem__, row)) + "\n" for row in cells.tolist())
