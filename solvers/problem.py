@@ -65,6 +65,10 @@ def _compile(world: World) -> tuple[Model, Layout]:
         from solvers.worlds.track_model import build_track  # imports numba, which grids can do without
 
         return build_track(world)
+    if world.rules.mode == "chase":
+        from solvers.worlds.chase_model import build_chase  # likewise
+
+        return build_chase(world)
     return build_grid(world)
 
 
