@@ -77,7 +77,9 @@ def roll_out(
         complete = False
         while not complete:
             complete = swarm.walk(max_steps, _SLICE)
-            progress((first + np.count_nonzero(swarm.finished | (swarm.walkers["steps"] == max_steps))) / count)
+            progress(
+                (first + np.count_nonzero(swarm.finished | (swarm.walkers["steps"] == max_steps))) / count
+            )
         totals = swarm.returns(discounted=False)
         finished += int(swarm.finished.sum())
         best = max(best, float(totals.max()))

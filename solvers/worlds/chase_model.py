@@ -125,7 +125,9 @@ def _trimmed(model: Model) -> Model:
     return model._replace(
         first_outcome=model.first_outcome[: pairs + 1],
         **{name: getattr(model, name)[:pairs] for name in ("action", "reward")},
-        **{name: getattr(model, name)[:outcomes] for name in ("successor", "probability", "payoff", "effect")},
+        **{
+            name: getattr(model, name)[:outcomes] for name in ("successor", "probability", "payoff", "effect")
+        },
     )
 
 
@@ -154,7 +156,13 @@ def _fill(model: Model, maze: Maze, ghosts: Formations, all_pellets: int) -> Non
 
 @kernel
 def _add_turn(
-    model: Model, maze: Maze, ghosts: Formations, place: tuple[int, int, int], worth: float, pair: int, at: int
+    model: Model,
+    maze: Maze,
+    ghosts: Formations,
+    place: tuple[int, int, int],
+    worth: float,
+    pair: int,
+    at: int,
 ) -> int:
     """Write a pair's outcomes from `at` on: each way that Pac-Man can go, times each reply of the ghosts."""
     pellets, formation, spot = place

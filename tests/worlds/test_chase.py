@@ -42,7 +42,9 @@ def by_the_rules(world, pacman, ghosts, pellets, action):
         there = beside(pacman)[(action + turn) % 4]
         there = there if there in open_cells else pacman
         over = there in ghosts or pellets == {there}
-        for reply in itertools.product(*([(ghost, 1)] if over else replies(ghost, there) for ghost in ghosts)):
+        for reply in itertools.product(
+            *([(ghost, 1)] if over else replies(ghost, there) for ghost in ghosts)
+        ):
             after = tuple(cell for cell, _ in reply)
             reward = rules.goal_reward if there in pellets else rules.step_reward
             reward = rules.pit_reward if there in after else reward
