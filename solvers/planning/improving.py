@@ -1,0 +1,79 @@
+"""What both kinds of policy iteration share: one chosen action a state, and sweeps that follow it."""
+
+import numpy as np
+
+from solvers.clock import Limit, Unit
+from solvers.jit import kernel
+from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices
+from solvers.operators import action_value, pair_span
+from solvers.planning.desk import EVALUATING, Desk, pass_through, real_states, stretch, write
+from solvers.planning.planner import Planner
+from solvers.problem import Match
+from solvers.run import Run
+
+
+@kernel
+def sweep_policy(model: Model, desk: Desk, limit: Limit, choice: Ints) -> bool:
+    """V(s) ← Q(s, π(s)), in place. Returns whether the sweep is complete."""
+    first, end = stretch(desk, limit, real_states(model))
+    change = 0.0
+    for state in range(first, end):
+        desk.old[state] = desk.values[state]
+        change = max(change, write(desk, state, action_value(model, desk.values, state, choice[state])))
+    return pass_through(model, desk, first, end, change)
+
+
+@kernel
+def choose(model: Model, desk: Desk, choice: Ints, state: int, margin: float) -> None:
+    """π(s) ← the best action in `desk.q`, if it gains more than `margin`. Ties never flip an arrow."""
+    first, end = pair_span(model, state)
+    best, top = first, -np.inf
+    for pair in range(first, end):
+        if desk.q[pair] > top:
+            best, top = pair, desk.q[pair]
+    flipped = top > desk.q[choice[state]] + margin or (top > -np.inf and np.isnan(desk.q[choice[state]]))
+    if flipped:
+        choice[state] = best
+    desk.flipped[state] = flipped
+    desk.progress[0].flips += flipped
+
+
+class Improver(Planner):
+    """A planner that takes turns at evaluating and improving the policy in its table `choice`."""
+
+    units = {Unit.TICK: "backup", Unit.ROUND: "sweep", Unit.PHASE: "phase"}  # noqa: RUF012
+    stage_lines: dict[int, int]  # the line of the pseudocode for a tick of each stage
+
+    def carry(self, old: Run, new: Run, same: Match) -> None:
+        super().carry(old, new, same)
+        chosen = np.zeros(len(old.problem.model.action) + 1, np.bool_)  # the last entry serves NOWHERE
+        chosen[old.memory.choice] = True
+        kept = np.flatnonzero(chosen[same.pairs])
+        new.memory.choice[np.searchsorted(new.problem.model.first_pair, kept, side="right") - 1] = kept
+
+    def policy(self, run: Run) -> Policy:
+        if self.solved(run):
+            return super().policy(run)
+        return policy_of_choices(run.problem.model, run.memory.choice)
+
+    def arrows(self, run: Run) -> Flags | Floats:
+        return self.best_actions(run) if self.solved(run) else self.policy(run) > 0
+
+    def recorded_q(self, run: Run) -> Floats:
+        return self.action_values(run)
+
+    def stage(self, run: Run) -> int:
+        """The stage of the last tick, or before there is one, of the first."""
+        return int(run.memory.progress["stage" if self.last_state(run) is None else "last_stage"][0])
+
+    def line(self, run: Run) -> int:
+        if run.done or run.memory.progress["state"][0] == NOWHERE:
+            return super().line(run)
+        return self.stage_lines[self.stage(run)]
+
+    def followed(self, run: Run, state: int) -> Policy | None:
+        if self.stage(run) != EVALUATING or run.done:
+            return None
+        policy = np.zeros(len(run.problem.model.action))
+        policy[run.memory.choice[state]] = 1.0
+        return policy

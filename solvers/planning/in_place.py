@@ -1,0 +1,42 @@
+"""Value iteration in place, also called Gauss–Seidel (Sutton and Barto, 2nd edition, section 4.4)."""
+
+from solvers.clock import Limit, running
+from solvers.jit import kernel
+from solvers.mdp import Model
+from solvers.planning.desk import Desk, best_value, pass_through, real_states, stretch, write
+from solvers.planning.planner import Planner
+from solvers.planning.stopping import end_bellman_sweep
+
+
+@kernel
+def sweep_in_place(model: Model, desk: Desk, limit: Limit) -> bool:
+    """Each backup reads the newest values. Returns whether the sweep is complete."""
+    first, end = stretch(desk, limit, real_states(model))
+    change = 0.0
+    for state in range(first, end):
+        desk.old[state] = desk.values[state]
+        change = max(change, write(desk, state, best_value(model, desk, desk.values, state)))
+    return pass_through(model, desk, first, end, change)
+
+
+@kernel
+def _plan(model: Model, desk: Desk, limit: Limit) -> None:
+    while running(desk.clock[0], limit):
+        if sweep_in_place(model, desk, limit):
+            end_bellman_sweep(model, desk)
+
+
+class InPlace(Planner):
+    name = "in-place"
+    title = "Value iteration, in place"
+    pseudocode = (
+        "V ← 0",
+        "repeat:",
+        "  for each state s:",
+        "    Q(a) ← R + γ Σ P·V(s′)",
+        "    V(s) ← max Q(a)",
+        "until the error is small enough",
+        "return the greedy policy",
+    )
+    backup_line, sweep_line, last_line = 4, 5, 6
+    plan = staticmethod(_plan)

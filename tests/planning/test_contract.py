@@ -1,0 +1,216 @@
+"""What every planner in the registry must do."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from solvers.analysis import evaluate
+from solvers.catalogue import load_world
+from solvers.clock import Limit, Unit
+from solvers.mdp import outcomes_of, pairs_of, state_count, uniform_policy
+from solvers.planning import PLANNERS
+from solvers.problem import build
+from solvers.run import Run
+from solvers.settings import Settings
+from solvers.timeline import Timeline
+from solvers.worlds import GraphWorld, TrackWorld
+from solvers.worlds.graph import Transition
+
+OPTIMISERS = [name for name, planner in PLANNERS.items() if not planner.evaluates]
+every_planner = pytest.mark.parametrize("name", PLANNERS)
+every_optimiser = pytest.mark.parametrize("name", OPTIMISERS)
+
+
+def builtin(name, **rules):
+    return build(load_world(name).with_rules(rules))
+
+
+def tiny_track(**rules):
+    cells = np.array([[0, 0, 0, 2], [0, 0, -1, -1], [0, 0, -1, -1], [1, 1, -1, -1]], np.int8)
+    return build(TrackWorld(cells=cells).with_rules({"noise": 0.2, "max_speed": 2, **rules}))
+
+
+def random_graph(seed, gamma, rewards):
+    rng = np.random.default_rng(seed)
+    states = [f"s{index}" for index in range(rng.integers(2, 8))]
+    transitions = [
+        Transition(state, f"a{action}", str(rng.choice([*states, "end"])), chance, float(rng.choice(rewards)))
+        for state in states
+        for action in range(rng.integers(1, 4))
+        for chance in [(1.0,), (1.0,), (0.5, 0.5), (0.7, 0.2, 0.1)][rng.integers(4)]
+    ]
+    return build(GraphWorld(states=(*states, "end"), transitions=tuple(transitions), gamma=gamma))
+
+
+def by_linear_program(model):
+    """V* is the least V with V ≥ R + γPV for every pair."""
+    from scipy.optimize import linprog
+
+    rows = np.zeros((len(model.action), state_count(model)))
+    for state in range(state_count(model)):
+        for pair in pairs_of(model, state):
+            rows[pair, state] -= 1
+            for outcome in outcomes_of(model, pair):
+                discount = 1 if state == model.restart else model.gamma
+                rows[pair, model.successor[outcome]] += discount * model.probability[outcome]
+    return linprog(np.ones(rows.shape[1]), rows, -model.reward, bounds=(None, None)).x
+
+
+def finished(name, problem, **settings):
+    run = Run(PLANNERS[name], problem, Settings(**settings))
+    run.advance(Limit(round=300_000))
+    assert run.done
+    return run
+
+
+def watched(name, problem):
+    return Settings(reference=PLANNERS[name].exact_values(problem, Settings()))
+
+
+def assert_same_memory(one, other):
+    for field, mine, theirs in zip(one.memory._fields, one.memory, other.memory, strict=True):
+        assert mine.tobytes() == theirs.tobytes(), field
+
+
+@every_planner
+@pytest.mark.parametrize(
+    "make", [lambda: builtin("pacman-4x4"), lambda: builtin("russell-norvig"), tiny_track]
+)
+def test_one_call_equals_many(name, make):
+    problem = make()
+    whole, pieces = (Run(PLANNERS[name], problem, watched(name, problem)) for _ in range(2))
+    whole.step(900)
+    for _ in range(900):
+        pieces.step()
+    assert whole.tick > 40
+    assert_same_memory(whole, pieces)
+
+
+@every_planner
+def test_seeking_across_an_edit_equals_running_straight(name):
+    before, after = builtin("russell-norvig"), builtin("russell-norvig", slip=0.4, gamma=0.8)
+    timeline = Timeline(Run(PLANNERS[name], before, watched(name, before)))
+    timeline.seek(25)
+    timeline.edit(after, watched(name, after))
+    timeline.seek(70)
+    timeline.seek(3)
+    timeline.seek(50)
+    straight = Run(PLANNERS[name], before, watched(name, before))
+    straight.step(25)
+    straight = straight.edited(after, watched(name, after))
+    straight.step(25)
+    assert_same_memory(timeline.run, straight)
+
+
+@every_optimiser
+@pytest.mark.parametrize("gamma", [0, 0.5, 0.98])
+def test_agrees_with_a_linear_program_to_the_tolerance(name, gamma):
+    for problem in [
+        *(random_graph(seed, gamma, [-3, 0, 1, 7.5]) for seed in range(10)),
+        tiny_track(gamma=gamma),
+    ]:
+        truth = by_linear_program(problem.model)
+        for tolerance in (0.1, 1e-6):
+            run = finished(name, problem, tolerance=tolerance)
+            assert np.abs(run.values() - truth).max() <= tolerance + 1e-10
+        assert evaluate(problem.model, run.policy()) == pytest.approx(truth, abs=1e-5)
+
+
+@every_optimiser
+def test_without_a_discount_it_ends_with_a_policy_that_attains_the_values(name):
+    for seed in range(60):
+        problem = random_graph(seed, 1, [-1, -1, 0, 0, 0, 1])
+        run = finished(name, problem)
+        np.testing.assert_allclose(run.values(), problem.optimum.values, atol=1e-6)
+        np.testing.assert_allclose(evaluate(problem.model, run.policy()), run.values(), atol=2e-6)
+
+
+@every_optimiser
+def test_sweeps_alone_solve_ordinary_undiscounted_worlds(name):
+    worlds = ("cliff", "windy", "russell-norvig", "corners-4x4", "frozen-lake-4x4", "pacman-4x4")
+    for problem in [tiny_track(), *(builtin(world, gamma=1) for world in worlds)]:
+        run = finished(name, problem)
+        assert PLANNERS[name].notes(run) == ()
+        assert run.values() == pytest.approx(problem.optimum.values, abs=1e-6)
+
+
+@every_planner
+@pytest.mark.parametrize("world, gamma", [("jumping-grid", 0.99), ("pacman-4x4", 0.85), ("pacman-4x4", 1)])
+def test_ends_when_the_tolerance_is_below_float_resolution(name, world, gamma):
+    problem = builtin(world, gamma=gamma)
+    run = finished(name, problem, tolerance=0)
+    assert run.values() == pytest.approx(PLANNERS[name].exact_values(problem, Settings()), abs=1e-9)
+
+
+@every_planner
+def test_a_discount_does_not_pay_for_the_exact_solution(name):
+    problem = builtin("pacman-4x4")
+    finished(name, problem).policy()
+    assert problem._optimum is None
+
+
+@every_planner
+def test_the_logged_error_is_true_and_under_the_bound(name):
+    problem = builtin("frozen-lake-4x4", gamma=0.9)
+    run = Run(PLANNERS[name], problem, watched(name, problem))
+    while not run.done and run.round < 100:
+        run.step(1, Unit.ROUND)
+        figures = run.curves().means
+        assert figures["error"][-1] == np.abs(run.values() - run.settings.reference).max()
+        assert figures["error"][-1] <= figures["bound"][-1] + 1e-12
+
+
+@every_planner
+@pytest.mark.parametrize(
+    "make", [lambda: builtin("russell-norvig"), lambda: builtin("three-states"), tiny_track]
+)
+def test_the_terms_add_up_to_the_kernels_number(name, make):
+    problem, planner = make(), PLANNERS[name]
+    run, checked = Run(planner, problem), 0
+    while run.tick < 250 and not run.done:
+        before = run.values().copy()
+        run.step()
+        state = planner.last_state(run)
+        backup = planner.explain(run, state)
+        sums = {
+            each.pair: each.reward + each.discount * sum(term.probability * term.value for term in each.terms)
+            for each in backup.options
+        }
+        assert list(sums.values()) == pytest.approx([each.q for each in backup.options])
+        if not backup.made:
+            continue
+        checked += 1
+        if backup.pair in sums:
+            assert sums[backup.pair] == pytest.approx(backup.new) == run.memory.q[backup.pair]
+            continue
+        if backup.options[0].chance is None:
+            total = max(sums.values())
+        else:
+            total = sum(each.chance * sums[each.pair] for each in backup.options)
+        assert (backup.old, backup.new) == (before[state], run.values()[state])
+        assert total == pytest.approx(backup.new)
+        assert 0 < planner.line(run) < len(planner.pseudocode)
+    assert checked > 20
+
+
+@every_optimiser
+def test_values_flow_on_across_edits_and_back_from_infinity(name):
+    run = finished(name, builtin("pacman-4x4"))
+    cells = run.problem.world.cells.copy()
+    cells[0, 2] = 3
+    walled = run.edited(build(replace(run.problem.world, cells=cells)), Settings())
+    assert list(walled.values()) == list(np.delete(run.values(), 2))
+    for rules in ({"gamma": 1, "step_reward": 0.1}, {"gamma": 1, "step_reward": 0}, {"gamma": 0.5}):
+        run = run.edited(builtin("pacman-4x4", **rules), Settings())
+        run.advance(Limit(round=run.round + 50_000))
+        assert run.done
+        assert run.values() == pytest.approx(run.problem.optimum.values, abs=1e-6)
+
+
+def test_evaluation_agrees_with_the_exact_value_of_any_policy():
+    for seed in range(40):
+        problem = random_graph(seed, [0.9, 1][seed % 2], [-1, 0, 0, 2])
+        policy = uniform_policy(problem.model) if seed % 3 else problem.optimum.policy
+        run = finished("policy-evaluation", problem, policy=policy)
+        np.testing.assert_allclose(run.values(), evaluate(problem.model, policy), atol=1e-6)
