@@ -1,0 +1,135 @@
+"""The exact value of a learner's greedy policy along its run, worked out in the background."""
+
+from bisect import bisect_left, bisect_right
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from game.jobs import Jobs
+from solvers.learning import Learner
+from solvers.learning.grading import Grade, grade
+from solvers.mdp import Floats, Policy
+from solvers.problem import Problem
+from solvers.run import Run
+from solvers.timeline import Timeline
+
+_WAITING_BYTES = 32_000_000  # of copied tables; past it, a sample is skipped rather than waited for
+_MOST_SAMPLES = 3000
+_DOUBLING_BITS = 4  # 2⁴ samples each time the run doubles in length
+
+_tick_of = attrgetter("tick")
+
+
+class Sample(NamedTuple):
+    tick: int
+    episode: int  # those begun, so the one in progress counts
+    grade: Grade
+
+
+class _Snapshot(NamedTuple):
+    tick: int
+    episode: int
+    problem: Problem
+    q: Floats
+    on_curve: bool
+
+
+class GreedyCurve:
+    """Make one for each learner's timeline, and call `update` on every frame, after the playback's."""
+
+    def __init__(self, timeline: Timeline, jobs: Jobs) -> None:
+        self.samples: list[Sample] = []  # in order, up to the furthest tick reached
+        self._timeline, self._jobs = timeline, jobs
+        self._at_rest: Sample | None = None  # where the run stopped between two samples
+        self._waiting: list[_Snapshot] = []
+        self._asked: set[int] = set()  # ticks that are waiting or being graded
+        self._history = (timeline.revision, timeline.segments[-1])
+        self._tick_last_frame = timeline.tick
+        timeline.watcher = self._watch
+
+    @property
+    def latest(self) -> Sample | None:
+        """The newest sample that is not in the future. Soon after the run stops, it is of that very tick."""
+        tick = self._timeline.tick
+        if self._at_rest and self._at_rest.tick == tick:
+            return self._at_rest
+        index = bisect_right(self.samples, tick, key=_tick_of)
+        past = [*self.samples[max(index - 1, 0) : index], self._at_rest]
+        return max((each for each in past if each and each.tick <= tick), key=_tick_of, default=None)
+
+    def update(self) -> None:
+        self._forget_discarded()
+        run = self._timeline.run
+        resting, self._tick_last_frame = run.tick == self._tick_last_frame, run.tick
+        if resting and not self._asked and not (self.latest and self.latest.tick == run.tick):
+            self._ask(run, on_curve=self._next_due(run, run.tick - 1) == run.tick)
+        self._start_job()
+
+    def _watch(self, run: Run) -> int:
+        """Called before each slice of the run. Returns the tick at which to be called again."""
+        self._forget_discarded()
+        if self._next_due(run, run.tick - 1) == run.tick and run.tick not in self._asked:
+            index = bisect_left(self.samples, run.tick, key=_tick_of)
+            known = index < len(self.samples) and self.samples[index].tick == run.tick
+            if not known and len(self._asked) * run.memory.q.nbytes < _WAITING_BYTES:
+                self._ask(run, on_curve=True)
+        return self._next_due(run, run.tick)
+
+    def _next_due(self, run: Run, after: int) -> int:
+        """Samples come thick at the start and after each edit, where the policy changes fastest."""
+        segments = self._timeline.segments
+        begins = next(each.begins for each in reversed(segments) if each.begins <= run.tick)
+        since = after - begins
+        closest = max(len(run.memory.q) // 8, 8).bit_length() - 1
+        shift = max(since.bit_length() - 1 - _DOUBLING_BITS, closest)
+        return begins + (((since >> shift) + 1) << shift)
+
+    def _ask(self, run: Run, on_curve: bool) -> None:
+        episode = run.round + bool(run.memory.agent["steps"][0])
+        self._waiting.append(_Snapshot(run.tick, episode, run.problem, run.action_values().copy(), on_curve))
+        self._asked.add(run.tick)
+
+    def _start_job(self) -> None:
+        if self._waiting and not self._jobs.busy(self):
+            batch, self._waiting = self._waiting, []
+            learner = self._timeline.run.algorithm
+            assert isinstance(learner, Learner)
+            self._jobs.start(self, partial(_grade_all, learner, batch), partial(self._accept, batch))
+
+    def _accept(self, batch: list[_Snapshot], grades: list[Grade]) -> None:
+        self._forget_discarded()
+        for snapshot, result in zip(batch, grades, strict=True):
+            if snapshot.tick in self._asked and all(snapshot.tick != each.tick for each in self._waiting):
+                self._asked.remove(snapshot.tick)
+                sample = Sample(snapshot.tick, snapshot.episode, result)
+                if snapshot.on_curve:
+                    self.samples.append(sample)
+                else:
+                    self._at_rest = sample
+        self.samples.sort(key=_tick_of)
+        if len(self.samples) > _MOST_SAMPLES:
+            del self.samples[1::2]
+        self._start_job()
+
+    def _forget_discarded(self) -> None:
+        """After an edit, a steer in the past or a restart, all from that tick on is of another history."""
+        timeline = self._timeline
+        if self._history[0] != timeline.revision or self._history[1] is not timeline.segments[-1]:
+            self._history, end = (timeline.revision, timeline.segments[-1]), timeline.end
+            del self.samples[bisect_left(self.samples, end, key=_tick_of) :]
+            self._waiting = [each for each in self._waiting if each.tick < end]
+            self._asked = {tick for tick in self._asked if tick < end}
+            self._at_rest = None
+
+
+def _grade_all(learner: Learner, batch: list[_Snapshot]) -> list[Grade]:
+    grades: list[Grade] = []
+    last: tuple[Problem, Policy] | None = None
+    for snapshot in batch:
+        policy = learner.greedy_policy(snapshot.problem.model, snapshot.q)
+        unchanged = last is not None and last[0] is snapshot.problem and np.array_equal(last[1], policy)
+        grades.append(grades[-1] if unchanged else grade(snapshot.problem, policy))
+        last = snapshot.problem, policy
+    return grades
