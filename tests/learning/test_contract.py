@@ -105,7 +105,7 @@ def test_learns_in_a_world_with_no_end(learner):
 
 def test_a_person_can_steer_and_it_learns_from_their_moves(learner):
     problem = build(load_world("pacman-4x4", rules={"slip": 0}))
-    run = Run(learner, problem, Settings(alpha=1, initial_q=-50))
+    run = Run(learner, problem, Settings(alpha=1, epsilon=0, initial_q=-50))
     route = ["right"] * 3 + ["down"] * 3
     for action in route * 40:
         steer(run, action)
