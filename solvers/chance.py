@@ -9,7 +9,7 @@ Dice = NDArray[np.uint64]
 
 
 def make_dice(seed: int) -> Dice:
-    return np.random.SeedSequence(seed % 2**64).generate_state(1, np.uint64)
+    return np.random.SeedSequence(seed % 2**64).generate_state(1, np.uint64).astype(np.uint64)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -47,3 +48,10 @@ def fingerprint(module: str) -> str:
     source = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
     imported = "".join(fingerprint(name.decode()) for name in _ENGINE_IMPORT.findall(source))
     return hashlib.sha256(source + imported.encode()).hexdigest()[:16]
+
+
+def engine_fingerprint() -> str:
+    """Changes with anything that makes numba compile again: the source, its place, or a version."""
+    sources = sorted((_ROOT / "solvers").rglob("*.py"))
+    stamps = [(str(path), path.stat().st_mtime_ns) for path in sources]
+    return hashlib.sha256(repr((stamps, sys.version, numba.__version__)).encode()).hexdigest()[:16]

@@ -11,3 +11,11 @@ def scratch_home(tmp_path, monkeypatch):
     home = tmp_path / "home"
     monkeypatch.setenv("BELLMAN_ARCADE_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def drive():
+    """Opens the app on a world (a name, a path or a World) and returns a Driver."""
+    from tests.driver import Driver
+
+    return Driver

@@ -1,11 +1,16 @@
 """With no command: open the window."""
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from game.commands.options import add_world_options, read_size, read_world
+from game.scenes import SCENES
 from solvers.errors import InputError
 
-SCENES = ("edit", "play", "plan", "learn", "race", "compare")
+if TYPE_CHECKING:
+    from game.app import App
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,12 +19,32 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--size", metavar="WxH", help="the window's size, such as 1280x720")
 
 
+def import_pygame() -> None:
+    """Import pygame quietly, and make sure that it is the community edition."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    import pygame
+
+    if not getattr(pygame, "IS_CE", False):
+        pip = f'"{sys.executable}" -m pip'
+        raise InputError(
+            "Classic pygame has replaced pygame-ce, which this program needs. To cure it, run:\n"
+            f"  {pip} uninstall -y pygame pygame-ce\n  {pip} install pygame-ce"
+        )
+
+
 def run(arguments: Namespace) -> None:
-    if arguments.world is None and (arguments.gamma or arguments.rules or arguments.legend):
+    changed = arguments.gamma or arguments.rules or arguments.legend
+    if arguments.world is None and changed:
         raise InputError("--gamma, --set and --legend change a world: name one first.")
-    world = None if arguments.world is None else read_world(arguments)
     size = None if arguments.size is None else read_size(arguments.size)
+    world = None if arguments.world is None else read_world(arguments)
+    import_pygame()
+    from game.window import Window
 
-    from game.app import launch
+    def opening(app: "App") -> None:
+        if world is not None:
+            app.documents.begin(world, arguments.scene)
+        elif arguments.scene:
+            app.switch(arguments.scene)
 
-    launch(world, arguments.scene, size)
+    Window(size).run(opening)

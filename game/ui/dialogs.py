@@ -20,6 +20,7 @@ class Dialog:
     """Subclass it, set `size` in points, and draw the inside in `fill`. Esc and the cross call `cancel`."""
 
     size: tuple[float, float] = (560, 200)
+    holds_time = False  # whether the scene stands still under it
 
     def __init__(self, title: str) -> None:
         self.title = title
@@ -36,6 +37,9 @@ class Dialog:
 
     def handle(self, event: Event) -> None:
         """Sees every event before the controls do."""
+
+    def update(self) -> None:
+        """Called on each frame while it is on top."""
 
     def fill(self, ui: Ui, rect: Rect) -> None:
         raise NotImplementedError

@@ -24,6 +24,7 @@ class FileDialog(TextPrompt):
     """
 
     size = (760, 600)
+    holds_time = True
 
     def __init__(self, title: str, folder: Path, accept: Callable[[Path], object], name: str = "") -> None:
         super().__init__(title, name, lambda _: None)

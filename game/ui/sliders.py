@@ -105,8 +105,7 @@ def slider(
     shown: str | None = None,
 ) -> None:
     """A label, a bar, and the number, which can be clicked to type any value that the rule allows."""
-    space = Space(ui, rect, gap=2)
-    _label(ui, space.left(_LABEL_WIDTH), about)
+    space = Space(ui, labelled(ui, rect, about.label), gap=2)
     number = space.right(_NUMBER_WIDTH)
     ask = partial(
         ui.prompt, about.label, f"{value:g}", lambda text: change(float(about.read(about.label, text)))
@@ -131,12 +130,15 @@ def slider(
 
 def choice(ui: Ui, rect: Rect, about: Rule, value: str, change: Callable[[str], object]) -> None:
     """A label and a rule's choices, lined up with the sliders."""
-    space = Space(ui, rect, gap=2)
-    _label(ui, space.left(_LABEL_WIDTH), about)
+    room = labelled(ui, rect, about.label)
     options = {each: each for each in about.choices}
-    segmented(ui, space.rest, about.label, options, value, change, tips=dict.fromkeys(options, about.meaning))
+    segmented(ui, room, about.label, options, value, change, tips=dict.fromkeys(options, about.meaning))
 
 
-def _label(ui: Ui, rect: Rect, about: Rule) -> None:
-    size = BODY if ui.measure(about.label) <= rect.width else SMALL
-    ui.text(about.label, rect.midleft, size=size, colour=ui.colours.muted, width=rect.width)
+def labelled(ui: Ui, rect: Rect, label: str) -> Rect:
+    """Write a label at the left of a row, in line with the sliders' labels, and return the rest."""
+    space = Space(ui, rect, gap=2)
+    place = space.left(_LABEL_WIDTH)
+    size = BODY if ui.measure(label) <= place.width else SMALL
+    ui.text(label, place.midleft, size=size, colour=ui.colours.muted, width=place.width)
+    return space.rest

@@ -7,13 +7,14 @@ import pytest
 from solvers.checkpoints import size_of
 from solvers.clock import Unit
 from solvers.learning import LEARNERS
+from solvers.planning import PLANNERS
 from solvers.problem import build
 from solvers.run import Run
 from solvers.settings import Settings
 from solvers.timeline import Timeline
 from solvers.worlds import GridWorld
 
-ALGORITHMS = LEARNERS
+ALGORITHMS = PLANNERS | LEARNERS
 
 WORLD = GridWorld(cells=np.array([[0, 0, 0, 0], [0, 3, 0, 0], [0, 0, 0, 0], [0, 2, 0, 1]], np.uint8))
 

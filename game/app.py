@@ -1,0 +1,227 @@
+"""The application: it holds the session and the scenes, and turns events and time into frames.
+
+It draws on any surface, so the window, `render` and the tests all run the same code.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from pkgutil import resolve_name
+from time import perf_counter
+
+import pygame
+from pygame import Event, Surface
+
+from game import chrome
+from game.documents import Documents
+from game.export.dialog import Choices, ExportDialog
+from game.jobs import Jobs
+from game.kernels import Kernels
+from game.preferences import Preferences
+from game.scenes import SCENES
+from game.scenes.base import Scene
+from game.scenes.gallery import Gallery
+from game.session import Session
+from game.ui.dialogs import Dialog, Question, TextPrompt
+from game.ui.frame import Ui
+from game.ui.input import Input
+from game.ui.theme import DARK, LIGHT, Theme
+from solvers.catalogue import builtin_names, load_world
+from solvers.errors import InputError
+from solvers.worlds import TrackWorld, World
+
+GALLERY = "gallery"
+DESIGN_SIZE = (1280, 720)
+_FRAME_SECONDS = 0.0135  # of the 16.7 ms: the rest is for showing the frame, and for jitter
+_USED_UP = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
+
+
+class App:
+    def __init__(self, preferences: Preferences | None = None, *, windowed: bool = False) -> None:
+        """Without a window, kernels are compiled on first use instead of in the background."""
+        pygame.font.init()
+        self.preferences = preferences or Preferences()
+        self.windowed = windowed
+        self.input = Input()
+        self.jobs = Jobs()
+        self.kernels = Kernels(in_background=windowed)
+        self.dialogs: list[Dialog] = []
+        self.message = chrome.Message()
+        self.time = 0.0  # the scenes' clock, which a recording takes over
+        self.wall_time = 0.0
+        self.running = True
+        self.spare_seconds = 0.004  # how long this frame's kernels may run
+        self.waiting_for = 0.0  # seconds since the scene could last be shown
+        self.session = Session(load_world(builtin_names()[0]), self.jobs, self.kernels)
+        self.documents = Documents(self)
+        self.scene_name = GALLERY
+        self._scenes: dict[str, Scene] = {GALLERY: Gallery(self)}
+        self._events: deque[Event] = deque()
+        self._showable = True
+        self._export_choices = Choices()
+
+    @property
+    def scene(self) -> Scene | None:
+        """The present scene, unless its code is still loading."""
+        return self._scenes.get(self.scene_name)
+
+    @property
+    def shown_scene(self) -> Scene | None:
+        """The present scene, if it has all that it needs to run."""
+        return self.scene if self._showable else None
+
+    def switch(self, name: str) -> None:
+        if name != self.scene_name:
+            self._leave_scene()
+            self.scene_name = name
+
+    def start_session(self, world: World, scene: str | None = None) -> None:
+        """Show another world. To respect unsaved work, go through `documents` instead."""
+        self._leave_scene()
+        self.session.close()
+        self.session = Session(world, self.jobs, self.kernels)
+        self._scenes = {GALLERY: Gallery(self)}
+        is_track = isinstance(world, TrackWorld)
+        stays = self.scene_name != GALLERY and (is_track or self.scene_name != "race")
+        self.scene_name = scene or (self.scene_name if stays else "race" if is_track else "plan")
+        self.say(" ".join(world.notes))
+
+    def abandon_scene(self) -> None:
+        """Drop a scene that has failed, keeping the world."""
+        self._scenes.pop(self.scene_name, None)
+        self._scenes[GALLERY] = Gallery(self)
+        self.scene_name, self._showable, self.dialogs, self.input = GALLERY, False, [], Input()
+
+    def open_file(self, path: Path) -> None:
+        self.documents.open(path)
+
+    def ask_to_export(self) -> None:
+        if scene := self.shown_scene:
+            self.show(ExportDialog(self, scene, self._export_choices))
+
+    def show(self, dialog: Dialog) -> None:
+        self.input.let_go()
+        self.dialogs.append(dialog)
+
+    def prompt(self, title: str, text: str, accept: Callable[[str], object]) -> None:
+        self.show(TextPrompt(title, text, accept))
+
+    def say(self, text: str) -> None:
+        """A passing remark. What the user must read belongs in a dialog."""
+        self.message = chrome.Message(text, self.time)
+
+    def quit(self) -> None:
+        self.documents.when_safe(lambda: setattr(self, "running", False))
+
+    def post(self, events: Iterable[Event]) -> None:
+        self._events.extend(events)
+
+    @property
+    def events_waiting(self) -> bool:
+        return bool(self._events)
+
+    def frame(self, surface: Surface, elapsed: float) -> None:
+        self.update(elapsed)
+        started = perf_counter()
+        self.draw(surface)
+        spare = max(_FRAME_SECONDS - (perf_counter() - started) - 0.002, 0.002)
+        self.spare_seconds = min(spare, self.spare_seconds + 0.0005)
+
+    def update(self, elapsed: float) -> None:
+        self.wall_time += elapsed
+        self.input.still_for += elapsed
+        self.guarded(self._handle_events)
+        self.guarded(self.jobs.collect_all)
+        self.guarded(lambda: self.documents.update(elapsed))
+        if self.dialogs and not self.dialogs[-1].closed:
+            self.guarded(self.dialogs[-1].update)
+        if not any(dialog.holds_time for dialog in self.dialogs):
+            self.guarded(lambda: self.advance(elapsed))
+        self.dialogs = [dialog for dialog in self.dialogs if not dialog.closed]
+
+    def guarded(self, action: Callable[[], object]) -> None:
+        """Do something that the user's input may make impossible, and tell them why if it does."""
+        try:
+            action()
+        except InputError as error:
+            self.show(Question("That did not work", str(error)))
+
+    def theme_for(self, size: tuple[int, int]) -> Theme:
+        fit = min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1])
+        return Theme(LIGHT if self.preferences.light else DARK, round(fit * self.preferences.zoom, 2))
+
+    def draw(self, surface: Surface) -> None:
+        surface.set_clip(None)
+        ui = Ui(surface, self.theme_for(surface.size), self.input, self.prompt, self.time)
+        chrome.draw(ui, self)
+        if self.dialogs:
+            ui.time = self.wall_time
+            self.dialogs[-1].draw(ui)
+        ui.finish()
+
+    def _cancel_dialogs(self) -> None:
+        while self.dialogs:
+            self.dialogs.pop().cancel()
+
+    def _handle_events(self) -> None:
+        # A click or key can change what is on screen, so the next one waits for a new frame's controls.
+        while self._events:
+            event = self._events.popleft()
+            if event.type == pygame.QUIT:
+                self._cancel_dialogs()
+                self.quit()
+            elif event.type == pygame.DROPFILE:
+                self._cancel_dialogs()
+                self.open_file(Path(event.file))
+            else:
+                if self.dialogs:
+                    self.dialogs[-1].handle(event)
+                self.input.handle(event)
+            if event.type in _USED_UP:
+                return
+
+    def advance(self, elapsed: float) -> None:
+        """Let time pass in the scene."""
+        self.time += elapsed
+        self._showable = False
+        self.waiting_for += elapsed
+        scene = self.scene or self._load_scene()
+        if scene is None or not scene.suits(self.session.world):
+            return
+        if scene.needs_problem:
+            self.session.solve()
+        if not self.kernels.ready(scene.kernels) or (scene.needs_problem and self.session.problem is None):
+            return
+        scene.catch_up()
+        scene.update(elapsed)
+        self._showable, self.waiting_for = scene is self.scene, 0.0
+
+    def _load_scene(self) -> Scene | None:
+        name, session = self.scene_name, self.session
+
+        def create(kind: type[Scene]) -> None:
+            if session is self.session and name not in self._scenes:
+                self._scenes[name] = kind(self)
+
+        if not self.jobs.busy((name, session)):
+            self.jobs.start((name, session), lambda: resolve_name(SCENES[name].location), create)
+            self.jobs.collect((name, session), within=0.008)
+        return self.scene
+
+    def _leave_scene(self) -> None:
+        self.input.let_go()
+        if scene := self.shown_scene:
+            scene.leave()
+        self._showable, self.waiting_for = False, 0.0
+
+    def settle(self, surface: Surface) -> None:
+        """Without letting time pass, wait for the scene, its seeks and the background jobs, then draw."""
+        for _ in range(8):  # one job's result can start another
+            self.frame(surface, 0.0)
+            busy = self.jobs.settle() or self.events_waiting
+            while (scene := self.shown_scene) and scene.playback and scene.playback.seeking:
+                scene.playback.update(0.0, 0.1)
+                busy = True
+            if not busy:
+                return
+        self.frame(surface, 0.0)

@@ -1,0 +1,159 @@
+"""What surrounds every scene: the top bar, passing messages, and the wait for a scene to be ready."""
+
+from functools import partial
+from math import sin
+from typing import TYPE_CHECKING, NamedTuple
+
+from pygame import Rect
+
+from game.menu import global_actions
+from game.scenes import SCENES
+from game.scenes.base import GAP
+from game.ui import icons
+from game.ui.controls import button, button_width, menu_button, progress_bar
+from game.ui.frame import Ui
+from game.ui.input import Control
+from game.ui.layout import Space, centred, columns
+from game.ui.theme import HEADING, SMALL
+from solvers.worlds import GraphWorld, GridWorld, World
+
+if TYPE_CHECKING:
+    from game.app import App
+
+_BAR_HEIGHT = 48
+
+
+class Message(NamedTuple):
+    text: str = ""
+    since: float = 0.0
+
+
+def draw(ui: Ui, app: "App", notices: bool = True) -> None:
+    ui.surface.fill(ui.colours.background)
+    space = Space(ui, ui.surface.get_rect(), gap=0)
+    _top_bar(ui, space.top(_BAR_HEIGHT), app)
+    area = space.rest.inflate(-2 * ui.px(GAP), -2 * ui.px(GAP))
+    if scene := app.shown_scene:
+        scene.draw(ui, area)
+    elif app.scene and not app.scene.suits(app.session.world):
+        app.scene.draw_unsuited(ui, area)
+    else:
+        _waiting(ui, area, app)
+    if notices:
+        _notice(ui, area, app)
+
+
+def summary(world: World) -> str:
+    """A world's size and its reward convention."""
+    if isinstance(world, GraphWorld):
+        return f"{len(world.states):,} states · reward on the transition"
+    size = "{} × {}".format(*world.cells.shape)
+    if not isinstance(world, GridWorld):
+        return f"{size} · −1 a move"
+    return f"{size} · reward for the cell you {'are in' if world.rules.reward_on == 'state' else 'enter'}"
+
+
+def _top_bar(ui: Ui, rect: Rect, app: "App") -> None:
+    colours = ui.colours
+    ui.surface.fill(colours.panel, rect)
+    space = Space(ui, rect.inflate(-2 * ui.px(GAP), -ui.px(12)), gap=2)
+    roomy = rect.width >= ui.px(1200)
+    home = space.left(176 if roomy else 40)
+    if ui.hovered(
+        ui.add(Control("Gallery", home, "Worlds and lessons", "0", partial(app.switch, "gallery")))
+    ):
+        ui.box(home, colours.raised, 9)
+    ui.icon(icons.LOGO, (home.left + ui.px(20), home.centery), 26, icons.LOGO_COLOUR)
+    if roomy:
+        ui.text("Bellman Arcade", (home.left + ui.px(40), home.centery), face="bold")
+    for number, (name, entry) in enumerate(SCENES.items(), start=1):
+        tab = space.left(button_width(ui, entry.title))
+        control = ui.add(Control(entry.title, tab, entry.purpose, str(number), partial(app.switch, name)))
+        chosen = name == app.scene_name
+        if chosen or ui.hovered(control):
+            ui.box(tab, colours.raised, 9)
+        if chosen:
+            ui.box(
+                Rect(0, 0, tab.width - ui.px(26), ui.px(3)).move_to(midbottom=tab.midbottom),
+                colours.accent,
+                2,
+            )
+        ui.text(
+            entry.title, tab.center, "center", face="bold", colour=colours.text if chosen else colours.muted
+        )
+
+    items = global_actions(app)
+    for item in items:
+        ui.shortcut(item.key, item.label, item.action)
+    menu_button(ui, space.right(36), "Menu", items, icon=icons.MENU, key="f10")
+    space.right(8)
+    space.left(12)
+    if app.scene_name != "gallery":
+        scene = app.shown_scene
+        _world_label(ui, space.rest, scene.world if scene else app.session.world, app.documents.unsaved)
+
+
+def _world_label(ui: Ui, rect: Rect, world: World, unsaved: bool) -> None:
+    """Two short lines, so that the reward convention is never the part that gets cut."""
+    title = world.title + (" (edited)" if unsaved else "")
+    ui.text(
+        title, (rect.right, rect.centery - ui.px(9)), "midright", size=SMALL, face="bold", width=rect.width
+    )
+    at = (rect.right, rect.centery + ui.px(9))
+    ui.text(summary(world), at, "midright", size=SMALL, colour=ui.colours.muted, width=rect.width)
+    if world.about:
+        ui.hint(rect, world.about)
+
+
+def _waiting(ui: Ui, rect: Rect, app: "App") -> None:
+    colours = ui.colours
+    ui.panel(rect)
+    if app.session.fault and app.scene_name in SCENES:
+        space = Space(ui, centred(ui, rect, 620, 200), gap=14)
+        ui.text("This world cannot be solved yet", space.top().center, "center", size=HEADING, face="bold")
+        words = space.top_pixels(ui.paragraph_height(app.session.fault, space.rest.width))
+        ui.paragraph(app.session.fault, words, colour=colours.muted, centred=True)
+        edit, other = columns(ui, centred(ui, space.top(40), 360, 40), 2)
+        button(ui, edit, "Fix it in Edit", partial(app.switch, "edit"), primary=True)
+        button(ui, other, "Another world", partial(app.switch, "gallery"))
+    elif app.waiting_for > 0.15:
+        space = Space(ui, centred(ui, rect, 620, 210), gap=12)
+        stage = space.top(56)
+        for index in range(4):
+            x = stage.centerx + ui.px(34) * (index + 1 - ui.time * 2.5 % 1 - 1.5)
+            ui.disc((x, stage.centery), 5, colours.muted)
+        mouth = icons.chomping(round(22 + 20 * sin(ui.time * 15.7)))
+        ui.icon(mouth, (stage.centerx - ui.px(56), stage.centery), 52, icons.LOGO_COLOUR)
+        compiling = app.kernels.compiling
+        heading = "Compiling the engine" if compiling else f"Preparing {app.session.world.title}"
+        ui.text(heading, space.top().center, "center", size=HEADING, face="bold", width=rect.width)
+        if compiling:
+            ui.text(
+                "This happens on the first launch only.", space.top(22).center, "center", colour=colours.muted
+            )
+        progress_bar(ui, centred(ui, space.top(12), 240, 12), None)
+        button(ui, centred(ui, space.top(36), 120, 36), "Cancel", partial(app.switch, "gallery"), quiet=True)
+
+
+def _notice(ui: Ui, area: Rect, app: "App") -> None:
+    """One line over the top of the board: a fault of the last edit, a slow solve, or a passing remark."""
+    scene, message = app.shown_scene, app.message
+    text, ink = "", ui.colours.line
+    if scene and scene.needs_problem and app.session.fault:
+        text, ink = f"{app.session.fault} The last world that worked is still shown.", ui.colours.bad
+    elif app.time - message.since < 3 + len(message.text) / 18:
+        text = message.text
+    if not text and scene and scene.needs_problem and app.session.solving_for() > 0.4:
+        text = "Solving the edited world…"
+    if not text:
+        return
+    over = (scene and scene.board_rect) or area
+    width = min(ui.measure(text), over.width - ui.px(72), ui.px(760))
+    words = Rect(0, 0, width, min(ui.paragraph_height(text, width), area.height // 2))
+    words.midtop = (over.centerx, over.top + ui.px(20))
+    card = words.inflate(ui.px(32), ui.px(20))
+    ui.box(card, ui.colours.raised, 12)
+    ui.box(card, ink, 12, outline=2)
+    ui.paragraph(text, words)
+    if text == message.text:
+        ui.add(Control("Dismiss", card, click=lambda _: app.say("")))

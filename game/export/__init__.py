@@ -1,0 +1,1 @@
+"""Pictures, films and spreadsheets of what is on screen."""

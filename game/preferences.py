@@ -1,0 +1,43 @@
+"""The user's choices about the window, remembered between launches."""
+
+import tomllib
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+import tomli_w
+
+from solvers.errors import InputError
+from solvers.folders import data_folder
+from solvers.formats.saving import write_atomically
+
+ZOOMS = (0.7, 0.8, 0.9, 1.0, 1.1, 1.2)
+
+
+@dataclass
+class Preferences:
+    light: bool = False
+    zoom: float = 1.0
+    side_panel: bool = True
+    full_screen: bool = False
+    width: int = 1280
+    height: int = 720
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        """Whatever is missing or damaged takes its default: nothing here is worth a complaint."""
+        try:
+            saved = tomllib.loads(_path().read_text(encoding="utf-8"))
+        except (OSError, ValueError):
+            saved = {}
+        loaded = cls(**{f.name: saved[f.name] for f in fields(cls) if type(saved.get(f.name)) is f.type})
+        loaded.zoom = loaded.zoom if loaded.zoom in ZOOMS else 1.0
+        return loaded
+
+    def save(self) -> None:
+        with suppress(InputError):
+            write_atomically(_path(), tomli_w.dumps(asdict(self)).encode())
+
+
+def _path() -> Path:
+    return data_folder() / "preferences.toml"

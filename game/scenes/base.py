@@ -1,0 +1,110 @@
+"""What every scene is, and where its parts go."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pygame import Rect
+
+from game.ui.frame import Ui
+from game.ui.layout import Space
+from solvers.worlds import World
+
+if TYPE_CHECKING:
+    from game.app import App
+    from game.playback import Playback
+    from game.views.world_view import WorldView
+    from solvers.problem import Problem
+
+GAP = 10
+_SIDE_WIDTH, _TRANSPORT_HEIGHT = 430, 70
+
+Table = Callable[[], Iterable[Sequence[object]]]
+"""Makes the rows of a spreadsheet, the heading first."""
+
+
+class Regions(NamedTuple):
+    board: Rect
+    side: Rect | None  # None while the user hides the side panel
+    transport: Rect
+
+
+class Scene:
+    """A scene lives as long as its session, so a run survives a visit to another scene.
+
+    The app calls `update` and `draw` only once `kernels` are ready and, if the scene `needs_problem`,
+    the world is built and solved. Until then it shows why it is waiting.
+    """
+
+    needs_problem = True
+    kernels: tuple[str, ...] = ()  # stages of `solvers.warmup`
+    playback: "Playback | None" = None
+    view: "WorldView | None" = None  # of the main board, on which a lesson marks the cell that it asks about
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+        self.session = app.session
+        self.board_rect: Rect | None = None  # what "export the board" cuts out
+        self._problem_seen: Problem | None = None
+
+    @classmethod
+    def suits(cls, world: World) -> bool:
+        """Whether the scene can run on this world. If not, only `draw_unsuited` is called."""
+        return True
+
+    @property
+    def world(self) -> World:
+        """The world on screen, which during a rewind can be older than the session's."""
+        return self.session.world
+
+    def catch_up(self) -> None:
+        problem = self.session.problem
+        if problem is not None and problem is not self._problem_seen:
+            self._problem_seen = problem
+            self.problem_changed(problem)
+
+    def problem_changed(self, problem: "Problem") -> None:
+        """The world was built for the first time, or edited here or in another scene."""
+
+    def leave(self) -> None:
+        """Another scene, or another world, is about to be shown."""
+
+    def update(self, elapsed: float) -> None:
+        """All change that comes with time happens here, never in `draw`."""
+        if self.playback:
+            self.playback.update(elapsed, self.app.spare_seconds)
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        raise NotImplementedError
+
+    def draw_unsuited(self, ui: Ui, rect: Rect) -> None:
+        raise NotImplementedError
+
+    def regions(self, ui: Ui, rect: Rect, transport: bool = True) -> Regions:
+        """The standard layout: a board, a column that explains it, and the transport bar."""
+        space = Space(ui, rect, GAP)
+        bar = space.bottom(_TRANSPORT_HEIGHT) if transport else Rect(rect.bottomleft, (rect.width, 0))
+        side = space.right(_SIDE_WIDTH) if self.app.preferences.side_panel else None
+        self.board_rect = space.rest
+        return Regions(space.rest, side, bar)
+
+    def change_world(self, world: World) -> None:
+        """Edit the shared world. All changes within one drag are one edit of the run."""
+        self.session.edit(world, self.app.input.gesture)
+
+    def change_rule(self, name: str, value: object) -> None:
+        self.change_world(self.editable_world().with_rules({name: value}))
+
+    def editable_world(self) -> World:
+        """What an edit starts from: the world on screen, or its successor while that is being solved."""
+        return self.session.world if self.session.solving or self.session.fault else self.world
+
+    def view_state(self) -> dict[str, Any]:
+        """What a lesson needs, besides the world and the run, to show this moment again, as TOML values."""
+        return {}
+
+    def set_view_state(self, state: Mapping[str, Any]) -> None:
+        """The reverse. People write these by hand: any key may be missing, and bad ones raise InputError."""
+
+    def tables(self) -> dict[str, Table]:
+        """What can be exported as CSV, by name."""
+        return {}

@@ -1,0 +1,121 @@
+"""The opening screen: lessons, the user's maps and the built-in worlds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from pygame import Rect, Surface
+
+from game.scenes.base import Scene
+from game.ui import icons
+from game.ui.controls import button, button_width
+from game.ui.frame import Ui
+from game.ui.input import Control
+from game.ui.layout import Space, columns
+from game.ui.theme import HEADING, SMALL, TITLE, Theme
+from game.views.world_view import thumbnail
+from solvers.catalogue import builtin_names, load_world
+from solvers.errors import InputError
+from solvers.worlds import GraphWorld, TrackWorld, World
+
+if TYPE_CHECKING:
+    from game.app import App
+
+_CARD_WIDTH, _CARD_HEIGHT = 230, 196
+_THUMBNAIL_SECONDS = 0.006  # a frame; the rest appear in the following frames
+
+
+@dataclass
+class Card:
+    source: str | Path
+    world: World | None = None
+    trouble: str = ""
+    picture: Surface | None = None
+    pictured_for: tuple[tuple[int, int], Theme] | None = field(default=None, repr=False)
+
+    @property
+    def title(self) -> str:
+        return self.world.title if self.world else Path(self.source).name
+
+    @property
+    def kind(self) -> str:
+        if isinstance(self.world, GraphWorld):
+            return f"Graph · {len(self.world.states):,} states"
+        if self.world is None:
+            return "Needs a closer look" if self.trouble else ""
+        rows, columns = self.world.cells.shape
+        return f"{'Racetrack' if isinstance(self.world, TrackWorld) else 'Grid'} · {rows} × {columns}"
+
+
+def _read(cards: Sequence[Card]) -> None:
+    for card in cards:
+        try:
+            card.world = load_world(card.source)
+        except InputError as error:
+            card.trouble = str(error)
+
+
+class Gallery(Scene):
+    needs_problem = False
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self._builtin = [Card(name) for name in builtin_names()]
+        self._own: list[Card] | None = None
+        self._thumbnails_until = 0.0
+
+    def leave(self) -> None:
+        self._own = None
+
+    def update(self, elapsed: float) -> None:
+        if self._own is None:
+            self._own = [Card(path) for path in self.app.documents.gallery_files()]
+            cards = [card for card in (*self._builtin, *self._own) if card.world is None]
+            self.app.jobs.start("gallery", partial(_read, cards), lambda _: None)
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        self._thumbnails_until = perf_counter() + _THUMBNAIL_SECONDS if self.app.windowed else float("inf")
+        with ui.scrolling("Gallery", rect.inflate(-ui.px(20), 0), gap=12) as space:
+            self._heading(ui, space.top(62))
+            if self._own:
+                self._shelf(ui, space, "Your maps", self._own)
+            self._shelf(ui, space, "Worlds", self._builtin)
+
+    def _heading(self, ui: Ui, rect: Rect) -> None:
+        row = Space(ui, rect.inflate(0, -ui.px(22)))
+        place = row.right(button_width(ui, "Open a file…", icons.FOLDER))
+        button(ui, place, "Open a file…", self.app.documents.ask_to_open, icon=icons.FOLDER)
+        place = row.right(button_width(ui, "Draw your own"))
+        button(ui, place, "Draw your own", partial(self.app.switch, "edit"), tip="Go to the editor")
+        ui.text("Pick a world and watch it being solved", row.rest.midleft, size=TITLE, face="bold")
+
+    def _shelf(self, ui: Ui, space: Space, name: str, cards: Sequence[Card]) -> None:
+        ui.text(name, space.top(24).midleft, size=HEADING, face="bold", colour=ui.colours.muted)
+        across = max(1, space.rest.width // ui.px(_CARD_WIDTH))
+        for first in range(0, len(cards), across):
+            places = columns(ui, space.top(_CARD_HEIGHT), across, 12)
+            for place, card in zip(places, cards[first:], strict=False):
+                self._card(ui, place, card)
+
+    def _card(self, ui: Ui, rect: Rect, card: Card) -> None:
+        colours = ui.colours
+        tip = card.trouble or (card.world.about if card.world else "") or str(card.source)
+        control = ui.add(
+            Control(card.title, rect, tip, activate=partial(self.app.documents.open, card.source))
+        )
+        if not rect.colliderect(ui.surface.get_clip()):
+            return
+        inside = Space(ui, ui.panel(rect, 12), gap=0)
+        if ui.hovered(control):
+            ui.box(rect, colours.accent, 14, outline=2)
+        ui.text(card.kind, inside.bottom(20).midleft, size=SMALL, colour=colours.muted)
+        ui.text(card.title, inside.bottom(22).midleft, face="bold", width=inside.rest.width)
+        inside.bottom(6)
+        wanted = (inside.rest.size, ui.theme)
+        if card.world and card.pictured_for != wanted and perf_counter() < self._thumbnails_until:
+            card.picture, card.pictured_for = thumbnail(card.world, *wanted), wanted
+        if card.picture and card.pictured_for == wanted:
+            ui.surface.blit(card.picture, inside.rest)

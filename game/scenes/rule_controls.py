@@ -1,0 +1,60 @@
+"""Controls for a world's rules, the same wherever they appear."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pygame import Rect
+
+from game.scenes.base import Scene
+from game.ui.dialogs import Sheet
+from game.ui.frame import Ui
+from game.ui.layout import ROW
+from game.ui.sliders import choice, slider, steps
+from solvers.worlds.description import GAMMA
+
+_CHANCES = steps(0, 1, 0.01)
+_SMALL_REWARDS = (
+    *steps(-3, -0.6, 0.1),
+    *steps(-0.5, -0.12, 0.02),
+    *steps(-0.1, 0.1, 0.01),
+    *steps(0.2, 1, 0.1),
+)
+_LARGE_REWARDS = (*steps(-100, -30, 10), *steps(-20, 20, 1), *steps(30, 100, 10))
+_STOPS = {
+    "gamma": (*steps(0, 0.99, 0.01), 0.995, 0.999, 1.0),
+    "slip": _CHANCES,
+    "noise": _CHANCES,
+    "step_reward": _SMALL_REWARDS,
+    "edge_reward": _SMALL_REWARDS,
+    "max_speed": steps(1, 10, 1),
+}
+
+
+def rule_names(scene: Scene) -> list[str]:
+    return ["gamma", *scene.world.rules.catalogue()]
+
+
+def rule_stops(name: str) -> Sequence[float]:
+    return _STOPS.get(name, _LARGE_REWARDS)
+
+
+def rule_control(ui: Ui, rect: Rect, scene: Scene, name: str, marks: Sequence[float] = ()) -> None:
+    """A slider or a row of choices for one rule (or "gamma") of the scene's world."""
+    world, change = scene.editable_world(), partial(scene.change_rule, name)
+    about = GAMMA if name == "gamma" else world.rules.catalogue()[name]
+    value = getattr(world if name == "gamma" else world.rules, name)
+    if about.choices:
+        choice(ui, rect, about, value, change)
+    else:
+        slider(ui, rect, about, value, rule_stops(name), change, marks=marks)
+
+
+def show_all_rules(scene: Scene) -> None:
+    names = rule_names(scene)
+
+    def fill(ui: Ui, rect: Rect) -> None:
+        with ui.scrolling("All rules", rect) as space:
+            for name in names:
+                rule_control(ui, space.top(), scene, name)
+
+    scene.app.show(Sheet("Rules of this world", (540, 80 + len(names) * (ROW + 8)), fill))

@@ -1,0 +1,134 @@
+"""The transport bar, the same in every scene."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import inf
+
+from pygame import Rect
+
+from game.playback import SPEEDS, Playback
+from game.ui import icons
+from game.ui.controls import button, progress_bar, segmented, segmented_width
+from game.ui.frame import Ui
+from game.ui.input import Control, Pointer
+from game.ui.layout import Space, centred
+from game.ui.sliders import Scale, bare_slider, share_at, track
+from game.ui.theme import SMALL
+from solvers.clock import NEVER, Unit
+
+_PROGRESS_AFTER = 0.25  # seconds
+
+
+def draw_transport(
+    ui: Ui,
+    rect: Rect,
+    playback: Playback,
+    caption: str,
+    *,
+    marks: Sequence[int] = (),
+    marks_mean: str = "",
+    finite: bool = False,
+) -> None:
+    """`marks` are ticks, in order. A `finite` run has an end that can be run to."""
+    space = Space(ui, ui.panel(rect, 10), gap=6)
+    _buttons(ui, space, playback, finite)
+    space.left(2)
+    units = {unit: name.capitalize() for unit, name in playback.reel.units.items()}
+    if len(units) > 1:
+        place = space.left(segmented_width(ui, units))
+        tips = {unit: f"Step and play by {name.lower()}" for unit, name in units.items()}
+        segmented(
+            ui,
+            centred(ui, place, 999, 36),
+            "Step by",
+            units,
+            playback.unit,
+            playback.set_unit,
+            tips=tips,
+            key="u",
+        )
+        space.left(2)
+    _speed(ui, space.right(150), playback)
+    space.right(8)
+    _timeline(ui, space.rest, playback, caption, marks, marks_mean)
+
+
+def _buttons(ui: Ui, space: Space, playback: Playback, finite: bool) -> None:
+    reel = playback.reel
+    unit = reel.units[playback.unit]
+
+    def place(size: float = 38) -> Rect:
+        return centred(ui, space.left(size), size, size)
+
+    button(
+        ui, place(), "Restart", playback.restart, key="r", icon=icons.RESTART, tip="Start again from nothing"
+    )
+    back, forward = f"Back one {unit}", f"Forward one {unit}"
+    button(
+        ui, place(), "Step back", playback.step_back, key=",", icon=icons.STEP_BACK, tip=back, repeats=True
+    )
+    icon = icons.PAUSE if playback.moving or playback.seeking_for > _PROGRESS_AFTER else icons.PLAY
+    button(ui, place(48), "Play or pause", playback.toggle, key="space", icon=icon, primary=True)
+    button(ui, place(), "Step", playback.step, key=".", icon=icons.STEP, tip=forward, repeats=True)
+    ui.shortcut("home", "Rewind to the beginning", partial(playback.go_to, reel.begin))
+    if finite:
+        button(ui, place(), "To the end", partial(playback.go_to, NEVER), key="end", icon=icons.FINISH)
+    else:
+        ui.shortcut("end", "Go to the furthest point reached", partial(playback.go_to, reel.end))
+
+
+def _halves(ui: Ui, rect: Rect) -> tuple[Rect, Rect]:
+    """The line of words, and the bar beneath it."""
+    space = Space(ui, rect, gap=0)
+    return space.top(24).inflate(-ui.px(16), 0), space.rest
+
+
+def _speed(ui: Ui, rect: Rect, playback: Playback) -> None:
+    words, bar = _halves(ui, rect)
+    ui.text("Speed", words.midleft, size=SMALL, colour=ui.colours.muted)
+    shown = "full" if playback.speed == inf else f"{playback.speed:,g}/s"
+    ui.text(shown, words.midright, "midright", size=SMALL, face="mono")
+    tip = f"{playback.reel.units[playback.unit].capitalize()}s a second  ([ and ])"
+    bare_slider(ui, bar, "Speed", playback.speed, SPEEDS, playback.set_speed, tip=tip)
+    for key, name, by in (("[", "Slower", -1), ("]", "Faster", 1)):
+        ui.shortcut(
+            key, name, partial(playback.set_speed, Scale(SPEEDS).beside(playback.speed, by)), repeats=True
+        )
+
+
+def _timeline(
+    ui: Ui, rect: Rect, playback: Playback, caption: str, marks: Sequence[int], marks_mean: str
+) -> None:
+    reel, tick = playback.reel, playback.tick
+    words, bar = _halves(ui, rect)
+    used = ui.text(caption, words.midleft, face="bold", width=words.width)
+    seeking = playback.seeking_for > _PROGRESS_AFTER
+    aside = marks_mean if len(marks) else ""
+    if seeking:
+        aside = "On the way; Space stops"
+    elif reel.rewinds_slowly:
+        aside = "Too large for checkpoints: going back replays"
+    if ui.measure(aside, SMALL) < words.width - used.width - ui.px(16):
+        ui.text(aside, words.midright, "midright", size=SMALL, colour=ui.colours.muted)
+
+    length = max(reel.end - reel.begin, 1)
+
+    def scrub(pointer: Pointer) -> None:
+        playback.go_to(reel.begin + round(share_at(ui, bar, pointer) * (reel.end - reel.begin)))
+
+    def nudge(across: int, down: int) -> None:
+        playback.go_to(min(tick + (across - down) * max(1, length // 50), reel.end))
+
+    control = ui.add(Control("Timeline", bar, "Drag to rewind", press=scrub, drag=scrub, nudge=nudge))
+    if seeking and ui.input.pointer is None:
+        progress_bar(ui, bar.inflate(-ui.px(16), 0), reel.progress if reel.progress > 1e-6 else None)
+    else:
+        shares = [(mark - reel.begin) / length for mark in marks]
+        track(ui, bar, (tick - reel.begin) / length, lit=ui.hovered(control), marks=shares)
+    if marks_mean:
+        earlier = next((mark for mark in reversed(marks) if mark < tick), reel.begin)
+        later = next((mark for mark in marks if mark > tick), reel.end)
+        ui.shortcut(
+            "<", "Back to the last mark", partial(playback.go_to, int(earlier), Unit.TICK), repeats=True
+        )
+        ui.shortcut(">", "On to the next mark", partial(playback.go_to, int(later), Unit.TICK), repeats=True)

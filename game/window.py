@@ -1,0 +1,117 @@
+"""The real window and its loop."""
+
+import gc
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+
+import pygame
+from pygame import Event
+
+from game.app import App
+from game.preferences import Preferences
+from game.ui import icons
+from game.ui.dialogs import Question
+from solvers.errors import InputError
+from solvers.folders import data_folder
+
+SMALLEST = (1024, 640)
+_FRAMES_A_SECOND = 60
+_LONGEST_FRAME = 0.1  # seconds; after a stall, animations do not leap
+
+
+class Window:
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
+        os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+        try:
+            pygame.display.init()
+        except pygame.error as error:
+            raise InputError(
+                f"No window can be opened here ({error}). The commands work without one."
+            ) from None
+        preferences = Preferences.load()
+        desktop = pygame.display.get_desktop_sizes()[0]
+        remembered = min(preferences.width, desktop[0]), min(preferences.height, desktop[1])
+        width, height = map(max, size or remembered, SMALLEST)
+        self._window = pygame.Window("Bellman Arcade", (width, height), resizable=True, allow_high_dpi=True)
+        self._window.minimum_size = SMALLEST
+        self._window.set_icon(icons.icon_image(icons.LOGO, 64, icons.LOGO_COLOUR))
+        self._full_screen = False
+        pygame.key.set_repeat(350, 60)
+        # Hand the GIL back quickly when a background job is in Python code.
+        sys.setswitchinterval(0.0005)
+        self.app = App(preferences, windowed=True)
+
+    def run(self, opening: Callable[[App], object]) -> None:
+        """Show the window, call `opening`, and keep going until the user quits."""
+        app, clock = self.app, pygame.Clock()
+        try:
+            self.frame(0.0)
+            app.kernels.start()
+            app.guarded(lambda: opening(app))
+            app.guarded(app.documents.launched)
+            gc.freeze()
+            while app.running:
+                try:
+                    self.frame(min(clock.tick(_FRAMES_A_SECOND) / 1000, _LONGEST_FRAME))
+                except Exception:
+                    recover(app)
+        except KeyboardInterrupt:
+            app.documents.rescue()
+        finally:
+            app.kernels.stop()
+            app.preferences.save()
+            pygame.display.quit()
+
+    def frame(self, elapsed: float) -> None:
+        self._follow_preferences()
+        self.app.post([self._in_pixels(event) for event in pygame.event.get()])
+        self.app.frame(self._window.get_surface(), elapsed)
+        self._window.flip()
+
+    def _follow_preferences(self) -> None:
+        preferences = self.app.preferences
+        if preferences.full_screen != self._full_screen:
+            self._full_screen = preferences.full_screen
+            if self._full_screen:
+                self._window.set_fullscreen(desktop=True)
+            else:
+                self._window.set_windowed()
+        elif not self._full_screen:
+            preferences.width, preferences.height = self._window.size
+
+    def _in_pixels(self, event: Event) -> Event:
+        """On a high-DPI screen the mouse is reported in window units, which are larger than pixels."""
+        if hasattr(event, "pos"):
+            density = self._window.get_surface().width / self._window.size[0]
+            event.pos = (round(event.pos[0] * density), round(event.pos[1] * density))
+        return event
+
+
+def recover(app: App) -> None:
+    """After an unexpected error: keep the user's work, write a log, say where, and carry on."""
+    report = f"{datetime.now().isoformat(timespec='seconds')}\n{traceback.format_exc()}\n"
+    if any(isinstance(dialog, _Apology) for dialog in app.dialogs):
+        app.documents.rescue()
+        raise SystemExit(f"Bellman Arcade cannot go on.\n{report}")
+    log, told = data_folder() / "errors.log", []
+    with suppress(InputError):
+        if kept := app.documents.rescue():
+            told.append(f"Your work is saved in {kept}.")
+    try:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with log.open("a", encoding="utf-8") as file:
+            file.write(report)
+        told.append(f"The details are in {log}.")
+    except OSError:
+        print(report, file=sys.stderr)
+        told.append("The details are in the terminal.")
+    app.abandon_scene()
+    app.show(_Apology("Something went wrong", "\n".join(["The scene had to be closed.", *told])))
+
+
+class _Apology(Question):
+    """While one is showing, a further error means that carrying on does not work."""

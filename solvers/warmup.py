@@ -1,0 +1,67 @@
+"""Calls every kernel once on a tiny world, which compiles it or loads it from the cache.
+
+Run as a program, it reads stage names from its input and answers each when that stage is cached.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from solvers.folders import cache_folder
+from solvers.jit import engine_fingerprint
+from solvers.learning import LEARNERS
+from solvers.planning import PLANNERS
+from solvers.problem import Problem, build
+from solvers.run import Algorithm, Run
+from solvers.worlds import GridWorld, TrackWorld
+
+
+def _grid(**rules: object) -> Problem:
+    return build(GridWorld(cells=np.array([[0, 0, 1], [0, 3, 2]], np.uint8)).with_rules(rules))
+
+
+def _track() -> Problem:
+    return build(TrackWorld(cells=np.array([[0, 0, 2], [0, -1, -1], [1, -1, -1]], np.int8)))
+
+
+def _exact() -> None:
+    _ = _grid().optimum, _grid(gamma=1).optimum
+
+
+def _algorithm(algorithm: Algorithm) -> None:
+    run = Run(algorithm, _grid())
+    run.step(200)
+    run = run.edited(_grid(slip=0.1), run.settings)
+    run.values(), run.action_values(), run.policy()
+
+
+STAGES: dict[str, Callable[[], object]] = {
+    "exact": _exact,
+    "track": _track,
+    "chase": lambda: _grid(mode="chase"),
+    **{name: partial(_algorithm, algorithm) for name, algorithm in (PLANNERS | LEARNERS).items()},
+}
+
+
+@cache
+def _markers() -> Path:
+    return cache_folder() / "stages" / engine_fingerprint()
+
+
+def is_cached(stage: str) -> bool:
+    return (_markers() / stage).exists()
+
+
+def _serve() -> None:
+    for line in sys.stdin:
+        STAGES[stage := line.strip()]()
+        _markers().mkdir(parents=True, exist_ok=True)
+        (_markers() / stage).touch()
+        print(stage, flush=True)
+
+
+if __name__ == "__main__":
+    _serve()

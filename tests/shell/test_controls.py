@@ -1,0 +1,79 @@
+"""The controls, on a sheet of their own."""
+
+import pygame
+import pytest
+
+from game.ui.controls import button, dropdown, segmented, toggle
+from game.ui.dialogs import Sheet
+from game.ui.layout import Space
+from game.ui.sliders import slider, steps
+from solvers.worlds.description import GAMMA
+
+
+@pytest.fixture
+def sheet(drive):
+    driver, state = drive(), {"gamma": 0.5, "on": False, "fruit": "a", "size": "s", "far": 0}
+
+    def setter(name):
+        return lambda value: state.update({name: value})
+
+    def fill(ui, rect):
+        space = Space(ui, rect)
+        slider(ui, space.top(), GAMMA, state["gamma"], steps(0, 1, 0.1), setter("gamma"))
+        toggle(ui, space.top(), "Lights", state["on"], setter("on"), key="ctrl+l")
+        dropdown(ui, space.top(), "Fruit", {"a": "Apple", "b": "Banana"}, state["fruit"], setter("fruit"))
+        segmented(ui, space.top(), "Size", {"s": "Small", "l": "Large"}, state["size"], setter("size"))
+        with ui.scrolling("List", space.rest) as rows:
+            for number in range(30):
+                button(ui, rows.top(), f"Row {number}", lambda n=number: state.update(far=n))
+
+    driver.app.show(Sheet("Controls", (500, 400), fill))
+    driver.settle()
+    return driver, state
+
+
+def test_the_mouse_works_every_control(sheet):
+    driver, state = sheet
+    driver.drag(driver.place("Discount γ", 0.2), (5000, 0))
+    for name in ("Lights", "Fruit", "Banana", "Large"):
+        driver.click(name)
+    driver.wheel("List", -100)
+    driver.click("Row 29")
+    assert state == {"gamma": 1.0, "on": True, "fruit": "b", "size": "l", "far": 29}
+
+
+def test_the_keyboard_works_every_control(sheet):
+    driver, state = sheet
+    driver.press("tab", "right", "tab", "return", "tab", "return", "down", "return")
+    driver.press(*["tab"] * 4, "right", *["tab"] * 21, "return")
+    assert state == {"gamma": 0.6, "on": True, "fruit": "b", "size": "l", "far": 20}
+    assert driver.app.input.named("Row 20").rect.height > 0
+
+
+def test_the_command_key_counts_as_control(sheet):
+    driver, state = sheet
+    driver.post(pygame.KEYDOWN, key=pygame.K_l, mod=pygame.KMOD_LGUI, unicode="l")
+    assert state["on"]
+
+
+def test_a_typed_value_is_checked_and_asked_for_again(sheet):
+    driver, state = sheet
+    driver.click("Type Discount γ")
+    driver.answer("1.5")
+    assert "1.5" in driver.app.dialogs[-1].complaint
+    driver.answer("0.875")
+    assert (state["gamma"], len(driver.app.dialogs)) == (0.875, 1)
+
+
+def test_a_dialog_keeps_keys_from_what_lies_under_it(sheet):
+    driver, _ = sheet
+    driver.press("3")
+    assert driver.app.scene_name == "gallery"
+    driver.press("escape")
+    assert not driver.app.dialogs
+
+
+def test_releasing_outside_a_button_does_not_press_it(sheet):
+    driver, state = sheet
+    driver.drag("Lights", (0, 0))
+    assert not state["on"]
