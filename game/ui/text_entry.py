@@ -28,7 +28,7 @@ class TextEntry:
 
     def handle(self, event: Event) -> None:
         if self._manager and self._line:
-            self._manager.set_focus_set(self._line)
+            self._line.focus()  # type: ignore[no-untyped-call]
             self._manager.process_events(event)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
@@ -50,7 +50,7 @@ class TextEntry:
         self._manager = pygame_gui.UIManager(ui.surface.size, _style(ui.theme, has_chinese(text)))
         self._line = pygame_gui.elements.UITextEntryLine(rect, self._manager, initial_text=text)
         self._line.set_text_length_limit(1000)
-        self._manager.set_focus_set(self._line)
+        self._line.focus()  # type: ignore[no-untyped-call]
         self._line.edit_position = len(text)
         if fresh:
             self._line.select_range = [0, len(text)]
