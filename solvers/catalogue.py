@@ -1,13 +1,17 @@
 """Finds a world by its built-in name or its path, and saves one."""
 
 import difflib
+import os
 from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 
 from solvers.errors import InputError
-from solvers.formats.native import native_text, read_native
+from solvers.formats.legend import parse_legend
+from solvers.formats.native import read_native
+from solvers.formats.reading import read_world
 from solvers.formats.saving import write_atomically
+from solvers.formats.writing import world_bytes
 from solvers.worlds import World
 
 _TEACHING_ORDER = (
@@ -46,16 +50,35 @@ def load_world(
     legend: str | None = None,
 ) -> World:
     """A built-in world by name, or a file of any kind. `world.notes` says how a file was read."""
-    if isinstance(source, str) and source in _TEACHING_ORDER:
+    if is_builtin(source):
+        if legend is not None:
+            raise InputError(f"{source} is built in, so it takes no legend.")
         world = read_native((resources.files("maps") / f"{source}.toml").read_text(encoding="utf-8"))
-    elif Path(source).is_file():
-        world = read_native(Path(source).read_text(encoding="utf-8-sig"))
+    elif os.path.lexists(source):
+        world = read_world(Path(source), None if legend is None else parse_legend(legend))
     else:
-        close = difflib.get_close_matches(str(source), _TEACHING_ORDER, n=1)
+        close = difflib.get_close_matches(str(source).lower(), _TEACHING_ORDER, n=1)
         hint = f" Did you mean {close[0]}?" if close else ""
         raise InputError(f"There is no built-in world or file called {str(source)!r}.{hint}")
     return world.with_rules({**(rules or {}), **({} if gamma is None else {"gamma": gamma})})
 
 
+def is_builtin(source: str | Path) -> bool:
+    return isinstance(source, str) and source in _TEACHING_ORDER
+
+
+def is_protected(path: str | Path) -> bool:
+    """Whether this is a built-in world's own file."""
+    path = Path(path).resolve()
+    return (
+        path.exists()
+        and path.stem in _TEACHING_ORDER
+        and path.parent == Path(str(resources.files("maps"))).resolve()
+    )
+
+
 def save_world(world: World, path: str | Path) -> None:
-    write_atomically(path, native_text(world).encode())
+    """The ending chooses the format. `formats.writing.losses` tells what a plain one leaves out."""
+    if is_protected(path):
+        raise InputError(f"{Path(path).name} is a built-in world. Save yours under another name or folder.")
+    write_atomically(path, world_bytes(world, Path(path).suffix))

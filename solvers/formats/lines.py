@@ -18,6 +18,11 @@ class Line(NamedTuple):
     def error(self, problem: str) -> InputError:
         return InputError(f"line {self.number}: {problem}")
 
+    def key_and_value(self) -> tuple[str, str]:
+        """The first word in lower case, and the rest."""
+        key, *value = self.text.split(None, 1)
+        return key.lower(), "".join(value).strip()
+
     def number_in(self, field: str, what: str) -> float:
         """A field of this line as a finite number. A comma in it is a decimal comma."""
         try:
@@ -47,3 +52,13 @@ def lines_of(text: str, first: int = 1, keep_spaces: bool = False) -> Iterator[L
 def quoted(text: str) -> str:
     """A piece of a file, short enough for a message."""
     return repr(text if len(text) <= 40 else text[:40] + "…")
+
+
+class Body(NamedTuple):
+    """A file's text from the line where its content begins, below any title."""
+
+    text: str
+    first: int
+
+    def lines(self, keep_spaces: bool = False) -> Iterator[Line]:
+        return (line for line in lines_of(self.text, 1, keep_spaces) if line.number >= self.first)

@@ -9,6 +9,7 @@ import numpy as np
 import tomli_w
 
 from solvers.errors import InputError
+from solvers.formats.graph_table import states_named_in
 from solvers.formats.lines import lines_of, quoted
 from solvers.formats.symbols import MAX_SYMBOLS, SymbolGrid, read_symbols, take_rows, write_symbols
 from solvers.formats.tables import Table, parse_toml, typed, without_defaults
@@ -85,7 +86,7 @@ def _read_grid(table: Table, map_line: int) -> GridWorld:
     tiles = _read_tiles(table.get("tiles", list, []))
     meanings = {tile.symbol: index for index, tile in enumerate(tiles)} | {START_SYMBOL: EMPTY}
     grid = _read_map(table, meanings, map_line)
-    marked, named = grid.only_cell(START_SYMBOL, "start"), _read_cell(table, "start")
+    marked, named = grid.only_cell([START_SYMBOL], "start"), _read_cell(table, "start")
     if marked and named and marked != named:
         raise InputError(f"The start is given twice: by {START_SYMBOL} in the map, and by the key start.")
     policies = table.get("policies", dict, {})
@@ -204,11 +205,6 @@ def _read_graph(table: Table) -> GraphWorld:
         start=table.optional("start", str),
         positions=positions,
     )
-
-
-def states_named_in(transitions: list[Transition]) -> tuple[str, ...]:
-    """Those that can be left, in order of appearance, and then the terminals."""
-    return tuple(dict.fromkeys([each.state for each in transitions] + [each.next for each in transitions]))
 
 
 def _graph_entries(world: GraphWorld) -> dict[str, Any]:

@@ -23,10 +23,10 @@ class SymbolGrid(NamedTuple):
     lines: tuple[int, ...] = ()  # each row's line in the file; an array file has none
 
     def count(self, symbol: str) -> int:
-        return int(np.count_nonzero(self.where(symbol)))
+        return int(np.count_nonzero(self.where([symbol])))
 
-    def where(self, symbol: str) -> NDArray[np.bool_]:
-        return np.array([each == symbol for each in self.symbols])[self.cells]
+    def where(self, wanted: Collection[str]) -> NDArray[np.bool_]:
+        return np.array([each in wanted for each in self.symbols])[self.cells]
 
     def place(self, row: int) -> str:
         return f"line {self.lines[row]}" if self.lines else f"row {row}"
@@ -40,9 +40,9 @@ class SymbolGrid(NamedTuple):
             raise InputError(f"{self.place(row)}: {_unknown(symbol, meanings)}")
         return np.array([meanings[symbol] for symbol in self.symbols], np.int16)[self.cells]
 
-    def only_cell(self, symbol: str, what: str) -> tuple[int, int] | None:
+    def only_cell(self, wanted: Collection[str], what: str) -> tuple[int, int] | None:
         """The cell that holds a symbol which may appear once at most."""
-        found = np.argwhere(self.where(symbol))
+        found = np.argwhere(self.where(wanted))
         if len(found) > 1:
             raise InputError(f"{self.place(found[1, 0])}: a second {what}; a grid world has one.")
         return (int(found[0, 0]), int(found[0, 1])) if len(found) else None
@@ -111,6 +111,22 @@ def read_symbols(
             raise row.error(f"this row has {len(written)} cells, but the map is {width} wide.")
     array = np.frombuffer(cells, np.uint8).reshape(len(rows), width)
     return SymbolGrid(tuple(numbering.symbols), array, tuple(row.number for row in rows))
+
+
+def read_sized(
+    header: Line,
+    lines: Iterable[Line],
+    height: int,
+    width: int,
+    known: Collection[str] | None,
+    split: Callable[[str], str],
+) -> SymbolGrid:
+    """Read a map whose header states its size."""
+    check_size(height, width)
+    grid = read_symbols(take_rows(lines), known, width=width, split=split)
+    if len(grid.cells) != height:
+        raise header.error(f"the header promises {height} rows, but {len(grid.cells)} follow.")
+    return grid
 
 
 def write_symbols(cells: Ints, symbols: Mapping[int, str], separator: str = "") -> str:

@@ -1,0 +1,28 @@
+"""FrozenLake maps: rows of S (start), F (frozen), H (hole) and G (goal)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from solvers.formats import loose
+from solvers.formats.legend import grid_from_symbols
+from solvers.formats.lines import Body, Line
+from solvers.worlds import World
+from solvers.worlds.grid import STANDARD_TILES, GridRules
+
+LEGEND = {"F": "empty", "S": "start", "H": "pit", "G": "goal"}
+
+_RULES = GridRules(slip=2 / 3, step_reward=0, goal_reward=1, pit_reward=0, reward_on="entry")
+_TILES = tuple(
+    replace(tile, name=name)
+    for tile, name in zip(STANDARD_TILES, ("empty", "goal", "hole", "wall"), strict=True)
+)
+
+
+def recognises(head: Sequence[Line]) -> bool:
+    return loose.is_row(head, LEGEND)
+
+
+def read(body: Body) -> World:
+    world = grid_from_symbols(loose.read_loose(body, LEGEND), LEGEND)
+    notes = ("It has the lake's rules: slip 2/3, and 1 for entering the goal.",)
+    return replace(world, rules=_RULES, tiles=_TILES, gamma=0.99, notes=notes)

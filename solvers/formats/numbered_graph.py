@@ -1,0 +1,86 @@
+"""A graph as `numStates`, `numActions`, `start`, `end`, `transition`, `mdptype` and `discount` lines."""
+
+from collections.abc import Sequence
+
+from solvers.errors import MAX_STATES, InputError, too_many_states
+from solvers.formats.graph_table import check_sums, read_probability
+from solvers.formats.lines import Body, Line, quoted
+from solvers.worlds import GraphWorld, World
+from solvers.worlds.graph import Transition
+
+_KEYS = ("numstates", "numactions", "start", "end", "mdptype", "discount")
+
+
+def recognises(head: Sequence[Line]) -> bool:
+    return head[0].key_and_value()[0] in _KEYS[:2]
+
+
+def read(body: Body) -> World:
+    settings: dict[str, Line] = {}
+    moves = []
+    for line in body.lines():
+        key, value = line.key_and_value()
+        if key == "transition":
+            moves.append(line)
+        elif key not in _KEYS or key in settings:
+            raise line.error(
+                f"{quoted(key)} is {'given twice' if key in settings else 'not a known keyword'}."
+            )
+        elif key == "numstates" and (count := line.whole_in(value, "numStates")) > MAX_STATES:
+            raise too_many_states(f"{count:,}", "Use a smaller graph.")
+        else:
+            settings[key] = line
+    states, actions = _count(settings, "numStates"), _count(settings, "numActions")
+
+    ends, start, gamma = set(), None, GraphWorld.gamma
+    if given := settings.get("end"):
+        ends = {_index(given, each, "state", states) for each in given.text.split()[1:] if each != "-1"}
+    if given := settings.get("start"):
+        start = _index(given, given.key_and_value()[1], "state", states)
+    if given := settings.get("discount"):
+        gamma = given.number_in(given.key_and_value()[1], "discount")
+        if not 0 <= gamma <= 1:
+            raise given.error(f"discount must be from 0 to 1, not {gamma:g}.")
+
+    listed = [(_transition(line, states, actions), line.number) for line in moves]
+    # Sorted so that actions are met, and therefore ordered, by their numbers.
+    kept = sorted(
+        (each for each in listed if each[0].state not in ends), key=lambda each: int(each[0].action)
+    )
+    world = GraphWorld(
+        states=tuple(map(str, range(states))),
+        transitions=tuple(transition for transition, _ in kept),
+        start=start,
+        gamma=gamma,
+        notes=("Transitions out of end states were ignored.",) * (len(kept) < len(listed)),
+    )
+    return check_sums(world, [number for _, number in kept])
+
+
+def _count(settings: dict[str, Line], name: str) -> int:
+    if (line := settings.get(name.lower())) is None:
+        raise InputError(f"There is no {name} line.")
+    count = line.whole_in(line.key_and_value()[1], name)
+    if count < 1:
+        raise line.error(f"{name} must be 1 or more.")
+    return count
+
+
+def _index(line: Line, field: str, what: str, count: int) -> str:
+    index = line.whole_in(field, f"the {what}")
+    if not 0 <= index < count:
+        raise line.error(f"there is no {what} {field}: they are numbered 0 to {count - 1}.")
+    return str(index)
+
+
+def _transition(line: Line, states: int, actions: int) -> Transition:
+    fields = line.text.split(None, 6)[1:]
+    if len(fields) != 5:
+        raise line.error("a transition has five numbers: state, action, next state, reward and probability.")
+    return Transition(
+        _index(line, fields[0], "state", states),
+        _index(line, fields[1], "action", actions),
+        _index(line, fields[2], "state", states),
+        read_probability(line, fields[4]),
+        line.number_in(fields[3], "a reward"),
+    )
