@@ -31,6 +31,11 @@ class Option(NamedTuple):
     best: bool
     chance: float | None  # π(a | s), where a policy is followed
 
+    @property
+    def ahead(self) -> float:
+        """The expected value of the next state."""
+        return sum(term.probability * term.value for term in self.terms)
+
 
 class Backup(NamedTuple):
     state: int
