@@ -5,9 +5,11 @@ It draws on any surface, so the window, `render` and the tests all run the same 
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Event, Surface
@@ -17,8 +19,10 @@ from game.documents import Documents
 from game.export.dialog import Choices, ExportDialog
 from game.jobs import Jobs
 from game.kernels import Kernels
+from game.lessons.files import is_lesson, read_lesson
+from game.lessons.lesson import Lesson
 from game.preferences import Preferences
-from game.scenes import SCENES
+from game.scenes import SCENES, usual_scene
 from game.scenes.base import Scene
 from game.scenes.gallery import Gallery
 from game.session import Session
@@ -28,7 +32,10 @@ from game.ui.input import Input
 from game.ui.theme import DARK, LIGHT, Theme
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
-from solvers.worlds import TrackWorld, World
+from solvers.worlds import World
+
+if TYPE_CHECKING:
+    from game.lessons.player import Player
 
 GALLERY = "gallery"
 DESIGN_SIZE = (1280, 720)
@@ -37,11 +44,13 @@ _USED_UP = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame
 
 
 class App:
-    def __init__(self, preferences: Preferences | None = None, *, windowed: bool = False) -> None:
+    def __init__(
+        self, preferences: Preferences | None = None, *, windowed: bool = False, shows_errors: bool = True
+    ) -> None:
         """Without a window, kernels are compiled on first use instead of in the background."""
         pygame.font.init()
         self.preferences = preferences or Preferences()
-        self.windowed = windowed
+        self.windowed, self.shows_errors = windowed, shows_errors
         self.input = Input()
         self.jobs = Jobs()
         self.kernels = Kernels(in_background=windowed)
@@ -54,6 +63,8 @@ class App:
         self.waiting_for = 0.0  # seconds since the scene could last be shown
         self.session = Session(load_world(builtin_names()[0]), self.jobs, self.kernels)
         self.documents = Documents(self)
+        self.lesson: Player | None = None
+        self.lesson_in_progress: Path | None = None  # the one that moments were last added to
         self.scene_name = GALLERY
         self._scenes: dict[str, Scene] = {GALLERY: Gallery(self)}
         self._events: deque[Event] = deque()
@@ -80,10 +91,10 @@ class App:
         self._leave_scene()
         self.session.close()
         self.session = Session(world, self.jobs, self.kernels)
-        self._scenes = {GALLERY: Gallery(self)}
-        is_track = isinstance(world, TrackWorld)
-        stays = self.scene_name != GALLERY and (is_track or self.scene_name != "race")
-        self.scene_name = scene or (self.scene_name if stays else "race" if is_track else "plan")
+        self._scenes = {GALLERY: self._scenes[GALLERY]}
+        self.scene_name = scene or (
+            usual_scene(world) if self.scene_name in (GALLERY, "race") else self.scene_name
+        )
         self.say(" ".join(world.notes))
 
     def abandon_scene(self) -> None:
@@ -93,7 +104,37 @@ class App:
         self.scene_name, self._showable, self.dialogs, self.input = GALLERY, False, [], Input()
 
     def open_file(self, path: Path) -> None:
-        self.documents.open(path)
+        if is_lesson(path):
+            self.begin_lesson(read_lesson(path))
+        else:
+            self.documents.open(path)
+
+    def begin_lesson(self, lesson: Lesson, index: int = 0) -> None:
+        def begin(player: "type[Player]") -> None:
+            self.lesson = player(self, lesson, index)
+
+        self.jobs.start("lesson", partial(resolve_name, "game.lessons.player:Player"), begin)
+
+    def end_lesson(self) -> None:
+        self.lesson = None
+
+    @property
+    def shown_lesson(self) -> "Player | None":
+        return None if self.scene_name == GALLERY else self.lesson
+
+    @property
+    def side_panel(self) -> bool:
+        """A lesson may keep the panel back until its question is answered, since the panel would tell."""
+        lesson = self.lesson
+        withheld = lesson and lesson.on_stage and lesson.answer is None and not lesson.step.side_panel
+        return self.preferences.side_panel and not withheld
+
+    def ask_to_add_moment(self) -> None:
+        if (scene := self.shown_scene) is None or self.scene_name == GALLERY:
+            raise InputError("Open a world first: a lesson's step is a moment in one of the scenes.")
+        from game.lessons.add_moment import AddMoment  # it brings in the engine
+
+        self.show(AddMoment(self, scene))
 
     def ask_to_export(self) -> None:
         if scene := self.shown_scene:
@@ -137,6 +178,8 @@ class App:
             self.guarded(self.dialogs[-1].update)
         if not any(dialog.holds_time for dialog in self.dialogs):
             self.guarded(lambda: self.advance(elapsed))
+            if self.lesson:
+                self.guarded(self.lesson.update)
         self.dialogs = [dialog for dialog in self.dialogs if not dialog.closed]
 
     def guarded(self, action: Callable[[], object]) -> None:
@@ -144,6 +187,8 @@ class App:
         try:
             action()
         except InputError as error:
+            if not self.shows_errors:
+                raise
             self.show(Question("That did not work", str(error)))
 
     def theme_for(self, size: tuple[int, int]) -> Theme:
@@ -216,12 +261,23 @@ class App:
 
     def settle(self, surface: Surface) -> None:
         """Without letting time pass, wait for the scene, its seeks and the background jobs, then draw."""
-        for _ in range(8):  # one job's result can start another
+        rounds = 0
+        while rounds < 8:  # one job's result can start another
             self.frame(surface, 0.0)
-            busy = self.jobs.settle() or self.events_waiting
+            staging = bool(self.lesson and self.lesson.busy and not self.dialogs)
+            rounds += not staging
+            busy = self.jobs.settle() or self.events_waiting or staging
             while (scene := self.shown_scene) and scene.playback and scene.playback.seeking:
                 scene.playback.update(0.0, 0.1)
                 busy = True
             if not busy:
                 return
         self.frame(surface, 0.0)
+
+    def come_to_rest(self, surface: Surface) -> None:
+        """Pause, and let colours and movements play out, as for a still picture."""
+        if (scene := self.shown_scene) and scene.playback:
+            scene.playback.pause()
+        for _ in range(4):
+            self.frame(surface, 0.5)
+        self.settle(surface)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pygame import Rect
 
+from game.lessons.bar import draw_bar, mark_question
 from game.menu import global_actions
 from game.scenes import SCENES
 from game.scenes.base import GAP
@@ -33,8 +34,14 @@ def draw(ui: Ui, app: "App", notices: bool = True) -> None:
     space = Space(ui, ui.surface.get_rect(), gap=0)
     _top_bar(ui, space.top(_BAR_HEIGHT), app)
     area = space.rest.inflate(-2 * ui.px(GAP), -2 * ui.px(GAP))
+    if lesson := app.shown_lesson:
+        below = Space(ui, area, GAP)
+        draw_bar(ui, below, app, lesson)
+        area = below.rest
     if scene := app.shown_scene:
         scene.draw(ui, area)
+        if lesson:
+            mark_question(ui, app, lesson)
     elif app.scene and not app.scene.suits(app.session.world):
         app.scene.draw_unsuited(ui, area)
     else:

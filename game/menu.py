@@ -34,6 +34,7 @@ def global_actions(app: "App") -> list[MenuItem]:
         MenuItem("Save the world", documents.save, "ctrl+s"),
         MenuItem("Save the world as…", documents.save_as, "ctrl+shift+s"),
         MenuItem("Export…", app.ask_to_export, "ctrl+e"),
+        MenuItem("Add this moment to a lesson…", app.ask_to_add_moment, "ctrl+l"),
         switch("Full screen", "full_screen", "f11"),
         switch("Light theme", "light", "ctrl+t"),
         switch("Side panel", "side_panel", "ctrl+b"),

@@ -1,19 +1,19 @@
 """The counters and the log that every algorithm keeps, and the limit that stops its kernel."""
 
-from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solvers.jit import kernel
+from solvers.units import NEVER as NEVER
+from solvers.units import Unit as Unit
 
 Record = Any
 """One element of a structured array. Kernels read and write its fields as attributes."""
 
 Records = NDArray[Any]
 
-NEVER = 2**62
 NO_ACTION = -1
 
 CLOCK = np.dtype(
@@ -31,14 +31,6 @@ CLOCK = np.dtype(
 # Each row sums a stretch of rounds: one at first, then about 1/128 of all so far, so the log never grows.
 LOG = np.dtype([("rounds", np.int64), ("round", np.int64), ("tick", np.int64), ("sums", np.float64, 4)])
 LOG_ROWS = 3072
-
-
-class Unit(Enum):
-    """What a run is stepped by. The value names the clock's counter."""
-
-    TICK = "tick"
-    ROUND = "round"
-    PHASE = "phase"
 
 
 class Limit(NamedTuple):

@@ -16,4 +16,5 @@ WINDOW = Command("window", "Watch Markov decision processes being solved. With n
 
 COMMANDS: dict[str, Command] = {
     "list": Command("listing", "List the built-in worlds and the algorithms."),
+    "render": Command("render", "Draw a scene to a PNG, GIF or MP4, or write its tables to CSV."),
 }

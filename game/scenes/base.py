@@ -83,7 +83,7 @@ class Scene:
         """The standard layout: a board, a column that explains it, and the transport bar."""
         space = Space(ui, rect, GAP)
         bar = space.bottom(_TRANSPORT_HEIGHT) if transport else Rect(rect.bottomleft, (rect.width, 0))
-        side = space.right(_SIDE_WIDTH) if self.app.preferences.side_panel else None
+        side = space.right(_SIDE_WIDTH) if self.app.side_panel else None
         self.board_rect = space.rest
         return Regions(space.rest, side, bar)
 

@@ -1,6 +1,7 @@
 """The opening screen: lessons, the user's maps and the built-in worlds."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
+from game.lessons.files import builtin_lessons, lessons_in, own_folder, read_lesson
+from game.lessons.lesson import Lesson
 from game.scenes.base import Scene
 from game.ui import icons
 from game.ui.controls import button, button_width
@@ -24,7 +27,7 @@ from solvers.worlds import GraphWorld, TrackWorld, World
 if TYPE_CHECKING:
     from game.app import App
 
-_CARD_WIDTH, _CARD_HEIGHT = 230, 196
+_CARD_WIDTH, _CARD_HEIGHT, _LESSON_HEIGHT = 230, 196, 72
 _THUMBNAIL_SECONDS = 0.006  # a frame; the rest appear in the following frames
 
 
@@ -58,6 +61,23 @@ def _read(cards: Sequence[Card]) -> None:
             card.trouble = str(error)
 
 
+def _read_lessons(paths: Sequence[Path]) -> dict[Path, Lesson | None]:
+    lessons: dict[Path, Lesson | None] = dict.fromkeys(paths)
+    for path in paths:
+        with suppress(InputError):  # opening it will say what is wrong
+            lessons[path] = read_lesson(path)
+    return lessons
+
+
+def _places(ui: Ui, space: Space, name: str, count: int, height: float) -> list[Rect]:
+    """Head a shelf, and return the places of its cards."""
+    ui.text(name, space.top(24).midleft, size=HEADING, face="bold", colour=ui.colours.muted)
+    across = max(1, space.rest.width // ui.px(_CARD_WIDTH))
+    return [place for _ in range(0, count, across) for place in columns(ui, space.top(height), across, 12)][
+        :count
+    ]
+
+
 class Gallery(Scene):
     needs_problem = False
 
@@ -65,6 +85,7 @@ class Gallery(Scene):
         super().__init__(app)
         self._builtin = [Card(name) for name in builtin_names()]
         self._own: list[Card] | None = None
+        self._lessons: dict[Path, Lesson | None] = {}
         self._thumbnails_until = 0.0
 
     def leave(self) -> None:
@@ -75,11 +96,16 @@ class Gallery(Scene):
             self._own = [Card(path) for path in self.app.documents.gallery_files()]
             cards = [card for card in (*self._builtin, *self._own) if card.world is None]
             self.app.jobs.start("gallery", partial(_read, cards), lambda _: None)
+            self._lessons = {
+                path: self._lessons.get(path) for path in builtin_lessons() + lessons_in(own_folder())
+            }
+            self.app.jobs.start("lessons", partial(_read_lessons, list(self._lessons)), self._lessons.update)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         self._thumbnails_until = perf_counter() + _THUMBNAIL_SECONDS if self.app.windowed else float("inf")
         with ui.scrolling("Gallery", rect.inflate(-ui.px(20), 0), gap=12) as space:
             self._heading(ui, space.top(62))
+            self._lesson_shelf(ui, space)
             if self._own:
                 self._shelf(ui, space, "Your maps", self._own)
             self._shelf(ui, space, "Worlds", self._builtin)
@@ -93,12 +119,24 @@ class Gallery(Scene):
         ui.text("Pick a world and watch it being solved", row.rest.midleft, size=TITLE, face="bold")
 
     def _shelf(self, ui: Ui, space: Space, name: str, cards: Sequence[Card]) -> None:
-        ui.text(name, space.top(24).midleft, size=HEADING, face="bold", colour=ui.colours.muted)
-        across = max(1, space.rest.width // ui.px(_CARD_WIDTH))
-        for first in range(0, len(cards), across):
-            places = columns(ui, space.top(_CARD_HEIGHT), across, 12)
-            for place, card in zip(places, cards[first:], strict=False):
-                self._card(ui, place, card)
+        for place, card in zip(_places(ui, space, name, len(cards), _CARD_HEIGHT), cards, strict=True):
+            self._card(ui, place, card)
+
+    def _lesson_shelf(self, ui: Ui, space: Space) -> None:
+        colours, places = ui.colours, _places(ui, space, "Lessons", len(self._lessons), _LESSON_HEIGHT)
+        for number, (place, (path, lesson)) in enumerate(zip(places, self._lessons.items(), strict=True), 1):
+            title, tip = (lesson.title, lesson.about) if lesson else (path.stem, "")
+            control = ui.add(
+                Control(title, place, tip or str(path), activate=partial(self.app.open_file, path))
+            )
+            inside = Space(ui, ui.panel(place, 12), gap=10)
+            if ui.hovered(control):
+                ui.box(place, colours.accent, 14, outline=2)
+            badge = inside.left(34).center
+            ui.disc(badge, 17, colours.accent)
+            ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=colours.on_accent)
+            height = min(ui.paragraph_height(title, inside.rest.width, face="bold"), inside.rest.height)
+            ui.paragraph(title, inside.rest.inflate(0, height - inside.rest.height), face="bold")
 
     def _card(self, ui: Ui, rect: Rect, card: Card) -> None:
         colours = ui.colours

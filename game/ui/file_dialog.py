@@ -1,6 +1,7 @@
 """Choosing a file to open, or a name to save under."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -26,12 +27,22 @@ class FileDialog(TextPrompt):
     size = (760, 600)
     holds_time = True
 
-    def __init__(self, title: str, folder: Path, accept: Callable[[Path], object], name: str = "") -> None:
+    def __init__(
+        self,
+        title: str,
+        folder: Path,
+        accept: Callable[[Path], object],
+        name: str = "",
+        replaces: bool = True,
+    ) -> None:
         super().__init__(title, name, lambda _: None)
         self._use = accept
-        self._suggested = name
+        self._suggested, self._replaces = name, replaces
         self._to_replace: Path | None = None
         self._listing: list[tuple[bool, str]] = []
+        if name:
+            with suppress(OSError):  # then the listing says that it cannot be read
+                folder.mkdir(parents=True, exist_ok=True)
         self._go_to(next(each for each in (folder, *folder.parents, Path.cwd()) if each.is_dir()))
 
     def _go_to(self, folder: Path) -> None:
@@ -60,12 +71,13 @@ class FileDialog(TextPrompt):
             return
         if self._suggested:
             path = path if path.suffix else path.with_suffix(Path(self._suggested).suffix)
-            if path.exists() and path != self._to_replace:
+            if self._replaces and path.exists() and path != self._to_replace:
                 self._to_replace = path
                 raise InputError(f"{path.name} already exists. Save again to replace it.")
         elif not path.exists():
             raise InputError(f"There is no {path.name} in this folder.")
-        self.close(partial(self._use, path))
+        self._use(path)  # if it is refused, the dialog stays and says why
+        self.close()
 
     def _pick(self, is_file: bool, name: str) -> None:
         if not is_file:

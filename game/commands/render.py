@@ -1,0 +1,120 @@
+"""`render`: a picture, film or spreadsheet of a scene, drawn by the window's own code with no display."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from game.commands.options import add_settings, add_world_options, given_settings, read_size, read_world
+from game.commands.output import Report, progress_bar
+from game.commands.window import import_pygame
+from game.lessons.files import is_lesson, read_lesson, read_step
+from game.lessons.lesson import Lesson
+from game.scenes import SCENES, usual_scene
+from solvers.errors import InputError
+from solvers.formats.saving import write_atomically
+from solvers.formats.spreadsheet import write_csv
+from solvers.formats.tables import parse_toml, without_defaults
+
+if TYPE_CHECKING:
+    from game.app import App
+
+_ENDINGS = (".png", ".gif", ".mp4", ".csv")
+_SETTINGS = ("seed", "epsilon", "alpha", "step_floor")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_world_options(parser)
+    add = parser.add_argument
+    add("--out", required=True, type=Path, metavar="FILE", help=f"ending in {', '.join(_ENDINGS)}")
+    add("--scene", choices=SCENES, help="by default plan, or race on a track")
+    add("--size", default="1280x720", metavar="WxH", help="in pixels (default 1280x720)")
+    add("--board", action="store_true", help="the board alone, without the rest of the window")
+    add("--light", action="store_true", help="in the light theme")
+    add("--algorithm", metavar="A", help="the planner or learner to run")
+    add("--at", metavar="POINT", help='the point in the run, such as "3 sweeps", "500 episodes" or end')
+    add("--by", metavar="UNIT", help="what a film steps by: backup, sweep, phase, step or episode")
+    add("--speed", type=float, metavar="N", help="steps a second, in a film")
+    add("--seconds", type=float, default=8, metavar="S", help="the most that a film lasts (default 8)")
+    add("--view", action="append", default=[], metavar="KEY=VALUE", help="such as layer=q; may be repeated")
+    add("--table", default="values", metavar="NAME", help="for CSV: values (default), q, policy or curves")
+    add("--step", type=int, default=1, metavar="N", help="if WORLD is a lesson file: which of its steps")
+    add_settings(parser, _SETTINGS)
+
+
+def run(arguments: Namespace) -> Report:
+    out, size = arguments.out, read_size(arguments.size)
+    if (ending := out.suffix.lower()) not in _ENDINGS:
+        raise InputError(f"--out must end in {', '.join(_ENDINGS)}, not {out.name!r}.")
+    lesson = _lesson(arguments, still=ending in (".png", ".csv"))
+    import_pygame()
+    from pygame import Surface
+
+    from game.app import App
+    from game.export.pictures import check_size, picture, save_png
+    from game.preferences import Preferences
+
+    check_size(size)
+    app = App(Preferences(light=arguments.light), shows_errors=False)
+    with progress_bar("Running"):
+        app.begin_lesson(lesson, arguments.step - 1)
+        app.settle(Surface(size))
+    if not is_lesson(Path(arguments.world)):
+        app.end_lesson()
+    if ending == ".png":
+        app.come_to_rest(Surface(size))
+        save_png(picture(app, size, board_only=arguments.board), out)
+    elif ending == ".csv":
+        tables = app.shown_scene.tables() if app.shown_scene else {}
+        if arguments.table not in tables:
+            raise InputError(
+                f"This scene has no table {arguments.table!r}. It has: {', '.join(tables) or 'none'}."
+            )
+        write_csv(out, tables[arguments.table]())
+    else:
+        _film(app, arguments, size)
+    return Report(lambda: {"out": str(out)}, lambda _: [f"Wrote {out}"], app.session.world.notes)
+
+
+def _lesson(arguments: Namespace, still: bool) -> Lesson:
+    """What to show, as a lesson of one step unless a lesson was named."""
+    if is_lesson(path := Path(arguments.world)):
+        lesson = read_lesson(path)
+    else:
+        world = read_world(arguments)
+        scene = arguments.scene or usual_scene(world)
+        entry = {name: getattr(arguments, name) for name in ("algorithm", "at", "by", "speed")}
+        entry["at"] = arguments.at or (SCENES[scene].still_at if still else None)
+        entry |= {
+            "scene": scene,
+            "settings": given_settings(arguments, _SETTINGS),
+            "view": _view(arguments.view),
+        }
+        lesson = Lesson("", "", (read_step(without_defaults(entry), world),))
+    if not 1 <= arguments.step <= len(lesson.steps):
+        raise InputError(f"--step is from 1 to {len(lesson.steps)}, not {arguments.step}.")
+    return lesson
+
+
+def _view(pairs: list[str]) -> dict[str, Any]:
+    view = {}
+    for pair in pairs:
+        key, _, text = pair.partition("=")
+        try:
+            view[key] = parse_toml(f"value = {text}")["value"]
+        except InputError:
+            view[key] = text  # a word needs no quotes
+    return view
+
+
+def _film(app: "App", arguments: Namespace, size: tuple[int, int]) -> None:
+    from game.export.films import Recording
+
+    recording = Recording(app, arguments.out, size, arguments.seconds, arguments.board)
+    try:
+        with progress_bar("Recording") as show:
+            while not recording.complete:
+                recording.encoder.add(recording.shoot())
+                show(recording.progress)
+            write_atomically(arguments.out, recording.encoder.finish())
+    finally:
+        recording.close()

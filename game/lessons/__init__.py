@@ -1,0 +1,1 @@
+"""Lessons: files of steps that a clicker moves through."""

@@ -1,0 +1,82 @@
+"""The strip that shows a lesson's caption and question."""
+
+from math import sin
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.ui import icons
+from game.ui.controls import button
+from game.ui.frame import Ui
+from game.ui.layout import Space, centred, columns
+from game.ui.theme import HEADING, SMALL
+from game.ui.typeset import figure
+
+if TYPE_CHECKING:
+    from game.app import App
+    from game.lessons.player import Player
+
+_CONTROLS_WIDTH, _ANSWER_WIDTH = 124, 170
+_MOST_LINES = 3
+
+
+def draw_bar(ui: Ui, space: Space, app: "App", player: "Player") -> None:
+    """Takes its strip from the top of `space`."""
+    step, question = player.step, player.step.question
+    width = space.rest.width - ui.px(_CONTROLS_WIDTH + 54 + (_ANSWER_WIDTH + 14) * bool(question))
+    texts = [(step.caption, ui.colours.text), (question.text if question else "", ui.colours.accent)]
+    tallest = _MOST_LINES * ui.line_height(HEADING)
+    heights = [min(ui.paragraph_height(text, width, HEADING), tallest) if text else 0 for text, _ in texts]
+    rect = space.top_pixels(max(sum(heights), ui.px(52)) + ui.px(18))
+    inside = Space(ui, ui.panel(rect, 9), gap=14)
+    inside.left(0)
+    _controls(ui, centred(ui, inside.right(_CONTROLS_WIDTH), _CONTROLS_WIDTH, 52), app, player)
+    if question:
+        _answer(ui, centred(ui, inside.right(_ANSWER_WIDTH), _ANSWER_WIDTH, 46), player)
+    top = rect.centery - sum(heights) // 2
+    for (text, colour), height in zip(texts, heights, strict=True):
+        if text:
+            ui.paragraph(text, Rect(inside.rest.left, top, width, height), size=HEADING, colour=colour)
+        top += height
+
+
+def _controls(ui: Ui, rect: Rect, app: "App", player: "Player") -> None:
+    space = Space(ui, rect, gap=2)
+    where = space.top(18)
+    count = f"Step {player.index + 1} of {len(player.lesson.steps)}"
+    ui.text(count, where.center, "center", size=SMALL, colour=ui.colours.muted)
+    ui.hint(where, player.lesson.title)
+    back, forward, close = columns(ui, space.rest, 3, 4)
+    button(ui, back, "Previous step", player.back, key="page up", icon=icons.PREVIOUS)
+    button(
+        ui, forward, "Next step", player.forward, key="page down", icon=icons.NEXT, tip="Reveal, or next step"
+    )
+    button(ui, close, "End the lesson", app.end_lesson, key="ctrl+w", icon=icons.CLOSE, quiet=True)
+
+
+def _answer(ui: Ui, rect: Rect, player: "Player") -> None:
+    if (answer := player.answer) is None:
+        button(ui, rect, "Reveal", player.forward, primary=True, tip="Work out the answer  (Page Down)")
+        return
+    text = answer.words if answer.number is None else figure(answer.number)
+    size = next(
+        (size for size in (26, HEADING) if ui.measure(text, size, "mono") < rect.width - ui.px(14)), SMALL
+    )
+    ui.box(rect, ui.colours.accent, 9, outline=2)
+    ui.text(text, rect.center, "center", size=size, face="mono", colour=ui.colours.accent, width=rect.width)
+
+
+def mark_question(ui: Ui, app: "App", player: "Player") -> None:
+    """Put a question mark on the state that is being asked about."""
+    scene, state = app.shown_scene, player.asked_state
+    if not (player.unanswered and player.on_stage and scene and scene.view and scene.board_rect):
+        return
+    if state is None or app.session.world is not player.step.world:
+        return
+    x, y = scene.view.centre_of(state)
+    reach = max(scene.view.cell_size * 0.36, ui.px(10))
+    at = (x + reach, y - reach + ui.px(2) * sin(ui.time * 4))
+    with ui.clipped(scene.board_rect):
+        ui.disc(at, 17, ui.colours.background)
+        ui.disc(at, 15, ui.colours.accent)
+        ui.text("?", at, "center", size=22, face="bold", colour=ui.colours.on_accent)

@@ -1,0 +1,255 @@
+"""Reading and writing lesson files. They are TOML, so opening one runs nothing."""
+
+from collections.abc import Mapping
+from importlib import resources
+from math import inf
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from game.lessons.lesson import Change, Lesson, Step
+from game.scenes import SCENES
+from solvers.catalogue import builtin_names, load_world
+from solvers.errors import MAX_FILE_BYTES, InputError
+from solvers.folders import data_folder
+from solvers.formats.native import world_from_table, world_to_table
+from solvers.formats.saving import write_atomically
+from solvers.formats.tables import Table, parse_toml, typed, without_defaults
+from solvers.question import KINDS, Question
+from solvers.settings import Settings
+from solvers.units import NEVER, Unit
+from solvers.worlds import World
+from solvers.worlds.description import Cell
+
+FORMAT = 1
+ENDING = ".lesson"
+
+_UNITS = {unit.value: unit for unit in Unit}
+_UNITS |= dict.fromkeys(("backup", "step", "move"), Unit.TICK) | dict.fromkeys(
+    ("sweep", "episode"), Unit.ROUND
+)
+
+
+def own_folder() -> Path:
+    return data_folder() / "lessons"
+
+
+def lessons_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob(f"*{ENDING}"))
+
+
+def builtin_lessons() -> list[Path]:
+    return lessons_in(Path(str(resources.files("assets") / "lessons")))
+
+
+def is_lesson(path: Path) -> bool:
+    return path.suffix.lower() == ENDING
+
+
+def read_lesson(path: Path) -> Lesson:
+    return _parse(_text_of(path), path)
+
+
+def add_step(path: Path, step: Step) -> Lesson:
+    """Append to a lesson, or begin one. What is there is left as it was written, comments and all."""
+    text = _text_of(path) if path.exists() else tomli_w.dumps({"format": FORMAT, "title": path.stem})
+    entry = tomli_w.dumps({"step": _step_table(step)}, multiline_strings=True).replace(
+        "[step]", "[[step]]", 1
+    )
+    text = f"{text.rstrip()}\n\n{entry}"
+    lesson = _parse(text, path)
+    write_atomically(path, text.encode())
+    return lesson
+
+
+def _text_of(path: Path) -> str:
+    try:
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+            raise InputError(
+                f"{path.name} is {size / 2**20:,.0f} MB; the limit is {MAX_FILE_BYTES >> 20} MB."
+            )
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Could not read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _parse(text: str, path: Path) -> Lesson:
+    steps: list[Step] = []
+    where = path.name
+    try:
+        table = Table(parse_toml(text), "the lesson")
+        if (version := table.need("format", int)) != FORMAT:
+            newer = ", from a newer version of Bellman Arcade" if version > FORMAT else ""
+            raise InputError(
+                f"This lesson is in format {version}{newer}. This version reads format {FORMAT}."
+            )
+        title, about = table.get("title", str, path.stem), table.get("about", str, "")
+        entries = table.get("step", list, [])
+        table.finish()
+        if not entries:
+            raise InputError("A lesson needs at least one [[step]].")
+        for number, entry in enumerate(entries, start=1):
+            where = f"{path.name}, step {number}"
+            steps.append(
+                read_step(entry, *((steps[-1].world, steps[-1].scene) if steps else ()), folder=path.parent)
+            )
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    return Lesson(title, about, tuple(steps))
+
+
+def read_step(entry: object, world: World | None = None, scene: str = "plan", folder: Path = Path()) -> Step:
+    """`world` and `scene` hold unless the step names its own. A map's path is relative to `folder`."""
+    table = Table(entry, "the step")
+    world = _read_world(table, folder) or world
+    if not world:
+        raise InputError("The first step needs a world.")
+    scene = table.get("scene", str, scene).lower()
+    if scene not in SCENES:
+        raise InputError(f"scene is one of {', '.join(SCENES)}, not {scene!r}.")
+    by, question = table.optional("by", str), table.optional("question", dict)
+    step = Step(
+        world=world.with_rules(table.get("rules", dict, {})),
+        scene=scene,
+        caption=" ".join(table.get("caption", str, "").split()),
+        algorithm=table.optional("algorithm", str),
+        settings=_read_settings(table),
+        changes=_read_changes(table, folder),
+        at=_read_point(table, "at"),
+        by=None if by is None else _read_unit(by),
+        speed=_read_speed(table),
+        play=table.get("play", bool, False),
+        side_panel=table.get("side_panel", bool, True),
+        view=table.get("view", dict, {}),
+        question=None if question is None else _read_question(Table(question, "the question")),
+    )
+    table.finish()
+    return step
+
+
+def _read_world(table: Table, folder: Path) -> World | None:
+    if table.holds("world", dict):
+        return world_from_table(table.need("world", dict))
+    if (name := table.optional("world", str)) is None:
+        return None
+    return load_world(name if name in builtin_names() else folder / name)
+
+
+def _read_settings(table: Table) -> dict[str, Any]:
+    given, known = table.get("settings", dict, {}), Settings.catalogue()
+    for name in given:
+        if name not in known:
+            raise InputError(f"There is no setting {name!r}. There are: {', '.join(known)}.")
+    return {name: None if value == "auto" else known[name].read(name, value) for name, value in given.items()}
+
+
+def _read_changes(table: Table, folder: Path) -> tuple[Change, ...]:
+    changes: list[Change] = []
+    for entry in table.get("changes", list, []):
+        row = Table(entry, "a change")
+        tick = row.need("tick", int)
+        if tick < (changes[-1].tick if changes else 0):
+            raise InputError("The changes must be in the order of their ticks.")
+        changes.append(Change(tick, _read_world(row, folder), _read_settings(row), row.optional("move", int)))
+        row.finish()
+    return tuple(changes)
+
+
+def _read_unit(name: str) -> Unit:
+    if (unit := _UNITS.get(name.lower().removesuffix("s"))) is None:
+        raise InputError(f"A run is counted in {', '.join(_UNITS)}, not {name!r}.")
+    return unit
+
+
+def _read_point(table: Table, key: str) -> tuple[int, Unit] | None:
+    """Text such as "3 sweeps" or "end"."""
+    if (text := table.optional(key, str)) is None:
+        return None
+    if text.lower() == "end":
+        return NEVER, Unit.TICK
+    count, _, name = text.replace(",", "").strip().partition(" ")
+    if not (count.isdecimal() and len(count) < 19):
+        raise InputError(f'{key} is written like "3 sweeps", "200 episodes" or "end", not {text!r}.')
+    return int(count), _read_unit(name.strip())
+
+
+def _read_speed(table: Table) -> float | None:
+    if table.holds("speed", str):
+        speed = inf if table.need("speed", str).lower() == "full" else 0.0
+    elif (number := table.optional("speed", float)) is None:
+        return None
+    else:
+        speed = number
+    if not speed > 0:
+        raise InputError('speed is a number above 0, or "full".')
+    return speed
+
+
+def _read_place(table: Table, key: str) -> Cell | str | None:
+    if not table.holds(key, list):
+        return table.optional(key, str)
+    if len(pair := table.need(key, list)) != 2:
+        raise InputError(f"{key} is [row, column], or the name of a graph's state.")
+    return typed(pair[0], int, "A row"), typed(pair[1], int, "A column")
+
+
+def _read_question(table: Table) -> Question:
+    question = Question(
+        text=" ".join(table.need("text", str).split()),
+        ask=table.get("ask", str, "value").lower(),
+        state=_read_place(table, "state"),
+        action=table.optional("action", str),
+        to=_read_place(table, "to"),
+        policy=table.get("policy", str, "optimal"),
+        after=_read_point(table, "after"),
+    )
+    if question.ask not in KINDS:
+        raise InputError(f"ask is one of {', '.join(KINDS)}, not {question.ask!r}.")
+    table.finish()
+    return question
+
+
+def _step_table(step: Step) -> dict[str, Any]:
+    question = step.question
+    withheld = {} if step.side_panel else {"side_panel": False}
+    return withheld | without_defaults(
+        {
+            "caption": step.caption,
+            "scene": step.scene,
+            "algorithm": step.algorithm,
+            "at": _point_text(step.at),
+            "by": step.by and step.by.value,
+            "speed": "full" if step.speed == inf else step.speed,
+            "play": step.play,
+            "world": world_to_table(step.world),
+            "settings": _settings_table(step.settings),
+            "changes": [_change_table(change) for change in step.changes],
+            "view": dict(step.view),
+            "question": question
+            and without_defaults(
+                {
+                    "text": question.text,
+                    "ask": question.ask,
+                    "state": question.state,
+                    "after": _point_text(question.after),
+                }
+            ),
+        }
+    )
+
+
+def _change_table(change: Change) -> dict[str, Any]:
+    world = change.world and world_to_table(change.world)
+    entries = {"tick": change.tick, "move": change.move, "settings": _settings_table(change.settings)}
+    return without_defaults(entries | {"world": world})
+
+
+def _settings_table(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: "auto" if value is None else value for name, value in settings.items()}
+
+
+def _point_text(point: tuple[int, Unit] | None) -> str | None:
+    return point and f"{point[0]} {point[1].value}{'s' * (point[0] != 1)}"

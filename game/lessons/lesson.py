@@ -1,0 +1,45 @@
+"""What a lesson is: steps, each a moment of the app with a caption and perhaps a question."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from solvers.question import Question
+from solvers.units import Unit
+from solvers.worlds import World
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that a person did in mid-run: an edit, or a move of their own."""
+
+    tick: int
+    world: World | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    move: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """None leaves a choice to the scene."""
+
+    world: World
+    scene: str
+    caption: str = ""
+    algorithm: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    changes: tuple[Change, ...] = ()
+    at: tuple[int, Unit] | None = None
+    by: Unit | None = None
+    speed: float | None = None
+    play: bool = False
+    side_panel: bool = True  # if not, it appears with the answer
+    view: Mapping[str, Any] = field(default_factory=dict)
+    question: Question | None = None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    about: str
+    steps: tuple[Step, ...]

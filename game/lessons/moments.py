@@ -1,0 +1,121 @@
+"""Turning what is on screen into a step, and a step back into what is on screen."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from game.lessons.lesson import Change, Step
+from game.scenes.base import Scene
+from game.scenes.run_scene import RunScene
+from solvers.errors import InputError
+from solvers.settings import Settings
+from solvers.units import Unit
+
+if TYPE_CHECKING:
+    from game.app import App
+
+Script = Iterator[None]
+"""Work that takes several frames. It yields whenever it has to wait for the app."""
+
+
+def capture(app: "App", scene: Scene) -> Step:
+    step = Step(world=scene.world, scene=app.scene_name, view=scene.view_state())
+    if playback := scene.playback:
+        step = replace(step, at=(playback.tick, Unit.TICK), by=playback.unit, speed=playback.speed)
+    if not isinstance(scene, RunScene):
+        return step
+    timeline = scene.timeline
+    if timeline.begin:
+        raise InputError(
+            "This run was resumed from a file, so a lesson could not replay it. Restart it first."
+        )
+    first, *later = (each for each in timeline.segments if each.begins <= timeline.tick)
+    changes = [
+        Change(
+            new.begins,
+            None if new.world == old.world else new.world,
+            _differences(new.settings, old.settings),
+        )
+        for old, new in zip([first, *later], later, strict=False)
+    ]
+    changes += [Change(tick, move=move) for tick, move in timeline.moves.items() if tick < timeline.tick]
+    return replace(
+        step,
+        world=first.world,
+        algorithm=scene.algorithm.name,
+        settings=_values(first.settings),
+        changes=tuple(sorted(changes, key=lambda change: change.tick)),
+    )
+
+
+def _values(settings: Settings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in Settings.catalogue()}
+
+
+def _differences(new: Settings, old: Settings) -> dict[str, Any]:
+    return {name: value for name, value in _values(new).items() if value != getattr(old, name)}
+
+
+def stage(app: "App", step: Step) -> Script:
+    """Bring the app to a step, in a session that has just begun with its world and scene."""
+    yield from _until_shown(app)
+    scene = app.shown_scene
+    assert scene is not None
+    if isinstance(scene, RunScene):
+        if (name := step.algorithm or scene.algorithm.name) not in scene.algorithms:
+            raise InputError(f"This scene runs {', '.join(scene.algorithms)}, not {name!r}.")
+        scene.choose(name)
+        yield from _until_shown(app)
+    elif step.algorithm or step.settings or step.changes:
+        raise InputError(f"The {step.scene} scene takes no algorithm, settings or changes: use its view.")
+    scene.set_view_state(step.view)
+    yield from _until_shown(app)
+    if playback := scene.playback:
+        playback.pause()
+    if isinstance(scene, RunScene):
+        scene.playback.go_to(0)
+        yield from arrive(scene)
+        scene.change_settings(**step.settings)
+        for change in step.changes:
+            yield from _make_change(app, scene, change)
+    if playback := scene.playback:
+        playback.set_unit(step.by if step.by in playback.reel.units else playback.unit)
+        playback.set_speed(step.speed or playback.speed)
+        if step.at:
+            go_to(scene, *step.at)
+            yield from arrive(scene)
+        if step.play and not playback.reel.done:
+            playback.play()
+
+
+def go_to(scene: Scene, count: int, unit: Unit) -> None:
+    if not scene.playback or unit not in scene.playback.reel.units:
+        raise InputError(f"What runs in this scene is not counted in {unit.value}s.")
+    scene.playback.go_to(count, unit)
+
+
+def arrive(scene: Scene) -> Script:
+    while scene.playback and scene.playback.seeking:
+        yield
+
+
+def _until_shown(app: "App") -> Script:
+    yield
+    while not app.shown_scene or (app.shown_scene.needs_problem and app.session.solving):
+        if app.session.fault:
+            raise InputError(app.session.fault)
+        if app.scene and not app.scene.suits(app.session.world):
+            raise InputError(f"The {app.scene_name} scene cannot show this kind of world.")
+        yield
+
+
+def _make_change(app: "App", scene: RunScene, change: Change) -> Script:
+    scene.playback.go_to(change.tick)
+    yield from arrive(scene)
+    if change.move is not None:
+        scene.timeline.steer(change.move)
+    elif change.world:
+        app.session.edit(change.world)
+        yield from _until_shown(app)
+    else:
+        scene.change_settings(**change.settings)

@@ -1,0 +1,113 @@
+"""Moves through a lesson. The app stays the user's at every step."""
+
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from game.lessons import moments
+from game.lessons.lesson import Lesson, Step
+from game.lessons.moments import Script
+from game.scenes.run_scene import RunScene
+from solvers.answers import Answer, answer, find_state
+from solvers.errors import InputError
+from solvers.question import Question
+from solvers.units import NEVER, Unit
+
+if TYPE_CHECKING:
+    from game.app import App
+
+_HURRY_SECONDS = 0.05  # a small step is staged within one frame, so nothing half-made is seen
+
+
+class Player:
+    def __init__(self, app: "App", lesson: Lesson, index: int = 0) -> None:
+        self.lesson = lesson
+        self.answer: Answer | None = None
+        self.asked_state: int | None = None
+        self._app = app
+        self._script: Script | None = None
+        self._reveal_at: tuple[int, Unit] | None = None
+        self.go_to(index)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+    @property
+    def busy(self) -> bool:
+        return self._script is not None
+
+    @property
+    def on_stage(self) -> bool:
+        """Whether the step's own world and scene are still the ones on screen."""
+        return self._app.session is self._session and self._app.scene_name == self.step.scene
+
+    @property
+    def unanswered(self) -> Question | None:
+        return self.step.question if self.answer is None else None
+
+    def go_to(self, index: int) -> None:
+        self.index = min(max(index, 0), len(self.lesson.steps) - 1)
+        self.answer = self.asked_state = self._reveal_at = None
+        self._wants_answer = False
+        self._app.documents.begin(self.step.world, self.step.scene, quietly=True)
+        self._session = self._app.session
+        self._script = self._stage()
+
+    def forward(self) -> None:
+        """Reveal the answer if there is one to reveal, and else go on."""
+        if self.unanswered and not self._wants_answer:
+            if not self.on_stage:
+                self.go_to(self.index)
+            self._wants_answer = True
+        elif self.index + 1 < len(self.lesson.steps):
+            self.go_to(self.index + 1)
+        else:
+            self._app.say("That was the last step of this lesson.")
+
+    def back(self) -> None:
+        self.go_to(self.index - 1)
+
+    def update(self) -> None:
+        if not self.on_stage:
+            self._script, self._wants_answer = None, False
+        if self._script is None and self._wants_answer and (question := self.unanswered):
+            self._script = self._reveal(question)
+        deadline = perf_counter() + (_HURRY_SECONDS if self._app.waiting_for < 0.3 else 0)
+        while script := self._script:
+            self._script = None  # stays so if the script ends or fails
+            try:
+                next(script)
+            except StopIteration:
+                return
+            except InputError as error:
+                self._wants_answer, self.answer = False, Answer(words="?")
+                where = f"{self.lesson.title}, step {self.index + 1}: " if self.lesson.title else ""
+                raise InputError(f"{where}{error}") from None
+            self._script = script
+            if perf_counter() > deadline or self._seeking_long():
+                return
+            self._app.jobs.collect_all()
+            self._app.advance(0.0)
+
+    def _seeking_long(self) -> bool:
+        scene = self._app.shown_scene
+        return bool(scene and scene.playback and scene.playback.seeking_for > 0)
+
+    def _stage(self) -> Script:
+        yield from moments.stage(self._app, self.step)
+        question, scene, problem = self.step.question, self._app.shown_scene, self._session.problem
+        if question and question.state is not None and problem:
+            self.asked_state = find_state(problem, question.state)
+        if question and question.after and scene and scene.playback:
+            count, unit = question.after
+            self._reveal_at = min(scene.playback.reel.count(unit) + count, NEVER), unit
+
+    def _reveal(self, question: Question) -> Script:
+        scene = self._app.shown_scene
+        if scene and self._reveal_at:
+            moments.go_to(scene, *self._reveal_at)
+            yield from moments.arrive(scene)
+        run = scene.run if isinstance(scene, RunScene) else None
+        if (problem := run.problem if run else self._session.problem) is None:
+            raise InputError("A question needs a scene that solves its world.")
+        self.answer = answer(question, problem, run)

@@ -1,0 +1,99 @@
+"""Works out the answer to a lesson's question, so that no number in a lesson is typed in."""
+
+from math import log10
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.analysis import action_values, evaluate
+from solvers.errors import InputError
+from solvers.formats.policy import read_policy
+from solvers.mdp import EXIT, NOWHERE, Floats, pairs_of, start_value, uniform_policy
+from solvers.problem import Problem
+from solvers.question import ABOUT_THE_RUN, Question
+from solvers.run import Run
+from solvers.units import Unit
+from solvers.worlds import GraphWorld, GridWorld
+from solvers.worlds.description import Cell
+from solvers.worlds.layout import BoardLayout
+
+
+class Answer(NamedTuple):
+    number: float | None = None
+    words: str = ""
+
+
+def find_state(problem: Problem, place: Cell | str | None) -> int:
+    world, layout, start = problem.world, problem.layout, int(problem.model.starts[0])
+    if place is None:
+        return start
+    if isinstance(world, GraphWorld) and place in world.states:
+        return world.states.index(place)
+    if isinstance(layout, BoardLayout) and not isinstance(place, str):
+        inside = all(0 <= at < size for at, size in zip(place, layout.shape, strict=True))
+        if inside and (state := int(layout.layer(start)[place])) != NOWHERE:
+            return state
+    raise InputError(f"The question asks about {place!r}, which is not a state of this world.")
+
+
+def answer(question: Question, problem: Problem, run: Run | None) -> Answer:
+    """`run` is the scene's, already moved on by `question.after`."""
+    model, ask = problem.model, question.ask
+    state = find_state(problem, question.state)
+
+    def at_state(values: Floats) -> Answer:
+        return Answer(start_value(model, values) if question.state is None else float(values[state]))
+
+    if ask in ABOUT_THE_RUN:
+        if run is None:
+            raise InputError(f"A question of kind {ask!r} needs a scene that runs one algorithm.")
+        if ask == "count":
+            return Answer(words=f"{run.round:,} {run.algorithm.units[Unit.ROUND]}{'s' * (run.round != 1)}")
+        if ask == "q":
+            return Answer(float(run.action_values()[_find_pair(problem, state, question.action)]))
+        return at_state(run.values() if ask == "value" else evaluate(model, run.policy()))
+    if ask == "exact-value":
+        return at_state(_exact_values(problem, question.policy))
+    if ask == "exact-q":
+        q = action_values(model, _exact_values(problem, question.policy))
+        return Answer(float(q[_find_pair(problem, state, question.action)]))
+    if ask == "best-action":
+        best = [model.action[pair] for pair in pairs_of(model, state) if problem.optimum.best[pair]]
+        return Answer(words=" or ".join(problem.layout.action_names[a] for a in best if a != EXIT) or "none")
+    if ask == "chance":
+        pair = _find_pair(problem, state, question.action)
+        outcomes = slice(model.first_outcome[pair], model.first_outcome[pair + 1])
+        arrives = model.successor[outcomes] == find_state(problem, question.to)
+        return Answer(float(model.probability[outcomes][arrives].sum()))
+    return Answer(words=_policy_count(problem))
+
+
+def _find_pair(problem: Problem, state: int, action: str | None) -> int:
+    model, names = problem.model, problem.layout.action_names
+    offered = {
+        names[model.action[pair]]: pair for pair in pairs_of(model, state) if model.action[pair] != EXIT
+    }
+    if action is None and len(offered) == 1:
+        return next(iter(offered.values()))
+    if action not in offered:
+        choices = ", ".join(offered) or "none"
+        raise InputError(
+            f"The question needs an action of {problem.layout.describe(state)}: it has {choices}."
+        )
+    return offered[action]
+
+
+def _exact_values(problem: Problem, policy: str) -> Floats:
+    if policy == "optimal":
+        return problem.optimum.values
+    if policy == "uniform":
+        return evaluate(problem.model, uniform_policy(problem.model))
+    if isinstance(problem.world, GridWorld) and policy in problem.world.policies:
+        return evaluate(problem.model, read_policy(problem.world.policies[policy], problem))
+    raise InputError(f"This world has no policy called {policy!r}.")
+
+
+def _policy_count(problem: Problem) -> str:
+    choices = np.diff(problem.model.first_pair).tolist()
+    digits = sum(map(log10, choices))
+    return f"{round(np.prod(choices, dtype=object)):,}" if digits < 15 else f"about 10^{digits:,.0f}"
