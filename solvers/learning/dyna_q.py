@@ -6,7 +6,7 @@ from solvers.chance import below
 from solvers.clock import Limit, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, largest, move_on, row, take
-from solvers.learning.learner import Learner, Tables
+from solvers.learning.learner import Learner, Tables, is_deterministic
 from solvers.learning.mind import Mind
 from solvers.learning.q_learning import q_learning_update
 from solvers.learning.updating import apply
@@ -82,6 +82,9 @@ class DynaQ(Learner):
     )
     learn = staticmethod(_learn)
 
+    def initial_q(self, problem: Problem) -> float:
+        return 0.0  # so that planning can be seen to spread a reward back from where it was found
+
     def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:
         return {
             "seen_next": np.full(len(mind.q), NOWHERE, np.int32),
@@ -103,7 +106,7 @@ class DynaQ(Learner):
 
     def caveats(self, run: Run) -> list[str]:
         found = super().caveats(run)
-        if run.problem.model.probability.min() < 1:
+        if not is_deterministic(run.problem.model):
             found.append(
                 "Outcomes are random here, but Dyna-Q's model remembers only the latest of each action."
             )

@@ -46,8 +46,16 @@ class Learner(Algorithm):
         return {}
 
     def initial_q(self, problem: Problem) -> float:
-        """What untried actions are worth, unless the settings say."""
-        return 0.0
+        """What untried actions are worth, unless the settings say.
+
+        Where nothing is left to chance, an agent that starts from 0 keeps to the first route that pays.
+        There it starts out optimistic instead, believing that every action leads to the largest reward.
+        """
+        model = problem.model
+        if not is_deterministic(model):
+            return 0.0
+        lasts = problem.endless or getattr(problem.world.rules, "terminal", "") == "repeat"
+        return float(model.reward.max(initial=0.0)) / (1 - model.gamma if lasts else 1)
 
     def prepare(self, problem: Problem, settings: Settings) -> Memory:
         model = problem.model
@@ -134,6 +142,9 @@ class MonteCarlo(Learner):
 
     tunables = ("epsilon", "step_floor")
 
+    def initial_q(self, problem: Problem) -> float:
+        return 0.0  # an average forgets it at the first return
+
     def caveats(self, run: Run) -> list[str]:
         found = super().caveats(run)
         steps, updates = recent_mean(run, "steps"), recent_mean(run, "updates")
@@ -163,8 +174,12 @@ def recent_steps(run: Run, count: int = TRAIL_LENGTH) -> Records:
 
 def default_episodes(problem: Problem) -> int:
     """A length of run that suits a world's size: a round number."""
-    episodes = len(problem.model.action) * (10 if problem.endless else 100)
-    return int(float(f"{min(max(episodes, 1000), 10**7):.0e}"))
+    episodes = min(max(100 * len(problem.model.action), 20_000), 20_000_000)
+    return int(float(f"{episodes / (10 if problem.endless else 1):.0e}"))
+
+
+def is_deterministic(model: Model) -> bool:
+    return bool(model.probability.min(initial=1.0) == 1)
 
 
 def _tuning(problem: Problem, settings: Settings) -> Records:

@@ -4,15 +4,18 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from solvers.analysis import evaluate_starts
-from solvers.catalogue import load_world
+from solvers.catalogue import builtin_names, load_world
 from solvers.clock import Unit
 from solvers.learning import LEARNERS
+from solvers.learning.grading import grade
+from solvers.learning.learner import default_episodes, is_deterministic
 from solvers.problem import build
 from solvers.run import Run
 from solvers.settings import Settings
 from solvers.worlds import GraphWorld
 from solvers.worlds.graph import Transition
+
+TOO_SLOW = ("track-wide", "track-loop", "pacman-chase")
 
 
 def trained(name, problem, episodes, **settings):
@@ -22,7 +25,7 @@ def trained(name, problem, episodes, **settings):
 
 
 def greedy_value(run):
-    return evaluate_starts(run.problem.model, run.policy()).mean()
+    return grade(run.problem, run.policy()).value
 
 
 def test_on_the_cliff_sarsa_earns_more_and_q_learning_finds_the_shorter_path():
@@ -33,6 +36,15 @@ def test_on_the_cliff_sarsa_earns_more_and_q_learning_finds_the_shorter_path():
         assert earned[0] > earned[1] + 10
         assert greedy_value(q) == approx(-13)
         assert -17.001 < greedy_value(sarsa) < -14.999
+
+
+@pytest.mark.parametrize("name", [name for name in builtin_names() if name not in TOO_SLOW])
+def test_q_learning_learns_the_world_with_its_defaults(name):
+    problem = build(load_world(name))
+    for seed in range(2):
+        run = trained("q-learning", problem, default_episodes(problem), seed=seed)
+        result = grade(problem, run.policy())
+        assert result.value == approx(result.optimum, rel=1e-6 if is_deterministic(problem.model) else 0.06)
 
 
 def test_planning_steps_shorten_the_early_episodes():
