@@ -8,7 +8,7 @@ import numpy as np
 from solvers.clock import Limit, Records
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Model
-from solvers.operators import action_value, pair_span
+from solvers.operators import action_value, signed
 
 BACKING_UP, EVALUATING, IMPROVING, POINTING = range(4)  # stages
 WITHIN_TOLERANCE, OUT_OF_PRECISION, STALLED, OUT_OF_SWEEPS = range(1, 5)  # endings
@@ -80,19 +80,16 @@ def write(desk: Desk, state: int, value: float) -> float:
 
 
 @kernel
-def mark_best(model: Model, desk: Desk, state: int) -> None:
-    """Put the arrows of a state on its best actions. Losing an arrow is a change of policy."""
-    first, end = pair_span(model, state)
-    top = -math.inf
-    for pair in range(first, end):
-        top = desk.q[pair] if desk.q[pair] > top else top
+def mark_best(model: Model, desk: Desk, state: int, top: float) -> bool:
+    """Put a state's arrows on the actions worth `top`. Returns whether it lost one: a change of policy."""
+    enough = top * (1 - TIE if top > 0 else 1 + TIE)
     flipped = False
-    for pair in range(first, end):
-        best = desk.q[pair] == top or desk.q[pair] >= top - TIE * abs(top)
-        flipped |= desk.best[pair] & (not best)
+    for pair in range(model.first_pair[state], model.first_pair[state + 1]):
+        best = not desk.q[pair] < enough
+        flipped |= desk.best[pair] > best
         desk.best[pair] = best
     desk.flipped[state] = flipped
-    desk.progress[0].flips += flipped
+    return flipped
 
 
 @kernel
@@ -105,7 +102,9 @@ def real_states(model: Model) -> int:
 def stretch(desk: Desk, limit: Limit, length: int) -> tuple[int, int]:
     """The part of a sweep of `length` ticks that the limit allows now: its first index and its end."""
     cursor = desk.progress[0].cursor
-    return cursor, cursor + min(length - cursor, limit.tick - desk.clock[0].tick)
+    end = cursor + min(length - cursor, limit.tick - desk.clock[0].tick)
+    # Passing through uint32 tells the compiler that no index is negative.
+    return signed(np.uint32(cursor)), signed(np.uint32(end))  # type: ignore[arg-type]
 
 
 @kernel
@@ -115,8 +114,11 @@ def pass_through(model: Model, desk: Desk, first: int, end: int, change: float) 
     if progress.watched:
         for state in range(first, end):
             desk.change[state] = desk.values[state] - desk.old[state]
-            if progress.stage == BACKING_UP:
-                mark_best(model, desk, state)
+    if progress.watched and progress.stage == BACKING_UP:
+        flips = 0
+        for state in range(first, end):
+            flips += mark_best(model, desk, state, desk.values[state])
+        progress.flips += flips
     count_ticks(desk, end - first, end - 1, change)
     if end == real_states(model):
         refresh_restart(model, desk)

@@ -55,10 +55,11 @@ def _requeue(model: Model, desk: Desk, priority: Floats, winner: Ints, state: in
 
     State s enters at node `len(priority) + s`. Node n holds the winner of nodes 2n and 2n + 1.
     """
-    error = abs(best_value(model, desk, desk.values, state) - desk.values[state])
+    best = best_value(model, desk, desk.values, state)
+    error = abs(best - desk.values[state])
     error = error if error < math.inf else 0.0
     if desk.progress[0].watched:
-        mark_best(model, desk, state)
+        desk.progress[0].flips += mark_best(model, desk, state, best)
     if error == priority[state]:
         return
     priority[state] = error

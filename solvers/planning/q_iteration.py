@@ -54,7 +54,7 @@ def _close_row(model: Model, desk: Desk, state: int) -> float:
     change = write(desk, state, best)
     if desk.progress[0].watched:
         desk.change[state] = desk.values[state] - desk.old[state]
-        mark_best(model, desk, state)
+        desk.progress[0].flips += mark_best(model, desk, state, best)
     return change
 
 

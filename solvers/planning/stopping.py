@@ -104,7 +104,7 @@ def _true_error(desk: Desk) -> tuple[float, float]:
     largest = total = 0.0
     for state in range(len(desk.values)):
         error = abs(desk.values[state] - desk.reference[state])
-        if error < math.inf:
-            largest = max(largest, error)
-            total += error
+        error = error if error < math.inf else 0.0
+        largest = error if error > largest else largest
+        total += error
     return largest, total
