@@ -1,5 +1,6 @@
 """Reads the command line, runs one command, and turns what can go wrong into a message and a status."""
 
+import codecs
 import io
 import os
 import sys
@@ -13,11 +14,14 @@ from solvers.errors import InputError
 PROGRAM = "bellman-arcade"
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
+_SPELLED = dict(zip("γαελπ∞×−→←“”′…", "gamma alpha epsilon lambda pi inf x - -> <- \" \" ' ...".split(), strict=True))
+
 
 def main(words: Sequence[str] | None = None) -> int:
+    codecs.register_error("spell", _spell)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="namereplace")  # not every console has γ and ∞
+            stream.reconfigure(errors="spell")
     try:
         return _run(list(sys.argv[1:] if words is None else words))
     except InputError as error:
@@ -65,3 +69,9 @@ def _command_list() -> str:
 def _complain(message: str) -> int:
     print(f"{PROGRAM}: {message}", file=sys.stderr)
     return BAD_INPUT
+
+
+def _spell(error: UnicodeError) -> tuple[str, int]:
+    """Stand-ins for the symbols that a console's encoding lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_SPELLED.get(each, "?") for each in error.object[error.start : error.end]), error.end

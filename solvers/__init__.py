@@ -1,1 +1,18 @@
-"""The headless engine of Bellman Arcade."""
+"""The headless engine of Bellman Arcade. docs/api.md describes the names that it offers here.
+
+They are imported on first use, so that reading a map does not wait for numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import InputError, Unit, evaluate, load, resume, simulate, solve, start, train
+
+__all__ = ["InputError", "Unit", "evaluate", "load", "resume", "simulate", "solve", "start", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'solvers' has no attribute {name!r}")
+    return getattr(import_module("solvers.api"), name)

@@ -68,7 +68,7 @@ def roll_out(
     count: int,
     max_steps: int,
     seed: int = 0,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Callable[[float], object] = lambda share: None,
 ) -> Rollouts:
     """Any number of rollouts, a batch at a time so that memory stays small."""
     finished, best, total, discounted = 0, -math.inf, 0.0, 0.0

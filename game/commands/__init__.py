@@ -17,4 +17,7 @@ WINDOW = Command("window", "Watch Markov decision processes being solved. With n
 COMMANDS: dict[str, Command] = {
     "list": Command("listing", "List the built-in worlds and the algorithms."),
     "render": Command("render", "Draw a scene to a PNG, GIF or MP4, or write its tables to CSV."),
+    "solve": Command("solve", "Find a world's optimal values and actions."),
+    "evaluate": Command("evaluate", "Find what a policy is worth, exactly and by rollouts."),
+    "train": Command("train", "Run a learner, and compare its policy with the optimum."),
 }

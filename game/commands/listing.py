@@ -1,8 +1,16 @@
-"""`list`: the built-in worlds."""
+"""`list`: the built-in worlds and the algorithms."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from rich.console import Console, RenderableType
+from rich.table import Table
 
 from game.commands.output import Report
+from game.commands.tables import figures, size_of
+from solvers.api import SOLVERS
+from solvers.catalogue import builtin_names, load_world
+from solvers.learning import LEARNERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,7 +18,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Report:
-    from solvers.catalogue import builtin_names
+    worlds = {name: load_world(name) for name in builtin_names()}
+    rows = [
+        {"name": name, "title": world.title, "size": size_of(world), "gamma": world.gamma, "about": world.about}
+        for name, world in worlds.items()
+    ]
 
-    names = builtin_names()
-    return Report(data=lambda: {"worlds": names}, text=lambda console: names)
+    def text(console: Console) -> Iterator[RenderableType]:
+        table = Table(box=None, pad_edge=False)
+        table.add_column("World", style="cyan", no_wrap=True)
+        table.add_column("Size", no_wrap=True)
+        table.add_column("About")
+        for name, world in worlds.items():
+            table.add_row(name, size_of(world), world.about)
+        yield table
+        yield ""
+        yield figures({"Planners": ", ".join(SOLVERS), "Learners": ", ".join(LEARNERS)})
+
+    return Report(lambda: {"worlds": rows, "planners": SOLVERS, "learners": list(LEARNERS)}, text)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,11 @@ from typing import Any, NamedTuple
 
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.segment import Segment, Segments
+from rich.text import Text
+
+# A map's title must not be able to send commands to the terminal.
+_CONTROL_CODES = {code: "?" for code in (*range(32), *range(127, 160)) if chr(code) != "\n"}
 
 
 class Report(NamedTuple):
@@ -30,10 +36,21 @@ def print_report(report: Report, *, as_json: bool) -> None:
         print(json.dumps({**report.data(), "notes": report.notes}, allow_nan=False, check_circular=False))
         return
     console = _console(stderr=False)
-    for part in report.text(console):
-        console.print(part)
-    for note in report.notes:
-        console.print(f"Note: {note}", style="yellow")
+    notes = [Text(f"Note: {note}", "yellow") for note in report.notes]
+    for part in (*report.text(console), *notes):
+        pieces = (Segment(text.translate(_CONTROL_CODES), style) for text, style, _ in console.render(part))
+        console.print(Segments(pieces), end="")
+
+
+@contextmanager
+def stopping_at_once() -> Iterator[None]:
+    """Let Ctrl-C end the program even inside one long kernel call. For work that has nothing to save."""
+    usual = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, signal.SIG_DFL if usual is signal.default_int_handler else usual)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 @contextmanager
@@ -44,6 +61,8 @@ def progress_bar(label: str) -> Iterator[Callable[[float | None], None]]:
     with Progress(
         *columns, TimeElapsedColumn(), console=console, transient=True, disable=not sys.stderr.isatty()
     ) as bar:
+        if not bar.disable:
+            console.show_cursor()  # or a program that is stopped at once would leave it hidden
         task = bar.add_task(label, total=None)
         yield lambda share: bar.update(task, completed=share, total=None if share is None else 1.0)
 

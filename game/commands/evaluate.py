@@ -1,0 +1,55 @@
+"""`evaluate`: what a policy is worth, exactly and by rollouts."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import Console, RenderableType
+
+from game.commands.options import add_settings, add_world_options, given_settings, read_world
+from game.commands.output import Report, json_number, progress_bar, stopping_at_once
+from game.commands.tables import figures, heading, json_values, number, picture
+from solvers import api
+from solvers.problem import build
+
+_ROLLOUT_SETTINGS = ("seed", "max_steps")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_world_options(parser)
+    parser.add_argument(
+        "--policy", required=True, help="uniform, optimal, a policy saved in the world, or a file of <^>v"
+    )
+    parser.add_argument("--rollouts", metavar="N", help="also follow the policy this many times")
+    add_settings(parser, (*_ROLLOUT_SETTINGS, "sweeps"))
+
+
+def run(arguments: Namespace) -> Report:
+    rollouts, notes = None, []
+    with stopping_at_once(), progress_bar("Evaluating") as progress:
+        problem = build(read_world(arguments))
+        answer = api.evaluate(problem, arguments.policy, sweeps=arguments.sweeps)
+        if arguments.rollouts not in (None, "0"):
+            settings = given_settings(arguments, _ROLLOUT_SETTINGS)
+            rollouts = api.simulate(problem, answer.policy, arguments.rollouts, progress=progress, **settings)
+    if rollouts and (cut := rollouts.count - rollouts.finished):
+        notes.append(f"{cut:,} rollouts were cut at the step cap. They count with what they had earned by then.")
+
+    def data() -> dict[str, Any]:
+        return {
+            "start_value": json_number(answer.start_value),
+            "rollouts": rollouts._asdict() if rollouts else None,
+            "values": json_values(answer),
+        }
+
+    def text(console: Console) -> Iterator[RenderableType]:
+        yield heading(problem)
+        yield from picture(answer, console)
+        lines = {"Policy": arguments.policy, "Start value": number(answer.start_value)}
+        if rollouts:
+            lines["Rollouts"] = f"{rollouts.finished:,} of {rollouts.count:,} finished"
+            lines["Total reward"] = f"mean {number(rollouts.mean)}, best {number(rollouts.best)}"
+            lines["Discounted"] = f"mean {number(rollouts.discounted_mean)}"
+        yield figures(lines)
+
+    return Report(data, text, (*problem.notes, *answer.notes, *notes))

@@ -1,0 +1,162 @@
+"""Values and arrows laid out for a terminal, in as much detail as fits."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from rich.color import Color, blend_rgb
+from rich.color_triplet import ColorTriplet
+from rich.console import Console, RenderableType
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from game.commands.output import json_number
+from solvers.mdp import NOWHERE, Floats, state_count
+from solvers.problem import Problem
+from solvers.results import Answer
+from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
+from solvers.worlds.grid import ACTIONS, ARROWS, WALL
+
+_MOST_ROWS = 60
+_SHADES = ".:-=+*%@"
+_LOW, _ZERO, _HIGH = ColorTriplet(190, 80, 30), ColorTriplet(40, 44, 70), ColorTriplet(15, 130, 120)
+
+
+def number(value: float, decimals: int = 4) -> str:
+    if not math.isfinite(value):
+        return str(json_number(value))
+    return f"{value:z.{decimals}f}" if abs(value) < 1e7 else f"{value:.{decimals}e}"
+
+
+def json_values(answer: Answer) -> list[Any]:
+    table, shown = answer.value_table(), answer.shown_states
+    rows, shown = (table, shown) if shown.ndim == 2 else ([table], shown[None])
+    for row, column in np.argwhere(~np.isfinite(answer.values[shown]) & (shown != NOWHERE)).tolist():
+        rows[row][column] = json_number(rows[row][column])
+    return table
+
+
+def size_of(world: World) -> str:
+    if isinstance(world, GraphWorld):
+        return f"graph of {len(world.states):,}"
+    rows, columns = world.cells.shape
+    return f"{'track' if isinstance(world, TrackWorld) else 'grid'} {rows} × {columns}"
+
+
+def heading(problem: Problem) -> Text:
+    world = problem.world
+    facts = [size_of(world), f"{state_count(problem.model):,} states", f"γ = {world.gamma:g}"]
+    if isinstance(world, GridWorld):
+        facts += [f"slip {world.rules.slip:g}", f"reward on {world.rules.reward_on}"]
+    return Text.assemble((world.title, "bold"), "  ", ", ".join(facts), "\n")
+
+
+def figures(lines: Mapping[str, str]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, text in lines.items():
+        table.add_row(label, text)
+    return table
+
+
+def picture(answer: Answer, console: Console) -> Iterator[RenderableType]:
+    """A graph as a list. A map as numbers with arrows, else as arrows alone, else as shades."""
+    world = answer.problem.world
+    if isinstance(world, GraphWorld):
+        yield from _graph(answer)
+    else:
+        yield from _board(answer, world, console)
+    yield ""
+
+
+def _graph(answer: Answer) -> Iterator[RenderableType]:
+    table = Table(box=None, pad_edge=False)
+    for name in ("State", "Value", "Actions"):
+        table.add_column(name, justify="right" if name == "Value" else "left", overflow="fold")
+    reach = _reach(answer.values)
+    for state, actions in enumerate(answer.action_table()[:_MOST_ROWS]):
+        value = Text(number(answer.values[state]), _colour(answer.values[state], reach))
+        table.add_row(answer.problem.layout.describe(state), value, ", ".join(actions) or "(terminal)")
+    yield table
+    if len(answer.values) > _MOST_ROWS:
+        yield f"The first {_MOST_ROWS} of {len(answer.values):,} states; --json has them all."
+
+
+def _board(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> Iterator[RenderableType]:
+    shown = answer.shown_states
+    rows, columns = shown.shape
+    cells = _cells(answer, world, console) if rows <= 2 * _MOST_ROWS and 2 * columns <= console.width else None
+    if cells is None:
+        yield from _shades(answer, console.width)
+        return
+    reach = _reach(answer.values[shown[shown != NOWHERE]])
+    for states, texts in zip(shown, cells, strict=True):
+        styles = ["dim" if state == NOWHERE else _colour(answer.values[state], reach) for state in states]
+        yield Text.assemble(*zip(texts, styles, strict=True))
+
+
+def _cells(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> list[list[str]] | None:
+    """Each cell's text, with as many decimals as fit. None if too little would."""
+    values, shape = answer.value_table(), answer.shown_states.shape
+    if isinstance(world, TrackWorld):
+        marks = [["#" if value is None else "" for value in row] for row in values]
+    else:
+        arrows = dict(zip(ACTIONS, ARROWS if console.options.ascii_only else "←↑→↓", strict=True))
+        marks = [
+            ["".join(arrows[name] for name in names or ()) or world.tiles[tile].symbol for names, tile in line]
+            for line in map(zip, answer.action_table(), world.cells)
+        ]
+    widest_mark = max(len(mark) for row in marks for mark in row) if isinstance(world, GridWorld) else 0
+    for decimals in (2, 1, 0):
+        numbers = [["" if value is None else number(value, decimals) for value in row] for row in values]
+        widest = max(len(text) for row in numbers for text in row)
+        width = widest + widest_mark + (3 if widest_mark else 1)
+        if width * shape[1] <= console.width:
+            return [
+                [(f" {text:>{widest}} {mark}" if text else mark.center(width)).ljust(width)[:width] for text, mark in line]
+                for line in map(zip, numbers, marks)
+            ]
+    if isinstance(world, TrackWorld):
+        return None
+    return [
+        ["##" if tile == WALL else f"{mark[:2]:<2}" for mark, tile in line] for line in map(zip, marks, world.cells)
+    ]
+
+
+def _shades(answer: Answer, width: int) -> Iterator[RenderableType]:
+    """The best value in each block of cells. A character is about twice as tall as it is wide."""
+    shown = answer.shown_states
+    across = math.ceil(max(shown.shape[1] / width, shown.shape[0] / _MOST_ROWS / 2))
+    down = 1 if across == 1 and shown.shape[0] <= _MOST_ROWS else 2 * across
+    blocks = np.where(shown == NOWHERE, np.nan, answer.values[shown])
+    for axis, size in enumerate((down, across)):
+        blocks = np.fmax.reduceat(blocks, np.arange(0, blocks.shape[axis], size), axis=axis)
+    finite = blocks[np.isfinite(blocks)]
+    low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
+    reach = _reach(finite)
+
+    def shade(value: float) -> tuple[str, Style | str]:
+        if math.isnan(value):
+            return " ", ""
+        share = min(max((value - low) / ((high - low) or 1), 0), 1)
+        return _SHADES[round(share * (len(_SHADES) - 1))], _colour(value, reach)
+
+    for row in blocks.tolist():
+        yield Text.assemble(*map(shade, row))
+    yield (
+        f"Values from {number(low, 2)} to {number(high, 2)} as {_SHADES}, "
+        f"{down} × {across} cells to a character. --json has every value."
+    )
+
+
+def _reach(values: Floats) -> float:
+    return float(np.abs(values).max(where=np.isfinite(values), initial=0)) or 1.0
+
+
+def _colour(value: float, reach: float) -> Style:
+    share = 0.0 if math.isnan(value) else min(abs(value) / reach, 1.0)
+    ground = blend_rgb(_ZERO, _HIGH if value > 0 else _LOW, share)
+    return Style(color="bright_white", bgcolor=Color.from_triplet(ground))

@@ -1,0 +1,109 @@
+"""Policies that people name, draw at random or paint."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from solvers.errors import InputError
+from solvers.formats.policy import read_policy
+from solvers.formats.reading import read_text
+from solvers.mdp import NOWHERE, Model, Policy, pair_states, policy_of_choices, state_count, uniform_policy
+from solvers.problem import Problem
+from solvers.worlds import GraphWorld, GridWorld, TrackWorld
+from solvers.worlds.description import Cell
+from solvers.worlds.layout import BoardLayout
+
+Place = Cell | str
+"""A cell of a map, or the name of a graph's state. Unlike a state's number, it survives an edit."""
+
+_UNPAINTED = -2
+
+
+def saved_policies(problem: Problem) -> dict[str, str]:
+    """The policies that come with a world, by name, as rows of arrows."""
+    return dict(problem.world.policies) if isinstance(problem.world, GridWorld) else {}
+
+
+def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
+    """From "uniform", "optimal", the name of a saved policy, a file of arrows, or probabilities by pair."""
+    if not isinstance(source, str | Path):
+        return _checked(problem.model, source)
+    if source == "uniform":
+        return uniform_policy(problem.model)
+    if source == "optimal":
+        return problem.optimum.policy
+    saved = saved_policies(problem)
+    if source not in saved and not Path(source).is_file():
+        names = ", ".join(["uniform", "optimal", *map(repr, saved)])
+        raise InputError(f"There is no policy or file called {str(source)!r}. This world has: {names}.")
+    try:
+        return read_policy(saved[str(source)] if source in saved else read_text(Path(source)), problem)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
+
+
+def random_policy(model: Model, seed: int) -> Policy:
+    """One of the deterministic policies, each as likely as any other."""
+    offsets = np.random.default_rng(seed).integers(np.diff(model.first_pair))
+    return policy_of_choices(model, model.first_pair[:-1] + offsets)
+
+
+def count_policies(model: Model) -> dict[int, int]:
+    """The number of deterministic policies, as {base: exponent}: {4: 13} is 4¹³."""
+    states_with = np.bincount(np.diff(model.first_pair)).tolist()
+    return {actions: states for actions, states in enumerate(states_with) if actions > 1 and states}
+
+
+def place_of(problem: Problem, state: int) -> Place:
+    layout = problem.layout
+    if isinstance(layout, BoardLayout):
+        row, column = layout.cell[state].tolist()
+        return row, column
+    return layout.describe(state)
+
+
+def state_at(problem: Problem, place: Place) -> int:
+    """The state at a place with all else as it is at the start, or NOWHERE."""
+    layout = problem.layout
+    if isinstance(place, str):
+        names = problem.world.states if isinstance(problem.world, GraphWorld) else ()
+        return names.index(place) if place in names else NOWHERE
+    if not (isinstance(layout, BoardLayout) and _on_board(layout, place)):
+        return NOWHERE
+    state = int(layout.layer(int(problem.model.starts[0]))[place])
+    if state == NOWHERE and isinstance(problem.world, TrackWorld):
+        # Cars pass most cells without ever being at rest there.
+        return int(layout.shown_states(state, problem.optimum.values)[place])
+    return state
+
+
+def painted(problem: Problem, policy: Policy, arrows: Mapping[Place, str]) -> Policy:
+    """A copy that takes the named action at each of these places, in every state there that offers it."""
+    model, layout = problem.model, problem.layout
+    number = {name: action for action, name in enumerate(layout.action_names)}
+    wanted = np.full(state_count(model), _UNPAINTED)
+    if isinstance(layout, BoardLayout):
+        board = np.full(layout.shape, _UNPAINTED)
+        for place, name in arrows.items():
+            if not isinstance(place, str) and _on_board(layout, place):
+                board[place] = number.get(name, _UNPAINTED)
+        wanted[: len(layout.cell)] = board[layout.cell[:, 0], layout.cell[:, 1]]
+    else:
+        wanted[:] = [number.get(arrows.get(name, ""), _UNPAINTED) for name in layout.keys()]  # noqa: SIM118
+    states = pair_states(model)
+    chosen = model.action == wanted[states]
+    return np.where(np.bincount(states, chosen)[states] > 0, chosen, policy)
+
+
+def _on_board(layout: BoardLayout, cell: Cell) -> bool:
+    return 0 <= cell[0] < layout.shape[0] and 0 <= cell[1] < layout.shape[1]
+
+
+def _checked(model: Model, policy: Policy) -> Policy:
+    policy = np.ascontiguousarray(policy, np.float64)
+    if policy.shape != model.action.shape:
+        raise InputError(f"This world's policies have {len(model.action):,} entries, not {policy.shape}.")
+    if not ((policy >= 0).all() and np.allclose(np.bincount(pair_states(model), policy), 1)):
+        raise InputError("In each state, a policy's probabilities must be at least 0 and add up to 1.")
+    return policy

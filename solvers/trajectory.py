@@ -1,0 +1,108 @@
+"""One episode, step by step: S₀, A₀, R₁, …, its return, and how much of that was skill and how much luck."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.analysis import Solution
+from solvers.chance import Dice, make_dice
+from solvers.clock import Records
+from solvers.jit import kernel
+from solvers.mdp import NOWHERE, Floats, Model, Policy
+from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value
+from solvers.rollouts import final_reward
+
+STEP = np.dtype(
+    [
+        ("state", np.int64),
+        ("pair", np.int64),
+        ("outcome", np.int64),
+        ("next", np.int64),
+        ("reward", np.float64),
+        ("dice", np.uint64),  # as this step found them, so that taking a move back does not change the luck
+    ]
+)
+
+
+class Terms(NamedTuple):
+    """What each step adds to the total and to the return. A terminal that is worth something adds one more."""
+
+    plain: Floats
+    discounted: Floats
+
+
+class Score(NamedTuple):
+    """The return so far + `ahead` = `par` + Σ γᵗ decisions + Σ γᵗ luck."""
+
+    par: float  # V*(S₀)
+    decisions: Floats  # by step: Q*(S, A) − V*(S), never above 0
+    luck: Floats  # by step: R + γ V*(S′) − Q*(S, A), 0 on average
+    weights: Floats  # by step: γᵗ
+    ahead: float  # γᵗ V*(Sₜ), until the episode ends
+
+
+class Trajectory:
+    """It grows on demand, up to `max_steps`. `time` is a number of steps made, at most `length`."""
+
+    def __init__(self, model: Model, seed: int, max_steps: int, start: int = NOWHERE) -> None:
+        self.model, self.max_steps, self.length = model, max_steps, 0
+        self._dice = make_dice(seed)
+        self._steps = np.zeros(max_steps + 1, STEP)
+        self._steps["state"][0] = draw_start(model, self._dice) if start == NOWHERE else start
+        self._steps["dice"][0] = self._dice[0]
+
+    def steps(self, time: int) -> Records:
+        return self._steps[:time]
+
+    def state(self, time: int) -> int:
+        return int(self._steps["state"][time])
+
+    def finished(self, time: int) -> bool:
+        return bool(self.model.terminal[self.state(time)])
+
+    def over(self, time: int) -> bool:
+        return self.finished(time) or time == self.max_steps
+
+    def follow(self, policy: Policy, time: int) -> None:
+        """Grow to this many steps, unless the episode ends first."""
+        end = min(time, self.max_steps)
+        self.length = _grow(self.model, policy, NOWHERE, self._steps, self._dice, self.length, end)
+
+    def take(self, pair: int, time: int) -> None:
+        """Make a move of one's own at this time, in place of all that came after."""
+        self.length = _grow(self.model, np.empty(0), pair, self._steps, self._dice, time, time + 1)
+
+    def terms(self, time: int) -> Terms:
+        plain = discounted = self.steps(time)["reward"]
+        if self.finished(time):
+            last = self.state(time)
+            total, worth = final_reward(self.model, last), terminal_value(self.model, last)
+            if self.model.pays_at_end or worth:
+                plain, discounted = np.append(plain, total), np.append(discounted, worth)
+        return Terms(plain, discounted * self._weights(len(discounted)))
+
+    def score(self, time: int, optimum: Solution) -> Score:
+        """Hold the steps so far against the best play. Where V* is infinite, the parts are NaN."""
+        steps, values, weights = self.steps(time), optimum.values, self._weights(time + 1)
+        q = optimum.action_values[steps["pair"]]
+        with np.errstate(invalid="ignore"):
+            decisions = np.where(optimum.best[steps["pair"]], 0.0, q - values[steps["state"]])
+            luck = steps["reward"] + self.model.gamma * values[steps["next"]] - q
+            ahead = 0.0 if self.finished(time) else float(weights[time] * values[self.state(time)])
+        return Score(float(values[self.state(0)]), decisions, luck, weights[:time], ahead)
+
+    def _weights(self, count: int) -> Floats:
+        return np.asarray(self.model.gamma ** np.arange(count, dtype=np.float64))
+
+
+@kernel
+def _grow(model: Model, policy: Policy, pair: int, steps: Records, dice: Dice, time: int, end: int) -> int:
+    while time < end and not model.terminal[steps[time].state]:
+        step = steps[time]
+        dice[0] = step.dice
+        step.pair = draw_pair(model, policy, step.state, dice) if pair == NOWHERE else pair
+        step.outcome = draw_outcome(model, step.pair, dice)
+        step.reward, step.next = model.payoff[step.outcome], arrive(model, step.outcome, dice)
+        time += 1
+        steps[time].state, steps[time].dice = step.next, dice[0]
+    return time
