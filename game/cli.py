@@ -14,7 +14,9 @@ from solvers.errors import InputError
 PROGRAM = "bellman-arcade"
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
-_SPELLED = dict(zip("γαελπ∞×−→←“”′…", "gamma alpha epsilon lambda pi inf x - -> <- \" \" ' ...".split(), strict=True))
+_SPELLED = dict(
+    zip("γαελπ∞×−→←“”′…", ['gamma', 'alpha', 'epsilon', 'lambda', 'pi', 'inf', 'x', '-', '->', '<-', '"', '"', "'", '...'], strict=True)
+)
 
 
 def main(words: Sequence[str] | None = None) -> int:

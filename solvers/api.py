@@ -37,7 +37,9 @@ def _unwatched(share: float | None) -> None:
     """The progress of a call that nobody watches."""
 
 
-def load(source: str | Path, *, gamma: float | None = None, legend: str | None = None, **rules: Any) -> Problem:
+def load(
+    source: str | Path, *, gamma: float | None = None, legend: str | None = None, **rules: Any
+) -> Problem:
     """A built-in world or a file, compiled. Other keywords change its rules: `load("cliff", slip=0.1)`."""
     return build(load_world(source, gamma=gamma, rules=rules, legend=legend))
 
@@ -51,7 +53,9 @@ def start(problem: Problem, algorithm: str, **settings: Any) -> Run:
     return Run(algorithms[algorithm], problem, _settings(settings))
 
 
-def solve(problem: Problem, algorithm: str = AUTO, *, progress: Progress = _unwatched, **settings: Any) -> Answer:
+def solve(
+    problem: Problem, algorithm: str = AUTO, *, progress: Progress = _unwatched, **settings: Any
+) -> Answer:
     """The optimal values to within `tolerance`, or with `sweeps`, the values after that many."""
     _check_name(algorithm, SOLVERS, "planner")
     chosen = _settings(settings)
@@ -117,7 +121,9 @@ def _plan(problem: Problem, name: str, settings: Settings, progress: Progress) -
     values, policy = run.values(), run.policy()
     why = analysis.why_not_finite(problem.model, values, policy if planner.evaluates else None)
     best = policy > 0 if planner.evaluates else planner.best_actions(run)
-    return Answer(problem, name, values, best, policy, watch.seconds, (*planner.notes(run), *why.values()), run)
+    return Answer(
+        problem, name, values, best, policy, watch.seconds, (*planner.notes(run), *why.values()), run
+    )
 
 
 def _advance(run: Run, last_round: int, report: Callable[[], object]) -> None:

@@ -37,8 +37,9 @@ def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
     if source not in saved and not Path(source).is_file():
         names = ", ".join(["uniform", "optimal", *map(repr, saved)])
         raise InputError(f"There is no policy or file called {str(source)!r}. This world has: {names}.")
+    text = saved[str(source)] if source in saved else read_text(source)
     try:
-        return read_policy(saved[str(source)] if source in saved else read_text(Path(source)), problem)
+        return read_policy(text, problem)
     except InputError as error:
         raise InputError(f"{source}: {error}") from error
 

@@ -18,5 +18,7 @@ class Stopwatch:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.seconds = perf_counter() - self._began - (self._compiling.duration if self._compiling.done else 0)
+        self.seconds = (
+            perf_counter() - self._began - (self._compiling.duration if self._compiling.done else 0)
+        )
         event.unregister(_COMPILING, self._compiling)

@@ -33,7 +33,9 @@ def run(arguments: Namespace) -> Report:
             settings = given_settings(arguments, _ROLLOUT_SETTINGS)
             rollouts = api.simulate(problem, answer.policy, arguments.rollouts, progress=progress, **settings)
     if rollouts and (cut := rollouts.count - rollouts.finished):
-        notes.append(f"{cut:,} rollouts were cut at the step cap. They count with what they had earned by then.")
+        notes.append(
+            f"{cut:,} rollouts were cut at the step cap. They count with what they had earned by then."
+        )
 
     def data() -> dict[str, Any]:
         return {

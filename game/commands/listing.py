@@ -20,7 +20,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Report:
     worlds = {name: load_world(name) for name in builtin_names()}
     rows = [
-        {"name": name, "title": world.title, "size": size_of(world), "gamma": world.gamma, "about": world.about}
+        {
+            "name": name,
+            "title": world.title,
+            "size": size_of(world),
+            "gamma": world.gamma,
+            "about": world.about,
+        }
         for name, world in worlds.items()
     ]
 

@@ -24,7 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Report:
     with stopping_at_once(), progress_bar("Solving") as progress:
         problem = build(read_world(arguments))
-        answer = api.solve(problem, arguments.algorithm, progress=progress, **given_settings(arguments, _SETTINGS))
+        answer = api.solve(
+            problem, arguments.algorithm, progress=progress, **given_settings(arguments, _SETTINGS)
+        )
     work = {} if answer.run is None else {"sweeps": answer.run.round, "backups": answer.run.tick}
 
     def data() -> dict[str, Any]:

@@ -88,7 +88,9 @@ def _graph(answer: Answer) -> Iterator[RenderableType]:
 def _board(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> Iterator[RenderableType]:
     shown = answer.shown_states
     rows, columns = shown.shape
-    cells = _cells(answer, world, console) if rows <= 2 * _MOST_ROWS and 2 * columns <= console.width else None
+    cells = (
+        _cells(answer, world, console) if rows <= 2 * _MOST_ROWS and 2 * columns <= console.width else None
+    )
     if cells is None:
         yield from _shades(answer, console.width)
         return
@@ -106,7 +108,10 @@ def _cells(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> l
     else:
         arrows = dict(zip(ACTIONS, ARROWS if console.options.ascii_only else "←↑→↓", strict=True))
         marks = [
-            ["".join(arrows[name] for name in names or ()) or world.tiles[tile].symbol for names, tile in line]
+            [
+                "".join(arrows[name] for name in names or ()) or world.tiles[tile].symbol
+                for names, tile in line
+            ]
             for line in map(zip, answer.action_table(), world.cells)
         ]
     widest_mark = max(len(mark) for row in marks for mark in row) if isinstance(world, GridWorld) else 0
@@ -116,13 +121,17 @@ def _cells(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> l
         width = widest + widest_mark + (3 if widest_mark else 1)
         if width * shape[1] <= console.width:
             return [
-                [(f" {text:>{widest}} {mark}" if text else mark.center(width)).ljust(width)[:width] for text, mark in line]
+                [
+                    (f" {text:>{widest}} {mark}" if text else mark.center(width)).ljust(width)[:width]
+                    for text, mark in line
+                ]
                 for line in map(zip, numbers, marks)
             ]
     if isinstance(world, TrackWorld):
         return None
     return [
-        ["##" if tile == WALL else f"{mark[:2]:<2}" for mark, tile in line] for line in map(zip, marks, world.cells)
+        ["##" if tile == WALL else f"{mark[:2]:<2}" for mark, tile in line]
+        for line in map(zip, marks, world.cells)
     ]
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rich.console import Console, RenderableType
+from solvers.saved_run import load_run, save_run
 
 from game.commands.options import add_settings, add_world_options, given_settings, read_world
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
@@ -18,7 +19,6 @@ from solvers.learning import LEARNERS
 from solvers.problem import Problem, build
 from solvers.results import Answer
 from solvers.run import Run
-from solvers.saved_run import load_run, save_run
 from solvers.settings import Settings
 
 _AT_THE_START = ("seed", "initial_q")
@@ -91,7 +91,9 @@ def _set_out(problem: Problem, arguments: Namespace) -> Run:
     settings = replace(saved.settings, **given)
     changed = [name for name in given if getattr(settings, name) != getattr(saved.settings, name)]
     for name in set(changed) & set(_AT_THE_START):
-        raise InputError(f"--{name.replace('_', '-')} applies when a run starts, so --resume cannot change it.")
+        raise InputError(
+            f"--{name.replace('_', '-')} applies when a run starts, so --resume cannot change it."
+        )
     return saved.edited(problem, settings) if changed else saved
 
 

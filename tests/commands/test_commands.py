@@ -140,7 +140,9 @@ def test_a_table_fits_the_terminal_whatever_the_map(say, size):
 
 
 def test_a_title_is_neither_markup_nor_a_terminal_command(say):
-    Path("map.toml").write_text('format = 1\nkind = "grid"\ntitle = "[/bold] :cat: \\u001b[2J"\nmap = "S.G"\n')
+    Path("map.toml").write_text(
+        'format = 1\nkind = "grid"\ntitle = "[/bold] :cat: \\u001b[2J"\nmap = "S.G"\n'
+    )
     assert say("solve map.toml")[1].startswith("[/bold] :cat: ?[2J")
 
 

@@ -49,7 +49,9 @@ def test_slicing_the_work_changes_nothing():
 def test_a_total_counts_the_first_and_last_cell():
     problem = solvers.load("pacman-4x4", slip=0)
     rollouts = solvers.simulate(problem, "Policy 3", 25_000)
-    assert rollouts == pytest.approx((25_000, 25_000, 9.4, 9.4, solvers.evaluate(problem, "Policy 3").start_value))
+    assert rollouts == pytest.approx(
+        (25_000, 25_000, 9.4, 9.4, solvers.evaluate(problem, "Policy 3").start_value)
+    )
 
 
 def test_rollouts_that_loop_are_cut_at_the_cap():
@@ -86,7 +88,9 @@ def test_par_decisions_and_luck_add_up_to_the_return(name, rules):
         for time in (trajectory.length // 2, trajectory.length):
             score = trajectory.score(time, problem.optimum)
             earned = trajectory.terms(time).discounted.sum()
-            assert earned + score.ahead == pytest.approx(score.par + (score.decisions + score.luck) @ score.weights)
+            assert earned + score.ahead == pytest.approx(
+                score.par + (score.decisions + score.luck) @ score.weights
+            )
             assert (score.decisions <= 0).all()
 
 
