@@ -6,6 +6,8 @@ from solvers.chance import Dice, below, uniform
 from solvers.jit import kernel
 from solvers.mdp import Floats, Model, Policy
 
+ONE, TWO, THREE = np.uint64(1), np.uint64(2), np.uint64(3)  # adding these keeps an index unsigned
+
 
 @kernel
 def signed(index: int) -> int:
@@ -25,11 +27,31 @@ def discount_at(model: Model, state: int) -> float:
 
 
 @kernel
+def _weighted(model: Model, values: Floats, outcome: np.uint64) -> float:
+    return float(model.probability[outcome] * values[model.successor[outcome]])
+
+
+@kernel
+def expected_value(model: Model, values: Floats, outcome: np.uint64, end: np.uint64) -> float:
+    """Σ P(s′ | s, a) V(s′) over a pair's outcomes, from `outcome` up to `end`."""
+    if end == outcome + THREE:  # a move that may slip; written out, it takes a fifth less time
+        return (
+            _weighted(model, values, outcome)
+            + _weighted(model, values, outcome + ONE)
+            + _weighted(model, values, outcome + TWO)
+        )
+    expected = 0.0
+    while outcome != end:
+        expected += _weighted(model, values, outcome)
+        outcome += ONE
+    return expected
+
+
+@kernel
 def action_value(model: Model, values: Floats, state: int, pair: int) -> float:
     """Q(s, a) = R(s, a) + γ Σ P(s′ | s, a) V(s′)."""
-    expected = 0.0
-    for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
-        expected += model.probability[outcome] * values[model.successor[outcome]]
+    first, end = np.uint64(model.first_outcome[pair]), np.uint64(model.first_outcome[pair + 1])
+    expected = expected_value(model, values, first, end)
     return float(model.reward[pair] + discount_at(model, state) * expected)
 
 

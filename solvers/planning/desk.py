@@ -8,7 +8,7 @@ import numpy as np
 from solvers.clock import Limit, Records
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Model
-from solvers.operators import action_value, signed
+from solvers.operators import ONE, action_value, expected_value, signed
 
 BACKING_UP, EVALUATING, IMPROVING, POINTING = range(4)  # stages
 WITHIN_TOLERANCE, OUT_OF_PRECISION, STALLED, OUT_OF_SWEEPS = range(1, 5)  # endings
@@ -67,6 +67,29 @@ def best_value(model: Model, desk: Desk, values: Floats, state: int) -> float:
         desk.q[pair] = q = action_value(model, values, state, pair)
         best = q if q > best else best
     return best
+
+
+@kernel
+def back_up_states(model: Model, desk: Desk, source: Floats, first: int, end: int, in_place: bool) -> float:
+    """V(s) ← max over a of R + γ Σ P·source(s′), for each state in turn. Returns the largest change.
+
+    Pairs and outcomes lie in the order of their states, so it walks along them without looking them up.
+    """
+    pair = np.uint64(model.first_pair[first])
+    outcome = np.uint64(model.first_outcome[pair])
+    change = 0.0
+    for state in range(np.uint64(first), np.uint64(end)):
+        best, end_of_state = -math.inf, model.first_pair[state + ONE]  # type: ignore[call-overload]
+        while pair < end_of_state:
+            end_of_pair = np.uint64(model.first_outcome[pair + ONE])
+            q = model.reward[pair] + model.gamma * expected_value(model, source, outcome, end_of_pair)
+            desk.q[pair] = q
+            best = q if q > best else best
+            pair, outcome = pair + ONE, end_of_pair
+        if in_place:
+            desk.old[state] = desk.values[state]
+        change = max(change, write(desk, state, best))
+    return change
 
 
 @kernel

@@ -3,7 +3,7 @@
 from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.mdp import Model
-from solvers.planning.desk import Desk, best_value, pass_through, real_states, stretch, write
+from solvers.planning.desk import Desk, back_up_states, pass_through, real_states, stretch
 from solvers.planning.planner import Planner
 from solvers.planning.stopping import end_bellman_sweep
 
@@ -12,10 +12,7 @@ from solvers.planning.stopping import end_bellman_sweep
 def sweep_in_place(model: Model, desk: Desk, limit: Limit) -> bool:
     """Each backup reads the newest values. Returns whether the sweep is complete."""
     first, end = stretch(desk, limit, real_states(model))
-    change = 0.0
-    for state in range(first, end):
-        desk.old[state] = desk.values[state]
-        change = max(change, write(desk, state, best_value(model, desk, desk.values, state)))
+    change = back_up_states(model, desk, desk.values, first, end, True)
     return pass_through(model, desk, first, end, change)
 
 

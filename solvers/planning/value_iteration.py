@@ -3,7 +3,7 @@
 from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.mdp import Model
-from solvers.planning.desk import Desk, best_value, keep_old_values, pass_through, real_states, stretch, write
+from solvers.planning.desk import Desk, back_up_states, keep_old_values, pass_through, real_states, stretch
 from solvers.planning.planner import Planner
 from solvers.planning.stopping import end_bellman_sweep
 
@@ -13,9 +13,7 @@ def _plan(model: Model, desk: Desk, limit: Limit) -> None:
     while running(desk.clock[0], limit):
         keep_old_values(desk)
         first, end = stretch(desk, limit, real_states(model))
-        change = 0.0
-        for state in range(first, end):
-            change = max(change, write(desk, state, best_value(model, desk, desk.old, state)))
+        change = back_up_states(model, desk, desk.old, first, end, False)
         if pass_through(model, desk, first, end, change):
             end_bellman_sweep(model, desk)
 
