@@ -93,9 +93,8 @@ def _parse(text: str, path: Path) -> Lesson:
             raise InputError("A lesson needs at least one [[step]].")
         for number, entry in enumerate(entries, start=1):
             where = f"{path.name}, step {number}"
-            steps.append(
-                read_step(entry, *((steps[-1].world, steps[-1].scene) if steps else ()), folder=path.parent)
-            )
+            world, scene = (steps[-1].world, steps[-1].scene) if steps else (None, "plan")
+            steps.append(read_step(entry, world, scene, path.parent))
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     return Lesson(title, about, tuple(steps))

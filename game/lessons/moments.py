@@ -79,7 +79,7 @@ def stage(app: "App", step: Step) -> Script:
         for change in step.changes:
             yield from _make_change(app, scene, change)
     if playback := scene.playback:
-        playback.set_unit(step.by if step.by in playback.reel.units else playback.unit)
+        playback.set_unit(step.by if step.by and step.by in playback.reel.units else playback.unit)
         playback.set_speed(step.speed or playback.speed)
         if step.at:
             go_to(scene, *step.at)
