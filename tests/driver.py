@@ -9,6 +9,14 @@ from game.app import App
 MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
 
 
+def key_events(chord):
+    *held, name = chord.split("+") if chord != "+" else [chord]
+    mod = sum(MODIFIERS[each] for each in held)
+    key = ord(name) if len(name) == 1 else pygame.key.key_code(name)
+    down = pygame.Event(pygame.KEYDOWN, key=key, mod=mod, unicode=name if len(name) == 1 else "")
+    return down, pygame.Event(pygame.KEYUP, key=key, mod=0)
+
+
 class Driver:
     def __init__(self, world=None, scene=None, size=(1280, 720)):
         pygame.display.init()
@@ -72,11 +80,8 @@ class Driver:
     def press(self, *chords):
         """Keys such as "space", "ctrl+z" or "?"."""
         for chord in chords:
-            *held, name = chord.split("+") if chord != "+" else [chord]
-            mod = sum(MODIFIERS[each] for each in held)
-            key = ord(name) if len(name) == 1 else pygame.key.key_code(name)
-            self.post(pygame.KEYDOWN, key=key, mod=mod, unicode=name if len(name) == 1 else "")
-            self.post(pygame.KEYUP, key=key, mod=0)
+            for event in key_events(chord):
+                self.post(event.type, **event.dict)
 
     def answer(self, text):
         """Replace the text of the open prompt or file dialog, and press Enter."""
