@@ -20,4 +20,5 @@ COMMANDS: dict[str, Command] = {
     "solve": Command("solve", "Find a world's optimal values and actions."),
     "evaluate": Command("evaluate", "Find what a policy is worth, exactly and by rollouts."),
     "train": Command("train", "Run a learner, and compare its policy with the optimum."),
+    "convert": Command("convert", "Write a world in another format."),
 }

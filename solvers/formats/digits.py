@@ -19,9 +19,9 @@ class AmbiguousGrid(InputError):
 
     def __init__(self, symbols: SymbolGrid) -> None:
         super().__init__(
-            f"This grid is ambiguous: {symbols.count('1'):,} of its {symbols.cells.size:,} cells would be goals, "
-            "so it may be a racetrack. Say what the digits mean, as in --legend wall=0,road=1,start=2,finish=3 "
-            "or --legend empty=0,goal=1,pit=2,wall=3."
+            f"This grid is ambiguous: {symbols.count('1'):,} of its {symbols.cells.size:,} cells would be "
+            "goals, so it may be a racetrack. Say what the digits mean, as in "
+            "--legend wall=0,road=1,start=2,finish=3 or --legend empty=0,goal=1,pit=2,wall=3."
         )
         self.symbols = symbols
 
