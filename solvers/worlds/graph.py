@@ -25,6 +25,7 @@ class GraphWorld(Description):
     states: tuple[str, ...]
     transitions: tuple[Transition, ...]
     start: str | None = None  # None: the first state
+    more_starts: tuple[str, ...] = ()  # each as likely as `start`; a state listed twice counts twice
     positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # (x, y) in 0..1, if placed
 
     def bad_sums(self) -> dict[tuple[str, str], float]:

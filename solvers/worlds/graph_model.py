@@ -42,6 +42,7 @@ def build_graph(world: GraphWorld) -> tuple[Model, GraphLayout]:
     probability = np.array([each.probability for each in possible], np.float64)[order]
     probability /= np.bincount(pair, probability)[pair]
     payoff = np.array([each.reward for each in possible], np.float64)[order]
+    more_starts = [number[name] for name in world.more_starts]
     model = make_model(
         pairs_per_state=np.bincount(pair_codes // width),
         terminal=terminal,
@@ -52,7 +53,7 @@ def build_graph(world: GraphWorld) -> tuple[Model, GraphLayout]:
         probability=probability,
         payoff=payoff,
         effect=np.zeros(len(possible)),
-        starts=[0 if world.start is None else number[world.start]],
+        starts=[0 if world.start is None else number[world.start], *more_starts],
         gamma=world.gamma,
     )
     return model, GraphLayout(action_names=action_names, names=world.states)
@@ -66,8 +67,9 @@ def _check(world: GraphWorld) -> None:
     known = set(world.states)
     if len(known) < len(world.states):
         raise InputError("Two states of the graph have the same name.")
-    if world.start is not None and world.start not in known:
-        raise InputError(f"The start, {world.start!r}, is not a state of the graph.")
+    for start in (world.start, *world.more_starts):
+        if start is not None and start not in known:
+            raise InputError(f"The start, {start!r}, is not a state of the graph.")
     for state, action, successor, probability, reward in world.transitions:
         if state not in known or successor not in known:
             raise InputError(f"{state!r} → {successor!r} names a state that is not in the graph.")
