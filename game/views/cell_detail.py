@@ -1,0 +1,131 @@
+"""The numbers and arrows inside a board's cells. They fade away as cells shrink."""
+
+import numpy as np
+from pygame import Surface
+
+from game.ui.canvas import Canvas
+from game.views import tiles
+from game.views.frame import Frame
+from game.views.heat import Heat, pairs_by_action
+from game.views.numbers import Numerals
+from game.views.painter import flashing
+from game.views.scales import DARK_INK, LIGHT_INK
+from game.views.window import Window
+from solvers.mdp import NOWHERE, Flags, Floats, Ints
+from solvers.worlds import TrackWorld
+from solvers.worlds.grid import MOVES
+from solvers.worlds.racetrack import ACCELERATIONS
+
+_TRACK_ARROWS_FROM = 14  # points a cell
+_MOST_ARROWS = 7000
+_LARGEST_NUMBER = 30  # points
+_FAINTEST_CHANCE = 0.005
+
+
+class CellDetail:
+    def __init__(self, canvas: Canvas, frame: Frame, window: Window, heat: Heat, layer: Ints | None) -> None:
+        self._canvas, self._frame, self._window, self._heat = canvas, frame, window, heat
+        self._states = None if layer is None else window.cut(layer)
+        self._on_track = isinstance(frame.world, TrackWorld)
+        self._moves = ACCELERATIONS if self._on_track else MOVES
+        self._size = int(window.size)
+        self.has_arrows = (
+            window.tiled
+            and window.rows * window.columns <= _MOST_ARROWS
+            and not (self._on_track and window.size < canvas.px(_TRACK_ARROWS_FROM))
+        )
+        self._numerals = self._fit(0.66, 0.27)
+        self._action_numerals = self._fit(0.3 if self._on_track else 0.41, 0.17) if heat.split else None
+        self.numbered = self._numerals is not None
+
+    def draw_partings(self) -> None:
+        """Part the Q triangles of every cell that has actions."""
+        if self._heat.split and not self._on_track:
+            image = tiles.diagonals(self._size, self._canvas.colours)
+            self._canvas.surface.fblits([(image, at) for at in self._window.corners(self._acting())])
+
+    def draw(self, pictured: Flags) -> None:
+        """`pictured` cells have their number lower down, under the picture."""
+        if self._states is None:
+            return
+        if self.has_arrows:
+            self._draw_arrows(self._states, pictured)
+        heat = self._heat
+        if self._numerals is not None:
+            whole = heat.known[..., 0] & ~self._acting() if heat.split else heat.known
+            values, levels = (
+                (heat.values[..., 0], heat.levels[..., 0]) if heat.split else (heat.values, heat.levels)
+            )
+            self._write(self._numerals, whole & ~pictured, values, levels, (0.5, 0.5))
+            self._write(self._numerals, whole & pictured, values, levels, (0.5, 0.75))
+        if self._action_numerals is not None:
+            across, down = (1 / 3, 1 / 3) if self._on_track else (0.265, 0.35)
+            for action, (dy, dx) in enumerate(self._moves):
+                chosen, at = heat.known[..., action] & self._acting(), (0.5 + across * dx, 0.5 + down * dy)
+                self._write(
+                    self._action_numerals, chosen, heat.values[..., action], heat.levels[..., action], at
+                )
+
+    def _fit(self, width: float, height: float) -> Numerals | None:
+        heat, theme = self._heat, self._canvas.theme
+        if heat.scale is None or self._size < theme.px(24):
+            return None
+        tallest = min(height * self._size, theme.px(_LARGEST_NUMBER))
+        values, small = heat.values[heat.known], heat.scale.kind == "amount"
+        return Numerals.fitting(
+            values, self._frame.digits, width * self._size, tallest, theme, keep_small=small
+        )
+
+    def _acting(self) -> Flags:
+        assert self._states is not None and self._frame.problem is not None
+        acting = (self._states != NOWHERE) & ~self._frame.problem.model.terminal[self._states]
+        return np.asarray(acting & ~np.isin(self._states, self._frame.hidden))
+
+    def _write(
+        self, numerals: Numerals, chosen: Flags, values: Floats, levels: Ints, at: tuple[float, float]
+    ) -> None:
+        inks = (LIGHT_INK, DARK_INK)
+        bright = self._heat.ramp.bright[levels[chosen]].tolist()
+        images = [numerals.image(v, inks[b]) for v, b in zip(values[chosen].tolist(), bright, strict=True)]
+        middles = self._window.corners(chosen, (round(at[0] * self._size), round(at[1] * self._size)))
+        self._canvas.surface.fblits(
+            [
+                (each, (x - each.width // 2, y - each.height // 2))
+                for each, (x, y) in zip(images, middles, strict=True)
+            ]
+        )
+
+    def _draw_arrows(self, states: Ints, pictured: Flags) -> None:
+        frame, surface = self._frame, self._canvas.surface
+        if frame.problem is None or (frame.policy is None and frame.pair is None):
+            return
+        pairs = pairs_by_action(frame.problem.model, states, len(self._moves))
+        offered = (pairs != NOWHERE) & self._acting()[..., None]
+        shifts = 1 << 2 * np.arange(len(self._moves))
+        at_edge = pictured | (self.numbered and not self._heat.split)
+        inks = (LIGHT_INK, DARK_INK, self._canvas.colours.accent)
+        # Between Q numbers there is room only at the very middle.
+        side = round(self._size * 0.3) if self._action_numerals and not self._on_track else self._size
+        shift = ((self._size - side) // 2,) * 2
+
+        def image(code: int) -> Surface:
+            return tiles.arrows(
+                side, code >> 3, self._on_track, bool(code & 4) and side == self._size, inks[code & 3]
+            )
+
+        if frame.policy is not None and not (self._on_track and self._action_numerals):
+            chances = frame.policy[pairs] * offered
+            weights = (chances > _FAINTEST_CHANCE).astype(np.int64) + (chances > 0.2) + (chances > 0.45)
+            ink = self._heat.bright().astype(np.int64)
+            if len(frame.flipped) and flashing(frame.time):
+                flipped = np.isin(states, frame.flipped)
+                ink[flipped] = 2
+                backing = tiles.flash(self._size, self._canvas.colours.accent)
+                surface.fblits([(backing, at) for at in self._window.corners(flipped & (states != NOWHERE))])
+            codes = weights @ shifts
+            self._window.stamp(surface, codes > 0, codes << 3 | at_edge << 2 | ink, image, shift)
+        if frame.pair is not None:
+            codes = ((pairs == frame.pair) & offered) @ shifts * tiles.ARROW_WEIGHTS
+            self._window.stamp(
+                surface, codes > 0, codes << 3 | (at_edge | (frame.policy is not None)) << 2 | 2, image, shift
+            )

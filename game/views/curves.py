@@ -1,0 +1,62 @@
+"""Curved arrows. Points are complex numbers, x + yj, which makes turning and scaling them one product."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.ui.canvas import Canvas, Point
+from game.ui.theme import Colour
+
+Path = NDArray[np.complex128]
+
+_T = np.linspace(0, 1, 41)
+_BEZIER = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3], axis=1)
+
+
+def xy(point: complex) -> Point:
+    return point.real, point.imag
+
+
+def direction(vector: complex) -> complex:
+    return vector / abs(vector) if vector else 1
+
+
+def bow(start: complex, end: complex, bend: float) -> Path:
+    """A curve that swings to the right of travel by about `bend` of its length."""
+    span = end - start
+    return _BEZIER @ np.array(
+        [start, start + span * (0.3 + bend * 1j), start + span * (0.7 + bend * 1j), end]
+    )
+
+
+def loop(at: complex, reach: complex) -> Path:
+    """A curve that leaves a point and comes back, about `reach` away at its furthest."""
+    return _BEZIER @ np.array([at, at + reach * (1.33 - 0.95j), at + reach * (1.33 + 0.95j), at])
+
+
+def trimmed(path: Path, start_radius: float, end_radius: float) -> Path:
+    """The part of a path that is outside the discs at its ends; empty if they overlap."""
+    for radius in (start_radius, end_radius):
+        distance = np.abs(path - path[:1])
+        if not (distance > radius).any():
+            return path[:0]
+        first = int(np.argmax(distance > radius))
+        share = (radius - distance[first - 1]) / (distance[first] - distance[first - 1])
+        path = np.append(path[first - 1] + share * (path[first] - path[first - 1]), path[first:])[::-1]
+    return path
+
+
+def along(path: Path, share: float) -> complex:
+    return complex(np.interp(share * (len(path) - 1), np.arange(len(path)), path))
+
+
+def draw_curve(canvas: Canvas, path: Path, colour: Colour, width: float, head: float = 0) -> None:
+    """Draw a path in pixels, `width` points wide, ending in an arrowhead `head` points long."""
+    if len(path) < 2:
+        return
+    if head:
+        tip, length = complex(path[-1]), canvas.px(head)
+        shaft = trimmed(path, 0, 0.8 * length)
+        back = direction(complex(shaft[-1] if len(shaft) else path[0]) - tip) * length
+        canvas.polygon([xy(tip), xy(tip + back * (1 + 0.42j)), xy(tip + back * (1 - 0.42j))], colour)
+        path = shaft
+    canvas.lines([xy(point) for point in path.tolist()], colour, width)

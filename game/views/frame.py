@@ -1,0 +1,68 @@
+"""Everything that can be shown on a world, whatever its kind. Scenes fill in a frame; views only read it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from game.views.scales import ColourScale
+from solvers.mdp import Flags, Floats, Ints
+from solvers.worlds import World
+
+if TYPE_CHECKING:
+    from solvers.problem import Problem
+
+States = Sequence[int] | Ints
+
+
+class Agent(NamedTuple):
+    """Pac-Man, the robot or the car: on `state`, or `progress` of the way from there to `to`."""
+
+    state: int
+    to: int | None = None
+    progress: float = 0.0
+    action: int | None = None  # the action meant; the agent faces that way, so a slip shows
+
+
+class Crowd(NamedTuple):
+    """Many agents at once, each `progress` of the way from its entry in `states` to that in `to`."""
+
+    states: Ints
+    to: Ints
+    progress: float = 0.0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Frame:
+    """Only `world` is needed. Whatever names a state or a pair needs `problem` too."""
+
+    world: World
+    problem: "Problem | None" = None
+    time: float | None = None  # seconds, for easing, pulsing and chomping; None draws a still
+
+    values: Floats | None = None  # by state: the heatmap and its numbers
+    q: Floats | None = None  # by pair: four triangles a cell, or the action nodes of a graph
+    scale: ColourScale | None = None  # None: fitted to what is shown
+    digits: int = 2  # decimals, where there is room
+    policy: Floats | Flags | None = None  # by pair: π(a | s), or flags on all the best actions
+    layer: int | None = None  # a state with the pickups, ghosts or velocity to show; see `shown_state`
+
+    focus: int | None = None  # pulses
+    pair: int | None = None  # the action to highlight
+    lit: Mapping[int, str] = field(default_factory=dict)  # outlined states, with captions such as "was 3.49"
+    flipped: States = ()  # their arrows flash
+    marked: States = ()  # crossed, as for a wrong action
+    hidden: States = ()  # shown as "?"
+    glow: Mapping[int, float] = field(default_factory=dict)  # 0 to 1 by state: traces, imagined steps
+    path: States = ()  # a trail through these states
+    agent: Agent | None = None
+    crowd: Crowd | None = None
+
+    def shown_state(self) -> int | None:
+        """The state whose layer a grid shows: `layer`, else the agent's, else the focus's, else the start's.
+
+        A track heeds `layer` alone, and without it shows each cell's best velocity.
+        """
+        if self.problem is None:
+            return None
+        choices = (self.layer, self.agent and self.agent.state, self.focus)
+        return next((int(state) for state in choices if state is not None), int(self.problem.model.starts[0]))

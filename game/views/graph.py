@@ -1,0 +1,251 @@
+"""Draws graph worlds. A dense graph shows the actions of one state at a time; a huge one, only its states."""
+
+import math
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from game.ui.canvas import Canvas, Point
+from game.ui.theme import Colour, mix
+from game.views.camera import Camera
+from game.views.curves import Path, along, direction, draw_curve, xy
+from game.views.diagram import Fan, Structure, lay_out
+from game.views.frame import Agent, Frame, States
+from game.views.graph_parts import GraphStyle, draw_fans, draw_state
+from game.views.painter import Painter, dots
+from game.views.scales import BLANK, ColourScale, Easing, ramp
+from solvers.mdp import Floats, Ints, pairs_of
+from solvers.worlds import GraphWorld
+
+_LARGEST_RADIUS = 46  # points
+_MOST_DISCS = 500
+_MOST_DOTS = 40_000
+_MOST_LINKS = 500
+
+
+class GraphPainter(Painter):
+    def __init__(self, camera: Camera) -> None:
+        super().__init__(camera)
+        self.world: GraphWorld
+        self._structure: Structure | None = None
+        self._easing = Easing()
+        self._placed: object = None  # what `_places` and all that follows from them were worked out for
+        self._unit_places: Path = np.zeros(0, complex)
+        self._places: Path = np.zeros(0, complex)
+        self._inner = Rect(0, 0, 1, 1)
+        self._radius = 1.0
+        self._largest_radius = 1.0
+        self._fans: list[Fan] = []
+        self._fans_for: object = None
+        self._web: tuple[object, Surface] | None = None
+
+    def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
+        assert isinstance(frame.world, GraphWorld)
+        self.frame, self.world = frame, frame.world
+        structure = self._arrange(canvas, rect)
+        self.camera.place(rect, rect.size, max(3.0, self._largest_radius / self._radius))
+        shown = [each for each in (frame.values, frame.q) if each is not None]
+        self.scale = None
+        if shown:
+            sample = np.concatenate([each[:: len(each) // _MOST_DOTS + 1] for each in shown])
+            self.scale = frame.scale or ColourScale.of_values(sample)
+        style = GraphStyle(canvas, frame, structure, self.scale, self.span / 2)
+        with canvas.clipped(rect):
+            if not structure.in_full:
+                self._draw_web(canvas, structure)
+            self._choose_fans(structure, style)
+            fans = [(self._zoomed(fan), self._pair_of(fan)) for fan in self._fans]
+            draw_fans(style, fans)
+            self._draw_states(style)
+            self._draw_highlights(canvas)
+            self._draw_agents(canvas, 0.5)
+
+    @property
+    def span(self) -> float:
+        return 2 * min(self._radius * self.camera.size, 1.5 * self._largest_radius)
+
+    def centres(self, states: States) -> Path:
+        return self._to_pixels(self._places[np.asarray(states, np.intp)])
+
+    def state_at(self, pixel: Point) -> int | None:
+        if not len(self._places) or not self.camera.rect.collidepoint(pixel):
+            return None
+        distances = np.abs(self._places - complex(*self.camera.to_world(pixel))) * self.camera.size
+        nearest = int(distances.argmin())
+        return nearest if distances[nearest] <= max(self.span / 2, 4) else None
+
+    def pair_at(self, pixel: Point) -> int | None:
+        for fan in map(self._zoomed, self._fans):
+            if abs(fan.at - complex(*pixel)) <= self.span * 0.3:
+                return self._pair_of(fan)
+        return None
+
+    def neighbour(self, state: int, move: tuple[int, int]) -> int:
+        offsets = (self._places - self._places[state]) / complex(move[1], move[0])
+        cost = np.where(offsets.real > 1e-6, offsets.real + 2 * abs(offsets.imag), np.inf)
+        return int(cost.argmin()) if np.isfinite(cost.min()) else state
+
+    def positions_with(self, name: str, pixel: Point) -> dict[str, tuple[float, float]]:
+        x, y = self.camera.to_world(pixel)
+        shares = (x - self._inner.left) / self._inner.width, (y - self._inner.top) / self._inner.height
+        places = dict(zip(self.world.states, self._unit_places.tolist(), strict=True))
+        places[name] = complex(*np.clip(shares, 0, 1))
+        return {state: (round(place.real, 4), round(place.imag, 4)) for state, place in places.items()}
+
+    def _arrange(self, canvas: Canvas, rect: Rect) -> Structure:
+        world, structure = self.world, self._structure
+        if structure is None or (structure.states, structure.transitions) != (
+            world.states,
+            world.transitions,
+        ):
+            structure = self._structure = Structure(world)
+        placed = (structure, world.positions, rect.size, canvas.theme.scale)
+        if placed != self._placed:
+            self._placed = placed
+            places = self._unit_places = structure.places.copy()
+            for name, position in world.positions.items():
+                if name in structure.number:
+                    places[structure.number[name]] = complex(*position)
+            # Sizes depend on how many nodes there are, not on where, so dragging one moves nothing else.
+            nodes = len(places) + (
+                0
+                if structure.is_chain or not structure.in_full
+                else 0.6 * sum(map(len, structure.actions.values()))
+            )
+            share = 0.17 if structure.in_full else 0.2 if structure.complete and len(places) < 60 else 0.3
+            self._largest_radius = canvas.px(_LARGEST_RADIUS)
+            self._radius = min(
+                self._largest_radius,
+                share * math.sqrt(rect.width * rect.height / max(nodes, 4)),
+                min(rect.size) / 9,
+            )
+            margin = round(self._radius * (2.9 if structure.in_full else 1.8))
+            self._inner = Rect(
+                margin, margin, max(rect.width - 2 * margin, 1), max(rect.height - 2 * margin, 1)
+            )
+            self._places = (
+                complex(margin, margin)
+                + places.real * self._inner.width
+                + places.imag * self._inner.height * 1j
+            )
+        return structure
+
+    def _choose_fans(self, structure: Structure, style: GraphStyle) -> None:
+        frame = self.frame
+        chosen = frame.focus if frame.focus is not None else frame.agent and frame.agent.state
+        states = list(structure.actions) if structure.in_full else [] if chosen is None else [chosen]
+        radius = self.span / 2 / self.camera.size
+        if (self._placed, states, radius, self.camera.size) != self._fans_for:
+            self._fans_for = (self._placed, states, radius, self.camera.size)
+            letter = style.letter / self.camera.size
+            self._fans = lay_out(
+                structure, states, self._places, radius, letter, complex(*self.camera.rect.size)
+            )
+
+    def _to_pixels(self, points: Path) -> Path:
+        return complex(*self.camera.origin) + points * self.camera.size
+
+    def _zoomed(self, fan: Fan) -> Fan:
+        origin, size = complex(*self.camera.origin), self.camera.size
+        edges = [
+            edge._replace(
+                path=self._to_pixels(edge.path), label_at=edge.label_at and origin + edge.label_at * size
+            )
+            for edge in fan.edges
+        ]
+        return fan._replace(at=origin + fan.at * size, stem=self._to_pixels(fan.stem), edges=edges)
+
+    def _pair_of(self, fan: Fan) -> int | None:
+        if (problem := self.frame.problem) is None or fan.state >= len(problem.model.terminal):
+            return None
+        model, names = problem.model, problem.layout.action_names
+        pairs = () if model.terminal[fan.state] else pairs_of(model, fan.state)
+        return next((pair for pair in pairs if names[model.action[pair]] == fan.action), None)
+
+    def _draw_web(self, canvas: Canvas, structure: Structure) -> None:
+        """Which states lead to which, as faint lines."""
+        rect = self.camera.rect
+        key = (self._placed, self.camera.origin, self.camera.size, rect.topleft, canvas.colours)
+        if self._web is None or self._web[0] != key:
+            sheet = Surface(rect.size, 0, 32)
+            sheet.fill(canvas.colours.panel)
+            if len(structure.links) <= _MOST_LINKS:
+                for start, end in (
+                    self._to_pixels(self._places[structure.links]) - complex(*rect.topleft)
+                ).tolist():
+                    pygame.draw.aaline(sheet, canvas.colours.line, xy(start), xy(end))
+            self._web = (key, sheet)
+        canvas.surface.blit(self._web[1], rect)
+
+    def _draw_states(self, style: GraphStyle) -> None:
+        canvas, frame = style.canvas, self.frame
+        states = np.arange(0, len(self._places), len(self._places) // (8 * _MOST_DOTS) + 1)
+        centres, view = self.centres(states), self.camera.rect.inflate(self.span, self.span)
+        seen = (abs(centres.real - view.centerx) <= view.width / 2) & (
+            abs(centres.imag - view.centery) <= view.height / 2
+        )
+        stride = np.count_nonzero(seen) // _MOST_DOTS + 1
+        states, centres = states[seen][::stride], centres[seen][::stride]
+        values = self._values_of(states)
+        levels: Ints = np.full(len(states), BLANK)
+        if values is not None and self.scale is not None:
+            levels = self._easing.toward(self.scale.levels(values), frame.time, self.scale.kind)
+            levels[np.isin(states, frame.hidden)] = BLANK
+        if len(states) > _MOST_DISCS:
+            colours = ramp(self.scale.kind if self.scale else "value", canvas.colours).pixels[levels]
+            if self.span < 8:
+                dots(canvas, centres, colours, round(self.span))
+            else:
+                for colour, centre in zip(colours.tolist(), centres.tolist(), strict=True):
+                    pygame.draw.circle(canvas.surface, colour, xy(centre), self.span / 2)
+            return
+        numerals = None if values is None else style.numerals(values, 1.6, 0.44)
+        for index, state in enumerate(states.tolist()):
+            value = None if values is None or numerals is None else (float(values[index]), numerals)
+            draw_state(style, state, complex(centres[index]), int(levels[index]), value)
+        start = style.structure.number.get(self.world.start or "", 0)
+        if len(self._places) and frame.agent is None and self.span >= canvas.px(24):
+            tip = self.centre(start) + self.span * 0.53 * direction(-1 - 1j)
+            draw_curve(
+                canvas,
+                np.linspace(tip - self.span * 0.25 * (1 + 1j), tip, 8),
+                mix(canvas.colours.accent, canvas.colours.panel, 0.1),
+                3,
+                11,
+            )
+
+    def _values_of(self, states: Ints) -> Floats | None:
+        frame = self.frame
+        if frame.problem is None or len(frame.problem.model.terminal) != len(self._places):
+            return None
+        if frame.values is None and frame.q is not None:
+            return np.asarray(
+                np.maximum.reduceat(frame.q, frame.problem.model.first_pair[:-1].astype(np.intp))[states]
+            )
+        return None if frame.values is None else frame.values[states]
+
+    def _ring(self, canvas: Canvas, centre: complex, colour: Colour, width: float, swell: float = 0) -> None:
+        canvas.disc(xy(centre), self.span / 2 / canvas.theme.scale + width + swell - 1, colour, width)
+
+    def _caption_at(self, centre: complex) -> Point:
+        return centre.real, centre.imag + self.span * 0.5
+
+    def _pose(self, agent: Agent) -> tuple[complex, complex]:
+        """The agent rests on a state's shoulder, and travels by way of its action's node."""
+        perch = self.span * (-0.36 - 0.36j)
+        start = self.centre(agent.state)
+        if agent.to is None:
+            return start + perch, 1
+        route = np.array([start + perch, self.centre(agent.to) + perch])
+        names = self.frame.problem.layout.action_names if self.frame.problem else ()
+        for fan in map(self._zoomed, self._fans):
+            if fan.state == agent.state and (agent.action is None or names[agent.action] == fan.action):
+                for edge in fan.edges:
+                    if edge.to == agent.to:
+                        route = np.concatenate([route[:1], fan.stem, edge.path, route[-1:]])
+                        break
+        travelled = np.append(0, np.abs(np.diff(route)).cumsum())
+        even = np.interp(np.linspace(0, travelled[-1], 60), travelled, route)
+        ahead, behind = along(even, min(agent.progress + 0.02, 1)), along(even, max(agent.progress - 0.02, 0))
+        return along(even, agent.progress), direction(ahead - behind)

@@ -1,0 +1,89 @@
+"""Numbers on a board: as large as the cells allow, with fewer decimals before they get smaller."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pygame import Surface
+
+from game.ui.theme import SMALL, Colour, Theme, font
+from game.ui.typeset import figure
+from game.views.sprite_cache import sprite
+from solvers.mdp import Floats
+
+_LETTER = 0.6  # the width of a fixed-width letter, in ems
+_GONE, _CLEAR = 8.0, 10.5  # the sizes in points between which numbers fade in
+_FEWEST_LETTERS = 4
+
+
+@dataclass(frozen=True)
+class Numerals:
+    """One style for all the numbers of a board."""
+
+    pixels: int
+    letters: int
+    digits: int
+    opacity: int
+    keep_small: bool  # write 3e−5 rather than 0.00
+
+    @classmethod
+    def fitting(
+        cls,
+        values: Floats,
+        digits: int,
+        width: float,
+        tallest: float,
+        theme: Theme,
+        *,
+        keep_small: bool = False,
+    ) -> "Numerals | None":
+        """The style in which these values fit `width` pixels, or None if they would be too small to read."""
+        finite = values[np.isfinite(values)]
+        if (finite == finite.round()).all():
+            digits = 0
+        needed = max(
+            len(figure(float(end), digits)) for end in (finite.min(initial=0), finite.max(initial=0))
+        )
+        needed = max(needed, 5 if keep_small and digits else 1)
+        letters = min(needed, max(_FEWEST_LETTERS + (needed > 4), int(width / (_LETTER * theme.px(SMALL)))))
+        pixels = min(width / (_LETTER * letters), tallest)
+        opacity = min(1.0, (pixels / theme.scale - _GONE) / (_CLEAR - _GONE))
+        return cls(int(pixels), letters, digits, round(255 * opacity), keep_small) if opacity > 0.2 else None
+
+    def text(self, value: float) -> str:
+        if value != value:
+            return "∞−∞"
+        if self.keep_small and 0 < abs(value) < 10.0**-self.digits:
+            return _scientific(value) if abs(value) >= 1e-9 else "≈0"
+        text = figure(value, self.digits)
+        excess = len(text) - self.letters
+        if excess > 0 and abs(value) != np.inf:
+            text = figure(value, max(0, self.digits - excess))
+            return text if len(text) <= self.letters else _scientific(value)
+        return text
+
+    def image(self, value: float, ink: Colour) -> Surface:
+        return numeral(self.text(value), self.pixels, ink, self.opacity)
+
+
+def _scientific(value: float) -> str:
+    mantissa, exponent = f"{value:.0e}".split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")
+
+
+def brief(value: float, *, signed: bool = False) -> str:
+    """A reward, a probability or a tick: three figures or so, and no trailing zeros."""
+    if not np.isfinite(value):
+        return figure(value)
+    sign = "+" if signed and value > 0 else ""
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if max(size, 1e4) <= abs(value) < 1e12:
+            return sign + brief(value / size) + suffix
+    mantissa, _, exponent = (f"{value:z.0f}" if 100 <= abs(value) < 1e4 else f"{value:z.3g}").partition("e")
+    return (sign + mantissa + (f"e{int(exponent)}" if exponent else "")).replace("-", "−")
+
+
+@sprite
+def numeral(text: str, pixels: int, ink: Colour, opacity: int) -> Surface:
+    image = font("mono", pixels).render(text, True, ink)
+    image.set_alpha(opacity)
+    return image

@@ -1,0 +1,197 @@
+"""What drawing a board and drawing a graph have in common: highlights, trails and agents."""
+
+import math
+from abc import ABC, abstractmethod
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from game.ui.canvas import Canvas, Point
+from game.ui.theme import Colour, mix
+from game.views import art
+from game.views.camera import Camera
+from game.views.curves import Path, xy
+from game.views.frame import Agent, Crowd, Frame, States
+from game.views.pen import Pen
+from game.views.scales import DARK_INK, ColourScale
+from game.views.sprite_cache import sprite
+from solvers.mdp import Ints
+
+_MOST_MARKS = 1500
+_LONGEST_PATH = 300
+_CROWD_AS_DOTS = 600
+
+
+class Painter(ABC):
+    """Draws one kind of world, and answers questions about the frame it drew last."""
+
+    def __init__(self, camera: Camera) -> None:
+        self.camera = camera
+        self.frame: Frame
+        self.scale: ColourScale | None = None
+        self.detailed = True
+
+    @abstractmethod
+    def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def state_at(self, pixel: Point) -> int | None: ...
+
+    @abstractmethod
+    def pair_at(self, pixel: Point) -> int | None: ...
+
+    @abstractmethod
+    def neighbour(self, state: int, move: tuple[int, int]) -> int: ...
+
+    @abstractmethod
+    def centres(self, states: States) -> Path:
+        """The middle pixel of each state."""
+
+    @property
+    @abstractmethod
+    def span(self) -> float:
+        """How wide a state is drawn, in pixels."""
+
+    @abstractmethod
+    def _ring(self, canvas: Canvas, centre: complex, colour: Colour, width: float, swell: float = 0) -> None:
+        """Outline a state, `swell` points outside its edge."""
+
+    @abstractmethod
+    def _caption_at(self, centre: complex) -> Point: ...
+
+    @abstractmethod
+    def _pose(self, agent: Agent) -> tuple[complex, complex]:
+        """Where the agent is, and which way it faces."""
+
+    def _agent_image(self, pixels: int, heading: int, mouth: int) -> Surface:
+        return art.pacman(pixels, heading, mouth)
+
+    def _on_show(self, states: States) -> Ints:
+        """Those of the states that are drawn at present."""
+        return np.asarray(states, np.intp)
+
+    def centre(self, state: int) -> complex:
+        return complex(self.centres([state])[0])
+
+    def _draw_highlights(self, canvas: Canvas) -> None:
+        frame, colours, span = self.frame, canvas.colours, self.span
+        width = min(3.0, max(1.0, span / canvas.theme.scale / 14))
+        glowing = list(frame.glow)[:_MOST_MARKS]
+        for state, centre in zip(glowing, self.centres(glowing).tolist(), strict=True):
+            if (strength := round(8 * min(frame.glow[state], 1))) > 0:
+                stamp(canvas, _halo(max(round(span), canvas.px(6)), strength, colours.violet), centre)
+        side = max(round(span * 0.26), min(round(span), canvas.px(10)), 3)
+        corner = (span * 0.47 - side / 2) * (-1 + 1j) if span > 2 * side else 0
+        marks = self.centres(thinned(self._on_show(frame.marked))) + corner - side / 2 * (1 + 1j)
+        canvas.surface.fblits([(_cross(side), xy(mark)) for mark in marks.tolist()])
+        for centre in self.centres(thinned(self._on_show(frame.hidden))).tolist():
+            points = min(span * 0.45 / canvas.theme.scale, 44)
+            canvas.text("?", xy(centre), "center", size=points, face="bold", colour=colours.accent)
+        lit = list(frame.lit)[:_MOST_MARKS]
+        centres = self.centres(lit).tolist()
+        for centre in centres:
+            self._ring(canvas, centre, colours.blue, width)
+        if frame.focus is not None:
+            beat = 0.0 if frame.time is None else 0.5 + 0.5 * math.sin(frame.time * 7)
+            swell = max(0.0, 7 - span / canvas.theme.scale / 2) + 2 * beat
+            self._ring(canvas, self.centre(frame.focus), colours.accent, max(width, 2) + beat, swell)
+        if span >= canvas.px(22):
+            captions: dict[complex, list[str]] = {}
+            for state, centre in zip(lit, centres, strict=True):
+                if frame.lit[state]:
+                    captions.setdefault(centre, []).append(frame.lit[state])
+            points = min(max(span * 0.15 / canvas.theme.scale, 11), 17)
+            for centre, texts in captions.items():
+                text = " · ".join(texts[:2]) + " …" * (len(texts) > 2)
+                pill(canvas, text, self._caption_at(centre), points, colours.blue, colours.panel)
+
+    def _draw_path(self, canvas: Canvas) -> None:
+        """A trail that thins toward its past."""
+        points = [xy(point) for point in self.centres(self.frame.path[-_LONGEST_PATH:]).tolist()]
+        widest = min(4.0, max(1.5, self.span / canvas.theme.scale / 14))
+        for index in range(1, len(points)):
+            recent = index / (len(points) - 1)
+            colour = mix(canvas.colours.muted, canvas.colours.accent, 0.4 + 0.6 * recent)
+            canvas.lines(points[index - 1 : index + 1], colour, widest * (0.4 + 0.6 * recent))
+
+    def _draw_agents(self, canvas: Canvas, share: float) -> None:
+        """Draw the crowd, then the agent at `share` of a state's width."""
+        if self.frame.crowd is not None:
+            self._draw_crowd(canvas, self.frame.crowd)
+        if (agent := self.frame.agent) is not None:
+            at, facing = self._pose(agent)
+            heading = round(math.degrees(math.atan2(facing.imag, facing.real)) / 15) * 15
+            pixels = max(round(self.span * share), canvas.px(18))
+            stamp(canvas, self._agent_image(pixels, heading, art.chomp(self.frame.time)), at)
+
+    def _draw_crowd(self, canvas: Canvas, crowd: Crowd) -> None:
+        start, end = self.centres(crowd.states), self.centres(crowd.to)
+        points = start + (end - start) * crowd.progress + _scatter(len(start)) * self.span
+        if len(points) > _CROWD_AS_DOTS:
+            dots(canvas, points, canvas.surface.map_rgb(canvas.colours.accent), canvas.px(2))
+            return
+        side = max(round(self.span * 0.2), canvas.px(8))
+        images = [self._agent_image(side, 90 * turn, art.chomp(self.frame.time)) for turn in range(4)]
+        turns = np.round(np.angle(end - start) / (math.pi / 2)).astype(int).tolist()
+        corners = (points - side / 2 * (1 + 1j)).tolist()
+        canvas.surface.fblits([(images[turn], xy(at)) for turn, at in zip(turns, corners, strict=True)])
+
+
+def thinned(states: Ints) -> Ints:
+    """No more states than can be marked in a frame."""
+    return states[:: len(states) // _MOST_MARKS + 1]
+
+
+def flashing(time: float | None) -> bool:
+    return time is None or time * 3 % 1 < 0.65
+
+
+def stamp(canvas: Canvas, image: Surface, centre: complex) -> None:
+    canvas.surface.blit(image, image.get_rect(center=(round(centre.real), round(centre.imag))))
+
+
+def pill(canvas: Canvas, text: str, centre: Point, points: float, fill: Colour, ink: Colour) -> None:
+    """A short label on a rounded patch, kept inside the clip."""
+    rect = Rect(0, 0, canvas.measure(text, points, "mono") + canvas.px(8), canvas.px(points * 1.3))
+    rect.center = (round(centre[0]), round(centre[1]))
+    if rect.colliderect(canvas.surface.get_clip()):
+        rect.clamp_ip(canvas.surface.get_clip())
+        canvas.box(rect, fill, 6)
+        canvas.text(text, rect.center, "center", size=points, face="mono", colour=ink)
+
+
+def dots(canvas: Canvas, points: Path, colours: int | Ints, side: int) -> None:
+    """Very many small squares, in colours mapped for the surface."""
+    side, clip = max(side, 1), canvas.surface.get_clip()
+    x, y = (points.real - side / 2).astype(np.intp), (points.imag - side / 2).astype(np.intp)
+    inside = (x >= clip.left) & (x <= clip.right - side) & (y >= clip.top) & (y <= clip.bottom - side)
+    x, y, shown = x[inside], y[inside], np.broadcast_to(colours, inside.shape)[inside]
+    pixels = pygame.surfarray.pixels2d(canvas.surface)
+    for dx, dy in np.ndindex(side, side):
+        pixels[x + dx, y + dy] = shown
+
+
+@lru_cache(maxsize=2)
+def _scatter(count: int) -> Path:
+    """A place of its own for each of a crowd, in a sunflower pattern about a state's middle."""
+    index = np.arange(count)
+    return np.asarray(0.38 * np.sqrt((index + 0.5) / max(count, 1)) * np.exp(2.399963j * index))
+
+
+@sprite
+def _cross(pixels: int) -> Surface:
+    pen = Pen(pixels)
+    pen.disc((0.5, 0.5), 0.46, art.WHITE, edged=True)
+    for x in (0.32, 0.68):
+        pen.stroke([(x, 0.32), (1 - x, 0.68)], mix(art.RED, DARK_INK, 0.2), 0.15)
+    return pen.finish()
+
+
+@sprite
+def _halo(pixels: int, strength: int, colour: Colour) -> Surface:
+    pen = Pen(pixels, colour)
+    pen.disc((0.5, 0.5), 0.2 + 0.03 * strength, (*colour, 110 + 18 * strength))
+    pen.disc((0.5, 0.5), 0.16 + 0.03 * strength, (*colour, 24 + 7 * strength))
+    return pen.finish()
