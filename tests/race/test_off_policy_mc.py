@@ -1,0 +1,171 @@
+"""Off-policy Monte Carlo against plain arithmetic, and the physics it drives by."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from solvers.analysis import evaluate_starts
+from solvers.catalogue import load_world
+from solvers.clock import Unit
+from solvers.importance import estimate_start_value, short_track
+from solvers.learning import LEARNERS
+from solvers.learning.learner import recent_steps
+from solvers.learning.off_policy_mc import AT_THE_START, DROPPED, NOT_GREEDY, last_walk, weighted_update
+from solvers.mdp import pairs_of, start_value
+from solvers.problem import build
+from solvers.run import Run
+from solvers.settings import Settings
+from solvers.worlds import GraphWorld, TrackWorld
+from solvers.worlds.graph import Transition
+from solvers.worlds.racetrack import FINISH, ROAD, START, WALL, TrackRules
+
+LEARNER = LEARNERS["off-policy-mc"]
+
+
+def chain(length, gamma=1.0):
+    """At each link, `cheap` pays −1 and `dear` pays −3."""
+    names = [*map(str, range(length)), "end"]
+    moves = [
+        Transition(names[link], action, names[link + 1], 1, reward)
+        for link in range(length)
+        for action, reward in (("cheap", -1), ("dear", -3))
+    ]
+    return build(GraphWorld(states=tuple(names), transitions=tuple(moves), gamma=gamma))
+
+
+def test_the_update_is_a_weighted_mean_with_a_floor_under_its_step():
+    assert weighted_update(-10.0, 3.0, -2.0, 1.0, 0.0) == (4.0, 0.25, -8.0)
+    assert weighted_update(-10.0, 3.0, -2.0, 1.0, 0.5) == (4.0, 0.5, -6.0)
+
+
+def test_an_episode_worked_out_by_hand():
+    run = Run(LEARNER, chain(3, gamma=0.5), Settings(epsilon=0.2, seed=1))
+    memory = run.memory
+    memory.q[:6] = [-5, -1, -4, -6, -2, -9]
+    memory.weights[:6] = [1, 1, 2, 2, 3, 3]
+    memory.target[:3] = [1, 2, 4]
+    run.step(1, Unit.ROUND)
+    assert recent_steps(run)["pair"].tolist() == [1, 2, 4]  # dear, cheap, cheap: each with b = 0.8 + 0.1
+
+    last = -2 + 1 / (3 + 1) * (-1 + 2)
+    middle = -4 + (1 / 0.9) / (2 + 1 / 0.9) * (-1.5 + 4)
+    first = -1 + (1 / 0.81) / (1 + 1 / 0.81) * (-3.75 + 1)
+    walk = last_walk(run)
+    assert walk.lines["G"].tolist() == [-1, -1.5, -3.75]
+    assert walk.lines["W"] == approx([1, 1 / 0.9, 1 / 0.81])
+    assert walk.lines["C"] == approx([4, 2 + 1 / 0.9, 1 + 1 / 0.81])
+    assert memory.q[:6] == approx([-5, first, middle, -6, last, -9])
+    assert (walk.moves, walk.used, walk.stop) == (3, 3, AT_THE_START)
+
+
+@pytest.mark.parametrize("floor", [0.0, 0.1])
+def test_many_episodes_agree_with_the_textbook_written_plainly(floor):
+    """ε changes in mid-episode, and b must stay what it was when each action was drawn."""
+    problem = build(short_track())
+    run = Run(LEARNER, problem, Settings(seed=3, epsilon=0.3, step_floor=floor))
+    q, total = run.memory.q.copy(), np.zeros(len(run.memory.q))
+    stops = set()
+    for _ in range(150):
+        episode, count = [], run.round
+        while run.round == count:
+            if run.tick % 97 == 0:
+                run = run.edited(problem, replace(run.settings, epsilon=0.4 - run.settings.epsilon))
+            epsilon, target = run.settings.epsilon, run.memory.target.copy()
+            run.step()
+            state, pair = recent_steps(run, 1)[["state", "pair"]][0].tolist()
+            chance = epsilon / len(pairs_of(problem.model, state)) + (1 - epsilon) * (pair == target[state])
+            episode.append((state, pair, chance))
+        earned, weight, used = 0.0, 1.0, 0
+        for state, pair, chance in reversed(episode):
+            earned, used = earned - 1, used + 1
+            total[pair] += weight
+            q[pair] += max(weight / total[pair], floor) * (earned - q[pair])
+            target[state] = max([target[state], *pairs_of(problem.model, state)], key=q.__getitem__)
+            if pair != target[state]:
+                break
+            weight /= chance
+        walk = last_walk(run)
+        assert (walk.moves, walk.used) == (len(episode), used)
+        assert run.memory.q == approx(q) and run.memory.weights == approx(total)
+        stops.add(walk.stop)
+        if run.round < 100:
+            assert run.curves().means["updates"][-1] == used
+    assert stops == {NOT_GREEDY, AT_THE_START}
+
+
+def test_weights_never_overflow():
+    run = Run(LEARNER, chain(1500), Settings(epsilon=1, initial_q=-1e6))
+    run.step(1, Unit.ROUND)
+    walk = last_walk(run)
+    assert walk.used == 1500  # so W would be 2¹⁴⁹⁹
+    assert walk.lines["time"][-1] == 0
+    assert np.isfinite(run.memory.q).all() and np.isfinite(run.memory.weights).all()
+
+
+def test_a_cut_episode_is_dropped():
+    run = Run(LEARNER, chain(5), Settings(max_steps=3))
+    before = run.memory.q.copy()
+    run.step(4, Unit.ROUND)
+    assert last_walk(run)[:3] == (3, 0, DROPPED)
+    assert np.array_equal(run.memory.q, before)
+
+
+@pytest.mark.parametrize(
+    ("name", "within"),
+    [("track-small", 0.5), ("track-loop", 4), ("pacman-4x4", 0.2), ("pacman-absorbing", 1), ("cliff", 4)],
+)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_learns_a_good_policy_in_any_kind_of_world(name, within, seed):
+    problem = build(load_world(name))
+    run = Run(LEARNER, problem, Settings(seed=seed))
+    run.step(200_000, Unit.ROUND)
+    best = start_value(problem.model, problem.optimum.values)
+    assert evaluate_starts(problem.model, run.policy()).mean() >= best - within
+
+
+@pytest.mark.parametrize("order", ["accelerate-first", "move-first"])
+def test_no_car_crosses_a_wall(order):
+    cells = np.random.default_rng(4).choice([ROAD, WALL], (14, 14), p=[0.85, 0.15]).astype(np.int8)
+    cells[-1], cells[0] = START, FINISH
+    rules = TrackRules(directions="any", order=order, noise=0.1, crash="stop")
+    problem = build(TrackWorld(cells=cells, rules=rules))
+    run = Run(LEARNER, problem, Settings(epsilon=1))
+    run.step(1024)
+    steps = recent_steps(run)
+    moves = {(*problem.layout.cell[s].tolist(), *problem.layout.cell[n].tolist()) for s, n in steps[["state", "next"]]}
+    moves = {move for move in moves if cells[move[2:]] != FINISH}
+    assert max(abs(row - to_row) + abs(column - to_column) for row, column, to_row, to_column in moves) >= 4
+    for row, column, to_row, to_column in moves:
+        for share in (Fraction(part, 101) for part in range(102)):  # 101 is odd, so no point is on a border
+            at = round(row + (to_row - row) * share), round(column + (to_column - column) * share)
+            assert cells[at] != WALL
+
+
+def test_importance_sampling_matches_a_case_solved_by_hand():
+    """Two links, ε = 0.5: an episode matches with chance 9/16, and then has ρ = 16/9 and G = −2."""
+    found = estimate_start_value(chain(2), epsilon=0.5, runs=4000, episodes=10)
+    assert (found.truth, found.heaviest) == (-2, approx(16 / 9))
+    assert np.unique(found.ordinary[:, 0]) == approx([-32 / 9, 0])
+    assert np.unique(found.weighted[:, 0]) == approx([-2, 0])
+    assert found.matched == approx(9 / 16, abs=0.01)
+    assert found.bias(found.weighted)[0] == approx(2 * 7 / 16, abs=0.05)
+    assert found.spread(found.ordinary)[0] == approx(32 / 9 * (9 / 16 * 7 / 16) ** 0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_short_track_shows_the_variance_of_one_and_the_bias_of_the_other(seed):
+    found = estimate_start_value(build(short_track()), episodes=300, seed=seed)
+    ten, thirty = np.searchsorted(found.episodes, [10, 30])
+    assert abs(found.bias(found.ordinary)[ten]) < 0.4 < 0.8 < found.bias(found.weighted)[ten]
+    assert (found.weighted[:, thirty] != 0).mean() > 0.995 and found.bias(found.weighted)[thirty] > 0.3
+    assert found.spread(found.ordinary)[ten] > 3 * found.spread(found.weighted)[ten]
+    assert found.bias(found.weighted)[-1] == approx(0, abs=0.15)
+
+
+@pytest.mark.parametrize("epsilon", [0, 1])
+def test_estimates_are_numbers_at_any_epsilon(epsilon):
+    found = estimate_start_value(chain(1500), epsilon, runs=5, episodes=5)
+    assert np.isfinite(found.ordinary).all() and np.isfinite(found.weighted).all()
