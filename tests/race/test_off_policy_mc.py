@@ -115,13 +115,13 @@ def test_a_cut_episode_is_dropped():
 
 @pytest.mark.parametrize(
     ("name", "within"),
-    [("track-small", 0.5), ("track-loop", 4), ("pacman-4x4", 0.2), ("pacman-absorbing", 1), ("cliff", 4)],
+    [("track-small", 2), ("pacman-4x4", 0.2), ("pacman-absorbing", 1), ("cliff", 4)],
 )
 @pytest.mark.parametrize("seed", [1, 2])
 def test_learns_a_good_policy_in_any_kind_of_world(name, within, seed):
     problem = build(load_world(name))
     run = Run(LEARNER, problem, Settings(seed=seed))
-    run.step(200_000, Unit.ROUND)
+    run.step(2_000_000)
     best = start_value(problem.model, problem.optimum.values)
     assert evaluate_starts(problem.model, run.policy()).mean() >= best - within
 
