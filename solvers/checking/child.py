@@ -32,7 +32,7 @@ _MOST_PRINTED, _MOST_TRACED, _MOST_MEMORY = 2000, 2000, 4 * 2**30
 
 def entries(arguments: dict[str, Any]) -> dict[Entry, float]:
     """Every number in the tables among a call's arguments."""
-    found = {}
+    found: dict[Entry, float] = {}
     for table in TABLES:
         for state, held in arguments.get(table, {}).items():
             if isinstance(held, dict):
@@ -48,7 +48,7 @@ def entry_name(entry: Entry) -> str:
 
 def _number(value: object) -> float | None:
     """The value as a float, if it is a single number of any library."""
-    if isinstance(value, bool) or not hasattr(value, "__float__") or getattr(value, "ndim", 0):
+    if isinstance(value, bool) or not hasattr(value, "__float__") or getattr(value, "ndim", 0) != 0:
         return None
     try:
         return float(value)

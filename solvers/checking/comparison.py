@@ -50,7 +50,5 @@ def _array(course: Course, table: dict[Entry, float], by_pair: bool) -> Floats:
     terminal = course.model.terminal
     if not by_pair:
         return np.where(terminal, 0.0, [table["V", state] for state in course.states])
-    numbers = [table[course.entry("Q", pair)] for pair in np.flatnonzero(~terminal[course.state_of_pair])]
-    q = np.zeros(len(course.state_of_pair))
-    q[~terminal[course.state_of_pair]] = numbers
-    return q
+    ends = terminal[course.state_of_pair]
+    return np.array([0.0 if ends[pair] else table[course.entry("Q", pair)] for pair in range(len(ends))])

@@ -41,7 +41,8 @@ class Exercise(NamedTuple):
     name: str  # of the student's function
     trials: Callable[["Course"], Iterator[Trial]]
     mistakes: Mapping[str, str]  # what to tell the student, by name
-    imitate: Callable[..., Changes]  # the function as it would be with a set of these mistakes
+    # The function as it would be with a set of these mistakes. None where a tie leaves its answer open.
+    imitate: Callable[..., Changes | None]
 
 
 class Course:
@@ -63,7 +64,7 @@ class Course:
         self.state_of_pair = pair_states(self.model)
 
     def action(self, pair: int) -> str:
-        return self.problem.layout.action_names[self.model.action[pair]]
+        return self.problem.layout.action_names[int(self.model.action[pair])]
 
     def entry(self, table: str, pair: int) -> Entry:
         return table, self.states[self.state_of_pair[pair]], self.action(pair)

@@ -114,8 +114,10 @@ def _read(file: StudentFile, cases: list[Case], replies: list[Reply]) -> tuple[l
     for case, reply in zip(cases, replies, strict=False):
         if problem := reply.get("error") or _unusable(case, reply):
             return answers, Line(reply["line"], file.line(reply["line"]), problem)
-        returned = case.result and not reply["changes"] and reply["returned"] is not None
-        answers.append({case.result: reply["returned"]} if returned else reply["changes"])
+        if case.result and not reply["changes"] and reply["returned"] is not None:
+            answers.append({case.result: reply["returned"]})
+        else:
+            answers.append(reply["changes"])
     return answers, None
 
 
@@ -154,9 +156,11 @@ def _diagnose(exercise: Exercise, cases: list[Case], answers: list[Changes], tel
     order = [telling, *range(len(answers))]
 
     def fits(slips: frozenset[str]) -> bool:
-        return not any(
-            differences(cases[i], answers[i], exercise.imitate(slips, **cases[i].arguments)) for i in order
-        )
+        for index in order:
+            imitated = exercise.imitate(slips, **cases[index].arguments)
+            if imitated is not None and differences(cases[index], answers[index], imitated):
+                return False
+        return True
 
     for count in range(1, _MOST_MISTAKES + 1):
         fitting = [each for each in itertools.combinations(exercise.mistakes, count) if fits(frozenset(each))]

@@ -1,5 +1,6 @@
 """Off-policy Monte Carlo, checked against episodes that the learner itself drives and learns from."""
 
+import math
 from collections.abc import Iterator, Set
 from typing import Any
 
@@ -9,7 +10,7 @@ from solvers.checking.exercise import Case, Changes, Course, Exercise, Trial, sh
 from solvers.checking.slips import DISCOUNTING, discounted
 from solvers.clock import Unit
 from solvers.learning.off_policy_mc import NOT_GREEDY, OffPolicyMonteCarlo, Walk, last_walk, weighted_update
-from solvers.mdp import Floats, pairs_of
+from solvers.mdp import pairs_of
 from solvers.run import Run
 from solvers.settings import Settings
 
@@ -56,10 +57,10 @@ def _case(course: Course, seed: int) -> Case | None:
     memory.weights[:] = random.integers(2, 10, len(memory.q)) if seed % 4 else 0
     memory.target[:] = [max(pairs_of(model, s), key=memory.q.item) for s in range(len(course.states))]
     memory.agent["state"] = random.choice(course.live_states)
-    q, tables = memory.q.copy(), {"Q": course.table(memory.q), "C": course.table(memory.weights)}
+    tables = {"Q": course.table(memory.q), "C": course.table(memory.weights)}
     run.step(1, Unit.ROUND)
     walk = last_walk(run)
-    if not walk.used or _meets_a_tie(course, q, walk):
+    if not walk.used:
         return None
     moves = memory.episode[: walk.moves].tolist()
     episode = [(course.states[state], course.action(pair), reward, b) for state, pair, reward, b in moves]
@@ -68,16 +69,9 @@ def _case(course: Course, seed: int) -> Case | None:
         ours[course.entry("C", line["pair"])] = float(line["C"])
         ours[course.entry("Q", line["pair"])] = float(line["new"])
     arguments = {**tables, "episode": episode, "gamma": model.gamma}
+    if _imitate(frozenset(), **arguments) is None:
+        return None
     return Case(arguments, ours, tuple(_working(course, walk, episode)))
-
-
-def _meets_a_tie(course: Course, q: Floats, walk: Walk) -> bool:
-    for line in walk.lines:
-        q[line["pair"]] = line["new"]
-        row = q[pairs_of(course.model, line["state"])]
-        if np.isclose(row, row.max()).sum() > 1:
-            return True
-    return False
 
 
 def _working(course: Course, walk: Walk, episode: list[Any]) -> Iterator[str]:
@@ -93,7 +87,7 @@ def _working(course: Course, walk: Walk, episode: list[Any]) -> Iterator[str]:
         yield f"  the greedy action there is {course.action(walk.greedy)}, so stop"
 
 
-def _imitate(slips: Set[str], Q: Table, C: Table, episode: list[Any], gamma: float) -> Changes:
+def _imitate(slips: Set[str], Q: Table, C: Table, episode: list[Any], gamma: float) -> Changes | None:
     changes: Changes = {}
     earned, weight = 0.0, 1.0
     for state, action, reward, b in episode if "forward" in slips else reversed(episode):
@@ -108,6 +102,8 @@ def _imitate(slips: Set[str], Q: Table, C: Table, episode: list[Any], gamma: flo
         total = before + (1.0 if "counts-visits" in slips else weight)
         divisor = before if "late-total" in slips else total
         row[action] = weighted_update(row[action], divisor - weight, earned, weight, 0.0).q
+        if sum(math.isclose(value, max(row.values())) for value in row.values()) > 1:
+            return None
         changes["C", state, action], changes["Q", state, action] = total, row[action]
         greedy = was_greedy if slips & {"stale-greedy", "early-stop"} else row[action] == max(row.values())
         if not greedy and "skips" in slips:

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -45,7 +46,7 @@ def world_from_id(name: str) -> GraphWorld:
         env = gymnasium.make(spec)
     except (gymnasium.error.Error, ImportError, TypeError) as error:
         raise InputError(f"Gymnasium could not make {spec.id}: {error}") from error
-    with env:
+    with closing(env):
         return world_from_env(env)
 
 
@@ -127,7 +128,7 @@ def _starts(core: Any, states: tuple[str, ...], notes: list[str]) -> tuple[str, 
 
 def _positions(core: Any, states: tuple[str, ...]) -> dict[str, tuple[float, float]]:
     """A lake's or a cliff's states are drawn where they lie on its map."""
-    shape = core.desc.shape if isinstance(core, FrozenLakeEnv) else getattr(core, "shape", ())
+    shape: Any = np.shape(core.desc) if isinstance(core, FrozenLakeEnv) else getattr(core, "shape", ())
     if len(shape) != 2 or shape[0] * shape[1] != len(states):
         return {}
     rows, columns = shape
