@@ -9,7 +9,7 @@ import numpy as np
 
 from game.jobs import Jobs
 from solvers.learning import Learner
-from solvers.learning.grading import Grade, grade
+from solvers.learning.grading import Grade, Sample, grade
 from solvers.mdp import Floats, Policy
 from solvers.problem import Problem
 from solvers.run import Run
@@ -20,12 +20,6 @@ _MOST_SAMPLES = 3000
 _DOUBLING_BITS = 4  # 2⁴ samples each time the run doubles in length
 
 _tick_of = attrgetter("tick")
-
-
-class Sample(NamedTuple):
-    tick: int
-    episode: int  # those begun, so the one in progress counts
-    grade: Grade
 
 
 class _Snapshot(NamedTuple):

@@ -10,34 +10,28 @@ from solvers.problem import Problem
 
 
 class Grade(NamedTuple):
-    """Exact values, one for each start."""
+    value: float  # exact, and the mean over the starts, like the next
+    optimum: float
+    starts: Floats  # the value of each
+    optimal_starts: int
 
-    starts: Floats
-    best: Floats
 
-    @property
-    def value(self) -> float:
-        return _mean(self.starts)
+class Sample(NamedTuple):
+    """A grade at one moment of a run."""
 
-    @property
-    def optimum(self) -> float:
-        return _mean(self.best)
-
-    @property
-    def optimal_starts(self) -> int:
-        return int(np.isclose(self.starts, self.best, rtol=1e-7, atol=1e-8, equal_nan=True).sum())
+    tick: int
+    episode: int  # those begun, so the one in progress counts
+    grade: Grade
 
 
 def grade(problem: Problem, policy: Policy) -> Grade:
-    return Grade(evaluate_starts(problem.model, policy), problem.optimum.values[problem.model.starts])
+    starts, best = evaluate_starts(problem.model, policy), problem.optimum.values[problem.model.starts]
+    optimal = np.isclose(starts, best, rtol=1e-7, atol=1e-8, equal_nan=True)
+    with np.errstate(invalid="ignore"):  # ∞ − ∞ is undefined
+        return Grade(float(starts.mean()), float(best.mean()), starts, int(optimal.sum()))
 
 
 def wrong_states(problem: Problem, policy: Policy) -> Ints:
     """The states in which the policy may take an action that is not among the best."""
     wrong = (policy > 0) & ~problem.optimum.best
     return np.flatnonzero(np.logical_or.reduceat(wrong, problem.model.first_pair[:-1]))
-
-
-def _mean(values: Floats) -> float:
-    with np.errstate(invalid="ignore"):  # ∞ − ∞ is undefined
-        return float(values.mean())

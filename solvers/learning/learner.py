@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.chance import make_dice
+from solvers.chance import Dice, make_dice
 from solvers.clock import Limit, Records, Unit, make_clock, make_log
 from solvers.errors import InputError
 from solvers.jit import kernel
-from solvers.learning.acting import begin_episode, largest, row
+from solvers.learning.acting import argmax, begin_episode, largest, row
 from solvers.learning.mind import AGENT, STEP, TRAIL_LENGTH, TUNING, UPDATE, Mind
 from solvers.mdp import NOWHERE, Floats, Model, Policy, state_count
 from solvers.memory import extended
@@ -21,6 +21,7 @@ from solvers.run import Algorithm, Memory, Run
 from solvers.settings import Settings
 
 FIRST_ALPHA, LAST_ALPHA = 0.1, 0.001
+LARGE_WORLD = 4096  # states
 
 Tables = dict[str, NDArray[Any]]
 
@@ -116,9 +117,13 @@ class Learner(Algorithm):
         return self.greedy_policy(run.problem.model, self.action_values(run))
 
     def greedy_policy(self, model: Model, q: Floats) -> Policy:
-        """The learner with exploration off: tied actions are equally likely."""
-        policy = np.empty_like(q)
-        _fill_policy(model, q, policy)
+        """The learner with exploration off: tied actions are equally likely.
+
+        In a large world each state draws one of its ties once and for all. Otherwise the untried part
+        would be a random walk over everything, whose exact value can take minutes to find.
+        """
+        policy = np.zeros_like(q)
+        _fill_policy(model, q, policy, state_count(model) > LARGE_WORLD, make_dice(0))
         return policy
 
     def symbols(self, run: Run) -> tuple[str, str]:
@@ -153,7 +158,7 @@ class MonteCarlo(Learner):
             found.insert(0, f"This world never ends, so Monte Carlo uses returns truncated at {cap:,} steps.")
         elif not self.on_policy and updates < steps / 4:
             found.append(
-                f"It learns only from each episode's greedy tail: lately {updates:,.0f} steps of {steps:,.0f}."
+                f"Only each episode's greedy tail is learned from: {updates:,.0f} steps of {steps:,.0f}."
             )
         return found
 
@@ -221,9 +226,13 @@ def _fill_values(model: Model, q: Floats, values: Floats) -> None:
 
 
 @kernel
-def _fill_policy(model: Model, q: Floats, policy: Policy) -> None:
+def _fill_policy(model: Model, q: Floats, policy: Policy, draws: bool, dice: Dice) -> None:
     for state in range(len(model.terminal)):
         values, chances = q[row(model, state)], policy[row(model, state)]
+        if draws:
+            dice[0] = state  # so that a state's draw does not depend on the ties of others
+            chances[argmax(values, dice)] = 1.0
+            continue
         best, ties = largest(values), 0
         for value in values:
             ties += value == best

@@ -1,0 +1,73 @@
+"""The chart of a learner: what it earns, what its greedy policy is worth, and the optimum."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from game.ui.theme import Colour, Palette
+from game.ui.typeset import figure
+from game.views.chart import Chart, Reference, Series
+from solvers.learning.grading import Grade, Sample
+from solvers.mdp import Ints
+from solvers.run import Curves
+
+_MOST_POINTS = 100
+_LOG_FROM = 2000  # episodes: beyond it, a linear axis would squeeze all the learning against its left edge
+
+
+def online_series(curves: Curves, label: str, colour: Colour, by_steps: bool = False) -> Series:
+    """The mean discounted return, over stretches of episodes long enough to show the trend."""
+    stretch = 1 << (len(curves.rounds) // _MOST_POINTS).bit_length()
+    firsts = np.arange(0, len(curves.rounds), stretch)
+    episodes = np.diff(curves.rounds, prepend=0)
+    means = np.add.reduceat(curves.means["return"] * episodes, firsts) / np.add.reduceat(episodes, firsts)
+    ends = np.minimum(firsts + stretch, len(episodes)) - 1
+    return Series(label, (curves.ticks if by_steps else curves.rounds)[ends], means, colour, width=1.5)
+
+
+def greedy_series(samples: Sequence[Sample], label: str, colour: Colour, by_steps: bool = False) -> Series:
+    latest_at = {each.tick if by_steps else each.episode: each.grade.value for each in samples if each.tick}
+    places: Ints = np.array(list(latest_at), np.int64)
+    return Series(label, places, list(latest_at.values()), colour, width=2.5)
+
+
+def lowest_worth_showing(series: Sequence[Series], optimum: float) -> float | None:
+    """A floor for the axis. Early episodes can be a thousand times worse than the rest, and flatten it."""
+    gaps = [0.0]
+    for each in series:
+        values = np.asarray(each.y, np.float64)
+        if len(finite := values[np.isfinite(values)]):
+            gaps.append(optimum - np.median(finite[len(finite) // 2 :]))
+    return optimum - max(3 * max(gaps), 1.5 * abs(optimum)) if np.isfinite(optimum) and max(gaps) else None
+
+
+def learning_chart(
+    curves: Curves, samples: Sequence[Sample], optimum: float, palette: Palette, episode: int | None = None
+) -> Chart:
+    """`episode` marks the present moment, for when the run has been rewound."""
+    series = (
+        online_series(curves, "earned", palette.blue),
+        greedy_series(samples, "greedy policy", palette.bad),
+    )
+    return Chart(
+        series=series,
+        references=[Reference("optimum", optimum, palette.good)],
+        x_label="episode",
+        log_x=bool(len(curves.rounds)) and curves.rounds[-1] > _LOG_FROM,
+        y_range=(lowest_worth_showing(series, optimum), None),
+        cursor=None if episode is None else max(episode, 1),
+        empty="Waiting for the first episode",
+    )
+
+
+def verdict(grade: Grade) -> str:
+    """How the greedy policy stands against the optimum, in one line."""
+    starts, value = len(grade.starts), figure(grade.value)
+    if grade.optimal_starts == starts:
+        return f"Greedy policy: {value}, optimal"
+    if starts > 1 and grade.optimal_starts:
+        return f"Greedy policy: {value}, optimal from {grade.optimal_starts} of {starts} starts"
+    if grade.value == -np.inf:
+        return "Greedy policy: −∞, it may never finish"
+    digits = next((d for d in range(2, 6) if figure(grade.value, d) != figure(grade.optimum, d)), 6)
+    return f"Greedy policy: {figure(grade.value, digits)}; the best is {figure(grade.optimum, digits)}"
