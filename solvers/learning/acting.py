@@ -106,8 +106,8 @@ def begin_episode(model: Model, mind: Mind) -> None:
     agent.steps = agent.updates = 0
     agent.earned, agent.discount = 0.0, 1.0
     progress = mind.clock[0].round / tuning.episodes
-    agent.alpha = decayed(tuning.first_alpha, tuning.last_alpha, progress)
-    agent.epsilon = decayed(tuning.first_epsilon, tuning.last_epsilon, progress)
+    agent.alpha = decayed(tuning.alpha, tuning.final_alpha, progress)
+    agent.epsilon = decayed(tuning.epsilon, tuning.final_epsilon, progress)
 
 
 @kernel

@@ -6,7 +6,7 @@ from solvers.chance import below
 from solvers.clock import Limit, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, largest, move_on, row, take
-from solvers.learning.learner import Learner, Tables, is_deterministic
+from solvers.learning.learner import MOST_ECHOES, Echoes, Learner, Tables, is_deterministic
 from solvers.learning.mind import Mind
 from solvers.learning.q_learning import q_learning_update
 from solvers.learning.updating import apply
@@ -16,7 +16,7 @@ from solvers.problem import Match, Problem
 from solvers.run import Run
 from solvers.settings import Settings
 
-IMAGINED = np.dtype([("state", np.int32), ("pair", np.int32), ("next", np.int32), ("change", np.float32)])
+IMAGINED = np.dtype([("pair", np.int64), ("change", np.float64)])
 
 
 @kernel
@@ -50,7 +50,7 @@ def _learn(
             pair = _draw_tried_pair(model, mind, seen_next, state)
             next_row = q[row(model, seen_next[pair])]
             new = q_learning_update(q[pair], seen_reward[pair], next_row, agent.alpha, gamma).new
-            dream.state, dream.pair, dream.next, dream.change = state, pair, seen_next[pair], new - q[pair]
+            dream.pair, dream.change = pair, new - q[pair]
             q[pair] = new
         agent.updates += len(imagined)
         move_on(model, mind, step)
@@ -103,6 +103,14 @@ class DynaQ(Learner):
         visited = np.flatnonzero(np.bincount(pair_states(new.problem.model)[memory.seen_next != NOWHERE]))
         memory.visited[: len(visited)] = visited
         memory.agent["kept"] = len(visited)
+
+    def echoes(self, run: Run) -> Echoes:
+        dreams = run.memory.imagined[run.memory.imagined["pair"] != NOWHERE]
+        caption = (
+            f"Then {len(dreams):,} imagined steps: {np.count_nonzero(dreams['change']):,} changed a value"
+        )
+        shown = dreams[-MOST_ECHOES:].tolist()
+        return Echoes({pair: 1.0 if change else 0.3 for pair, change in shown}, caption)
 
     def caveats(self, run: Run) -> list[str]:
         found = super().caveats(run)

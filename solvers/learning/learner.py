@@ -2,17 +2,16 @@
 
 import math
 from abc import abstractmethod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solvers.chance import Dice, make_dice
 from solvers.clock import Limit, Records, Unit, make_clock, make_log
-from solvers.errors import InputError
 from solvers.jit import kernel
 from solvers.learning.acting import argmax, begin_episode, largest, row
-from solvers.learning.mind import AGENT, STEP, TRAIL_LENGTH, TUNING, UPDATE, Mind
+from solvers.learning.mind import AGENT, STEP, TRAIL_LENGTH, TUNING, TUNING_NAMES, UPDATE, Mind, Update
 from solvers.mdp import NOWHERE, Floats, Model, Policy, state_count
 from solvers.memory import extended
 from solvers.operators import terminal_value
@@ -21,13 +20,19 @@ from solvers.run import Algorithm, Memory, Run
 from solvers.settings import Settings
 
 FIRST_ALPHA, LAST_ALPHA = 0.1, 0.001
+MOST_ECHOES = 200
 LARGE_WORLD = 4096  # states
 
 Tables = dict[str, NDArray[Any]]
 
 
+class Echoes(NamedTuple):
+    strengths: dict[int, float]  # from 0 to 1, by pair
+    caption: str
+
+
 class Learner(Algorithm):
-    """A tick is one step in the world and a round is an episode. A learner is never done."""
+    """A tick is one step in the world and a round is an episode. A learner goes on for as long as asked."""
 
     units = {Unit.TICK: "step", Unit.ROUND: "episode"}  # noqa: RUF012
     figures = ("return", "steps", "cut", "updates")  # the return is discounted, like the values
@@ -60,20 +65,19 @@ class Learner(Algorithm):
 
     def prepare(self, problem: Problem, settings: Settings) -> Memory:
         model = problem.model
-        if model.terminal[model.starts].any():
-            raise InputError("The start is a terminal, so there is nothing to learn. Move the start.")
-        initial = self.initial_q(problem) if settings.initial_q is None else settings.initial_q
+        tuning = _tuning(problem, settings, self.initial_q(problem))
         mind = Mind(
             clock=make_clock(),
             log=make_log(),
             dice=make_dice(settings.seed),
-            tuning=_tuning(problem, settings),
+            tuning=tuning,
             agent=np.zeros(1, AGENT),
             trail=np.zeros(TRAIL_LENGTH, STEP),
             update=np.zeros(1, UPDATE),
-            q=np.full(len(model.action), float(initial)),
+            q=np.full(len(model.action), tuning["initial_q"][0]),
         )
         mind.update["pair"] = NOWHERE
+        mind.clock["done"] = _starts_at_the_end(model)
         _fill_terminals(model, mind.q)
         begin_episode(model, mind)
         return extended(mind, **self.tables(problem, settings, mind))
@@ -85,6 +89,7 @@ class Learner(Algorithm):
         """Values carry over by position, and the agent stays where it is if it still can."""
         before, after, model = old.memory, new.memory, new.problem.model
         after.dice[:] = before.dice
+        after.clock["done"] = _starts_at_the_end(model)
         begin_episode(model, _mind(new))
         learned = (same.pairs != NOWHERE) & (model.action >= 0)
         for name in self.by_pair:
@@ -130,14 +135,18 @@ class Learner(Algorithm):
         """The names of the table that was updated last, and of what its target looked ahead to."""
         return "Q", self.ahead
 
+    def echoes(self, run: Run) -> Echoes | None:
+        """The other pairs that the last step changed, if the method changes any."""
+        return None
+
     def caveats(self, run: Run) -> list[str]:
         """Why the method is a poor fit for this world, if it is, or cannot reach the optimum as it is set."""
-        found = []
+        found = ["The start is a terminal, so there is nothing to learn."] if run.done else []
         if not run.problem.endless and (cut := recent_mean(run, "cut")) > 0.2:
-            cap = run.memory.tuning["max_steps"][0]
+            cap = in_force(run, "max_steps")
             fate = "before they find a terminal" if self.ahead else "and dropped: they have no return"
             found.append(f"{cut:.0%} of recent episodes are cut at {cap:,} steps, {fate}.")
-        if self.on_policy and run.memory.tuning["last_epsilon"][0] > 0:
+        if self.on_policy and in_force(run, "final_epsilon") > 0:
             found.append("It learns to act well while exploring, so it may prefer a safer, slower way.")
         return found
 
@@ -154,7 +163,7 @@ class MonteCarlo(Learner):
         found = super().caveats(run)
         steps, updates = recent_mean(run, "steps"), recent_mean(run, "updates")
         if run.problem.endless:
-            cap = run.memory.tuning["max_steps"][0]
+            cap = in_force(run, "max_steps")
             found.insert(0, f"This world never ends, so Monte Carlo uses returns truncated at {cap:,} steps.")
         elif not self.on_policy and updates < steps / 4:
             found.append(
@@ -177,6 +186,12 @@ def recent_steps(run: Run, count: int = TRAIL_LENGTH) -> Records:
     return np.asarray(run.memory.trail[np.arange(first, run.tick) % TRAIL_LENGTH])
 
 
+def last_update(run: Run) -> tuple[int, Update] | None:
+    """The pair that was updated last, and how. None if there has been no update in this world."""
+    pair, *terms = run.memory.update[0].tolist()
+    return None if pair == NOWHERE else (pair, Update(*terms))
+
+
 def default_episodes(problem: Problem) -> int:
     """A length of run that suits a world's size: a round number."""
     episodes = min(max(100 * len(problem.model.action), 20_000), 20_000_000)
@@ -187,25 +202,33 @@ def is_deterministic(model: Model) -> bool:
     return bool(model.probability.min(initial=1.0) == 1)
 
 
-def _tuning(problem: Problem, settings: Settings) -> Records:
-    first_alpha = FIRST_ALPHA if settings.alpha is None else settings.alpha
-    last_alpha = LAST_ALPHA if settings.alpha is None else settings.alpha
-    values = {
-        "episodes": settings.episodes or default_episodes(problem),
-        "first_alpha": first_alpha,
-        "last_alpha": last_alpha if settings.final_alpha is None else settings.final_alpha,
+def in_force(run: Run, name: str) -> float:
+    """A setting's value in a run, also where the choice was left to the learner."""
+    value: float = run.memory.tuning[name].item() if name in TUNING_NAMES else getattr(run.settings, name)
+    return value
+
+
+def _tuning(problem: Problem, settings: Settings, initial_q: float) -> Records:
+    alpha, final_alpha = (FIRST_ALPHA, LAST_ALPHA) if settings.alpha is None else (settings.alpha,) * 2
+    defaults = {
+        "episodes": default_episodes(problem),
+        "max_steps": problem.default_max_steps,
+        "alpha": alpha,
+        "final_alpha": final_alpha,
+        "final_epsilon": settings.epsilon,
+        "initial_q": initial_q,
         "alpha_given": settings.alpha is not None,
-        "first_epsilon": settings.epsilon,
-        "last_epsilon": settings.epsilon if settings.final_epsilon is None else settings.final_epsilon,
-        "max_steps": settings.max_steps or problem.default_max_steps,
         "endless": problem.endless,
-        "step_floor": settings.step_floor,
-        "trace_decay": settings.trace_decay,
     }
     tuning = np.zeros(1, TUNING)
-    for name, value in values.items():
-        tuning[name] = value
+    for name in TUNING_NAMES:
+        given = getattr(settings, name, None)
+        tuning[name] = defaults[name] if given is None else given
     return tuning
+
+
+def _starts_at_the_end(model: Model) -> bool:
+    return bool(model.terminal[model.starts].any())
 
 
 def _mind(run: Run) -> Mind:

@@ -16,21 +16,24 @@ GOES_ON, FINISHED, CUT = range(3)
 
 WAITING = -2  # in place of a promised pair, while a person has yet to choose it
 
+# The settings, as a kernel reads them.
 TUNING = np.dtype(
     [
-        ("episodes", np.int64),  # α and ε go from first to last over this many, then stay
-        ("first_alpha", np.float64),
-        ("last_alpha", np.float64),
+        ("episodes", np.int64),  # α and ε go to their final values over this many, then stay
+        ("alpha", np.float64),
+        ("final_alpha", np.float64),
         ("alpha_given", np.bool_),
-        ("first_epsilon", np.float64),
-        ("last_epsilon", np.float64),
+        ("epsilon", np.float64),
+        ("final_epsilon", np.float64),
         ("max_steps", np.int64),
         ("endless", np.bool_),
+        ("initial_q", np.float64),
         ("step_floor", np.float64),
         ("trace_decay", np.float64),
     ],
     align=True,
 )
+TUNING_NAMES = TUNING.names or ()
 
 AGENT = np.dtype(
     [
@@ -77,9 +80,7 @@ class Update(NamedTuple):
     new: float
 
 
-UPDATE = np.dtype(
-    [("tick", np.int64), ("pair", np.int64), *((name, np.float64) for name in Update._fields)], align=True
-)
+UPDATE = np.dtype([("pair", np.int64), *((name, np.float64) for name in Update._fields)], align=True)
 
 
 class Mind(NamedTuple):

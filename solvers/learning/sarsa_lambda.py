@@ -10,13 +10,14 @@ import numpy as np
 from solvers.clock import Limit, Record, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import move_on, take
-from solvers.learning.learner import Learner, Tables
+from solvers.learning.learner import MOST_ECHOES, Echoes, Learner, Tables
 from solvers.learning.mind import WAITING, Mind, Update
 from solvers.learning.promising import keep_promise, previous_step, promise
 from solvers.learning.sarsa import sarsa_update
 from solvers.learning.updating import apply
 from solvers.mdp import Model
 from solvers.problem import Problem
+from solvers.run import Run
 from solvers.settings import Settings
 
 TRACE = np.dtype([("pair", np.uint64), ("strength", np.float64)])
@@ -84,3 +85,8 @@ class SarsaLambda(Learner):
         if (decay := problem.model.gamma * settings.trace_decay) < 1:
             most = min(most, 2 + int(math.log(FADED, max(decay, FADED))))
         return {"traces": np.zeros(most, TRACE)}
+
+    def echoes(self, run: Run) -> Echoes:
+        traces = run.memory.traces[: run.memory.agent["kept"][0]]
+        caption = f"Traces: {max(len(traces) - 1, 0):,} earlier pairs take a share of the step"
+        return Echoes(dict(traces[-MOST_ECHOES:].tolist()), caption)

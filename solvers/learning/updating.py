@@ -25,5 +25,5 @@ def apply(mind: Mind, q: Floats, pair: int, update: Update) -> None:
     q[pair] = update.new
     mind.agent[0].updates += 1
     kept = mind.update[0]
-    kept.tick, kept.pair = mind.clock[0].tick + 1, pair
+    kept.pair = pair
     kept.old, kept.reward, kept.ahead, kept.target, kept.error, kept.alpha, kept.new = update

@@ -9,7 +9,6 @@ from pytest import approx
 
 from solvers.catalogue import load_world
 from solvers.clock import NO_ACTION, Unit
-from solvers.errors import InputError
 from solvers.learning import LEARNERS
 from solvers.learning.learner import MonteCarlo, recent_steps
 from solvers.learning.mind import CUT, STEERED
@@ -130,9 +129,12 @@ def test_values_and_agent_carry_over_an_edit(learner):
     assert all(step["pair"] in pairs_of(edited.problem.model, step["state"]) for step in recent_steps(edited))
 
 
-def test_a_terminal_start_is_refused(learner):
-    with pytest.raises(InputError, match="start is a terminal"):
-        Run(learner, build(GraphWorld(states=("only",), transitions=())))
+def test_a_terminal_start_leaves_nothing_to_learn(learner):
+    over = build(GraphWorld(states=("only",), transitions=()))
+    for run in (Run(learner, over), Run(learner, corridor()).edited(over, Settings())):
+        run.step(5, Unit.ROUND)
+        assert run.done and run.tick == 0
+        assert any("start is a terminal" in each for each in learner.caveats(run))
 
 
 def test_describes_itself(learner):

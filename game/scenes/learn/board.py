@@ -1,0 +1,183 @@
+"""The large panel: the world, the Q-table beside it, and the choices of what to show."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.scenes.board_area import board_area
+from game.scenes.learn.moment import state_of
+from game.scenes.steering import steering_buttons, steering_keys
+from game.ui.controls import button, button_width, segmented, segmented_width
+from game.ui.frame import Ui
+from game.ui.input import Control
+from game.ui.layout import Space, centred
+from game.ui.theme import SMALL
+from game.views.frame import Agent, Frame
+from game.views.q_table import TableFrame, table_width
+from game.views.scales import ColourScale
+from solvers.learning.mind import GOES_ON
+from solvers.worlds import GraphWorld, TrackWorld
+
+if TYPE_CHECKING:
+    from game.scenes.learn.scene import LearnScene
+
+LAYERS = {"q": "Q", "values": "Values"}
+_LAYER_TIPS = {"q": "What it believes each action is worth", "values": "Each state's best Q"}
+_SHORTEST_TABLE = 160  # points
+_GRAPH_SHAPE = (3, 4)
+_ROWS_A_TURN = 3
+
+
+def draw_board(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    space = Space(ui, ui.panel(rect, 12), gap=8)
+    footer, notice = space.bottom(), space.top(32 if scene.at_the_wheel else 20)
+    table = _cut_table(ui, space, scene) if scene.shows_table else None
+    scene.view.draw(ui, space.rest, _frame(ui, scene))
+    cursor = scene.moment.standing if scene.selected is None else scene.selected
+    board_area(ui, space.rest, scene.view, pick=scene.select, cursor=cursor, move_node=scene.change_world)
+    if table:
+        _draw_table(ui, table, scene)
+    _draw_notice(ui, notice, scene)
+    _draw_footer(ui, footer, scene)
+
+
+def _cut_table(ui: Ui, space: Space, scene: "LearnScene") -> Rect:
+    """Beside the world or beneath it, whichever leaves the world larger."""
+    world, (width, height) = scene.world, space.rest.size
+    rows, columns = _GRAPH_SHAPE if isinstance(world, GraphWorld) else world.cells.shape
+    wide, tall = table_width(ui, scene.run.problem), ui.px(_SHORTEST_TABLE)
+    if min((width - wide) / columns, height / rows) >= min(width / columns, (height - tall) / rows):
+        return space.right(wide / ui.theme.scale)
+    return space.bottom(max(tall, height - width * rows / columns - ui.px(8)) / ui.theme.scale)
+
+
+def _agent(scene: "LearnScene") -> Agent:
+    step, glide = scene.moment.step, scene.playback.glide
+    if step is None or (glide == 1 and scene.at_the_wheel and step["end"] != GOES_ON):
+        return Agent(scene.moment.standing)
+    action = int(scene.run.problem.model.action[step["pair"]])
+    if glide == 1 or scene.brisk:
+        return Agent(int(step["next"]), action=action)
+    return Agent(int(step["state"]), int(step["next"]), glide, action)
+
+
+def _shown_layer(scene: "LearnScene", agent: Agent) -> int | None:
+    """A state with the pickups, ghosts or velocity that the board shows."""
+    if isinstance(scene.world, TrackWorld) and scene.layer == "values":
+        return None
+    if scene.tab == "state" and scene.selected is not None:
+        return scene.selected
+    return int(scene.run.problem.model.starts[0]) if scene.brisk else agent.state
+
+
+def _frame(ui: Ui, scene: "LearnScene") -> Frame:
+    problem, moment, reading = scene.run.problem, scene.moment, scene.estimates.reading
+    agent, followed = _agent(scene), not scene.brisk
+    inspected = scene.selected if scene.tab == "state" else None
+    explains = followed and inspected is None and bool(scene.learner.ahead)
+    echoes = moment.echoes.strengths if moment.echoes and followed else {}
+    by_strength = sorted(echoes.items(), key=lambda echo: echo[1])
+    return Frame(
+        world=problem.world,
+        problem=problem,
+        time=ui.time,
+        values=reading.values,
+        q=reading.q if scene.layer == "q" else None,
+        policy=reading.policy,
+        layer=_shown_layer(scene, agent),
+        focus=moment.state if explains else inspected,
+        pair=moment.pair if explains else None,
+        lit={moment.read: ""} if explains and moment.read is not None else {},
+        marked=() if reading.wrong is None else reading.wrong,
+        glow={
+            state_of(problem.model, pair): strength for pair, strength in by_strength if pair != moment.pair
+        },
+        path=() if followed and scene.learner.ahead else [*moment.path, agent.state],
+        agent=agent,
+    )
+
+
+def _draw_table(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    moment, table = scene.moment, scene.table
+    frame = TableFrame(
+        problem=scene.run.problem,
+        q=scene.estimates.reading.q,
+        scale=scene.view.scale or ColourScale.of_values([0]),
+        pair=moment.pair,
+        state=moment.state,
+        read=moment.read,
+        echoes=moment.echoes.strengths if moment.echoes else None,
+    )
+    table.draw(ui, rect, frame)
+    control = ui.add(Control("Table rows", rect, wheel=lambda _, turn: table.scroll(-_ROWS_A_TURN * turn)))
+    control.click = lambda pointer: scene.select(table.state_at(pointer.at))
+    control.nudge = lambda across, down: table.scroll(down + 10 * across)
+
+
+def _draw_notice(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    problem, standing = scene.run.problem, scene.moment.standing
+    if scene.at_the_wheel:
+        space = Space(ui, rect)
+        ui.text("Your move", space.left(86).midleft, face="bold", colour=ui.colours.accent)
+        steering_buttons(ui, space.rest, problem, standing, scene.steer)
+        return
+    steering_keys(ui, problem, standing, scene.steer)
+    caveats = scene.learner.caveats(scene.run)
+    text = caveats[0] if caveats else _about_the_layer(scene) or problem.world.about
+    ui.text(
+        text,
+        rect.midleft,
+        size=SMALL,
+        colour=ui.colours.text if caveats else ui.colours.muted,
+        width=rect.width,
+    )
+    if text:
+        ui.hint(rect, " ".join(caveats) or text)
+
+
+def _about_the_layer(scene: "LearnScene") -> str:
+    layout, state = scene.run.problem.layout, _shown_layer(scene, _agent(scene))
+    if state is None:
+        return "Each cell shows its best velocity."
+    if isinstance(scene.world, TrackWorld):
+        return (
+            f"Every velocity has its own values. These are for: {layout.describe(state).rpartition(', ')[2]}."
+        )
+    if getattr(layout, "pickups", ()):
+        taken = layout.describe(state).rpartition(", ")[2]
+        return f"Pickups are part of the state, so each set has its own values. These are for: {taken}."
+    return "These values hold for the ghosts and food as shown." if hasattr(layout, "ghost_cells") else ""
+
+
+def _draw_footer(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    space = Space(ui, rect, gap=6)
+
+    def switch(label: str, on: bool, change: Callable[[bool], object], key: str, tip: str) -> None:
+        button(
+            ui,
+            space.right(button_width(ui, label) - 6),
+            label,
+            partial(change, not on),
+            key=key,
+            tip=tip,
+            selected=on,
+        )
+
+    switch("Take the wheel", scene.at_the_wheel, scene.set_wheel, "k", "Steer, and it learns from your moves")
+    wrong = "Cross the states whose greedy action is not among the best"
+    switch("Mark wrong", scene.marks_wrong, partial(setattr, scene, "marks_wrong"), "m", wrong)
+    switch(
+        "Q-table",
+        scene.shows_table,
+        partial(setattr, scene, "shows_table"),
+        "t",
+        "Show the table of states and actions",
+    )
+    place = space.right(segmented_width(ui, LAYERS))
+    segmented(
+        ui, place, "Show", LAYERS, scene.layer, partial(setattr, scene, "layer"), tips=_LAYER_TIPS, key="v"
+    )
+    if space.rest.width > ui.px(130):
+        scene.view.legend(ui, centred(ui, space.rest, 260, 20).move_to(left=space.rest.left))

@@ -1,0 +1,48 @@
+"""The step that a learner has just made."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.clock import Record
+from solvers.learning import Learner
+from solvers.learning.learner import Echoes, last_update, recent_steps
+from solvers.learning.mind import GOES_ON, Update
+from solvers.mdp import Model
+from solvers.run import Run
+
+_TRAIL = 40  # steps
+
+
+def state_of(model: Model, pair: int) -> int:
+    return int(model.first_pair.searchsorted(np.uint32(pair), side="right")) - 1
+
+
+class Moment(NamedTuple):
+    standing: int  # the state that the agent acts from next
+    step: Record | None
+    path: list[int]  # the states of its episode, lately, up to where it began
+    pair: int | None  # updated last, like the next three
+    state: int | None
+    read: int | None  # the state whose value the target took
+    update: Update | None
+    echoes: Echoes | None
+
+    @classmethod
+    def of(cls, learner: Learner, run: Run) -> "Moment":
+        steps = recent_steps(run, _TRAIL)
+        ends = np.flatnonzero(steps["end"][:-1] != GOES_ON)
+        path = steps["state"][ends[-1] + 1 if len(ends) else 0 :].tolist()
+        pair, update = last_update(run) or (None, None)
+        state = None if pair is None else state_of(run.problem.model, pair)
+        taught = steps["next"][steps["pair"] == pair] if learner.ahead else []
+        return cls(
+            standing=int(run.memory.agent["state"][0]),
+            step=steps[-1] if len(steps) else None,
+            path=path,
+            pair=pair,
+            state=state,
+            read=int(taught[-1]) if len(taught) else None,
+            update=update,
+            echoes=learner.echoes(run) if update else None,
+        )

@@ -1,0 +1,142 @@
+"""The Learn scene's state, and how it changes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from pygame import Rect
+
+from game.greedy_curve import GreedyCurve
+from game.scenes.learn.board import LAYERS, draw_board
+from game.scenes.learn.estimates import Estimates
+from game.scenes.learn.moment import Moment
+from game.scenes.learn.side import TABS, draw_side
+from game.scenes.run_scene import RunScene
+from game.scenes.transport import draw_transport
+from game.ui.frame import Ui
+from game.views.q_table import QTable
+from game.views.world_view import WorldView
+from solvers.clock import Unit
+from solvers.formats.tables import Table
+from solvers.learning import LEARNERS, Learner
+from solvers.learning.mind import GOES_ON
+from solvers.problem import Problem
+from solvers.worlds import TrackWorld
+from solvers.worlds.description import Rule
+
+if TYPE_CHECKING:
+    from game.app import App
+
+_FASTEST_FOLLOWED = 20  # steps a second
+
+
+class LearnScene(RunScene):
+    algorithms = LEARNERS
+    curve: GreedyCurve
+    estimates: Estimates
+    moment: Moment
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.view = WorldView()
+        self.table = QTable()
+        self.layer = "values" if isinstance(self.world, TrackWorld) else "q"
+        self.tab = "update"
+        self.shows_table = True
+        self.marks_wrong = False
+        self.at_the_wheel = False
+        self.selected: int | None = None
+        self._selected_in: Problem | None = None
+        self._followed: object = None
+
+    @property
+    def learner(self) -> Learner:
+        """The one that is running. `algorithm` is already the next while its kernel loads."""
+        return LEARNERS[self.run.algorithm.name]
+
+    @property
+    def brisk(self) -> bool:
+        """Whether it runs too fast for the eye to follow single steps."""
+        playback = self.playback
+        return playback.moving and (playback.unit is not Unit.TICK or playback.speed > _FASTEST_FOLLOWED)
+
+    def run_started(self) -> None:
+        self.curve = GreedyCurve(self.timeline, self.app.jobs)
+        self.estimates = Estimates(self.app.jobs, self.run)
+
+    def update(self, elapsed: float) -> None:
+        super().update(elapsed)
+        run = self.run
+        self.curve.update()
+        self.estimates.update(
+            run, elapsed, self.timeline.revision, arrows=self.view.detailed, marks=self.marks_wrong
+        )
+        self.moment = Moment.of(self.learner, run)
+        self.at_the_wheel &= not self.playback.playing
+        if self._selected_in is not run.problem:
+            self._keep_selection(run.problem)
+        if self._followed != (run, run.tick) and not self.brisk:
+            self._followed = (run, run.tick)
+            self._follow_agent()
+        self.table.glide(elapsed)
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        regions = self.regions(ui, rect)
+        draw_board(ui, regions.board, self)
+        if regions.side:
+            draw_side(ui, regions.side, self)
+        draw_transport(ui, regions.transport, self.playback, self._caption())
+
+    def set_wheel(self, taken: bool) -> None:
+        self.at_the_wheel = taken
+        if taken:
+            self.playback.pause()
+        else:
+            self.playback.play()
+
+    def steer(self, action: int) -> None:
+        self.set_wheel(True)
+        self.timeline.steer(action)
+
+    def select(self, state: int | None) -> None:
+        self.selected = state
+        if state is not None:
+            self.tab = "state"
+            self.table.centre_on(state)
+        elif self.tab == "state":
+            self.tab = "update"
+
+    def start_over_with(self, **changes: Any) -> None:
+        """For the settings that matter only at the first step."""
+        self.choose(self.learner.name, replace(self.run.settings, **changes))
+
+    def view_state(self) -> dict[str, Any]:
+        return {"tab": self.tab, "layer": self.layer, "table": self.shows_table, "wrong": self.marks_wrong}
+
+    def set_view_state(self, state: Mapping[str, Any]) -> None:
+        table = Table(dict(state), "the view")
+        self.tab = str(Rule("", "", tuple(TABS)).read("tab", table.get("tab", str, self.tab)))
+        self.layer = str(Rule("", "", tuple(LAYERS)).read("layer", table.get("layer", str, self.layer)))
+        self.shows_table = table.get("table", bool, self.shows_table)
+        self.marks_wrong = table.get("wrong", bool, self.marks_wrong)
+        table.finish()
+
+    def _keep_selection(self, problem: Problem) -> None:
+        """An edit renumbers the states."""
+        if self.selected is not None and self._selected_in is not None:
+            same = (problem.layout.keys() == self._selected_in.layout.keys()[self.selected]).nonzero()[0]
+            self.selected = int(same[0]) if len(same) else None
+        self._selected_in = problem
+
+    def _follow_agent(self) -> None:
+        moment = self.moment
+        state = moment.standing if moment.step is None else int(moment.step["state"])
+        self.table.centre_on(state)
+        if self.view.camera.zoomed and self.at_the_wheel:
+            self.view.follow(state)
+
+    def _caption(self) -> str:
+        run, step = self.run, self.moment.step
+        if step is not None and step["end"] != GOES_ON:
+            return f"Episode {run.round:,} is over  ·  {run.tick:,} steps in all"
+        return f"Episode {run.round + 1:,}  ·  {run.tick:,} steps in all"

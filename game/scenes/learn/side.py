@@ -1,0 +1,166 @@
+"""The column that explains: the learner and its settings, its latest update, and its progress."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.scenes.learn.inspector import draw_inspector
+from game.scenes.rule_controls import show_all_rules
+from game.scenes.setting_controls import setting_control
+from game.ui.controls import button, dropdown, segmented
+from game.ui.dialogs import Sheet
+from game.ui.frame import Ui
+from game.ui.layout import ROW, Space
+from game.ui.sliders import SLIDER_ROW
+from game.ui.theme import SMALL
+from game.views.chart import draw_chart
+from game.views.equation import action_name
+from game.views.learning_chart import learning_chart, verdict
+from game.views.pseudocode import draw_pseudocode
+from game.views.update import LINE, draw_rule, draw_update
+from solvers.learning import LEARNERS
+from solvers.learning.mind import EXPLORING, GOES_ON, GREEDY, STEERED, WAITING
+
+if TYPE_CHECKING:
+    from game.scenes.learn.scene import LearnScene
+
+TABS = {"update": "Update", "chart": "Chart", "code": "Code", "state": "State"}
+_TAB_TIPS = {
+    "update": "The latest update, with its numbers",
+    "chart": "Learning so far, against the optimum",
+    "code": "The algorithm",
+    "state": "One state's Q values against the exact ones. Click a state to choose it",
+}
+_TITLES = {name: learner.title for name, learner in LEARNERS.items()}
+_REASONS = {GREEDY: "greedy", EXPLORING: "exploring", STEERED: "your move"}
+_PADDING, _SHORTEST_CHART = 12, 150  # points
+_UPDATE_HEIGHT = 7 * LINE + 4
+
+
+def draw_side(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    space = Space(ui, rect, gap=8)
+    sliders = len(scene.learner.tunables)
+    _draw_settings(ui, ui.panel(space.top(ROW + sliders * SLIDER_ROW + 2 * _PADDING), _PADDING), scene)
+
+    # The chart has a panel of its own under the update, where there is room.
+    needed = 30 + 6 + _UPDATE_HEIGHT + LINE * _has_echoes(scene) + 2 * _PADDING
+    shares = scene.tab == "update" and space.rest.height >= ui.px(needed + _SHORTEST_CHART)
+    inside = Space(ui, ui.panel(space.top(needed) if shares else space.rest, _PADDING), gap=6)
+    segmented(
+        ui, inside.top(30), "Panel", TABS, scene.tab, partial(setattr, scene, "tab"), tips=_TAB_TIPS, key="p"
+    )
+    draw = {"update": _draw_step, "chart": _draw_progress, "code": _draw_code, "state": draw_inspector}
+    draw[scene.tab](ui, inside.rest, scene)
+    if shares:
+        _draw_progress(ui, ui.panel(space.rest, 10), scene)
+
+
+def _has_echoes(scene: "LearnScene") -> bool:
+    return scene.learner.echoes(scene.run) is not None
+
+
+def _draw_settings(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    space = Space(ui, rect, gap=0)
+    top = Space(ui, space.top(), gap=6)
+    space.top(4)
+    button(
+        ui,
+        top.right(68),
+        "More",
+        partial(_show_all_settings, scene),
+        key="o",
+        tip="All of the learner's settings",
+    )
+    button(
+        ui,
+        top.right(68),
+        "Rules",
+        partial(show_all_rules, scene),
+        key="y",
+        tip="γ and the world's other rules",
+    )
+    dropdown(ui, top.rest, "Learner", _TITLES, scene.algorithm.name, scene.choose, key="l")
+    for name in scene.learner.tunables:
+        setting_control(ui, space.top(SLIDER_ROW), scene.run, name, scene.change_settings)
+
+
+def _show_all_settings(scene: "LearnScene") -> None:
+    finals = [f"final_{name}" for name in ("epsilon", "alpha") if name in scene.learner.tunables]
+    names, from_scratch = [*finals, "episodes", "max_steps"], ["initial_q", "seed"]
+
+    def fill(ui: Ui, rect: Rect) -> None:
+        with ui.scrolling("All settings", rect) as space:
+            for name in names:
+                setting_control(ui, space.top(), scene.run, name, scene.change_settings)
+            ui.text("These start the run again:", space.top(24).midleft, size=SMALL, colour=ui.colours.muted)
+            for name in from_scratch:
+                setting_control(ui, space.top(), scene.run, name, scene.start_over_with)
+
+    height = 112 + (len(names) + len(from_scratch)) * (ROW + 8)
+    scene.app.show(Sheet(f"Settings of {scene.learner.title}", (540, height), fill))
+
+
+def _draw_step(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    run, moment, learner = scene.run, scene.moment, scene.learner
+    table, ahead = learner.symbols(run)
+    with ui.scrolling("Update terms", rect, gap=0) as space:
+        heading = space.top(LINE + 2)
+        ui.text(_heading(scene), heading.midleft, face="bold", width=heading.width)
+        draw_rule(ui, space.top(LINE + 2), table, ahead)
+        if moment.update:
+            draw_update(ui, space, moment.update, run.problem.model.gamma if ahead else None, table)
+        if moment.echoes:
+            line = space.top(LINE)
+            ui.text(
+                moment.echoes.caption, line.midleft, size=SMALL, colour=ui.colours.violet, width=line.width
+            )
+        elif note := _note(scene):
+            height = ui.paragraph_height(note, rect.width, SMALL)
+            ui.paragraph(note, space.top_pixels(height), size=SMALL, colour=ui.colours.muted)
+
+
+def _heading(scene: "LearnScene") -> str:
+    problem, moment = scene.run.problem, scene.moment
+    if moment.state is None:
+        return "No update yet"
+    place = problem.layout.describe(moment.state)
+    heading = f"{place}: {action_name(problem, problem.model.action[moment.pair])}"
+    if scene.learner.ahead and moment.step is not None and moment.step["pair"] == moment.pair:
+        heading += f" ({_REASONS[moment.step['why']]})"
+    return heading
+
+
+def _note(scene: "LearnScene") -> str:
+    """Why there is no update of this very step, if there is none."""
+    agent, step = scene.run.memory.agent[0], scene.moment.step
+    if agent["promised"] == WAITING and scene.moment.update is None:
+        return "SARSA needs your next move before it can update."
+    if scene.learner.ahead or step is None:
+        return ""
+    if step["end"] == GOES_ON:
+        return f"Waiting for the episode's end: {agent['steps']:,} steps so far."
+    return "The episode is over. The last of its updates is shown." if scene.moment.update else ""
+
+
+def _draw_progress(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    space, timeline, latest = Space(ui, rect, gap=2), scene.timeline, scene.curve.latest
+    line = space.top(20)
+    ui.text(
+        verdict(latest.grade) if latest else "Greedy policy: …", line.midleft, face="bold", width=line.width
+    )
+    ui.hint(
+        rect,
+        "Earned: the discounted return while exploring. Greedy policy: its exact value without exploring.",
+    )
+    episode = scene.run.round if timeline.tick < timeline.end else None
+    optimum = latest.grade.optimum if latest else float("nan")
+    draw_chart(
+        ui,
+        space.rest,
+        learning_chart(timeline.whole_curves(), scene.curve.samples, optimum, ui.colours, episode),
+    )
+
+
+def _draw_code(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    draw_pseudocode(ui, rect, scene.learner.pseudocode, None)
