@@ -45,7 +45,7 @@ def short_name(problem: Problem, state: int) -> str:
     elif hasattr(layout, "ghost_cells"):
         more = f" #{state}"
     elif layout.pickups:
-        more = " " + "".join("○●"[layout.taken[state] >> bit & 1] for bit in range(len(layout.pickups)))
+        more = " " + "".join("·●"[layout.taken[state] >> bit & 1] for bit in range(len(layout.pickups)))
     return f"{row},{column}{more}"
 
 
@@ -59,9 +59,10 @@ def _label_width(canvas: Canvas, problem: Problem) -> int:
     return min(max(widest, canvas.px(36)) + canvas.px(14), canvas.px(150))
 
 
-def table_width(canvas: Canvas, problem: Problem) -> int:
-    """The pixels that all of the columns need."""
-    return _label_width(canvas, problem) + len(problem.layout.action_names) * canvas.px(_NARROWEST + 6)
+def table_size(canvas: Canvas, problem: Problem) -> tuple[int, int]:
+    """The pixels that the whole table needs."""
+    columns = len(problem.layout.action_names) * canvas.px(_NARROWEST + 6)
+    return _label_width(canvas, problem) + columns, (row_count(problem) + 1) * canvas.px(_ROW)
 
 
 class QTable:

@@ -12,11 +12,13 @@ from game.scenes.steering import steering_buttons, steering_keys
 from game.ui.controls import button, button_width, segmented, segmented_width
 from game.ui.frame import Ui
 from game.ui.input import Control
-from game.ui.layout import Space, centred
+from game.ui.layout import Space, centred, rows
 from game.ui.theme import SMALL
+from game.views.equation import plain
 from game.views.frame import Agent, Frame
-from game.views.q_table import TableFrame, table_width
+from game.views.q_table import TableFrame, table_size
 from game.views.scales import ColourScale
+from solvers.learning.learner import in_force
 from solvers.learning.mind import GOES_ON
 from solvers.worlds import GraphWorld, TrackWorld
 
@@ -26,13 +28,13 @@ if TYPE_CHECKING:
 LAYERS = {"q": "Q", "values": "Values"}
 _LAYER_TIPS = {"q": "What it believes each action is worth", "values": "Each state's best Q"}
 _SHORTEST_TABLE = 160  # points
-_GRAPH_SHAPE = (3, 4)
+_GRAPH_SHAPE = (1, 2)
 _ROWS_A_TURN = 3
 
 
 def draw_board(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
-    space = Space(ui, ui.panel(rect, 12), gap=8)
-    footer, notice = space.bottom(), space.top(32 if scene.at_the_wheel else 20)
+    space = Space(ui, ui.panel(rect, 10), gap=6)
+    footer, notice = space.bottom(), space.top(36)
     table = _cut_table(ui, space, scene) if scene.shows_table else None
     scene.view.draw(ui, space.rest, _frame(ui, scene))
     cursor = scene.moment.standing if scene.selected is None else scene.selected
@@ -46,11 +48,12 @@ def draw_board(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
 def _cut_table(ui: Ui, space: Space, scene: "LearnScene") -> Rect:
     """Beside the world or beneath it, whichever leaves the world larger."""
     world, (width, height) = scene.world, space.rest.size
-    rows, columns = _GRAPH_SHAPE if isinstance(world, GraphWorld) else world.cells.shape
-    wide, tall = table_width(ui, scene.run.problem), ui.px(_SHORTEST_TABLE)
-    if min((width - wide) / columns, height / rows) >= min(width / columns, (height - tall) / rows):
+    down, across = _GRAPH_SHAPE if isinstance(world, GraphWorld) else world.cells.shape
+    wide, whole = table_size(ui, scene.run.problem)
+    tall = min(whole, ui.px(_SHORTEST_TABLE), height * 0.45)
+    if min((width - wide) / across, height / down) >= min(width / across, (height - tall) / down):
         return space.right(wide / ui.theme.scale)
-    return space.bottom(max(tall, height - width * rows / columns - ui.px(8)) / ui.theme.scale)
+    return space.bottom(max(tall, min(whole, height - width * down / across - ui.px(8))) / ui.theme.scale)
 
 
 def _agent(scene: "LearnScene") -> Agent:
@@ -125,16 +128,17 @@ def _draw_notice(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         return
     steering_keys(ui, problem, standing, scene.steer)
     caveats = scene.learner.caveats(scene.run)
-    text = caveats[0] if caveats else _about_the_layer(scene) or problem.world.about
-    ui.text(
-        text,
-        rect.midleft,
-        size=SMALL,
-        colour=ui.colours.text if caveats else ui.colours.muted,
-        width=rect.width,
-    )
-    if text:
-        ui.hint(rect, " ".join(caveats) or text)
+    lines = [line for line in (*caveats, _about_the_layer(scene), _optimism(scene), problem.world.about) if line]
+    for line, place in zip(lines, rows(ui, rect, 2, gap=0), strict=False):
+        ink = ui.colours.text if line in caveats else ui.colours.muted
+        ui.text(line, place.midleft, size=SMALL, colour=ink, width=rect.width)
+    if lines:
+        ui.hint(rect, " ".join(lines))
+
+
+def _optimism(scene: "LearnScene") -> str:
+    initial = in_force(scene.run, "initial_q")
+    return f"Q starts at {plain(initial)}: a hopeful agent tries everything before it settles." if initial > 0 else ""
 
 
 def _about_the_layer(scene: "LearnScene") -> str:
