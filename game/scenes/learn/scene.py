@@ -40,9 +40,10 @@ class LearnScene(RunScene):
         super().__init__(app)
         self.view = WorldView()
         self.table = QTable()
-        self.layer = "values" if isinstance(self.world, TrackWorld) else "q"
+        on_track = isinstance(self.world, TrackWorld)
+        self.layer = "values" if on_track else "q"
         self.tab = "update"
-        self.shows_table = True
+        self.shows_table = not on_track  # nine columns leave little room for the track
         self.marks_wrong = False
         self.at_the_wheel = False
         self.selected: int | None = None
