@@ -14,9 +14,8 @@ from solvers.errors import InputError
 PROGRAM = "bellman-arcade"
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
-_SPELLED = dict(
-    zip("γαελπ∞×−→←“”′…", ['gamma', 'alpha', 'epsilon', 'lambda', 'pi', 'inf', 'x', '-', '->', '<-', '"', '"', "'", '...'], strict=True)
-)
+_LETTERS = {"γ": "gamma", "α": "alpha", "ε": "epsilon", "λ": "lambda", "π": "pi", "∞": "inf"}
+_SPELLED = _LETTERS | {"×": "x", "−": "-", "→": "->", "“": '"', "”": '"', "′": "'", "…": "..."}
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -54,13 +53,14 @@ def _run(words: list[str]) -> int:
         module.run(parser.parse_args(words))
         return 0
 
-    from game.commands.output import print_report  # the window starts sooner without rich
+    from game.commands.output import Report, print_report  # the window starts sooner without rich
 
     parser.add_argument("--json", action="store_true", help="print one JSON object, for scripts")
     arguments = parser.parse_args(words)
-    print_report(module.run(arguments), as_json=arguments.json)
+    report: Report = module.run(arguments)
+    print_report(report, as_json=arguments.json)
     sys.stdout.flush()
-    return 0
+    return report.status
 
 
 def _command_list() -> str:

@@ -25,7 +25,7 @@ STEP = np.dtype(
 
 
 class Terms(NamedTuple):
-    """What each step adds to the total and to the return. A terminal that is worth something adds one more."""
+    """What each step adds to the total and to the return. A terminal with a value adds one more."""
 
     plain: Floats
     discounted: Floats

@@ -15,7 +15,9 @@ from solvers.jit import engine_fingerprint
 from solvers.learning import LEARNERS
 from solvers.planning import PLANNERS
 from solvers.problem import Problem, build
+from solvers.rollouts import Swarm
 from solvers.run import Algorithm, Run
+from solvers.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
 
 
@@ -38,9 +40,18 @@ def _algorithm(algorithm: Algorithm) -> None:
     run.values(), run.action_values(), run.policy()
 
 
+def _rollouts() -> None:
+    problem = _grid()
+    Swarm(problem.model, problem.optimum.policy, 1, seed=0).walk(1)
+    trajectory = Trajectory(problem.model, 0, 1000)
+    trajectory.follow(problem.optimum.policy, 1000)
+    trajectory.terms(trajectory.length)
+
+
 STAGES: dict[str, Callable[[], object]] = {
     "exact": _exact,
     "track": _track,
+    "rollouts": _rollouts,
     "chase": lambda: _grid(mode="chase"),
     **{name: partial(_algorithm, algorithm) for name, algorithm in (PLANNERS | LEARNERS).items()},
 }

@@ -23,6 +23,7 @@ class Report(NamedTuple):
     data: Callable[[], dict[str, Any]]  # pass any float that may not be finite through `json_number`
     text: Callable[[Console], Iterable[RenderableType]]  # strings are printed as they are, never as markup
     notes: tuple[str, ...] = ()
+    status: int = 0  # the exit status
 
 
 def json_number(value: float) -> float | str:

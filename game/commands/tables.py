@@ -115,14 +115,13 @@ def _cells(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> l
             for line in map(zip, answer.action_table(), world.cells)
         ]
     widest_mark = max(len(mark) for row in marks for mark in row) if isinstance(world, GridWorld) else 0
-    for decimals in (2, 1, 0):
+    for decimals, gap in ((2, " "), (2, ""), (1, ""), (0, "")):
         numbers = [["" if value is None else number(value, decimals) for value in row] for row in values]
         widest = max(len(text) for row in numbers for text in row)
-        width = widest + widest_mark + (3 if widest_mark else 1)
-        if width * shape[1] <= console.width:
+        if (1 + widest + widest_mark + 2 * len(gap)) * shape[1] <= console.width:
             return [
                 [
-                    (f" {text:>{widest}} {mark}" if text else mark.center(width)).ljust(width)[:width]
+                    f" {text or mark:>{widest}}{gap}{mark if text else '':<{widest_mark}}{gap}"
                     for text, mark in line
                 ]
                 for line in map(zip, numbers, marks)

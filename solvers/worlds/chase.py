@@ -1,4 +1,4 @@
-"""The rules and the layout of a chase. A state is the pellets left, where the ghosts are, and Pac-Man's cell."""
+"""The layout of a chase. A state is the pellets left, where the ghosts are, and Pac-Man's cell."""
 
 from dataclasses import dataclass
 from typing import Any
