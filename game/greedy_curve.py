@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from functools import partial
 from operator import attrgetter
+from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from solvers.run import Run
 from solvers.timeline import Timeline
 
 _WAITING_BYTES = 32_000_000  # of copied tables; past it, a sample is skipped rather than waited for
+_SECONDS_A_JOB = 0.1
 _MOST_SAMPLES = 3000
 _DOUBLING_BITS = 4  # 2⁴ samples each time the run doubles in length
 
@@ -37,8 +39,7 @@ class GreedyCurve:
         self.samples: list[Sample] = []  # in order, up to the furthest tick reached
         self._timeline, self._jobs = timeline, jobs
         self._at_rest: Sample | None = None  # where the run stopped between two samples
-        self._waiting: list[_Snapshot] = []
-        self._asked: set[int] = set()  # ticks that are waiting or being graded
+        self._waiting: dict[int, _Snapshot] = {}  # by tick, until graded
         self._history = (timeline.revision, timeline.segments[-1])
         self._tick_last_frame = timeline.tick
         timeline.watcher = self._watch
@@ -57,17 +58,18 @@ class GreedyCurve:
         self._forget_discarded()
         run = self._timeline.run
         resting, self._tick_last_frame = run.tick == self._tick_last_frame, run.tick
-        if resting and not self._asked and not (self.latest and self.latest.tick == run.tick):
+        graded = run.tick in self._waiting or (self.latest is not None and self.latest.tick == run.tick)
+        if resting and not graded and all(each.on_curve for each in self._waiting.values()):
             self._ask(run, on_curve=self._next_due(run, run.tick - 1) == run.tick)
         self._start_job()
 
     def _watch(self, run: Run) -> int:
         """Called before each slice of the run. Returns the tick at which to be called again."""
         self._forget_discarded()
-        if self._next_due(run, run.tick - 1) == run.tick and run.tick not in self._asked:
+        if self._next_due(run, run.tick - 1) == run.tick and run.tick not in self._waiting:
             index = bisect_left(self.samples, run.tick, key=_tick_of)
             known = index < len(self.samples) and self.samples[index].tick == run.tick
-            if not known and len(self._asked) * run.memory.q.nbytes < _WAITING_BYTES:
+            if not known:
                 self._ask(run, on_curve=True)
         return self._next_due(run, run.tick)
 
@@ -81,22 +83,24 @@ class GreedyCurve:
         return begins + (((since >> shift) + 1) << shift)
 
     def _ask(self, run: Run, on_curve: bool) -> None:
+        if len(self._waiting) * run.memory.q.nbytes > _WAITING_BYTES:
+            return
         episode = run.round + bool(run.memory.agent["steps"][0])
-        self._waiting.append(_Snapshot(run.tick, episode, run.problem, run.action_values().copy(), on_curve))
-        self._asked.add(run.tick)
+        q = run.action_values().copy()
+        self._waiting[run.tick] = _Snapshot(run.tick, episode, run.problem, q, on_curve)
 
     def _start_job(self) -> None:
         if self._waiting and not self._jobs.busy(self):
-            batch, self._waiting = self._waiting, []
+            batch = list(reversed(self._waiting.values()))  # the newest matters most
             learner = self._timeline.run.algorithm
             assert isinstance(learner, Learner)
-            self._jobs.start(self, partial(_grade_all, learner, batch), partial(self._accept, batch))
+            self._jobs.start(self, partial(_grade_some, learner, batch), partial(self._accept, batch))
 
     def _accept(self, batch: list[_Snapshot], grades: list[Grade]) -> None:
         self._forget_discarded()
-        for snapshot, result in zip(batch, grades, strict=True):
-            if snapshot.tick in self._asked and all(snapshot.tick != each.tick for each in self._waiting):
-                self._asked.remove(snapshot.tick)
+        for snapshot, result in zip(batch, grades, strict=False):
+            if self._waiting.get(snapshot.tick) is snapshot:
+                del self._waiting[snapshot.tick]
                 sample = Sample(snapshot.tick, snapshot.episode, result)
                 if snapshot.on_curve:
                     self.samples.append(sample)
@@ -113,12 +117,13 @@ class GreedyCurve:
         if self._history[0] != timeline.revision or self._history[1] is not timeline.segments[-1]:
             self._history, end = (timeline.revision, timeline.segments[-1]), timeline.end
             del self.samples[bisect_left(self.samples, end, key=_tick_of) :]
-            self._waiting = [each for each in self._waiting if each.tick < end]
-            self._asked = {tick for tick in self._asked if tick < end}
+            self._waiting = {tick: each for tick, each in self._waiting.items() if tick < end}
             self._at_rest = None
 
 
-def _grade_all(learner: Learner, batch: list[_Snapshot]) -> list[Grade]:
+def _grade_some(learner: Learner, batch: list[_Snapshot]) -> list[Grade]:
+    """The grades of the first few: as many as can be done without holding up the newest for long."""
+    deadline = thread_time() + _SECONDS_A_JOB
     grades: list[Grade] = []
     last: tuple[Problem, Policy] | None = None
     for snapshot in batch:
@@ -126,4 +131,6 @@ def _grade_all(learner: Learner, batch: list[_Snapshot]) -> list[Grade]:
         unchanged = last is not None and last[0] is snapshot.problem and np.array_equal(last[1], policy)
         grades.append(grades[-1] if unchanged else grade(snapshot.problem, policy))
         last = snapshot.problem, policy
+        if thread_time() > deadline:
+            break
     return grades

@@ -23,9 +23,10 @@ class Watched:
 
     def go(self, tick):
         self.timeline.seek(tick)
-        for _ in range(4):
+        self.curve.update()
+        self.curve.update()
+        while self.jobs.settle():
             self.curve.update()
-            self.jobs.settle()
 
     def check(self):
         """Every sample is what a rewind to its tick finds."""

@@ -113,7 +113,7 @@ def _draw_table(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         read=moment.read,
         echoes=moment.echoes.strengths if moment.echoes else None,
     )
-    table.draw(ui, rect, frame)
+    scene.held_table.draw(ui, rect, partial(table.draw, ui, rect, frame), hold=scene.brisk)
     control = ui.add(Control("Table rows", rect, wheel=lambda _, turn: table.scroll(-_ROWS_A_TURN * turn)))
     control.click = lambda pointer: scene.select(table.state_at(pointer.at))
     control.nudge = lambda across, down: table.scroll(down + 10 * across)
@@ -128,7 +128,9 @@ def _draw_notice(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         return
     steering_keys(ui, problem, standing, scene.steer)
     caveats = scene.learner.caveats(scene.run)
-    lines = [line for line in (*caveats, _about_the_layer(scene), _optimism(scene), problem.world.about) if line]
+    lines = [
+        line for line in (*caveats, _about_the_layer(scene), _optimism(scene), problem.world.about) if line
+    ]
     for line, place in zip(lines, rows(ui, rect, 2, gap=0), strict=False):
         ink = ui.colours.text if line in caveats else ui.colours.muted
         ui.text(line, place.midleft, size=SMALL, colour=ink, width=rect.width)
@@ -138,7 +140,11 @@ def _draw_notice(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
 
 def _optimism(scene: "LearnScene") -> str:
     initial = in_force(scene.run, "initial_q")
-    return f"Q starts at {plain(initial)}: a hopeful agent tries everything before it settles." if initial > 0 else ""
+    return (
+        f"Q starts at {plain(initial)}: a hopeful agent tries everything before it settles."
+        if initial > 0
+        else ""
+    )
 
 
 def _about_the_layer(scene: "LearnScene") -> str:

@@ -14,6 +14,7 @@ from game.scenes.learn.side import TABS, draw_side
 from game.scenes.run_scene import RunScene
 from game.scenes.transport import draw_transport
 from game.ui.frame import Ui
+from game.views.held import HeldPicture
 from game.views.q_table import QTable
 from game.views.world_view import WorldView
 from solvers.clock import Unit
@@ -40,6 +41,7 @@ class LearnScene(RunScene):
         super().__init__(app)
         self.view = WorldView()
         self.table = QTable()
+        self.held_table, self.held_chart = HeldPicture(5), HeldPicture(6)
         on_track = isinstance(self.world, TrackWorld)
         self.layer = "values" if on_track else "q"
         self.tab = "update"

@@ -21,6 +21,7 @@ from game.views.pseudocode import draw_pseudocode
 from game.views.update import LINE, draw_rule, draw_update
 from solvers.learning import LEARNERS
 from solvers.learning.mind import EXPLORING, GOES_ON, GREEDY, STEERED, WAITING
+from solvers.mdp import start_value
 
 if TYPE_CHECKING:
     from game.scenes.learn.scene import LearnScene
@@ -144,17 +145,18 @@ def _note(scene: "LearnScene") -> str:
 
 
 def _draw_progress(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
+    scene.held_chart.draw(ui, rect, partial(_paint_progress, ui, rect, scene), hold=scene.brisk)
+    ui.hint(rect, "Earned: the discounted return while exploring. Greedy policy: its exact value without.")
+
+
+def _paint_progress(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     space, timeline, latest = Space(ui, rect, gap=2), scene.timeline, scene.curve.latest
-    line = space.top(20)
+    line, problem = space.top(20), scene.run.problem
     ui.text(
         verdict(latest.grade) if latest else "Greedy policy: …", line.midleft, face="bold", width=line.width
     )
-    ui.hint(
-        rect,
-        "Earned: the discounted return while exploring. Greedy policy: its exact value without exploring.",
-    )
     episode = scene.run.round if timeline.tick < timeline.end else None
-    optimum = latest.grade.optimum if latest else float("nan")
+    optimum = start_value(problem.model, problem.optimum.values)
     draw_chart(
         ui,
         space.rest,
