@@ -127,7 +127,13 @@ def _starts(core: Any, states: tuple[str, ...], notes: list[str]) -> tuple[str, 
 
 
 def _positions(core: Any, states: tuple[str, ...]) -> dict[str, tuple[float, float]]:
-    """A lake's or a cliff's states are drawn where they lie on its map."""
+    """States are drawn where they lie on the map. Taxi has one town for each passenger and destination."""
+    if isinstance(core, TaxiEnv):
+        return {END: (1.0, 1.0)} | {
+            name: ((6 * passenger + column) / 29, (6 * destination + row) / 23)
+            for name in states
+            for row, column, passenger, destination in [core.decode(int(name))]
+        }
     shape: Any = np.shape(core.desc) if isinstance(core, FrozenLakeEnv) else getattr(core, "shape", ())
     if len(shape) != 2 or shape[0] * shape[1] != len(states):
         return {}
