@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from solvers.analysis import expected_visits
+from solvers.analysis.mixing import level_out
 from solvers.folders import cache_folder
 from solvers.jit import engine_fingerprint
 from solvers.learning import LEARNERS
@@ -30,7 +32,11 @@ def _track() -> Problem:
 
 
 def _exact() -> None:
-    _ = _grid().optimum, _grid(gamma=1).optimum
+    for problem in (_grid(), _grid(gamma=1, step_reward=0)):
+        expected_visits(problem.model, problem.optimum.policy)
+    cells = np.eye(1, 256, dtype=np.uint8).reshape(16, 16)
+    level_out(_grid().model, 1.0)
+    _ = build(GridWorld(cells=cells, gamma=1)).optimum
 
 
 def _algorithm(algorithm: Algorithm) -> None:

@@ -2,7 +2,8 @@
 
 from solvers.analysis.evaluation import evaluate, evaluate_starts, expected_visits
 from solvers.analysis.fates import why_not_finite
-from solvers.analysis.greedy import action_values, best_pairs, greedy_policy
+from solvers.analysis.greedy import best_pairs, greedy_policy
+from solvers.analysis.lookahead import action_values
 from solvers.analysis.optimum import Solution, solve_exactly
 from solvers.analysis.routes import toward_terminals
 

@@ -17,8 +17,8 @@ from solvers.mdp import NOWHERE, Floats, Ints
 
 _RAREST = 1e-150  # a possible move never rounds to impossible
 _LARGEST = 1e290  # nor a finite total to infinity
-_BALANCED = 1e-12  # a loop's gains and losses cancel if they agree this closely
-_LEVELS = 256
+BALANCED = 1e-12  # a loop's gains and losses cancel if they agree this closely
+_LEVELS = 4096
 
 
 class _Lists(NamedTuple):
@@ -32,7 +32,7 @@ class _Lists(NamedTuple):
 
 
 class _Queue(NamedTuple):
-    """The states that are left, in rings by how many moves taking them out would reroute."""
+    """The states that are left, in rings by how many moves taking them out would add."""
 
     after: Ints  # n states, then the head of each level's ring
     before: Ints
@@ -63,7 +63,7 @@ def eliminate(chain: Chain, budget: float = math.inf) -> Factors | None:
     """Take out every state, cheapest first. Gives up, with None, after rerouting `budget` moves."""
     count = len(chain.reward)
     inflow = np.bincount(chain.column, minlength=count)
-    lists = _pool(np.concatenate([np.diff(chain.first), inflow]), spare=len(chain.column))
+    lists = _pool(np.concatenate([np.diff(chain.first), inflow]), spare=4 * len(chain.column))
     ring = np.arange(count + _LEVELS)
     queue = _Queue(ring, ring.copy(), inflow)
     slot = np.full(count, NOWHERE)
@@ -77,7 +77,7 @@ def eliminate(chain: Chain, budget: float = math.inf) -> Factors | None:
             return factors
         if budget < 0:
             return None
-        old, lists = lists, _pool(lists.length, spare=needed + int(lists.length.sum()) // 2)
+        old, lists = lists, _pool(lists.length, spare=needed + 2 * int(lists.length.sum()))
         _copy_lists(old, lists)
 
 
@@ -123,7 +123,8 @@ def _unlink(queue: _Queue, state: int) -> None:
 @kernel
 def _requeue(queue: _Queue, lists: _Lists, state: int) -> None:
     _unlink(queue, state)
-    level = min(int(2 * math.sqrt(queue.inflow[state] * lists.length[state])), _LEVELS - 1)
+    added = max(queue.inflow[state] - 1, 0) * max(lists.length[state] - 1, 0)
+    level = min(int(2 * math.sqrt(added)), _LEVELS - 1)
     head = len(queue.inflow) + level
     queue.before[state], queue.after[state] = queue.before[head], head
     queue.after[queue.before[head]] = state
@@ -252,11 +253,11 @@ def _substitute(factors: Factors, totals: Floats, sizes: Floats, forward: int, b
 
 @kernel
 def _until_leaving(lap: float, size: float, leaving: float) -> float:
-    """The sum over all laps of a loop, from one lap's total, the size of its terms and the chance to leave."""
+    """The sum over all laps, from one lap's total, the size of its terms and the chance of leaving."""
     if not math.isfinite(lap):
         return lap
     if leaving > 0.0:
         return min(max(lap / leaving, -_LARGEST), _LARGEST)
-    if abs(lap) > _BALANCED * size:
+    if abs(lap) > BALANCED * size:
         return lap * math.inf
     return 0.0 if size == 0.0 else math.nan

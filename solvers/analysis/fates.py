@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solvers.analysis.elimination import BALANCED
 from solvers.analysis.improvement import improve
+from solvers.analysis.lookahead import action_values
 from solvers.analysis.routes import Routes
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy
-
-_BALANCED = 1e-12
 
 
 class Fates(NamedTuple):
@@ -32,7 +32,7 @@ def find_fates(routes: Routes) -> Fates:
     while True:
         sure, safe = routes.surely_toward(ends | farms)
         rich = routes.toward(farms, safe)
-        looping = routes.staying(~model.terminal & ~rich.reaches, routes.every_pair())
+        looping = routes.staying(~model.terminal & ~rich.reaches, np.full(len(safe), model.reward.max() > 0))
         if not (model.reward[looping] > 0).any():
             balanced = np.zeros_like(looping)
             break
@@ -46,7 +46,7 @@ def find_fates(routes: Routes) -> Fates:
         farming[search.farms] = search.choices[search.farms]
 
     swinging = routes.states_with(balanced)
-    torn = routes.toward(rich.reaches | swinging, ~sure.reaches[routes.arrivals.owner])
+    torn = routes.toward(rich.reaches | swinging, routes.pairs_in(~sure.reaches))
     fates = [rich.reaches, sure.reaches, torn.reaches]
     return Fates(
         values=np.select(fates, [np.inf, 0.0, np.nan], -np.inf),
@@ -62,10 +62,8 @@ def find_fates(routes: Routes) -> Fates:
 def _breaks_even(routes: Routes, values: Floats) -> Flags:
     """The pairs that lose nothing against `values`. A loop of them gains exactly what it loses."""
     model, finite = routes.model, np.where(np.isfinite(values), values, 0.0)
-    pair = np.repeat(np.arange(len(model.action)), np.diff(model.first_outcome))
-    onward = np.bincount(pair, model.probability * finite[model.successor], len(model.action))
     here = finite[routes.arrivals.owner]
-    return np.asarray(here - model.reward - onward <= _BALANCED * (here + np.abs(model.reward)))
+    return np.asarray(here - action_values(model, finite) <= BALANCED * (here + np.abs(model.reward)))
 
 
 def why_not_finite(model: Model, values: Floats, policy: Policy | None = None) -> dict[str, str]:

@@ -8,17 +8,9 @@ from solvers.analysis.fates import find_fates
 from solvers.analysis.routes import Routes
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices
-from solvers.operators import action_value
 
 _NOISE = 1e-13  # of a state's best value
 _FLOOR = 2e-16  # of the largest value anywhere: what is left when large terms cancel
-
-
-def action_values(model: Model, values: Floats) -> Floats:
-    """Q by pair, one step ahead of `values`."""
-    q = np.empty(len(model.action))
-    _back_up_pairs(model, np.ascontiguousarray(values, np.float64), q)
-    return q
 
 
 def best_pairs(model: Model, q: Floats, slack: float = 0.0) -> Flags:
@@ -51,17 +43,10 @@ def greedy_choices(routes: Routes, q: Floats, slack: float = 0.0) -> Ints:
         # Where ending is not best, the value is collected on the way to a loop that pays nothing.
         worthless = np.abs(q) <= slack + _NOISE * np.abs(q[np.isfinite(q)]).max(initial=0)
         resting = routes.staying(~ending.reaches, best & worthless & (model.reward == 0))
-        settling = routes.toward(routes.states_with(resting), best & ~ending.reaches[routes.arrivals.owner])
+        settling = routes.toward(routes.states_with(resting), best, avoiding=ending.reaches)
         settled = np.where(settling.pair == NOWHERE, routes.first_of(resting), settling.pair)
         choices = np.where(settling.reaches, settled, choices)
     return choices
-
-
-@kernel
-def _back_up_pairs(model: Model, values: Floats, q: Floats) -> None:
-    for state in range(len(values)):
-        for pair in range(model.first_pair[state], model.first_pair[state + 1]):
-            q[pair] = action_value(model, values, state, pair)
 
 
 @kernel

@@ -7,7 +7,6 @@ import numpy as np
 
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Ints, Model, pair_states, state_count
-from solvers.operators import pair_span, signed
 
 
 class Arrivals(NamedTuple):
@@ -19,9 +18,21 @@ class Arrivals(NamedTuple):
 
 
 class Route(NamedTuple):
-    reaches: Flags  # by state: whether it is a target, or has some chance of getting to one
-    pair: Ints  # by state: a move that heads for a target; NOWHERE on targets and where there is none
-    order: Ints  # the states that reach, nearest first
+    """The states that have some chance of getting to a target, the targets included."""
+
+    model: Model
+    usable: Flags
+    reaches: Flags
+    order: Ints  # nearest first
+    target_count: int
+
+    @property
+    def pair(self) -> Ints:
+        """By state: a move that heads for a target; NOWHERE on targets and where there is none."""
+        rank = np.full(len(self.reaches), len(self.order), np.uint32)
+        rank[self.order] = np.arange(len(self.order))
+        heading = (rank >= self.target_count) & self.reaches
+        return np.where(heading, likeliest_down(self.model, self.usable, rank), NOWHERE)
 
 
 class Routes:
@@ -36,7 +47,7 @@ class Routes:
         first = np.zeros(state_count(model) + 2, np.uint32)
         pair = np.empty(len(model.successor), np.uint32)
         _index_arrivals(model, first, pair)
-        return Arrivals(first, pair, pair_states(model))
+        return Arrivals(first, pair, pair_states(model).view(np.uint32))
 
     def every_pair(self) -> Flags:
         return np.ones(len(self.model.action), np.bool_)
@@ -44,22 +55,28 @@ class Routes:
     def states_with(self, pairs: Flags) -> Flags:
         return np.logical_or.reduceat(pairs, self.model.first_pair[:-1])
 
+    def pairs_in(self, states: Flags) -> Flags:
+        return np.repeat(states, np.diff(self.model.first_pair))
+
     def first_of(self, pairs: Flags) -> Ints:
         """Each state's first marked pair, or NOWHERE."""
         chosen = np.full(state_count(self.model), NOWHERE)
         _first_marked(self.model, pairs, chosen)
         return chosen
 
-    def toward(self, targets: Flags, usable: Flags) -> Route:
-        reaches = targets.copy()
-        pair = np.full(len(reaches), NOWHERE)
-        order = np.empty(len(reaches), np.uint32)
-        count = _search_back(self.model, self.arrivals, usable, reaches, pair, order)
-        return Route(reaches, pair, order[:count])
+    def toward(self, targets: Flags, usable: Flags, avoiding: Flags | None = None) -> Route:
+        seen = targets.copy() if avoiding is None else targets | avoiding
+        order, first = np.empty(len(seen), np.uint32), np.flatnonzero(targets)
+        order[: len(first)] = first
+        count = _search_back(self.arrivals, usable, seen, order, len(first)) if len(first) else 0
+        reaches = seen if avoiding is None else seen & ~avoiding | targets
+        return Route(self.model, usable, reaches, order[:count], len(first))
 
     def staying(self, within: Flags, usable: Flags) -> Flags:
         """The usable pairs with which one can be sure never to leave the states `within`."""
-        kept = usable & within[self.arrivals.owner]
+        kept = usable & self.pairs_in(within)
+        if not kept.any():
+            return kept
         choices = np.add.reduceat(kept, self.model.first_pair[:-1], dtype=np.int32)
         _prune(self.arrivals, kept, choices, np.empty(len(within), np.uint32))
         return kept
@@ -75,6 +92,13 @@ class Routes:
             safe = still_safe
             route = self.toward(targets, safe)
         return route, safe
+
+
+def likeliest_down(model: Model, usable: Flags, rank: Ints) -> Ints:
+    """Each state's usable pair with the best chance of leading to a state of lower rank, or NOWHERE."""
+    chosen = np.full(len(rank), NOWHERE)
+    _pick_likeliest(model, usable, rank, chosen)
+    return chosen
 
 
 def toward_terminals(model: Model) -> Ints:
@@ -112,40 +136,35 @@ def _first_marked(model: Model, marked: Flags, chosen: Ints) -> None:
 
 
 @kernel
-def _search_back(
-    model: Model, arrivals: Arrivals, usable: Flags, reaches: Flags, chosen: Ints, order: Ints
-) -> int:
-    """Breadth-first search from the states already marked in `reaches`. Returns how many it found."""
-    found = done = 0
-    for state in range(len(reaches)):
-        if reaches[state]:
-            order[found] = state
-            found += 1
+def _search_back(arrivals: Arrivals, usable: Flags, seen: Flags, order: Ints, found: int) -> int:
+    """Breadth-first search from the first `found` states of `order`. Returns how many it ends with."""
+    done = 0
     while done < found:
         for index in range(arrivals.first[order[done]], arrivals.first[order[done] + 1]):
             pair = arrivals.pair[index]
-            state = signed(arrivals.owner[pair])
-            if usable[pair] and not reaches[state]:
-                chosen[state] = _likeliest_pair(model, state, usable, reaches)
-                reaches[state] = True
-                order[found] = state
+            state = arrivals.owner[pair]
+            if not seen[state] and usable[pair]:
+                seen[state], order[found] = True, state
                 found += 1
         done += 1
     return found
 
 
 @kernel
-def _likeliest_pair(model: Model, state: int, usable: Flags, wanted: Flags) -> int:
-    likeliest, highest = NOWHERE, 0.0
-    first, end = pair_span(model, state)
-    for pair in range(first, end):
-        if usable[pair]:
-            chance = 0.0
-            for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
-                chance += model.probability[outcome] * wanted[model.successor[outcome]]
-            if chance > highest:
-                likeliest, highest = pair, chance
-    return likeliest
+def _pick_likeliest(model: Model, usable: Flags, rank: Ints, chosen: Ints) -> None:
+    for state in range(len(rank)):
+        pairs = range(model.first_pair[state], model.first_pair[state + 1])
+        count, highest = 0, -1.0
+        for pair in pairs:
+            count += usable[pair]
+            chosen[state] = pair if usable[pair] else chosen[state]
+        for pair in pairs:
+            if count > 1 and usable[pair]:
+                chance = 0.0
+                for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
+                    chance += model.probability[outcome] * (rank[model.successor[outcome]] < rank[state])
+                if chance > highest:
+                    chosen[state], highest = pair, chance
 
 
 @kernel

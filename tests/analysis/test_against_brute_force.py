@@ -4,11 +4,12 @@ import itertools
 import math
 import random
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pytest
 
-from solvers.analysis import evaluate, evaluate_starts, expected_visits, greedy_policy, solve_exactly
+from solvers.analysis import evaluate, evaluate_starts, expected_visits, greedy_policy, optimum, solve_exactly
 from solvers.mdp import outcomes_of, pairs_of, policy_of_choices, state_count, uniform_policy
 from solvers.problem import build
 from solvers.worlds.graph import GraphWorld, Transition
@@ -72,7 +73,9 @@ def true_values(model, policy):
     return np.array([float(passing.get(i, 0)) + sum(loops.get(j, 0) for j in reach[i]) for i in states])
 
 
-def true_optimum(model):
+@cache
+def true_optimum(seed, gamma):
+    model = random_model(seed, gamma)
     every = itertools.product(*(pairs_of(model, state) for state in range(state_count(model))))
     table = np.array([true_values(model, policy_of_choices(model, list(choices))) for choices in every])
     best = np.where(np.isnan(table), -1e300, table).max(axis=0)
@@ -85,10 +88,13 @@ def assert_close(model, found, expected):
 
 
 @pytest.mark.parametrize(("gamma", "count"), [(1, 600), (0, 20), (0.9, 80), (0.999999, 80)])
-def test_the_optimum_is_the_best_of_all_policies_and_is_attained(gamma, count):
+@pytest.mark.parametrize("route", ["policy iteration", "sweeping", "mixing"])
+def test_the_optimum_is_the_best_of_all_policies_and_is_attained(gamma, count, route, monkeypatch):
+    monkeypatch.setattr(optimum, "SMALL", math.inf if route == "policy iteration" else -1)
+    monkeypatch.setattr(optimum, "mixes_quickly", lambda model: route == "mixing")
     for seed in range(count):
         model = random_model(seed, gamma)
-        solution, expected = solve_exactly(model), true_optimum(model)
+        solution, expected = solve_exactly(model), true_optimum(seed, gamma)
         assert_close(model, solution.values, expected)
         assert_close(model, true_values(model, solution.policy), expected)
         assert solution.best[solution.policy > 0].all()
