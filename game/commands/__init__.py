@@ -21,4 +21,5 @@ COMMANDS: dict[str, Command] = {
     "evaluate": Command("evaluate", "Find what a policy is worth, exactly and by rollouts."),
     "train": Command("train", "Run a learner, and compare its policy with the optimum."),
     "convert": Command("convert", "Write a world in another format."),
+    "check": Command("check", "Run a Python file of your own update rules beside ours."),
 }

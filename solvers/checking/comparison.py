@@ -25,22 +25,23 @@ def compare(verdict: Verdict) -> Comparison:
     """Every call of a trial starts from the same table, so a state differs only by its own update."""
     assert verdict.trial is not None
     course, title, cases = verdict.trial
-    yours, ours = entries(cases[0].arguments), entries(cases[0].arguments)
+    ours = entries(cases[0].arguments)
     for case in cases:
         ours |= case.ours
-    differing = set()
-    for case, answer in zip(cases, verdict.answers, strict=False):
-        yours |= answer
-        differing |= {each.entry[1] for each in differences(case, answer, case.ours)}
+    wrong = {
+        each.entry: each.yours
+        for case, answer in zip(cases, verdict.answers, strict=False)
+        for each in differences(case, answer, case.ours)
+    }
     unanswered = {entry[1] for case in cases[len(verdict.answers) :] for entry in case.ours}
     by_pair = "Q" in cases[0].arguments
     return Comparison(
         course.problem,
         f"{verdict.name}: {title}",
         by_pair,
-        _array(course, yours, by_pair),
+        _array(course, ours | wrong, by_pair),  # numbers that agree must not be rounded apart
         _array(course, ours, by_pair),
-        sorted(map(course.states.index, differing)),
+        sorted({course.states.index(entry[1]) for entry in wrong}),
         sorted(map(course.states.index, unanswered)),
     )
 

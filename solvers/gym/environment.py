@@ -16,7 +16,7 @@ from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Model, state_count
 from solvers.operators import arrive, draw_outcome, pair_span
 from solvers.outcomes import Outcome, listed_outcomes, step_reward
-from solvers.problem import build
+from solvers.problem import Problem, build
 from solvers.settings import Settings
 from solvers.worlds import World
 
@@ -33,15 +33,18 @@ class WorldEnv(gymnasium.Env[int, int]):
 
     def __init__(
         self,
-        world: World | str | Path,
+        world: Problem | World | str | Path,
         *,
         max_steps: int | None = None,
         render_mode: str | None = None,
         **rules: object,
     ) -> None:
-        """`world` is a description, a built-in name or a path. `rules` change it: `slip=0`, `gamma=0.95`."""
-        described = load_world(world) if isinstance(world, str | Path) else world
-        self.problem = build(described.with_rules(rules))
+        """`world` may be a built-in name or a path. `rules` change it: `slip=0`, `gamma=0.95`."""
+        if isinstance(world, str | Path):
+            world = load_world(world)
+        elif isinstance(world, Problem):
+            world = world.world
+        self.problem = build(world.with_rules(rules))
         model = self.problem.model
         if model.terminal[model.starts].any():
             raise InputError("The start is a terminal, so an episode would have no steps. Move the start.")
