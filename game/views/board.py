@@ -16,13 +16,14 @@ from game.views.frame import Agent, Frame, States
 from game.views.heat import Heatmap, pairs_by_action
 from game.views.layers import Layers, Pieces, pieces_in
 from game.views.painter import Painter, flashing, stamp, thinned
-from game.views.scenery import Staging, draw_scenery, pictured
+from game.views.scenery import PICTURE_LIFT, Staging, draw_scenery, pictured
 from game.views.window import TILED, Window
 from solvers.mdp import NOWHERE, Ints
 from solvers.worlds import GridWorld, TrackWorld
 from solvers.worlds.description import Cell
 from solvers.worlds.grid import MOVES
 from solvers.worlds.layout import BoardLayout
+from solvers.worlds.racetrack import ACCELERATIONS
 
 _LARGEST_CELL = 190  # points
 
@@ -52,10 +53,8 @@ class BoardPainter(Painter):
             detail.draw_partings()
             canvas.surface.blit(self._scenery_for(staging), window.area)
             self._draw_path(canvas)
-            if window.tiled and isinstance(self.world, GridWorld):
+            if window.tiled:
                 detail.draw(pictured(self.world, window, staging.gone, staging.ghosts_roam))
-            elif window.tiled:
-                detail.draw(np.zeros((window.rows, window.columns), bool))
         with canvas.clipped(rect.inflate(canvas.px(8), canvas.px(8)) if not self.camera.zoomed else rect):
             self._draw_start(
                 canvas, crowded=detail.numbered or (detail.has_arrows and frame.policy is not None)
@@ -65,7 +64,10 @@ class BoardPainter(Painter):
                     canvas.disc((centre.real, centre.imag), 1.5, canvas.colours.accent)
             self._draw_highlights(canvas)
             self._draw_ghosts(canvas, pieces)
-            self._draw_agents(canvas, 1.3 if self._on_track else 0.36 if heat.split else 0.66)
+            if heat.split or not detail.numbered:
+                self._draw_agents(canvas, 0.3 if heat.split else 1.3 if self._on_track else 0.8)
+            else:
+                self._draw_agents(canvas, 0.52, PICTURE_LIFT)
 
     @property
     def span(self) -> float:
@@ -150,6 +152,15 @@ class BoardPainter(Painter):
 
     def _caption_at(self, centre: complex) -> Point:
         return centre.real, centre.imag + self.span * (0.46 if self.frame.q is not None else 0.27)
+
+    def _pair_centre(self, pair: int) -> complex | None:
+        assert self.frame.problem is not None
+        model = self.frame.problem.model
+        state = int(model.first_pair.searchsorted(model.first_pair.dtype.type(pair), "right")) - 1
+        if not self._on_track and not len(self._on_show([state])):
+            return None
+        down, right = (ACCELERATIONS if self._on_track else MOVES)[model.action[pair]]
+        return self.centre(state) + 0.3 * self.span * complex(right, down)
 
     def _pose(self, agent: Agent) -> tuple[complex, complex]:
         start = self.centre(agent.state)

@@ -16,7 +16,7 @@ from solvers.worlds import TrackWorld
 from solvers.worlds.grid import MOVES
 from solvers.worlds.racetrack import ACCELERATIONS
 
-_TRACK_ARROWS_FROM = 14  # points a cell
+_TRACK_ARROWS_FROM = 22  # points a cell
 _MOST_ARROWS = 7000
 _LARGEST_NUMBER = 30  # points
 _FAINTEST_CHANCE = 0.005
@@ -34,8 +34,10 @@ class CellDetail:
             and window.rows * window.columns <= _MOST_ARROWS
             and not (self._on_track and window.size < canvas.px(_TRACK_ARROWS_FROM))
         )
-        self._numerals = self._fit(0.66, 0.27)
-        self._action_numerals = self._fit(0.3 if self._on_track else 0.41, 0.17) if heat.split else None
+        self._numerals = self._fit(0.66, 0.27, self._acting() if heat.scale and window.tiled else None)
+        self._action_numerals = (
+            self._fit(0.3 if self._on_track else 0.4, 0.17, self._acting()) if heat.split else None
+        )
         self.numbered = self._numerals is not None
 
     def draw_partings(self) -> None:
@@ -56,8 +58,18 @@ class CellDetail:
             values, levels = (
                 (heat.values[..., 0], heat.levels[..., 0]) if heat.split else (heat.values, heat.levels)
             )
-            self._write(self._numerals, whole & ~pictured, values, levels, (0.5, 0.5))
-            self._write(self._numerals, whole & pictured, values, levels, (0.5, 0.75))
+            lowered = pictured.copy()
+            if (agent := self._frame.agent) is not None:
+                lowered |= self._states == (
+                    agent.state if agent.to is None or agent.progress < 0.5 else agent.to
+                )
+            # A terminal has no arrows beside its number, and so the whole width.
+            for cells, numerals in (
+                (self._acting(), self._numerals),
+                (~self._acting(), self._end_numerals(whole)),
+            ):
+                self._write(numerals, whole & cells & ~lowered, values, levels, (0.5, 0.5))
+                self._write(numerals, whole & cells & lowered, values, levels, (0.5, 0.74))
         if self._action_numerals is not None:
             across, down = (1 / 3, 1 / 3) if self._on_track else (0.265, 0.35)
             for action, (dy, dx) in enumerate(self._moves):
@@ -66,15 +78,20 @@ class CellDetail:
                     self._action_numerals, chosen, heat.values[..., action], heat.levels[..., action], at
                 )
 
-    def _fit(self, width: float, height: float) -> Numerals | None:
+    def _fit(self, width: float, height: float, cells: Flags | None) -> Numerals | None:
+        """The style for the numbers of some cells, each in these shares of its cell."""
         heat, theme = self._heat, self._canvas.theme
-        if heat.scale is None or self._size < theme.px(24):
+        if heat.scale is None or cells is None or self._size < theme.px(24):
             return None
         tallest = min(height * self._size, theme.px(_LARGEST_NUMBER))
-        values, small = heat.values[heat.known], heat.scale.kind == "amount"
+        values, small = heat.values[cells][heat.known[cells]], heat.scale.kind == "amount"
         return Numerals.fitting(
             values, self._frame.digits, width * self._size, tallest, theme, keep_small=small
         )
+
+    def _end_numerals(self, known: Flags) -> Numerals:
+        assert self._numerals is not None
+        return self._fit(0.88, self._numerals.pixels / self._size, known & ~self._acting()) or self._numerals
 
     def _acting(self) -> Flags:
         assert self._states is not None and self._frame.problem is not None

@@ -49,6 +49,15 @@ def along(path: Path, share: float) -> complex:
     return complex(np.interp(share * (len(path) - 1), np.arange(len(path)), path))
 
 
+def travel(path: Path, share: float) -> tuple[complex, complex]:
+    """The point at a share of a path's length, and the direction there."""
+    travelled = np.append(0, np.abs(np.diff(path)).cumsum())
+    behind, at, ahead = np.interp(
+        (share + np.array([-0.02, 0, 0.02])) * travelled[-1], travelled, path
+    ).tolist()
+    return at, direction(ahead - behind)
+
+
 def draw_curve(canvas: Canvas, path: Path, colour: Colour, width: float, head: float = 0) -> None:
     """Draw a path in pixels, `width` points wide, ending in an arrowhead `head` points long."""
     if len(path) < 2:

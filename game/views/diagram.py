@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.views.curves import Path, along, bow, direction, loop, trimmed
-from game.views.graph_layout import arrange
+from game.views.curves import Path, along, bow, loop, trimmed
+from game.views.graph_layout import arrange, place_actions
 from game.views.numbers import brief
 from solvers.mdp import Floats
 from solvers.worlds.graph import GraphWorld, Transition
@@ -14,7 +14,7 @@ from solvers.worlds.graph import GraphWorld, Transition
 MOST_TRANSITIONS = 20_000  # beyond this a graph is drawn as states alone
 _MOST_IN_FULL = 48  # edges that can all be drawn with their action nodes
 _MOST_LABELS = 30
-_BENDS = (0.16, -0.16, 0.32, -0.32, 0.5, -0.5)
+_BENDS = (0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.5, -0.5)
 _LABEL_SPOTS = np.array([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8])
 
 
@@ -70,12 +70,12 @@ def lay_out(
     pairs = pairs[:_MOST_IN_FULL]
     owners = places[[state for state, _, _ in pairs]]
     near = places if len(places) <= 200 else owners
-    node_radius = 0.0 if structure.is_chain else 0.36 * radius
+    node_radius = 0.0 if structure.is_chain else 0.5 * radius
     if structure.is_chain:
         nodes = owners
     else:
-        wanted = [_wanted_place(structure, state, outcomes, places, radius) for state, _, outcomes in pairs]
-        nodes = _spread(np.array(wanted, complex), near, radius, corner)
+        targets = [places[[structure.number[each.next] for each in outcomes[:8]]] for _, _, outcomes in pairs]
+        nodes = place_actions(owners, targets, near, radius, corner)
 
     obstacles = np.concatenate([near, nodes])
     room = np.concatenate([np.full(len(near), 1.35 * radius), np.full(len(nodes), 1.9 * node_radius)])
@@ -89,16 +89,19 @@ def lay_out(
             to = structure.number[each.next]
             twins = sum(edge.to == to for edge in edges)
             if to != state:
-                path = _clearest_bow(node, complex(places[to]), obstacles, room, twins)
+                path = _clearest_bow(
+                    node, complex(places[to]), obstacles, room, 0.2 * twins + 0.1 * structure.is_chain
+                )
             elif structure.is_chain:
                 path = loop(home, _open_side(structure, state, places) * radius * (2.1 + 0.6 * twins))
             else:
-                path = bow(node, home, 0.42 + 0.3 * twins)
+                path = bow(node, home, 0.33 + 0.3 * twins)
             path = trimmed(path, node_radius or radius, radius * 1.06)
             edges.append(Edge(to, each.probability, each.reward, path, None))
-        stem = trimmed(bow(home, node, 0.42 if returns else 0.0), radius, 0)
+        stem = trimmed(bow(home, node, 0.33 if returns else 0.0), radius, 0)
         fans.append(Fan(state, name, node, stem, edges))
-    _place_labels(fans, obstacles, room * 0.8, letter)
+    crowded = not structure.in_full or sum(len(fan.edges) for fan in fans) > _MOST_LABELS
+    _place_labels(fans, obstacles, room * 0.85, letter, crowded)
     return fans
 
 
@@ -113,60 +116,22 @@ def _open_side(structure: Structure, state: int, places: Path) -> complex:
     return complex(np.exp(1j * (angles[widest] + gaps[widest] / 2)))
 
 
-def _wanted_place(
-    structure: Structure, state: int, outcomes: list[Transition], places: Path, radius: float
-) -> complex:
-    home = complex(places[state])
-    others = [
-        complex(places[structure.number[each.next]]) - home for each in outcomes if each.next != each.state
-    ]
-    if not others:
-        return home + _open_side(structure, state, places) * 2.3 * radius
-    heading = sum(direction(other) for other in others) / len(others)
-    if abs(heading) < 0.3:
-        heading = direction(others[0]) * 1j
-    reach = max(2.3 * radius, 0.38 * min(abs(other) for other in others))
-    # Keeping to the right leaves room for the traffic that comes the other way.
-    return home + direction(heading) * reach * (1 + 0.28j)
-
-
-def _spread(wanted: Path, states: Path, radius: float, corner: complex) -> Path:
-    """Push action nodes off one another and off the states, keeping them in the picture."""
-    nodes = wanted + 0.02 * radius * np.exp(2.4j * np.arange(len(wanted)))
-    least = np.concatenate([np.full(len(nodes), 2.3 * radius), np.full(len(states), 2.2 * radius)])
-    for _ in range(30):
-        apart = nodes[:, None] - np.concatenate([nodes, states])
-        distance = np.abs(apart) + 1e-9
-        nodes = (
-            nodes
-            + 0.3 * (apart / distance * (least - distance).clip(0)).sum(axis=1)
-            + 0.04 * (wanted - nodes)
-        )
-        x, y = (
-            nodes.real.clip(radius, corner.real - radius),
-            nodes.imag.clip(0.6 * radius, corner.imag - 0.6 * radius),
-        )
-        nodes = x + y * 1j
-    return nodes
-
-
-def _clearest_bow(start: complex, end: complex, obstacles: Path, room: Floats, twins: int) -> Path:
+def _clearest_bow(start: complex, end: complex, obstacles: Path, room: Floats, extra: float) -> Path:
     """The gentlest curve that keeps clear of the other nodes."""
     others = (obstacles != start) & (obstacles != end)
-    paths = np.array([bow(start, end, bend + 0.2 * twins) for bend in _BENDS])
+    paths = np.array([bow(start, end, bend + extra) for bend in _BENDS])
     intrusion = (room[others] - np.abs(paths[:, ::2, None] - obstacles[others])).clip(0).sum(axis=(1, 2))
     return np.asarray(paths[np.argmin(intrusion + 0.02 * abs(end - start) * np.abs(_BENDS))])
 
 
-def _place_labels(fans: list[Fan], obstacles: Path, room: Floats, letter: float) -> None:
+def _place_labels(fans: list[Fan], obstacles: Path, room: Floats, letter: float, crowded: bool) -> None:
     """Put each label where it covers least. Among too many edges, a label that finds no room is left out."""
-    crowded = sum(len(fan.edges) for fan in fans) > _MOST_LABELS
     centres, halves = obstacles, room * (1 + 1j)
     for fan in fans:
         for index, edge in enumerate(fan.edges):
             if len(edge.path) < 2:
                 continue
-            half = complex((len(" ".join(edge_label(edge)).strip()) + 1) * letter / 2, 1.15 * letter)
+            half = complex((len(" ".join(edge_label(edge)).strip()) + 2) * letter / 2, 1.15 * letter)
             spots = np.array([along(edge.path, share) for share in _LABEL_SPOTS])
             apart, reach = spots[:, None] - centres, halves + half
             covered = (reach.real - abs(apart.real)).clip(0) * (reach.imag - abs(apart.imag)).clip(0)

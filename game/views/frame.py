@@ -31,6 +31,13 @@ class Crowd(NamedTuple):
     progress: float = 0.0
 
 
+class Flow(NamedTuple):
+    """On a graph, probability on its way along the edges under the frame's policy."""
+
+    mass: Floats  # by state, before the step
+    progress: float
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Frame:
     """Only `world` is needed. Whatever names a state or a pair needs `problem` too."""
@@ -53,9 +60,11 @@ class Frame:
     marked: States = ()  # crossed, as for a wrong action
     hidden: States = ()  # shown as "?"
     glow: Mapping[int, float] = field(default_factory=dict)  # 0 to 1 by state: traces, imagined steps
+    pair_glow: Mapping[int, float] = field(default_factory=dict)  # the same by pair
     path: States = ()  # a trail through these states
     agent: Agent | None = None
     crowd: Crowd | None = None
+    flow: Flow | None = None
 
     def shown_state(self) -> int | None:
         """The state whose layer a grid shows: `layer`, else the agent's, else the focus's, else the start's.

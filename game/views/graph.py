@@ -9,8 +9,8 @@ from pygame import Rect, Surface
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour, mix
 from game.views.camera import Camera
-from game.views.curves import Path, along, direction, draw_curve, xy
-from game.views.diagram import Fan, Structure, lay_out
+from game.views.curves import Path, direction, draw_curve, travel, xy
+from game.views.diagram import Edge, Fan, Structure, lay_out
 from game.views.frame import Agent, Frame, States
 from game.views.graph_parts import GraphStyle, draw_fans, draw_state
 from game.views.painter import Painter, dots
@@ -57,6 +57,7 @@ class GraphPainter(Painter):
             self._choose_fans(structure, style)
             fans = [(self._zoomed(fan), self._pair_of(fan)) for fan in self._fans]
             draw_fans(style, fans)
+            self._draw_flow(canvas, fans)
             self._draw_states(style)
             self._draw_highlights(canvas)
             self._draw_agents(canvas, 0.5)
@@ -120,7 +121,7 @@ class GraphPainter(Painter):
                 share * math.sqrt(rect.width * rect.height / max(nodes, 4)),
                 min(rect.size) / 9,
             )
-            margin = round(self._radius * (2.9 if structure.in_full else 1.8))
+            margin = round(self._radius * 1.6)
             self._inner = Rect(
                 margin, margin, max(rect.width - 2 * margin, 1), max(rect.height - 2 * margin, 1)
             )
@@ -215,6 +216,27 @@ class GraphPainter(Painter):
                 11,
             )
 
+    def _draw_flow(self, canvas: Canvas, fans: list[tuple[Fan, int | None]]) -> None:
+        """A drop on each edge, whose area is the probability that it carries."""
+        flow, policy = self.frame.flow, self.frame.policy
+        if flow is None or policy is None or not flow.progress:
+            return
+        for fan, pair in fans:
+            for edge in fan.edges if pair is not None else ():
+                mass = flow.mass[fan.state] * policy[pair] * edge.probability
+                if mass > 1e-4:
+                    at, _ = travel(self._route(fan, edge), flow.progress)
+                    radius = round(self.span * 0.36 * math.sqrt(mass) / canvas.theme.scale) + 2
+                    canvas.disc(xy(at), radius, canvas.colours.violet)
+
+    def _route(self, fan: Fan, edge: Edge, shift: complex = 0) -> Path:
+        """From one state to the next, by way of the action's node."""
+        start, end = self.centres([fan.state, edge.to]) + shift
+        return np.concatenate([[start], fan.stem, edge.path, [end]])
+
+    def _pair_centre(self, pair: int) -> complex | None:
+        return next((self._zoomed(fan).at for fan in self._fans if self._pair_of(fan) == pair), None)
+
     def _values_of(self, states: Ints) -> Floats | None:
         frame = self.frame
         if frame.problem is None or len(frame.problem.model.terminal) != len(self._places):
@@ -233,7 +255,7 @@ class GraphPainter(Painter):
 
     def _pose(self, agent: Agent) -> tuple[complex, complex]:
         """The agent rests on a state's shoulder, and travels by way of its action's node."""
-        perch = self.span * (-0.36 - 0.36j)
+        perch = self.span * (-0.44 - 0.44j)
         start = self.centre(agent.state)
         if agent.to is None:
             return start + perch, 1
@@ -243,9 +265,6 @@ class GraphPainter(Painter):
             if fan.state == agent.state and (agent.action is None or names[agent.action] == fan.action):
                 for edge in fan.edges:
                     if edge.to == agent.to:
-                        route = np.concatenate([route[:1], fan.stem, edge.path, route[-1:]])
+                        route = self._route(fan, edge, perch)
                         break
-        travelled = np.append(0, np.abs(np.diff(route)).cumsum())
-        even = np.interp(np.linspace(0, travelled[-1], 60), travelled, route)
-        ahead, behind = along(even, min(agent.progress + 0.02, 1)), along(even, max(agent.progress - 0.02, 0))
-        return along(even, agent.progress), direction(ahead - behind)
+        return travel(route, agent.progress)

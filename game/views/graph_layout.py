@@ -1,19 +1,20 @@
-"""Places the states of a graph that has no positions of its own. Places are x + yj, in the unit square."""
+"""Finds legible places, as x + yj, for the states and action nodes of a graph."""
 
 import math
 
 import numpy as np
 
 from game.views.curves import Path
-from solvers.mdp import Floats, Ints
+from solvers.mdp import Flags, Floats, Ints
 
 _MOST_ARRANGED = 120  # larger graphs are set in rows
 _MOST_ON_A_RING = 24
 _LONGEST_ROW = 8
+_SPOTS = np.outer((2.5, 3.3, 4.4), np.exp(2j * math.pi * np.arange(20) / 20)).ravel()  # in radii from a state
 
 
 def arrange(count: int, links: Ints, start: int) -> Path:
-    """Linked states lie close together, with the start toward the left. `links` has (from, to) rows."""
+    """Places in the unit square: linked states close together, the start to the left. Links are (from, to)."""
     if count <= 2:
         return np.array([0.5] if count == 1 else [0.15, 0.85][:count]) + 0.5j
     if count > _MOST_ARRANGED:
@@ -65,3 +66,53 @@ def _unstressed(hops: Floats) -> Path:
 def _stretched(places: Path) -> Path:
     x, y = ((axis - axis.min()) / np.ptp(axis) for axis in (places.real, places.imag))
     return np.asarray(x + y * 1j)
+
+
+def place_actions(homes: Path, targets: list[Path], states: Path, radius: float, corner: complex) -> Path:
+    """A node near its state for each action, in turn where its edges are short, cross little and cover least."""
+    nodes = homes.copy()
+    ends = [np.unique(np.append(each, home)) for each, home in zip(targets, homes, strict=True)]
+    owner = np.repeat(np.arange(len(ends)), [len(each) for each in ends])
+    all_ends = np.concatenate([np.zeros(0, complex), *ends])
+    for _ in range(3 if len(nodes) <= 12 else 2):
+        for index, home in enumerate(homes):
+            spots = home + radius * _SPOTS
+            rivals, theirs = np.delete(nodes, index), owner != index
+            mine, starts, stops = ends[index], nodes[owner[theirs]], all_ends[theirs]
+            bystanders = np.concatenate([rivals, states[~np.isin(states, mine)]])
+            from_spot = spots[:, None, None]
+            # An action that may stay put has two edges to its state, which need some length to part.
+            length = np.abs(spots[:, None] - mine).sum(axis=1) * 0.3 + np.abs(_SPOTS) * radius * (
+                -0.3 if home in targets[index] else -0.1
+            )
+            cost = length + 3 * (
+                _shortfall(np.abs(spots[:, None] - rivals), 2.5 * radius)
+                + _shortfall(np.abs(spots[:, None] - states), 2.45 * radius)
+                + _shortfall(np.stack([spots.real, (corner - spots).real], axis=1), 1.1 * radius) * 4
+                + _shortfall(np.stack([spots.imag, (corner - spots).imag], axis=1), 0.8 * radius) * 4
+            )
+            cost += 1.5 * _shortfall(_distance_to_segment(spots[:, None], starts, stops), 1.3 * radius)
+            cost += 1.5 * _shortfall(_distance_to_segment(bystanders, from_spot, mine[:, None]), 1.3 * radius)
+            cost += 2 * _shortfall(np.abs(spots[:, None] - mine[mine != home]), 4 * radius)
+            cost += 0.8 * radius * _cross(from_spot, mine[:, None], starts, stops).sum(axis=(1, 2))
+            nodes[index] = spots[cost.argmin()]
+    return nodes
+
+
+def _shortfall(distances: Floats, wanted: float) -> Floats:
+    """By spot, how much closer things are than they should be."""
+    return np.asarray((wanted - distances).clip(0).reshape(len(distances), -1).sum(axis=1))
+
+
+def _distance_to_segment(points: Path, starts: Path, ends: Path) -> Floats:
+    span = ends - starts + 1e-9
+    return np.asarray(np.abs(starts + span * ((points - starts) / span).real.clip(0, 1) - points))
+
+
+def _cross(starts: Path, ends: Path, other_starts: Path, other_ends: Path) -> Flags:
+    def parts(one: Path, two: Path, first: Path, second: Path) -> Flags:
+        """Whether the line through `one` and `two` has `first` and `second` on opposite sides."""
+        along = (two - one).conj()
+        return np.asarray(((first - one) * along).imag * ((second - one) * along).imag < -1e-3)
+
+    return parts(starts, ends, other_starts, other_ends) & parts(other_starts, other_ends, starts, ends)

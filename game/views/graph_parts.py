@@ -77,11 +77,11 @@ def draw_state(
     if not structure.in_full and not structure.is_chain and (chosen := _chosen_actions(style.frame, state)):
         pill(
             canvas,
-            chosen,
-            (at[0], at[1] - style.radius),
+            f"π: {chosen}",
+            (at[0], at[1] - 1.2 * style.radius),
             style.text_size,
+            canvas.colours.raised,
             canvas.colours.text,
-            canvas.colours.panel,
         )
 
 

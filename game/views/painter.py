@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 import pygame
@@ -20,6 +21,7 @@ from game.views.sprite_cache import sprite
 from solvers.mdp import Ints
 
 _MOST_MARKS = 1500
+_MOST_GLOWS = 250
 _LONGEST_PATH = 300
 _CROWD_AS_DOTS = 600
 
@@ -65,6 +67,10 @@ class Painter(ABC):
     def _pose(self, agent: Agent) -> tuple[complex, complex]:
         """Where the agent is, and which way it faces."""
 
+    @abstractmethod
+    def _pair_centre(self, pair: int) -> complex | None:
+        """Where a pair is drawn, if it is."""
+
     def _agent_image(self, pixels: int, heading: int, mouth: int) -> Surface:
         return art.pacman(pixels, heading, mouth)
 
@@ -80,8 +86,12 @@ class Painter(ABC):
         width = min(3.0, max(1.0, span / canvas.theme.scale / 14))
         glowing = list(frame.glow)[:_MOST_MARKS]
         for state, centre in zip(glowing, self.centres(glowing).tolist(), strict=True):
-            if (strength := round(8 * min(frame.glow[state], 1))) > 0:
-                stamp(canvas, _halo(max(round(span), canvas.px(6)), strength, colours.violet), centre)
+            if (level := round(8 * min(frame.glow[state], 1))) > 0:
+                stamp(canvas, _halo(max(round(span), canvas.px(6)), level, colours.violet), centre)
+        for pair, strength in islice(frame.pair_glow.items(), _MOST_GLOWS):
+            if strength > 0.02 and (at := self._pair_centre(pair)) is not None:
+                pixels = max(round(span * 0.42), canvas.px(6))
+                stamp(canvas, _halo(pixels, math.ceil(8 * min(strength, 1)), colours.violet), at)
         side = max(round(span * 0.26), min(round(span), canvas.px(10)), 3)
         corner = (span * 0.47 - side / 2) * (-1 + 1j) if span > 2 * side else 0
         marks = self.centres(thinned(self._on_show(frame.marked))) + corner - side / 2 * (1 + 1j)
@@ -116,15 +126,19 @@ class Painter(ABC):
             colour = mix(canvas.colours.muted, canvas.colours.accent, 0.4 + 0.6 * recent)
             canvas.lines(points[index - 1 : index + 1], colour, widest * (0.4 + 0.6 * recent))
 
-    def _draw_agents(self, canvas: Canvas, share: float) -> None:
-        """Draw the crowd, then the agent at `share` of a state's width."""
+    def _draw_agents(self, canvas: Canvas, share: float, lift: float = 0) -> None:
+        """Draw the crowd, then the agent at `share` of a state's width, and `lift` of it above the middle."""
         if self.frame.crowd is not None:
             self._draw_crowd(canvas, self.frame.crowd)
         if (agent := self.frame.agent) is not None:
             at, facing = self._pose(agent)
             heading = round(math.degrees(math.atan2(facing.imag, facing.real)) / 15) * 15
             pixels = max(round(self.span * share), canvas.px(18))
-            stamp(canvas, self._agent_image(pixels, heading, art.chomp(self.frame.time)), at)
+            stamp(
+                canvas,
+                self._agent_image(pixels, heading, art.chomp(self.frame.time)),
+                at - 1j * lift * self.span,
+            )
 
     def _draw_crowd(self, canvas: Canvas, crowd: Crowd) -> None:
         start, end = self.centres(crowd.states), self.centres(crowd.to)

@@ -18,6 +18,8 @@ from solvers.mdp import Flags, Ints
 from solvers.worlds import GridWorld, TrackWorld, grid, racetrack
 from solvers.worlds.description import Cell
 
+PICTURE_LIFT = 0.14  # of a cell, where a number goes beneath
+
 _TAGS_FROM = 44  # points a cell from which tiles are tagged with their rewards
 _LANDMARKS = 24  # the most tiles that keep a picture when cells are tiny
 
@@ -96,8 +98,12 @@ def _tiny_ground(world: GridWorld | TrackWorld, staging: Staging) -> Surface:
     return image_of(table.take(kinds))
 
 
-def pictured(world: GridWorld, window: Window, gone: frozenset[Cell], ghosts_roam: bool) -> Flags:
+def pictured(
+    world: GridWorld | TrackWorld, window: Window, gone: frozenset[Cell], ghosts_roam: bool
+) -> Flags:
     """The cells of the window that show a picture."""
+    if isinstance(world, TrackWorld):
+        return np.zeros((window.rows, window.columns), bool)
     has_picture = np.array([art.picture_of(tile) is not None for tile in world.tiles])
     has_picture[grid.PIT] &= not ghosts_roam
     shown: Flags = has_picture.take(window.cut(world.cells))
@@ -120,31 +126,38 @@ def _furnish(canvas: Canvas, world: GridWorld, staging: Staging) -> None:
     if not (window.tiled or few):
         return
     _draw_jumps(canvas, world, window, shown)
-    side = round(window.size * (0.46 if staging.numbered else 0.7 if size > 24 else 0.9))
+    side = round(window.size * (0.52 if staging.numbered else 0.7 if size > 24 else 0.9))
     side = max(side, canvas.px(12)) if few and not window.tiled else side
-    shift = ((size - side) // 2, round(size * 0.38 - side / 2) if staging.numbered else (size - side) // 2)
+    shift = (
+        (size - side) // 2,
+        round(size * (0.5 - PICTURE_LIFT) - side / 2) if staging.numbered else (size - side) // 2,
+    )
     names = [art.picture_of(tile) or "" for tile in world.tiles]
     if world.rules.mode == "chase":
         names[grid.GOAL] = "pellet"
-    window.stamp(canvas.surface, shown, cells, lambda kind: art.picture(names[kind], side), shift)
+    chasm = np.array([name == "cliff" for name in names])[cells] & window.tiled
+    window.stamp(canvas.surface, chasm, cells, lambda _: tiles.chasm(size, canvas.colours))
+    window.stamp(canvas.surface, shown & ~chasm, cells, lambda kind: art.picture(names[kind], side), shift)
     if size >= canvas.px(_TAGS_FROM):
         _tag_rewards(canvas, world, staging, shown, cells)
 
 
 def _tag_rewards(canvas: Canvas, world: GridWorld, staging: Staging, shown: Flags, cells: Ints) -> None:
     size, rewards = int(staging.window.size), world.tile_rewards()
-    points = min(size * 0.17 / canvas.theme.scale, 17)
+    points = min(max(size * 0.16 / canvas.theme.scale, 12), 18)
     # A terminal that is worth just its reward already shows that number.
     plain = staging.numbered and (world.rules.reward_on, world.rules.terminal, world.rules.mode) == (
         "state", "once", "static",
     )  # fmt: skip
     for kind, (x, y) in zip(cells[shown].tolist(), staging.window.corners(shown), strict=True):
-        if rewards[kind] and not (plain and world.tiles[kind].terminal):
+        if rewards[kind] not in (0, world.rules.step_reward) and not (plain and world.tiles[kind].terminal):
             text = brief(rewards[kind], signed=True)
             tag = pygame.Rect(
                 0, 0, canvas.measure(text, points, "mono") + canvas.px(6), canvas.px(points * 1.2)
             )
             tag.topright = (x + size - round(size * 0.04), y + round(size * 0.04))
+            if world.tiles[kind].restart:
+                tag.center = (x + size // 2, y + round(size * 0.76))
             canvas.box(tag, canvas.colours.panel, 5)
             colour = canvas.colours.good if rewards[kind] > 0 else canvas.colours.bad
             canvas.text(text, tag.center, "center", size=points, face="mono", colour=colour)

@@ -187,3 +187,19 @@ def flash(size: int, colour: Colour) -> Surface:
     x, y = (np.minimum(along, size - along) - gap(size) for along in _middles(size))
     depth = _depth_in_corner(x, y, corner_radius(size))
     return layered((colour, (depth + 0.5).clip(0, 1) * 0.75 * np.exp(-depth.clip(0) / (0.06 * size))))
+
+
+@sprite
+def chasm(size: int, palette: Palette) -> Surface:
+    """A rocky brink over a drop. Side by side, the cells join into one cliff."""
+    x, y = (along / size for along in _middles(size))
+    corners = np.linspace(0, 1, 9)
+    brink = np.interp(x, corners, (0.2, 0.27, 0.17, 0.3, 0.22, 0.15, 0.29, 0.24, 0.2))
+    ledge = np.interp(x, corners, (0.4, 0.62, 0.38, 0.47, 0.7, 0.42, 0.36, 0.55, 0.4))
+    return layered(
+        ((8, 8, 20), np.ones((1, 1))),
+        ((70, 30, 44), (ledge - y) * size + 0.5),
+        ((168, 74, 48), (brink - y) * size + 0.5),
+        ((255, 150, 84), (0.35 * brink + 0.03 - y) * size + 0.5),
+        (palette.panel, gap(size) + 0.5 - np.minimum(y, 1 - y) * size),
+    )
