@@ -43,6 +43,11 @@ _FRAME_SECONDS = 0.0135  # of the 16.7 ms: the rest is for showing the frame, an
 _USED_UP = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
 
 
+def holds_no_world(path: Path) -> bool:
+    """Whether a file is a lesson or a saved run, and not a map."""
+    return is_lesson(path) or path.suffix.lower() == ".run"
+
+
 class App:
     def __init__(
         self, preferences: Preferences | None = None, *, windowed: bool = False, shows_errors: bool = True
@@ -106,6 +111,9 @@ class App:
     def open_file(self, path: Path) -> None:
         if is_lesson(path):
             self.begin_lesson(read_lesson(path))
+        elif holds_no_world(path):
+            loading = partial(resolve_name, "game.scenes.race.saving:open_run")
+            self.jobs.start("saved run", loading, lambda open_run: open_run(self, path))
         else:
             self.documents.open(path)
 

@@ -60,6 +60,7 @@ class KeySheet(Dialog):
         across = 3 if rect.width > ui.px(1000) else 2
         length = -(-len(entries) // across)
         ui.shortcut("?|f1", "", self.close)
+        self.size = (1200, 90 + 29 * length)
         with ui.scrolling("Keys", rect, gap=3) as space:
             for row in range(length):
                 for part, (key, tip) in zip(

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.commands.options import add_world_options, read_size, read_world
@@ -37,13 +38,20 @@ def run(arguments: Namespace) -> None:
     if arguments.world is None and changed:
         raise InputError("--gamma, --set and --legend change a world: name one first.")
     size = None if arguments.size is None else read_size(arguments.size)
-    world = None if arguments.world is None else read_world(arguments)
     import_pygame()
+    from game.app import holds_no_world
     from game.window import Window
 
+    other_file = arguments.world and holds_no_world(Path(arguments.world))
+    world = None if arguments.world is None or other_file else read_world(arguments)
+
     def opening(app: "App") -> None:
-        if world is not None:
+        if other_file:
+            app.open_file(Path(arguments.world))
+        elif world is not None:
             app.documents.begin(world, arguments.scene)
+        elif arguments.scene == "race":
+            app.documents.open("track-small", "race")
         elif arguments.scene:
             app.switch(arguments.scene)
 

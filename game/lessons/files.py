@@ -11,9 +11,10 @@ import tomli_w
 from game.lessons.lesson import Change, Lesson, Step
 from game.scenes import SCENES
 from solvers.catalogue import builtin_names, load_world
-from solvers.errors import MAX_FILE_BYTES, InputError
+from solvers.errors import InputError
 from solvers.folders import data_folder
 from solvers.formats.native import world_from_table, world_to_table
+from solvers.formats.reading import read_text
 from solvers.formats.saving import write_atomically
 from solvers.formats.tables import Table, parse_toml, typed, without_defaults
 from solvers.question import KINDS, Question
@@ -48,12 +49,12 @@ def is_lesson(path: Path) -> bool:
 
 
 def read_lesson(path: Path) -> Lesson:
-    return _parse(_text_of(path), path)
+    return _parse(read_text(path), path)
 
 
 def add_step(path: Path, step: Step) -> Lesson:
     """Append to a lesson, or begin one. What is there is left as it was written, comments and all."""
-    text = _text_of(path) if path.exists() else tomli_w.dumps({"format": FORMAT, "title": path.stem})
+    text = read_text(path) if path.exists() else tomli_w.dumps({"format": FORMAT, "title": path.stem})
     entry = tomli_w.dumps({"step": _step_table(step)}, multiline_strings=True).replace(
         "[step]", "[[step]]", 1
     )
@@ -61,19 +62,6 @@ def add_step(path: Path, step: Step) -> Lesson:
     lesson = _parse(text, path)
     write_atomically(path, text.encode())
     return lesson
-
-
-def _text_of(path: Path) -> str:
-    try:
-        if (size := path.stat().st_size) > MAX_FILE_BYTES:
-            raise InputError(
-                f"{path.name} is {size / 2**20:,.0f} MB; the limit is {MAX_FILE_BYTES >> 20} MB."
-            )
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Could not read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def _parse(text: str, path: Path) -> Lesson:
