@@ -14,6 +14,7 @@ from solvers.formats.saving import write_atomically
 from solvers.formats.writing import world_bytes
 from solvers.worlds import World
 
+_GYM_PREFIX = "gym:"
 _TEACHING_ORDER = (
     "pacman-4x4",
     "pacman-maze",
@@ -50,9 +51,13 @@ def load_world(
     legend: str | None = None,
 ) -> World:
     """A built-in world by name, or a file of any kind. `world.notes` says how a file was read."""
-    if is_builtin(source):
-        if legend is not None:
-            raise InputError(f"{source} is built in, so it takes no legend.")
+    if is_named(source) and legend is not None:
+        raise InputError(f"{source} is not a file, so it takes no legend.")
+    if is_named(source) and str(source).startswith(_GYM_PREFIX):
+        from solvers.gym.tables import world_from_id
+
+        world: World = world_from_id(str(source).removeprefix(_GYM_PREFIX))
+    elif is_named(source):
         world = read_native((resources.files("maps") / f"{source}.toml").read_text(encoding="utf-8"))
     elif os.path.lexists(source):
         world = read_world(Path(source), None if legend is None else parse_legend(legend))
@@ -63,8 +68,9 @@ def load_world(
     return world.with_rules({**(rules or {}), **({} if gamma is None else {"gamma": gamma})})
 
 
-def is_builtin(source: str | Path) -> bool:
-    return isinstance(source, str) and source in _TEACHING_ORDER
+def is_named(source: str | Path) -> bool:
+    """Whether this is the name of a built-in world or a Gymnasium environment, and not a path."""
+    return isinstance(source, str) and (source in _TEACHING_ORDER or source.startswith(_GYM_PREFIX))
 
 
 def is_protected(path: str | Path) -> bool:

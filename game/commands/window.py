@@ -3,15 +3,19 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.commands.options import add_world_options, read_size, read_world
 from game.scenes import SCENES
 from solvers.errors import InputError
+from solvers.formats.digits import AmbiguousGrid
+from solvers.formats.graph_table import UnbalancedGraph
 
 if TYPE_CHECKING:
     from game.app import App
+    from solvers.worlds import World
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,13 +47,19 @@ def run(arguments: Namespace) -> None:
     from game.window import Window
 
     other_file = arguments.world and holds_no_world(Path(arguments.world))
-    world = None if arguments.world is None or other_file else read_world(arguments)
+    world = None
+    if arguments.world is not None and not other_file:
+        with suppress(AmbiguousGrid, UnbalancedGraph):  # the window can settle these
+            world = read_world(arguments)
+
+    def load(legend: str | None) -> "World":
+        return world or read_world(Namespace(**vars(arguments) | {"legend": legend or arguments.legend}))
 
     def opening(app: "App") -> None:
         if other_file:
             app.open_file(Path(arguments.world))
-        elif world is not None:
-            app.documents.begin(world, arguments.scene)
+        elif arguments.world is not None:
+            app.documents.open(arguments.world, arguments.scene, load)
         elif arguments.scene == "race":
             app.documents.open("track-small", "race")
         elif arguments.scene:

@@ -115,7 +115,7 @@ class Gallery(Scene):
         place = row.right(button_width(ui, "Open a file…", icons.FOLDER))
         button(ui, place, "Open a file…", self.app.documents.ask_to_open, icon=icons.FOLDER)
         place = row.right(button_width(ui, "Draw your own"))
-        button(ui, place, "Draw your own", partial(self.app.switch, "edit"), tip="Go to the editor")
+        button(ui, place, "Draw your own", self.app.documents.ask_for_new, tip="A new grid, track or graph")
         ui.text("Pick a world and watch it being solved", row.rest.midleft, size=TITLE, face="bold")
 
     def _shelf(self, ui: Ui, space: Space, name: str, cards: Sequence[Card]) -> None:

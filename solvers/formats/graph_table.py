@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from solvers.errors import InputError
-from solvers.formats.lines import Body, Line, quoted
+from solvers.formats.lines import Body, Line
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
 
@@ -41,16 +41,6 @@ def check_sums(world: GraphWorld, lines: Sequence[int]) -> GraphWorld:
     return world
 
 
-def read_probability(line: Line, field: str) -> float:
-    """As 0.25, 0,25, 25% or 1/4."""
-    above, slash, below = field.removesuffix("%").partition("/")
-    divisor = line.number_in(below, "a probability") if slash else 100 if field.endswith("%") else 1
-    chance = line.number_in(above, "a probability") / divisor if divisor else -1
-    if not 0 <= chance <= 1:
-        raise line.error(f"a probability is from 0 to 1, not {quoted(field)}.")
-    return chance
-
-
 def recognises(head: Sequence[Line]) -> bool:
     return len(set(COLUMNS) & set(_headings(head[0])[1])) >= 3
 
@@ -74,7 +64,7 @@ def read(body: Body) -> World:
             raise line.error(
                 f"{reward} may be a decimal or a thousand. Write it with no thousands separator."
             )
-        numbers = read_probability(line, probability), line.number_in(reward, "a reward")
+        numbers = line.probability_in(probability), line.number_in(reward, "a reward")
         transitions.append(Transition(_name(state), _name(action), _name(successor), *numbers))
     world = _one_spelling(GraphWorld(states=states_named_in(transitions), transitions=tuple(transitions)))
     notes = list(world.notes)

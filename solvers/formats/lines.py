@@ -24,20 +24,44 @@ class Line(NamedTuple):
         return key.lower(), "".join(value).strip()
 
     def number_in(self, field: str, what: str) -> float:
-        """A field of this line as a finite number. A comma in it is a decimal comma."""
         try:
-            number = float(field.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            number = math.nan
-        if not math.isfinite(number):
-            raise self.error(f"{what} must be a number, not {quoted(field)}.")
-        return number
+            return parse_number(field, what)
+        except InputError as error:
+            raise self.error(str(error)) from None
+
+    def probability_in(self, field: str) -> float:
+        try:
+            return parse_probability(field)
+        except InputError as error:
+            raise self.error(str(error)) from None
 
     def whole_in(self, field: str, what: str) -> int:
         number = self.number_in(field, what)
         if not number.is_integer():
             raise self.error(f"{what} must be a whole number, not {quoted(field)}.")
         return int(number)
+
+
+def parse_number(text: str, what: str) -> float:
+    """A finite number. A comma in it is a decimal comma."""
+    try:
+        number = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{what} must be a number, not {quoted(text)}.")
+    return number
+
+
+def parse_probability(text: str) -> float:
+    """As 0.25, 0,25, 25% or 1/4."""
+    number, what = text.strip().removesuffix("%"), "A probability"
+    above, slash, below = number.partition("/")
+    divisor = parse_number(below, what) if slash else 100 if "%" in text else 1
+    chance = parse_number(above, what) / divisor if divisor else math.inf
+    if not 0 <= chance <= 1:
+        raise InputError(f"{what} is from 0 to 1, not {quoted(text)}.")
+    return chance
 
 
 def lines_of(text: str, first: int = 1, keep_spaces: bool = False) -> Iterator[Line]:

@@ -20,6 +20,7 @@ from solvers.worlds.grid import EMPTY, STANDARD_TILES, Tile
 
 FORMAT = 1
 START_SYMBOL = "S"
+MAX_TILES = MAX_SYMBOLS - 1  # the start takes a symbol too
 TRACK_SYMBOLS = {"#": racetrack.WALL, ".": racetrack.ROAD, "S": racetrack.START, "F": racetrack.FINISH}
 
 _MAP_OPENING = re.compile(r"""^[ \t]*map[ \t]*=[ \t]*(\"{3}\n|'{3}\n)?""", re.MULTILINE)
@@ -31,7 +32,11 @@ def read_native(text: str) -> World:
 
 
 def native_text(world: World) -> str:
-    return tomli_w.dumps(world_to_table(world), multiline_strings=True)
+    table = world_to_table(world)
+    head = {key: table.pop(key) for key in ("format", "kind", "title", "about", "gamma") if key in table}
+    # A literal string needs no escapes, so a map of a million cells is written and read in one piece.
+    rows = f"map = '''\n{table.pop('map')}'''\n" if "map" in table else ""
+    return tomli_w.dumps(head) + rows + tomli_w.dumps(table, multiline_strings=True)
 
 
 def world_from_table(content: Mapping[str, Any], map_line: int = 1) -> World:
@@ -105,9 +110,9 @@ def _read_tiles(entries: list[Any]) -> tuple[Tile, ...]:
     for entry in entries:
         table = Table(entry, "a tile")
         symbol = table.need("symbol", str)
-        if len(symbol) != 1 or not symbol.isprintable() or symbol in f'{START_SYMBOL} ,;"':
+        if len(symbol) != 1 or not symbol.isprintable() or symbol in START_SYMBOL + " ,;'\"":
             raise InputError(
-                f"A tile's symbol is one character, not S, a space or a separator: {quoted(symbol)}."
+                f"A tile's symbol is one character, not S, a space, a quote or a separator: {quoted(symbol)}."
             )
         if symbol in seen:
             raise InputError(f"Two tiles have the symbol {symbol!r}.")
@@ -125,8 +130,8 @@ def _read_tiles(entries: list[Any]) -> tuple[Tile, ...]:
                 jump=_read_cell(table, "jump"),
             )
         table.finish()
-    if len(tiles) >= MAX_SYMBOLS:
-        raise InputError(f"This world has {len(tiles)} kinds of tile; the limit is {MAX_SYMBOLS - 1}.")
+    if len(tiles) > MAX_TILES:
+        raise InputError(f"This world has {len(tiles)} kinds of tile; the limit is {MAX_TILES}.")
     return tuple(tiles.values())
 
 
@@ -203,6 +208,7 @@ def _read_graph(table: Table) -> GraphWorld:
         states=tuple(names) or states_named_in(transitions),
         transitions=tuple(transitions),
         start=table.optional("start", str),
+        more_starts=tuple(typed(name, str, "A start") for name in table.get("more_starts", list, [])),
         positions=positions,
     )
 
@@ -210,6 +216,7 @@ def _read_graph(table: Table) -> GraphWorld:
 def _graph_entries(world: GraphWorld) -> dict[str, Any]:
     return {
         "start": world.start,
+        "more_starts": list(world.more_starts),
         "states": [
             {"name": name, **dict(zip("xy", map(float, world.positions.get(name, ())), strict=False))}
             for name in world.states

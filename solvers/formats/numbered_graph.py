@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from solvers.errors import MAX_STATES, InputError, too_many_states
-from solvers.formats.graph_table import check_sums, read_probability
+from solvers.formats.graph_table import check_sums
 from solvers.formats.lines import Body, Line, quoted
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
@@ -81,6 +81,6 @@ def _transition(line: Line, states: int, actions: int) -> Transition:
         _index(line, fields[0], "state", states),
         _index(line, fields[1], "action", actions),
         _index(line, fields[2], "state", states),
-        read_probability(line, fields[4]),
+        line.probability_in(fields[4]),
         line.number_in(fields[3], "a reward"),
     )

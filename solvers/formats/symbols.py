@@ -131,4 +131,9 @@ def read_sized(
 
 def write_symbols(cells: Ints, symbols: Mapping[int, str], separator: str = "") -> str:
     """A map as text, a row on each line."""
-    return "".join(separator.join(map(symbols.__getitem__, row)) + "\n" for row in cells.tolist())
+    if separator:
+        return "".join(separator.join(map(symbols.__getitem__, row)) + "\n" for row in cells.tolist())
+    lowest = min(symbols)
+    letters = np.array([ord(symbols.get(code, "?")) for code in range(lowest, max(symbols) + 1)], "<u4")
+    rows = np.pad(letters[cells.astype(np.intp) - lowest], ((0, 0), (0, 1)), constant_values=ord("\n"))
+    return rows.tobytes().decode("utf-32-le")

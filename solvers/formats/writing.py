@@ -146,6 +146,6 @@ def _graph_losses(world: GraphWorld, back: GraphWorld) -> list[str]:
     lost = []
     if missing := sorted(set(world.states) - set(back.states)):
         lost.append(f"the states {', '.join(missing[:8])}")
-    if (world.start or world.states[0]) != back.states[0]:
+    if (world.start or world.states[0]) != back.states[0] or world.more_starts:
         lost.append("the start")
     return lost + ["where the states are placed"] * bool(world.positions)

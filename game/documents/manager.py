@@ -1,0 +1,257 @@
+"""Which file the session's world came from, whether it has changed since, and what to do about that."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.documents import recovery, shelf
+from game.documents.legend_dialog import LegendDialog
+from game.documents.new_dialog import NewDialog
+from game.documents.save_dialog import SaveDialog
+from game.ui.dialogs import Question
+from game.ui.file_dialog import FileDialog
+from game.ui.input import Action
+from solvers.catalogue import is_named, is_protected, load_world, save_world
+from solvers.editing.history import History
+from solvers.errors import InputError
+from solvers.formats.digits import AmbiguousGrid
+from solvers.formats.graph_table import UnbalancedGraph
+from solvers.formats.writing import NATIVE_SUFFIX, losses
+from solvers.worlds import World
+
+if TYPE_CHECKING:
+    from game.app import App
+
+Loader = Callable[[str | None], World]
+"""Reads a world, with a legend if it is given one."""
+
+_DRAFT_PAUSE = 0.3  # seconds between two writes of the recovery file
+_READ_AT_ONCE = 256 * 1024  # bytes; a larger file is read by a worker
+
+
+def _same_but_for_rules(one: World, other: World) -> bool:
+    return type(one) is type(other) and one.with_rules({"gamma": other.gamma, **asdict(other.rules)}) == other
+
+
+def _is_large(path: Path) -> bool:
+    try:
+        return path.stat().st_size > _READ_AT_ONCE
+    except OSError:
+        return False
+
+
+class Documents:
+    def __init__(self, app: "App") -> None:
+        self.app = app
+        self._draft = recovery.Draft()
+        self._drafted: World | None = None
+        self._since_draft = 0.0
+        self._draft_failed = False
+        self._adopt(app.session.world, None)
+
+    def _adopt(self, world: World, path: Path | None) -> None:
+        self.path = path
+        self.history = History(world)
+        self._judged = world
+        self._mark_saved(world)
+        # Saving over someone else's format would rewrite it in our dialect, so that takes a Save As.
+        self._may_overwrite = (
+            path is not None and path.suffix.lower() == NATIVE_SUFFIX and not is_protected(path)
+        )
+
+    def _mark_saved(self, world: World | None) -> None:
+        self._saved = world
+        self._rules_edited = False
+        self.unsaved = self._at_risk = world is None
+
+    def update(self, elapsed: float) -> None:
+        self.notice_edits()
+        self._since_draft += elapsed
+        if not self._at_risk:
+            self._drop_draft()
+        elif self._since_draft >= _DRAFT_PAUSE and not self.app.jobs.busy(self._draft):
+            self._since_draft, world = 0.0, self.history.world
+            # Another window may have taken the file for a leftover and removed it.
+            if self._drafted is not world or not (self._draft_failed or os.path.lexists(self._draft.path)):
+                self._drafted = world
+                write = partial(self._draft.write, world, self.path)
+                self.app.jobs.start(self._draft, write, lambda _: None, self._draft_refused)
+
+    def notice_edits(self) -> None:
+        """Catch up with the session. Trying out rules in another scene is not work to be asked about."""
+        world, before, saved = self.app.session.world, self._judged, self._saved
+        if world is before:
+            return
+        self.history.record(world, self.app.input.gesture)
+        self._judged = world
+        in_editor = self.app.scene_name == "edit"
+        self._rules_edited |= in_editor and (world.gamma, world.rules) != (before.gamma, before.rules)
+        self.unsaved = world != saved
+        self._at_risk = self.unsaved and (
+            saved is None or self._rules_edited or not _same_but_for_rules(world, saved)
+        )
+
+    def _drop_draft(self) -> None:
+        if self._drafted is not None:
+            self._draft.discard()
+            self._draft, self._drafted = recovery.Draft(), None
+
+    def _draft_refused(self, error: InputError) -> None:
+        if not self._draft_failed:
+            self._draft_failed = True
+            self.app.say(f"No recovery copy can be kept, so save your work somewhere else soon. {error}")
+
+    def rescue(self) -> Path | None:
+        """Put unsaved work somewhere safe at once, and return where."""
+        self.notice_edits()
+        if not self._at_risk:
+            return None
+        self._drafted = self.history.world
+        self._draft.write(self._drafted, self.path)
+        return self._draft.path
+
+    def launched(self) -> None:
+        """Offer whatever an earlier run left unsaved, one world at a time."""
+        for leftover in recovery.leftovers(but=self._draft)[:1]:
+
+            def settle(keep: bool, leftover: recovery.Leftover = leftover) -> None:
+                if keep:
+                    recovery.set_aside(leftover.world)
+                leftover.draft.discard()
+                self.launched()
+
+            choices = {
+                "Restore": partial(self.when_safe, partial(self._restore, leftover)),
+                "Keep in my maps": partial(settle, True),
+                "Discard": partial(settle, False),
+            }
+            text = f"“{leftover.world.title}” had unsaved changes when Bellman Arcade last stopped."
+            self.app.show(Question("Your work was recovered", text, choices))
+
+    def _restore(self, leftover: recovery.Leftover) -> None:
+        self._replace(leftover.world, "edit", leftover.origin)
+        self._mark_saved(None)
+        self.rescue()
+        leftover.draft.discard()
+        for other in recovery.leftovers(but=self._draft):
+            recovery.set_aside(other.world)
+            other.draft.discard()
+            self.app.say("Older unsaved work is among your maps in the gallery.")
+
+    def when_safe(self, then: Action) -> None:
+        """Do something that would lose unsaved work, once the user has settled what becomes of it."""
+
+        def go_on() -> None:
+            self._drop_draft()
+            self._mark_saved(self.history.world)
+            then()
+
+        self.notice_edits()
+        if not self._at_risk:
+            go_on()
+            return
+        text = f"“{self.history.world.title}” has changes that are not saved."
+        choices = {"Save": partial(self.save, go_on), "Cancel": None, "Discard": go_on}
+        self.app.show(Question("Save your changes?", text, choices))
+
+    def gallery_files(self) -> list[Path]:
+        return shelf.gallery_files()
+
+    def ask_to_open(self) -> None:
+        folder = next((each.parent for each in (self.path, *shelf.recent_files()) if each), Path.cwd())
+        self.app.show(FileDialog("Open a world", folder, self.app.open_file))
+
+    def ask_for_new(self) -> None:
+        self.app.show(NewDialog(self.app.jobs, lambda world: self.begin(world, "edit")))
+
+    def open(self, source: str | Path, scene: str | None = None, load: Loader | None = None) -> None:
+        """Open a built-in name or a file."""
+        path = None if is_named(source) else Path(source).resolve()
+        loader = load or (lambda legend: load_world(source, legend=legend))
+
+        def refused(error: InputError) -> None:
+            if isinstance(error, AmbiguousGrid):
+                self.app.show(LegendDialog(Path(source).name, error.symbols, read))
+            elif isinstance(error, UnbalancedGraph):
+                self.begin(error.world, "edit", path)
+            else:
+                raise error
+
+        def read(legend: str | None) -> None:
+            opened = partial(self.begin, scene=scene, path=path)
+            self.app.jobs.cancel(self)
+            self.app.jobs.start(self, partial(loader, legend), opened, refused)
+            if path and _is_large(path) and self.app.windowed:
+                self.app.say(f"Reading {path.name}…")
+            else:
+                self.app.jobs.collect(self, within=None)
+
+        read(None)
+
+    def begin(
+        self, world: World, scene: str | None = None, path: Path | None = None, *, quietly: bool = False
+    ) -> None:
+        """Replace the session's world. Done `quietly`, unsaved work is set aside instead of asked about."""
+        self.notice_edits()
+        if quietly and self._at_risk:
+            title = self.history.world.title
+            recovery.set_aside(self.history.world)
+            self._replace(world, scene, path)
+            self.app.say(f"Your unsaved changes to “{title}” are among your maps in the gallery.")
+        else:
+            self.when_safe(partial(self._replace, world, scene, path))
+
+    def _replace(self, world: World, scene: str | None, path: Path | None) -> None:
+        self._drop_draft()
+        self.app.start_session(world, scene)
+        self._adopt(world, path)
+        if path:
+            shelf.remember(path)
+
+    def save(self, then: Action | None = None) -> None:
+        if self.path and self._may_overwrite:
+            self._write(self.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Action | None = None, suggested: Path | None = None) -> None:
+        world = self.app.session.world
+        with suppress(OSError):
+            shelf.maps_folder().mkdir(parents=True, exist_ok=True)
+        suggested = suggested or (self.path if self._may_overwrite else None)
+        suggested = suggested or shelf.unused_path(shelf.file_stem(world.title))
+        self.app.show(SaveDialog(world, suggested, lambda path: self._write(path, then)))
+
+    def _write(self, path: Path, then: Action | None, agreed: bool = False) -> None:
+        world = self.app.session.world
+        if world.title == type(world).title:
+            world = replace(world, title=path.stem)
+        try:
+            if not agreed and (lost := losses(world, path)):
+                text = "\n".join([f"{path.name} cannot hold:", *(f"•  {each}" for each in lost)])
+                choices = {
+                    "Choose .toml instead": partial(self.save_as, then, path.with_suffix(NATIVE_SUFFIX)),
+                    "Cancel": None,
+                    "Save anyway": partial(self._write, path, then, agreed=True),
+                }
+                self.app.show(Question("This format loses something", text, choices))
+                return
+            save_world(world, path)
+        except InputError as error:
+            choices = {"Save somewhere else…": partial(self.save_as, then), "Cancel": None}
+            self.app.show(Question("Not saved", f"{error}\nYour work is still here.", choices))
+            return
+        if world is not self.app.session.world:
+            self.app.session.edit(world)
+            self.notice_edits()
+        self.path, self._may_overwrite = path.resolve(), True
+        self._mark_saved(world)
+        self._drop_draft()
+        shelf.remember(self.path)
+        self.app.say(f"Saved {path.name}.")
+        if then:
+            then()

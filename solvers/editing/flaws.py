@@ -1,0 +1,128 @@
+"""What is wrong with a world that is being drawn, and where."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solvers.editing.graph import balance
+from solvers.errors import InputError
+from solvers.mdp import Flags, Ints, Model, state_count
+from solvers.problem import Problem, build
+from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World, racetrack
+from solvers.worlds.grid import PIT, WALL
+from solvers.worlds.grid_model import standing_cells
+from solvers.worlds.layout import BoardLayout
+
+Outcome = Problem | str
+"""What came of building a world: its problem, or why it has none."""
+
+
+class Flaw(NamedTuple):
+    text: str
+    cells: Flags | None = None  # to mark on the map
+    states: tuple[int, ...] = ()  # to mark in a graph
+    mend: Callable[[Any], World] | None = None
+
+
+def try_building(world: World) -> Outcome:
+    try:
+        return build(world)
+    except InputError as error:
+        return str(error)
+
+
+def find_flaws(world: World, outcome: Outcome) -> list[Flaw]:
+    """The gravest first."""
+    if isinstance(world, GraphWorld):
+        return list(_graph_flaws(world, outcome))
+    if isinstance(world, TrackWorld):
+        return list(_track_flaws(world, outcome))
+    return list(_grid_flaws(world, outcome))
+
+
+def _grid_flaws(world: GridWorld, outcome: Outcome) -> Iterator[Flaw]:
+    ends_well = [
+        tile.terminal and index != PIT and (tile.reward or 0) >= 0 for index, tile in enumerate(world.tiles)
+    ]
+    goals = np.array(ends_well)[world.cells]
+    if isinstance(outcome, str):
+        yield Flaw(outcome)
+    if not goals.any():
+        yield Flaw("There is no goal.")
+    if isinstance(outcome, str) or not isinstance(outcome.layout, BoardLayout):
+        return
+    cut_off = standing_cells(world) & ~_joined_to_start(world, outcome.layout.cell[outcome.model.starts[0]])
+    if world.rules.mode == "chase":
+        if (goals & cut_off).any():
+            yield Flaw("Some food cannot be reached, so the chase cannot be won.")
+    elif goals.any():
+        ends = outcome.layout.cell[_reachable(outcome.model) & outcome.model.terminal]
+        if not goals[ends[:, 0], ends[:, 1]].any():
+            yield Flaw("No goal can be reached from the start.", goals)
+    yield from _cut_off(cut_off)
+
+
+def _joined_to_start(world: GridWorld, start: Ints) -> Flags:
+    """The cells that no wall parts from the start, or that a jump from those leads to."""
+    from scipy import ndimage
+
+    rooms, count = ndimage.label(world.cells != WALL)
+    joined = np.zeros(count + 1, bool)
+    joined[rooms[tuple(start)]] = True
+    jumps = [
+        (sources, rooms[tile.jump])
+        for index, tile in enumerate(world.tiles)
+        if tile.jump and len(sources := rooms[world.cells == index])
+    ]
+    for _ in jumps:
+        for sources, target in jumps:
+            joined[target] |= joined[sources].any()
+    return np.asarray(joined[rooms])
+
+
+def _track_flaws(world: TrackWorld, outcome: Outcome) -> Iterator[Flaw]:
+    from scipy import ndimage
+
+    road, start, finish = (
+        world.cells != racetrack.WALL,
+        world.cells == racetrack.START,
+        world.cells == racetrack.FINISH,
+    )
+    if not road.any():
+        yield Flaw("Paint some road, then a start line and a finish line.")
+        return
+    if isinstance(outcome, str):
+        yield Flaw(outcome)
+    elif outcome.endless:
+        yield Flaw("This track cannot be finished.", finish)
+    if start.any() and world.rules.collision == "path":
+        stretches, _ = ndimage.label(road, np.ones((3, 3)))
+        yield from _cut_off(road & ~np.isin(stretches, stretches[start]))
+
+
+def _cut_off(cells: Flags) -> Iterator[Flaw]:
+    if count := int(np.count_nonzero(cells)):
+        yield Flaw(f"{count:,} {'cell is' if count == 1 else 'cells are'} cut off from the start.", cells)
+
+
+def _graph_flaws(world: GraphWorld, outcome: Outcome) -> Iterator[Flaw]:
+    if isinstance(outcome, str):
+        yield Flaw(outcome, mend=(lambda now: balance(now, now.bad_sums())) if world.bad_sums() else None)
+    elif lost := np.flatnonzero(~_reachable(outcome.model)).tolist():
+        names = ", ".join(world.states[state] for state in lost[:4]) + " …" * (len(lost) > 4)
+        yield Flaw(f"Nothing leads from the start to {names}.", states=tuple(lost))
+
+
+def _reachable(model: Model) -> Flags:
+    """The states that some policy can get to from a start."""
+    from scipy.sparse import csgraph, csr_array
+
+    # One more state, leading to every start, lets a single search serve them all.
+    count = state_count(model)
+    successors = np.concatenate([model.successor, model.starts], dtype=np.int32, casting="unsafe")
+    first = np.append(model.first_outcome[model.first_pair], len(successors)).astype(np.int32)
+    links = csr_array((np.ones(len(successors)), successors, first), shape=(count + 1, count + 1))
+    reached = np.zeros(count + 1, bool)
+    reached[csgraph.breadth_first_order(links, count, return_predecessors=False)] = True
+    return reached[:count]
