@@ -12,6 +12,7 @@ import numpy as np
 
 from solvers.analysis import expected_visits
 from solvers.analysis.mixing import level_out
+from solvers.explain import explain_backup
 from solvers.folders import cache_folder
 from solvers.jit import engine_fingerprint
 from solvers.learning import LEARNERS
@@ -57,6 +58,7 @@ def _rollouts() -> None:
 STAGES: dict[str, Callable[[], object]] = {
     "exact": _exact,
     "track": _track,
+    "explain": lambda: explain_backup(_grid().model, np.zeros(5), 0),
     "rollouts": _rollouts,
     "chase": lambda: _grid(mode="chase"),
     **{name: partial(_algorithm, algorithm) for name, algorithm in (PLANNERS | LEARNERS).items()},

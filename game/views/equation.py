@@ -52,7 +52,7 @@ def place_pieces(canvas: Canvas, rect: Rect, pieces: Sequence[Piece], size: floa
         if x > rect.left and x + width > rect.right:
             x, y = rect.left, y + pitch
         places.append(Rect(x, y, min(width, rect.width), pitch))
-        x += width + canvas.px(5)
+        x += width + canvas.measure(" ", size, "mono")
     return places
 
 
@@ -122,9 +122,10 @@ def draw_options(
 
     room = space.rest.height
     all_fit = 2 * line * len(options) <= room and sum(height(outcomes(each)) for each in options) <= room
+    shown = [outcomes(each) if spelled_out and (all_fit or each.pair == lit) else [] for each in options]
+    margin += min(max((room - sum(map(height, shown))) // (2 * len(options)), 0), canvas.px(6))
     rows = []
-    for option in options:
-        pieces = outcomes(option) if spelled_out and (all_fit or option.pair == lit) else []
+    for option, pieces in zip(options, shown, strict=True):
         rect = space.top_pixels(height(pieces))
         if not rect.colliderect(canvas.surface.get_clip()):
             continue

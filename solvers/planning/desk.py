@@ -27,6 +27,9 @@ PROGRESS = np.dtype(
         ("state", np.int64),
         ("pair", np.int64),
         ("last_stage", np.int64),
+        # The last sweep.
+        ("last_change", np.float64),
+        ("last_flips", np.int64),
         # The last sweep in which each of these happened.
         ("policy_changed", np.int64),
         ("values_changed", np.int64),
@@ -37,7 +40,7 @@ PROGRESS = np.dtype(
         # Fixed for a run.
         ("tolerance", np.float64),
         ("noise", np.float64),  # a change that rounding alone can keep up
-        ("last_sweep", np.int64),
+        ("most_sweeps", np.int64),
         ("contracts", np.bool_),  # whether γ is far enough below 1 to bound the error
         ("watched", np.bool_),  # whether `reference` holds the exact answer
     ],

@@ -3,10 +3,11 @@
 import numpy as np
 
 from solvers.clock import Limit, Unit
+from solvers.explain import Backup
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices
+from solvers.mdp import Flags, Floats, Ints, Model, Policy, policy_of_choices
 from solvers.operators import action_value, pair_span
-from solvers.planning.desk import EVALUATING, Desk, pass_through, real_states, stretch, write
+from solvers.planning.desk import EVALUATING, IMPROVING, Desk, pass_through, real_states, stretch, write
 from solvers.planning.planner import Planner
 from solvers.problem import Match
 from solvers.run import Run
@@ -62,12 +63,13 @@ class Improver(Planner):
     def recorded_q(self, run: Run) -> Floats:
         return self.action_values(run)
 
-    def stage(self, run: Run) -> int:
-        """The stage of the last tick, or before there is one, of the first."""
-        return int(run.memory.progress["stage" if self.last_state(run) is None else "last_stage"][0])
+    def winners(self, run: Run, backup: Backup) -> list[int]:
+        if (self.stage(run) == IMPROVING and not backup.made and self.writes_values(run)) or self.solved(run):
+            return super().winners(run, backup)
+        return [int(run.memory.choice[backup.state])]
 
     def line(self, run: Run) -> int:
-        if run.done or run.memory.progress["state"][0] == NOWHERE:
+        if run.done or self.last_state(run) is None:
             return super().line(run)
         return self.stage_lines[self.stage(run)]
 

@@ -34,6 +34,7 @@ class Planner(Algorithm):
 
     two_arrays = False  # whether a sweep reads only the values of the sweep before
     evaluates = False  # whether it finds the values of `Settings.policy`, and not the optimal ones
+    stride = Unit.ROUND  # the unit in which its progress is easiest to watch
     tunables: tuple[str, ...] = ()  # the settings worth a control
     # The lines of the pseudocode for a backup, for the end of a sweep, and for the end of the run.
     backup_line = sweep_line = last_line = 0
@@ -109,8 +110,10 @@ class Planner(Algorithm):
 
     def best_actions(self, run: Run) -> Flags:
         """All the pairs that are greedy now. At the end, all that the error left cannot tell apart."""
-        slack = 2 * float(run.memory.progress["bound"][0]) if self.solved(run) else 0.0
-        return best_pairs(run.problem.model, self.action_values(run), slack)
+        return best_pairs(run.problem.model, self.action_values(run), self._slack(run))
+
+    def _slack(self, run: Run) -> float:
+        return 2 * float(run.memory.progress["bound"][0]) if self.solved(run) else 0.0
 
     def arrows(self, run: Run) -> Flags | Floats:
         """By pair, what a watched run has chosen so far."""
@@ -124,6 +127,14 @@ class Planner(Algorithm):
         """The state of the last tick, unless the run has only just begun or been edited."""
         state = int(run.memory.progress["state"][0])
         return None if state == NOWHERE else state
+
+    def stage(self, run: Run) -> int:
+        """The stage of the last tick, or before there is one, of the first."""
+        return int(run.memory.progress["stage" if self.last_state(run) is None else "last_stage"][0])
+
+    def writes_values(self, run: Run) -> bool:
+        """False in a stage that only moves arrows."""
+        return True
 
     def line(self, run: Run) -> int:
         """The line of the pseudocode that has just been carried out."""
@@ -153,6 +164,15 @@ class Planner(Algorithm):
             model, read, state, policy, result=float(memory.values[state]) if made else None
         )
 
+    def winners(self, run: Run, backup: Backup) -> list[int]:
+        """The pairs that a backup takes its result from."""
+        if backup.pair != NOWHERE:
+            return [backup.pair]
+        if backup.options[0].chance is not None:
+            return [each.pair for each in backup.options if each.chance]
+        slack = self._slack(run)
+        return [each.pair for each in backup.options if each.best or each.q >= backup.new - slack]
+
     def notes(self, run: Run) -> tuple[str, ...]:
         """What is unusual about the way the run ended."""
         notes = {
@@ -180,7 +200,7 @@ def _set_out(model: Model, settings: Settings, desk: Desk) -> None:
     progress["bound"] = size + reward * horizon if model.gamma < 1 else np.inf
     progress["noise"] = 16 * EPSILON * horizon * progress["bound"]
     progress["tolerance"] = max(settings.tolerance, EPSILON * (reward or 1.0))
-    progress["last_sweep"] = NOWHERE if settings.sweeps is None else settings.sweeps
+    progress["most_sweeps"] = NOWHERE if settings.sweeps is None else settings.sweeps
     progress["contracts"] = model.gamma <= _LAST_USEFUL_GAMMA
     progress["watched"] = len(desk.reference) > 0
     if settings.sweeps is not None and desk.clock["round"][0] >= settings.sweeps:

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from solvers.analysis.routes import Routes
-from solvers.clock import Limit, Record, Records, running
+from solvers.clock import Limit, Record, Records, Unit, running
 from solvers.explain import Backup, explain_backup
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Ints, Model
@@ -92,7 +92,9 @@ def _end_evaluation_sweep(model: Model, desk: Desk, evaluation: Record) -> None:
     if evaluation.error <= evaluation.accuracy:
         _begin(desk, IMPROVING)
     elif (
-        not progress.contracts and progress.last_sweep < 0 and evaluation.sweeps > PATIENCE + len(desk.values)
+        not progress.contracts
+        and progress.most_sweeps < 0
+        and evaluation.sweeps > PATIENCE + len(desk.values)
     ):
         give_up(desk)
 
@@ -130,7 +132,7 @@ def _end_improvement(model: Model, desk: Desk, evaluation: Record) -> None:
     # A gain may be hiding below the evaluation's error.
     evaluation.accuracy /= 100 if stable else 1
     if evaluation.accuracy < EPSILON * progress.tolerance or progress.idle > PATIENCE + len(desk.values):
-        if progress.contracts or progress.last_sweep >= 0:
+        if progress.contracts or progress.most_sweeps >= 0:
             finish(desk, OUT_OF_PRECISION)
         else:
             give_up(desk)
@@ -180,6 +182,7 @@ def _find_trapped(model: Model, desk: Desk, choice: Ints, way_out: Ints) -> None
 class PolicyIteration(Improver):
     name = "policy-iteration"
     title = "Policy iteration"
+    stride = Unit.PHASE
     tunables = ("seed",)
     pseudocode = (
         "π ← random; V ← 0",
@@ -210,7 +213,10 @@ class PolicyIteration(Improver):
         super().carry(old, new, same)
         _find_trapped(new.problem.model, desk_of(new), new.memory.choice, new.memory.way_out)
 
+    def writes_values(self, run: Run) -> bool:
+        return self.stage(run) == EVALUATING or self.solved(run)
+
     def explain(self, run: Run, state: int) -> Backup:
-        if self.stage(run) == EVALUATING:
+        if self.writes_values(run):
             return super().explain(run, state)
         return explain_backup(run.problem.model, run.memory.values, state)

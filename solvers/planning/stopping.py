@@ -49,7 +49,7 @@ def judge_sweep(model: Model, desk: Desk, bound: float) -> None:
             finish(desk, WITHIN_TOLERANCE)
         elif change <= progress.noise and progress.idle * (1.0 - model.gamma) > 3:
             finish(desk, OUT_OF_PRECISION)
-    elif progress.last_sweep >= 0:
+    elif progress.most_sweeps >= 0:
         if change == 0:
             finish(desk, OUT_OF_SWEEPS)
     elif error <= progress.tolerance:
@@ -69,9 +69,9 @@ def end_sweep(desk: Desk, bound: float) -> tuple[float, float]:
         progress.policy_changed = clock.round
     if progress.largest_change > 0:
         progress.values_changed = clock.round
-    progress.bound = bound
+    progress.bound, progress.last_change, progress.last_flips = bound, progress.largest_change, progress.flips
     progress.cursor, progress.flips, progress.largest_change = 0, 0, 0.0
-    if clock.round == progress.last_sweep:
+    if clock.round == progress.most_sweeps:
         finish(desk, OUT_OF_SWEEPS)
     return error, total_error
 

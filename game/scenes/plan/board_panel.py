@@ -1,0 +1,177 @@
+"""The board, with how the run stands above it and its layers beneath."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.scenes.board_area import board_area
+from game.scenes.plan import narration
+from game.scenes.plan.layers import LAYERS, TIPS
+from game.ui.controls import segmented, segmented_width
+from game.ui.frame import Ui
+from game.ui.input import Pointer
+from game.ui.layout import Space, centred
+from game.ui.theme import BODY, SMALL, Colour
+from game.ui.typeset import figure
+from game.views.frame import Frame
+from solvers.clock import Unit
+from solvers.mdp import EXIT
+from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
+from solvers.worlds import GraphWorld, TrackWorld
+
+if TYPE_CHECKING:
+    from game.scenes.plan.scene import PlanScene
+
+_TOOL_TIPS = {
+    "inspect": "Click a state for its equation; drag to pan",
+    "walls": "Click or drag to add and remove walls, even in mid-run",
+    "arrows": "Click a state on the side that its action should take",
+}
+
+
+def draw_board_panel(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
+    space = Space(ui, ui.panel(rect, 12), gap=8)
+    top, bottom = space.top(30), Space(ui, space.bottom(), gap=16)
+    if isinstance(scene.world, TrackWorld):
+        velocity = "its best velocity" if scene.inspector.selected is None else "the selected car's velocity"
+        ui.text(
+            f"Each cell is shown at {velocity}",
+            space.bottom(16).center,
+            "center",
+            size=SMALL,
+            colour=ui.colours.muted,
+        )
+    for note in reversed(scene.notes):
+        height = ui.paragraph_height(note, space.rest.width) / ui.theme.scale
+        ui.paragraph(note, space.bottom(height + 1), colour=ui.colours.accent, centred=True)
+    if scene.tab == "chain":
+        scene.view.draw(ui, space.rest, scene.chain.frame(ui.time))
+        board_area(ui, space.rest, scene.view, pick=scene.chain.begin_at, move_node=scene.change_world)
+        words = "The chance of being in each state, following the planner's arrows. Click one to start there"
+        ui.text(words, top.midleft, width=top.width)
+        scene.view.legend(ui, centred(ui, bottom.rest, 280, 20))
+        return
+    scene.view.draw(ui, space.rest, _frame(ui, scene))
+    _declare_board(ui, space.rest, scene)
+    _draw_status(ui, top, rect, scene)
+
+    layers = bottom.right(segmented_width(ui, LAYERS))
+    segmented(
+        ui,
+        layers,
+        "Layer",
+        LAYERS,
+        scene.layers.name,
+        partial(setattr, scene.layers, "name"),
+        tips=TIPS,
+        key="l",
+    )
+    if len(scene.tools) > 1:
+        tools = bottom.left(segmented_width(ui, scene.tools))
+        segmented(
+            ui,
+            tools,
+            "Tool",
+            scene.tools,
+            scene.tool,
+            partial(setattr, scene, "tool"),
+            tips=_TOOL_TIPS,
+            key="w",
+        )
+    scene.view.legend(ui, centred(ui, bottom.rest, 280, 20))
+
+
+def _frame(ui: Ui, scene: "PlanScene") -> Frame:
+    run, view, inspector, shading = scene.run, scene.view, scene.inspector, scene.layers.shading
+    backup, on_track = inspector.backup, isinstance(scene.world, TrackWorld)
+    pointed_at = inspector.selected is not None or scene.active is not None
+    lit = {}
+    if pointed_at:
+        for term in inspector.lit.terms:
+            # A successor whose number on the board is not the one that was read says what was.
+            hidden = on_track or view.state_at(view.centre_of(term.successor)) != term.successor
+            stale = figure(term.value) != figure(run.values()[term.successor])
+            plainly_shown = scene.layers.name == "values" and not hidden
+            caption = (
+                f"was {figure(term.value)}" if stale else "" if plainly_shown else f"V {figure(term.value)}"
+            )
+            lit[term.successor] = caption
+    return Frame(
+        world=scene.world,
+        problem=run.problem,
+        time=ui.time,
+        values=shading.values,
+        q=shading.q,
+        scale=shading.scale,
+        policy=scene.layers.arrows,
+        layer=inspector.selected,
+        focus=backup.state if pointed_at else None,
+        pair=inspector.lit.pair if pointed_at and inspector.lit.action != EXIT else None,
+        lit=lit,
+        flipped=()
+        if scene.active is not None and Unit.PHASE not in scene.planner.units
+        else scene.layers.flipped,
+    )
+
+
+def _declare_board(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
+    inspector, view = scene.inspector, scene.view
+
+    def pick(state: int | None) -> None:
+        inspector.select(None if state == inspector.selected else state)
+
+    def move_cursor(state: int | None) -> None:
+        inspector.select(state)
+        if state is not None and view.camera.zoomed:
+            view.follow(state)
+
+    def point(pointer: Pointer) -> None:
+        if (pair := view.pair_at(pointer.at)) is not None:
+            scene.point_arrow(pair)
+
+    move_node = scene.change_world if isinstance(scene.world, GraphWorld) else None
+    cursor = inspector.backup.state
+    control = board_area(
+        ui, rect, view, pick=pick, cursor=cursor, move_cursor=move_cursor, move_node=move_node
+    )
+    if scene.tool == "walls":
+        control.press = control.drag = scene.paint_walls
+        control.click = None
+    elif scene.tool == "arrows":
+        control.click = point
+    for key, move in (("left", (0, -1)), ("up", (-1, 0)), ("right", (0, 1)), ("down", (1, 0))):
+        beside = cursor if inspector.selected is None else None
+        ui.shortcut(
+            key,
+            "",
+            partial(lambda m, b: move_cursor(view.neighbour(cursor, m) if b is None else b), move, beside),
+            repeats=True,
+        )
+    if inspector.selected is not None:
+        ui.shortcut("escape", "Let go of the selected state", partial(inspector.select, None))
+
+
+def _draw_status(ui: Ui, rect: Rect, panel: Rect, scene: "PlanScene") -> None:
+    """Each stage of policy iteration has a name, and a colour that also frames the board."""
+    run, planner, colours, space = scene.run, scene.planner, ui.colours, Space(ui, rect, gap=10)
+    inks: dict[int, Colour] = {EVALUATING: colours.blue, IMPROVING: colours.accent, POINTING: colours.violet}
+    stage = planner.stage(run)
+    if run.done or (stage in inks and run.tick):
+        name, ink = (
+            ("Solved" if planner.solved(run) else "Stopped", colours.good)
+            if run.done
+            else (narration.STAGE_NAMES[stage], inks[stage])
+        )
+        chip = space.left(ui.measure(name, face="bold") / ui.theme.scale + 24)
+        ui.box(chip, ink, 99)
+        ui.text(name, chip.center, "center", face="bold", colour=colours.on_accent)
+        if not run.done and not planner.evaluates:
+            ui.box(panel, ink, 14, outline=2)
+    words = narration.status(run, planner, whole_sweeps=scene.playback.moving and scene.active is None)
+    size = BODY if ui.measure(words) <= space.rest.width else SMALL
+    used = ui.text(words, space.rest.midleft, size=size, width=space.rest.width)
+    hint = f"Click any {'state' if isinstance(scene.world, GraphWorld) else 'cell'} for its equation"
+    room = rect.right - used.right - ui.px(20)
+    if scene.tool == "inspect" and scene.inspector.selected is None and ui.measure(hint, SMALL) < room:
+        ui.text(hint, rect.midright, "midright", size=SMALL, colour=colours.muted)

@@ -1,0 +1,120 @@
+"""The policy that policy evaluation is given, and the tab in which it is chosen and edited."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from game.jobs import Jobs
+from game.scenes.plan.inspector import draw_heading
+from game.ui.controls import button, dropdown
+from game.ui.frame import Ui
+from game.ui.layout import Space
+from game.ui.sliders import SLIDER_ROW, slider, steps
+from game.ui.typeset import figure
+from game.views.equation import Piece, action_name, draw_pieces, place_pieces, product, summed
+from solvers.analysis import evaluate
+from solvers.errors import InputError
+from solvers.mdp import EXIT, Floats, Policy, state_count
+from solvers.planning.recipe import Recipe
+from solvers.policies import saved_policies
+from solvers.problem import Problem
+from solvers.worlds.description import Rule
+
+if TYPE_CHECKING:
+    from game.scenes.plan.scene import PlanScene
+
+_AT_ONCE = 2000  # states that can be evaluated within a frame
+_CHANCES = steps(0, 1, 0.05)
+
+
+class Given(NamedTuple):
+    problem: Problem
+    recipe: Recipe
+    policy: Policy
+    values: Floats
+
+
+def sources(problem: Problem) -> dict[str, str]:
+    standard = {"uniform": "Uniform policy", "random": "A random policy", "optimal": "The optimal policy"}
+    return standard | {name: name for name in saved_policies(problem)}
+
+
+class GivenPolicy:
+    """Follows the recipe in the present world, and finds the exact values that the sweeps head for."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self.recipe = Recipe()
+        self._jobs = jobs
+        self._latest: Given | None = None
+
+    def for_problem(self, problem: Problem, *, wait: bool = False) -> Given | None:
+        """None while a worker is at it."""
+        if self._latest and self._latest.problem is problem and self._latest.recipe is self.recipe:
+            return self._latest
+        work = partial(_follow, problem, self.recipe)
+        if wait or state_count(problem.model) <= _AT_ONCE:
+            self._jobs.cancel(self)
+            self._latest = work()
+            return self._latest
+        if not self._jobs.busy(self):
+            self._jobs.start(self, work, partial(setattr, self, "_latest"))
+        return None
+
+
+def _follow(problem: Problem, recipe: Recipe) -> Given:
+    try:
+        policy = recipe.policy(problem)
+    except InputError:  # a saved policy has no arrow for a cell that an edit has opened
+        policy = replace(recipe, source="uniform").policy(problem)
+    return Given(problem, recipe, policy, evaluate(problem.model, policy))
+
+
+def draw_policy_tab(ui: Ui, space: Space, scene: "PlanScene") -> None:
+    problem, recipe = scene.run.problem, scene.given.recipe
+    row = Space(ui, space.top())
+    if recipe.source == "random":
+        again = partial(scene.change_policy, Recipe("random", recipe.seed + 1))
+        button(ui, row.right(96), "Another", again, tip="Draw another random policy")
+    elif recipe.mixes:
+        undo = partial(scene.change_policy, Recipe(recipe.source))
+        button(ui, row.right(96), "Reset", undo, tip="Forget the changes to this policy")
+    dropdown(
+        ui,
+        row.rest,
+        "Policy to evaluate",
+        {
+            name: title + ", changed" * (name == recipe.source and bool(recipe.mixes))
+            for name, title in sources(problem).items()
+        },
+        recipe.source,
+        lambda source: scene.change_policy(Recipe(source)),
+        key="o",
+    )
+    backup = scene.inspector.backup
+    draw_heading(ui, space.top(26), scene)
+    if backup.options[0].action == EXIT:
+        words = "A terminal offers no choice. Click another state to change its π(a | s)."
+        ui.paragraph(words, space.top(60), colour=ui.colours.muted)
+        return
+    for option in backup.options:
+        line = Space(ui, space.top(SLIDER_ROW))
+        ui.text(
+            f"Q {figure(option.q):>6}",
+            line.right(92).midright,
+            "midright",
+            face="mono",
+            colour=ui.colours.blue,
+        )
+        about = Rule(
+            f"π({action_name(problem, option.action)})", "The chance of this action here", low=0, high=1
+        )
+        change = partial(scene.change_chance, backup.state, option.pair)
+        slider(ui, line.rest, about, option.chance or 0, _CHANCES, change, shown=figure(option.chance or 0))
+    ui.text("V(s) = Σ π(a | s) · Q(s, a)", space.top(26).midleft, colour=ui.colours.muted)
+    terms = summed(
+        [product(each.chance, each.q, 2) for each in backup.options if each.chance], ui.colours.text
+    )
+    total = sum(each.chance * each.q for each in backup.options if each.chance)
+    pieces = [*terms, Piece(f"= {figure(total)}", ui.colours.accent)]
+    height = place_pieces(ui, space.rest, pieces)[-1].bottom - space.rest.top
+    draw_pieces(ui, space.top_pixels(height), pieces)

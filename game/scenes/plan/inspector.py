@@ -1,0 +1,159 @@
+"""The equation of one state: the one that was clicked, or else the one being backed up."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.scenes.plan import narration
+from game.ui import icons
+from game.ui.controls import button
+from game.ui.frame import Ui
+from game.ui.input import Control
+from game.ui.layout import Space
+from game.ui.theme import BODY, HEADING, SMALL
+from game.ui.typeset import figure
+from game.views.equation import OptionRow, draw_options
+from solvers.explain import Backup, Option
+from solvers.mdp import NOWHERE
+from solvers.planning import Planner
+from solvers.problem import Problem, match
+from solvers.run import Run
+from solvers.worlds.layout import BoardLayout
+
+if TYPE_CHECKING:
+    from game.scenes.plan.scene import PlanScene
+
+
+class Inspector:
+    backup: Backup  # from the first `follow` on
+
+    def __init__(self) -> None:
+        self.selected: int | None = None
+        self.opened: int | None = None  # the pair whose outcomes the user asked for
+        self.winners: list[int] = []  # pairs
+        self.companions: list[int] = []  # the selected state's cell, in each layer
+        self._problem: Problem | None = None
+        self._moment: tuple[Run, int, int] | None = None
+
+    def select(self, state: int | None) -> None:
+        self.selected, self.opened, self.companions = state, None, []
+        if state is not None and self._problem and isinstance(layout := self._problem.layout, BoardLayout):
+            row, column = layout.cell[state]
+            self.companions = (
+                ((layout.cell[:, 0] == row) & (layout.cell[:, 1] == column)).nonzero()[0].tolist()
+            )
+
+    def follow(self, run: Run, planner: Planner, active: int | None) -> None:
+        """Catch up with the run. A selection keeps its place through an edit."""
+        before, self._problem = self._problem, run.problem
+        if before is not run.problem and before is not None and self.selected is not None:
+            kept = (match(before, run.problem).states == self.selected).nonzero()[0]
+            self.select(int(kept[0]) if len(kept) else None)
+        choices = (self.selected, active, int(run.problem.model.starts[0]))
+        state = next(each for each in choices if each is not None)
+        if self._moment != (run, run.tick, state):
+            self._moment = (run, run.tick, state)
+            self.backup = planner.explain(run, state)
+            self.winners = planner.winners(run, self.backup)
+
+    @property
+    def lit(self) -> Option:
+        """The action whose outcomes are marked on the board."""
+        by_pair = {option.pair: option for option in self.backup.options}
+        wanted = (self.opened, *self.winners, self.backup.options[0].pair)
+        return next(by_pair[pair] for pair in wanted if pair in by_pair)
+
+    def open_next(self) -> None:
+        options = self.backup.options
+        self.opened = options[(self.lit.pair - options[0].pair + 1) % len(options)].pair
+
+    def next_layer(self, by: int) -> None:
+        self.selected = self.companions[
+            (self.companions.index(self.backup.state) + by) % len(self.companions)
+        ]
+
+
+def draw_heading(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
+    """The state's name, with ways to another layer of its cell and to let go of it."""
+    inspector, space = scene.inspector, Space(ui, rect, gap=2)
+    if inspector.selected is not None:
+        tip = "Follow the planner again"
+        button(
+            ui,
+            space.right(26),
+            "Let go",
+            partial(inspector.select, None),
+            icon=icons.CLOSE,
+            quiet=True,
+            tip=tip,
+        )
+    if len(inspector.companions) > 1:
+        for name, icon, by, key in (
+            ("Next", icons.NEXT, 1, "n"),
+            ("Previous", icons.PREVIOUS, -1, "shift+n"),
+        ):
+            tip = f"{name} of the {len(inspector.companions):,} states on this cell"
+            action = partial(inspector.next_layer, by)
+            button(ui, space.right(26), f"{name} layer", action, icon=icon, key=key, tip=tip, repeats=True)
+    title = narration.heading(
+        scene.run.problem, inspector.backup.state, inspector.selected is None and scene.active is None
+    )
+    size = next(
+        (each for each in (HEADING, BODY) if ui.measure(title, each, "bold") <= space.rest.width), SMALL
+    )
+    ui.text(title, rect.midleft, size=size, face="bold", width=space.rest.width)
+
+
+def draw_equation_tab(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
+    inspector, run, colours = scene.inspector, scene.run, ui.colours
+    backup, space = inspector.backup, Space(ui, rect, gap=3)
+    draw_heading(ui, space.top(26), scene)
+    _draw_result(ui, space.bottom(46), scene)
+    with ui.scrolling("Equation", space.rest, gap=0) as rest:
+        formula = narration.formula(run, scene.planner, backup)
+        size = BODY if ui.measure(formula) <= rect.width else SMALL
+        ui.text(
+            formula,
+            rest.top(26).move(0, -ui.px(2)).midleft,
+            size=size,
+            colour=colours.muted,
+            width=rect.width,
+        )
+        rows = draw_options(
+            ui, rest, run.problem, backup.options, winners=inspector.winners, lit=inspector.lit.pair
+        )
+        for row in rows:
+            _declare(ui, row, scene)
+    ui.shortcut("x", "Mark the outcomes of the next action", inspector.open_next)
+
+
+def _declare(ui: Ui, row: OptionRow, scene: "PlanScene") -> None:
+    inspector, problem = scene.inspector, scene.run.problem
+    open_row = partial(lambda pair, _: setattr(inspector, "opened", pair), row.option.pair)
+    name = f"Action {row.option.pair - inspector.backup.options[0].pair + 1}"
+    ui.add(Control(name, row.rect, "Click to mark this action's outcomes on the board  (X)", click=open_row))
+    for term, place in row.terms:
+        if place.colliderect(ui.surface.get_clip()):
+            control = ui.add(Control("Outcome", place, narration.outcome(problem, term)))
+            if term.successor != problem.model.restart:
+                control.click = partial(lambda state, _: inspector.select(state), term.successor)
+
+
+def _draw_result(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
+    backup, colours = scene.inspector.backup, ui.colours
+    ui.surface.fill(colours.line, Rect(rect.topleft, (rect.width, max(1, ui.px(1)))))
+    digits = narration.digits_to_tell_apart(backup.old, backup.new)
+    change = f"{figure(backup.old, digits)} → {figure(backup.new, digits)}"
+    if scene.planner.solved(scene.run) or not scene.planner.writes_values(scene.run):
+        change = f"V = {figure(backup.old)}"
+    elif backup.pair != NOWHERE:
+        change = f"Q {change}"
+    middle = rect.centery + ui.px(3)
+    size = HEADING if ui.measure(change, HEADING, "mono") < rect.width * 0.55 else BODY
+    used = ui.text(change, (rect.right, middle), "midright", size=size, face="mono", colour=colours.accent)
+    words = narration.verdict(scene.run, scene.planner, backup, scene.inspector.winners)
+    width = used.left - rect.left - ui.px(10)
+    size = BODY if ui.paragraph_height(words, width) <= 2 * ui.line_height() else SMALL
+    height = min(ui.paragraph_height(words, width, size), 2 * ui.line_height(size))
+    ui.paragraph(words, Rect(rect.left, middle - height // 2, width, height), size=size)

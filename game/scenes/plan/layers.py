@@ -1,0 +1,78 @@
+"""What the board's colours stand for."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from game.jobs import Jobs
+from game.views.scales import ColourScale
+from solvers.analysis import expected_visits
+from solvers.mdp import Flags, Floats, Ints, Model, state_count
+from solvers.planning import Planner
+from solvers.planning.readings import changes, errors, flipped_states, following
+from solvers.run import Run
+
+LAYERS = {"values": "Values", "q": "Q", "change": "Change", "error": "Error", "visits": "Visits"}
+TIPS = {
+    "values": "V(s), as the planner has it now",
+    "q": "Q(s, a): one part of a cell for each action",
+    "change": "How far each state's last backup moved its value",
+    "error": "The distance from the exact value",
+    "visits": "Expected visits from the start, discounted, when following the arrows",
+}
+
+
+class Shading(NamedTuple):
+    values: Floats
+    q: Floats | None = None
+    scale: ColourScale | None = None
+
+
+class Layers:
+    # From the first `follow` on:
+    shading: Shading
+    arrows: Flags | Floats
+    flipped: Ints
+
+    def __init__(self, jobs: Jobs) -> None:
+        self.name = "values"
+        self._jobs = jobs
+        self._moment: tuple[Run, int, str] | None = None
+        self._scale: tuple[Floats | None, ColourScale] | None = None
+        self._visits: tuple[Model, Flags | Floats, Floats] | None = None
+
+    def follow(self, run: Run, planner: Planner) -> None:
+        if self._moment != (run, run.tick, self.name):
+            self._moment = (run, run.tick, self.name)
+            self.arrows, self.flipped = planner.arrows(run), flipped_states(run)
+            self.shading = self._shade(run, planner)
+
+    def _shade(self, run: Run, planner: Planner) -> Shading:
+        if self.name in ("values", "q"):
+            # Fitted to the answer, a colour means the same from the first sweep to the last.
+            if self._scale is None or self._scale[0] is not run.settings.reference:
+                self._scale = (run.settings.reference, ColourScale.of_values(run.memory.reference))
+            return Shading(
+                run.values(), planner.recorded_q(run) if self.name == "q" else None, self._scale[1]
+            )
+        if self.name == "visits":
+            amounts = self._visits_for(run.problem.model, self.arrows)
+        else:
+            amounts = errors(run) if self.name == "error" else changes(run)
+        return Shading(amounts, scale=ColourScale.of_amounts(amounts))
+
+    def _visits_for(self, model: Model, arrows: Flags | Floats) -> Floats:
+        """The latest that are known, while a worker finds those of the present arrows."""
+        known = self._visits if self._visits and self._visits[0] is model else None
+        if not (known and np.array_equal(known[1], arrows)) and not self._jobs.busy(self):
+            arrows = arrows.copy()
+            self._jobs.start(
+                self,
+                lambda: expected_visits(model, following(model, arrows)),
+                partial(self._accept, model, arrows),
+            )
+        return known[2] if known else np.zeros(state_count(model))
+
+    def _accept(self, model: Model, arrows: Flags | Floats, visits: Floats) -> None:
+        self._visits, self._moment = (model, arrows, visits), None

@@ -1,0 +1,122 @@
+"""The Plan scene's sentences."""
+
+import math
+from collections.abc import Sequence
+
+from game.ui.typeset import figure
+from game.views.equation import action_name, plain
+from game.views.numbers import brief
+from solvers.explain import Backup, Term
+from solvers.mdp import EXIT, NOWHERE
+from solvers.planning import Planner
+from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
+from solvers.planning.readings import standing
+from solvers.problem import Problem
+from solvers.run import Run
+from solvers.worlds import GraphWorld
+
+STAGE_NAMES = {EVALUATING: "Evaluating", IMPROVING: "Improving", POINTING: "Pointing to an end"}
+
+
+def caption(run: Run) -> str:
+    """Where the run stands, for the transport bar."""
+    if run.tick == 0:
+        return "Before the first sweep"
+    return f"Sweep {run.round + standing(run).mid_sweep:,} · {run.tick:,} backup{'s' * (run.tick > 1)}"
+
+
+def status(run: Run, planner: Planner, *, whole_sweeps: bool) -> str:
+    """When the policy stopped changing, and when the values did."""
+    now = standing(run, whole_sweeps=whole_sweeps)
+    if planner.solved(run):
+        values = (
+            f"values settled at sweep {now.values_changed:,}"
+            if now.values_changed
+            else "no value had to change"
+        )
+        if planner.evaluates or not now.policy_changed:
+            return f"Done: {values}"
+        return f"Policy settled at sweep {now.policy_changed:,}, {values}"
+    if run.done:
+        return f"Stopped after {run.round:,} sweeps"
+    if planner.last_state(run) is None:
+        return "The values flow on from where they were" if run.tick else "Every value starts at 0"
+    stage = planner.stage(run)
+    if stage == POINTING:
+        return (
+            f"{_count(now.flips, 'state')} that could not finish now head{'s' * (now.flips == 1)} for an end"
+        )
+    if stage == IMPROVING:
+        return f"{_count(now.flips, 'arrow')} flipped" + " so far" * now.mid_sweep
+    values = f"values moved by up to {brief(now.change)}"
+    if stage == EVALUATING:
+        return f"Arrows held fixed, {values}"
+    if now.flips or not now.policy_changed:
+        return f"{_count(now.flips, 'state')} changed policy, {values}"
+    return f"Policy steady since sweep {now.policy_changed:,}, {values}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def heading(problem: Problem, state: int, as_the_start: bool) -> str:
+    name = problem.layout.describe(state)
+    if as_the_start:
+        return f"The start: {name}"
+    return name if isinstance(problem.world, GraphWorld) else name.capitalize()
+
+
+def formula(run: Run, planner: Planner, backup: Backup) -> str:
+    options = backup.options
+    if options[0].action == EXIT:
+        repeats = "V(s) ← R(s) + γ · V(s)"
+        return repeats if options[0].terms else "V(s) ← R(s)" if run.problem.model.pays_at_end else "V(s) ← 0"
+    ahead = "Σ P(s′ | s, a) · V(s′)"
+    if backup.pair != NOWHERE:
+        return "Q(s, a) ← R + γ Σ P(s′ | s, a) · max Q(s′, ·)"
+    if not planner.writes_values(run):
+        return f"π(s) ← argmax [ R + γ {ahead} ]"
+    if options[0].chance is not None:
+        if planner.evaluates:
+            return f"V(s) ← Σ π(a | s) · [ R + γ {ahead} ]"
+        return "V(s) ← R + γ Σ P(s′ | s, π(s)) · V(s′)"
+    if run.problem.model.pays_at_end and len({each.reward for each in options}) == 1:
+        return f"V(s) ← R(s) + γ · max {ahead}"
+    return f"V(s) ← max [ R(s, a) + γ {ahead} ]"
+
+
+def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int]) -> str:
+    """Which action won, and what that does to the value."""
+    names = [action_name(run.problem, each.action) for each in backup.options if each.pair in winners]
+    if backup.options[0].action == EXIT:
+        return (
+            "A terminal: it pays on every step"
+            if backup.options[0].terms
+            else "A terminal: nothing comes after it"
+        )
+    if not math.isfinite(backup.old):
+        return "No number of sweeps would reach this value, so it starts there"
+    name = names[0] if isinstance(run.problem.world, GraphWorld) else names[0].capitalize()
+    if backup.pair != NOWHERE:
+        return f"Only {names[0]} is backed up"
+    if not planner.writes_values(run):
+        return f"The arrow {'flipped to' if run.memory.flipped[backup.state] else 'points'} {names[0]}"
+    if backup.options[0].chance is not None:
+        cause = f"The policy takes {names[0]}" if len(names) == 1 else "Averaged over the policy"
+    else:
+        cause = f"{name} is best" if len(names) == 1 else f"{len(names)} actions tie"
+    if planner.solved(run):
+        return cause
+    move = "rise" if backup.new > backup.old else "fall" if backup.new < backup.old else "stay"
+    return f"{cause}: the value {move}s" if backup.made else f"{cause}: the value would {move}"
+
+
+def outcome(problem: Problem, term: Term) -> str:
+    where = problem.layout.describe(term.successor)
+    chance, worth = plain(term.probability), figure(term.value, 4)
+    return f"Chance {chance} of {where}, worth {worth}. The move pays {plain(term.payoff)}."
+
+
+def digits_to_tell_apart(old: float, new: float) -> int:
+    return next((digits for digits in (2, 3, 4) if figure(old, digits) != figure(new, digits)), 2)

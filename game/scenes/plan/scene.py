@@ -1,0 +1,236 @@
+"""Wires a planner's run to the board, the side panel and the transport."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from pygame import BUTTON_LEFT, Rect
+from solvers.editing.board import paint
+from solvers.editing.shapes import line
+
+from game.playback import Playback
+from game.scenes.chain_tab import ChainTab
+from game.scenes.plan import narration, view_state
+from game.scenes.plan.board_panel import draw_board_panel
+from game.scenes.plan.given_policy import GivenPolicy
+from game.scenes.plan.inspector import Inspector
+from game.scenes.plan.layers import Layers
+from game.scenes.plan.side_panel import draw_side_panel, main_rules
+from game.scenes.run_scene import RunScene
+from game.scenes.transport import draw_transport
+from game.ui.frame import Ui
+from game.ui.input import Pointer
+from game.views.held import HeldPicture
+from game.views.world_view import WorldView
+from solvers.analysis import why_not_finite
+from solvers.clock import NEVER, Unit
+from solvers.planning import PLANNERS, Planner
+from solvers.planning.readings import following
+from solvers.planning.recipe import Recipe
+from solvers.problem import Problem
+from solvers.settings import Settings
+from solvers.timeline import Segment, Timeline
+from solvers.worlds import GraphWorld, GridWorld, grid, racetrack
+
+if TYPE_CHECKING:
+    from game.app import App
+
+# Sweeps a second for maps of up to so many cells a side. News travels one cell a sweep.
+_PACES = ((12, 2), (40, 4), (128, 10), (NEVER, 50))
+_FASTEST_TO_FOLLOW = 50  # backups a second
+_MOST_SCOUTED_OUTCOMES, _SCOUTING_SECONDS = 10_000, 0.004
+
+
+class PlanScene(RunScene):
+    algorithms = PLANNERS
+    kernels = ("explain",)
+    view: WorldView
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.view = WorldView()
+        self.inspector = Inspector()
+        self.layers = Layers(app.jobs)
+        self.given = GivenPolicy(app.jobs)
+        self.chain = ChainTab()
+        self.held_chart = HeldPicture(frames=6)
+        self.tab = "equation"
+        self.tool = "inspect"
+        self.notes: Sequence[str] = ()
+        self._recipe_in_use = self.given.recipe
+        self._scouted: Segment | None = None
+        self._why_not_finite: tuple[Settings | None, Sequence[str]] = (None, ())
+
+    @property
+    def planner(self) -> Planner:
+        """That of the run on screen. `algorithm` is the one chosen, which may still be getting ready."""
+        return PLANNERS[self.run.algorithm.name]
+
+    @property
+    def active(self) -> int | None:
+        """The state just backed up, while the run goes slowly enough to follow it."""
+        playback = self.playback
+        by_backup = playback.unit is Unit.TICK and not (
+            playback.moving and playback.speed > _FASTEST_TO_FOLLOW
+        )
+        state = self.planner.last_state(self.run) if by_backup and not self.run.done else None
+        return None if state == self.run.problem.model.restart else state
+
+    @property
+    def tabs(self) -> dict[str, str]:
+        tabs = {"equation": "Equation", "code": "Code", "chart": "Chart"}
+        if self.planner.evaluates:
+            tabs["policy"] = "Policy"
+        if isinstance(self.world, GraphWorld):
+            tabs["chain"] = "Chain"
+        return tabs
+
+    @property
+    def tools(self) -> dict[str, str]:
+        tools = {"inspect": "Inspect"}
+        if not isinstance(self.world, GraphWorld):
+            tools["walls"] = "Walls"
+        if self.planner.evaluates:
+            tools["arrows"] = "Arrows"
+        return tools
+
+    def show_tab(self, tab: str) -> None:
+        self.tab = tab
+
+    def change_setting(self, name: str, value: float) -> None:
+        self._go_on_after(lambda: self.change_settings(**{name: value}))
+        if name == "seed":  # it only decides where a run begins
+            self.timeline.restart()
+
+    def change_policy(self, recipe: Recipe) -> None:
+        self.given.recipe = recipe
+        if self.timeline.segments[-1].world is not self.world:
+            self.session.adopt(self.run.problem)  # the later edits of the world go with the discarded future
+
+    def change_chance(self, state: int, pair: int, chance: float) -> None:
+        run = self.run
+        self.change_policy(self.given.recipe.with_chance(run.problem, run.policy(), state, pair, chance))
+
+    def point_arrow(self, pair: int) -> None:
+        state = int(self.run.problem.model.first_pair.searchsorted(pair, "right")) - 1
+        self.inspector.select(state)
+        self.change_chance(state, pair, 1.0)
+
+    def paint_walls(self, pointer: Pointer) -> None:
+        """A stroke that begins on a wall takes walls away."""
+        world, cell = self.editable_world(), self.view.cell_at(pointer.at)
+        if pointer.button != BUTTON_LEFT:
+            self.view.pan(pointer.moved)
+        elif cell is not None and not isinstance(world, GraphWorld):
+            wall, ground = (
+                (grid.WALL, grid.EMPTY) if isinstance(world, GridWorld) else (racetrack.WALL, racetrack.ROAD)
+            )
+            previous, erasing = pointer.holding or (cell, world.cells[cell] == wall)
+            pointer.holding = (cell, erasing)
+            stroke = line(world.cells.shape, previous, cell) & (world.cells == (wall if erasing else ground))
+            if (painted := paint(world, stroke, ground if erasing else wall)) is not world:
+                self.change_world(painted)
+
+    def first_settings(self, problem: Problem) -> Settings:
+        return self._with_answer(super().first_settings(problem), problem)
+
+    def carried_settings(self, problem: Problem) -> Settings:
+        return self._with_answer(self.run.settings, problem)
+
+    def _with_answer(self, settings: Settings, problem: Problem) -> Settings:
+        if PLANNERS[self.algorithm.name].evaluates and (given := self.given.for_problem(problem, wait=True)):
+            self._recipe_in_use = given.recipe
+            return replace(settings, policy=given.policy, reference=given.values)
+        return replace(settings, policy=None, reference=problem.optimum.values)
+
+    def first_playback(self, timeline: Timeline) -> Playback:
+        world = timeline.run.problem.world
+        side = 0 if isinstance(world, GraphWorld) else max(world.cells.shape)
+        return Playback(
+            timeline, Unit.ROUND, next(pace for most, pace in _PACES if side <= most), playing=True
+        )
+
+    def take(self, timeline: Timeline) -> None:
+        opening = self.playback is None
+        by_backup = not opening and self.playback.unit is Unit.TICK
+        super().take(timeline)
+        if not by_backup:
+            self.playback.set_unit(self.planner.stride)
+        model = timeline.run.problem.model
+        if self.planner.evaluates:
+            self.tab = "policy"
+        elif opening and "chain" in self.tabs and len(model.action) == len(model.terminal):
+            self.tab = "chain"  # with no choice anywhere, there is little to plan
+
+    def catch_up(self) -> None:
+        problem, evaluates = self.session.problem, PLANNERS[self.algorithm.name].evaluates
+        if problem and evaluates and self.playback and not self.given.for_problem(problem):
+            return
+        super().catch_up()
+        if problem and evaluates and self.given.recipe is not self._recipe_in_use:
+            settings = self.carried_settings(problem)
+            self._go_on_after(lambda: self.timeline.edit(problem, settings, self.app.input.gesture))
+
+    def problem_changed(self, problem: Problem) -> None:
+        self._go_on_after(lambda: RunScene.problem_changed(self, problem))
+
+    def _go_on_after(self, edit: Callable[[], None]) -> None:
+        """Whoever has asked for the end of a run wants the end of the edited one too."""
+        playback = self.playback
+        wants_the_end = not playback.playing and (self.timeline.done or playback.seeking)
+        edit()
+        if wants_the_end:
+            playback.go_to(NEVER)
+
+    def update(self, elapsed: float) -> None:
+        self._scout()
+        super().update(elapsed)
+        run, planner = self.run, self.planner
+        self.tab = self.tab if self.tab in self.tabs else "equation"
+        self.tool = self.tool if self.tool in self.tools else "inspect"
+        self.inspector.follow(run, planner, self.active)
+        self.layers.follow(run, planner)
+        if self.tab == "chain":
+            self.chain.update(elapsed, run.problem, following(run.problem.model, self.layers.arrows))
+        if self._why_not_finite[0] is not run.settings:
+            reasons = why_not_finite(run.problem.model, run.memory.reference, run.settings.policy)
+            self._why_not_finite = (run.settings, tuple(reasons.values()))
+        self.notes = (*self._why_not_finite[1], *planner.notes(run))
+
+    def _scout(self) -> None:
+        """Run a small world ahead and come back, so that the timeline has its length and marks at once."""
+        timeline, here = self.timeline, self.timeline.tick
+        latest = timeline.segments[-1]
+        if latest is not self._scouted and not timeline.busy and self.playback.speed < inf:
+            self._scouted = latest
+            if len(self.run.problem.model.successor) <= _MOST_SCOUTED_OUTCOMES and here == timeline.end:
+                timeline.seek(here + 1)  # the first call of a kernel may have to load it
+                timeline.aim(NEVER)
+                timeline.work(_SCOUTING_SECONDS)
+                timeline.seek(here)
+
+    def leave(self) -> None:
+        self.session.planner_policy = (self.run.problem, self.run.policy())
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        regions = self.regions(ui, rect)
+        draw_board_panel(ui, regions.board, self)
+        if regions.side:
+            draw_side_panel(ui, regions.side, self)
+        curves = self.timeline.whole_curves()
+        draw_transport(
+            ui,
+            regions.transport,
+            self.playback,
+            narration.caption(self.run),
+            marks=curves.ticks[curves.means["flips"] > 0].tolist(),
+            marks_mean="" if self.planner.evaluates else "marks: the policy changed",
+            finite=True,
+        )
+
+    def view_state(self) -> dict[str, Any]:
+        return view_state.capture(self)
+
+    def set_view_state(self, state: Mapping[str, Any]) -> None:
+        view_state.restore(self, state)

@@ -1,0 +1,48 @@
+"""A policy described by where it comes from and what was changed, so that it outlives edits of the world."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from solvers.mdp import Policy, pair_states, pairs_of
+from solvers.policies import Place, find_policy, painted, place_of, random_policy
+from solvers.problem import Problem
+
+Mix = Mapping[str, float]
+"""π(a | s) by the action's name."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    source: str = "uniform"  # or "random", "optimal", or the name of a saved policy
+    seed: int = 0
+    mixes: Mapping[Place, Mix] = field(default_factory=dict)
+
+    def policy(self, problem: Problem) -> Policy:
+        model = problem.model
+        base = (
+            random_policy(model, self.seed) if self.source == "random" else find_policy(problem, self.source)
+        )
+        if not self.mixes:
+            return base
+        arrows = {place: next(iter(mix)) for place, mix in self.mixes.items() if len(mix) == 1}
+        policy, states = painted(problem, base, arrows), pair_states(model)
+        for place in self.mixes.keys() - arrows.keys():
+            weights = np.zeros_like(policy)
+            for name, chance in self.mixes[place].items():
+                weights += chance * painted(problem, np.zeros_like(policy), {place: name})
+            totals = np.bincount(states, weights)[states]
+            np.divide(weights, totals, out=policy, where=totals > 0)
+        return policy
+
+    def with_chance(self, problem: Problem, policy: Policy, state: int, pair: int, chance: float) -> "Recipe":
+        """Give one pair of a state this chance. The others share the rest as they do in `policy`."""
+        model, names = problem.model, problem.layout.action_names
+        others = [other for other in pairs_of(model, state) if other != pair]
+        shares = policy[others] if policy[others].any() else np.ones(len(others))
+        chances = {pair: chance, **dict(zip(others, (1 - chance) * shares / shares.sum(), strict=True))}
+        mix = {
+            names[model.action[each]]: float(chances[each]) for each in sorted(chances) if chances[each] > 0
+        }
+        return replace(self, mixes={**self.mixes, place_of(problem, state): mix}) if mix else self
