@@ -23,13 +23,13 @@ _TIMEOUT = Rule("Timeout", "", low=1, high=3600)
 _FIRST_LINES, _LAST_LINES = 10, 6
 
 _EPILOG = """\
-This RUNS the file, with your permissions, as `python FILE.py` would. It is not a sandbox:
-check only code that you trust.
+This RUNS the file, with your permissions, as `python FILE.py` would.
+It is not a sandbox: check only code that you trust.
 
-The file may define any of bellman_backup, q_learning_update and monte_carlo_update.
---starter writes a file that describes them.
+The file may define any of bellman_backup, q_learning_update and
+monte_carlo_update. --starter writes a file that describes them.
 
-exit status: 0 all agree; 1 a function differs or fails; 2 the file cannot be checked"""
+exit status: 0 all agree, 1 a function differs or fails, 2 bad input"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -223,6 +223,8 @@ def _serve(folder: Path) -> None:
             faulthandler.dump_traceback_later(request["seconds"], file=last_words, exit=True)
 
         for reply in _replies(request, start_clock):
+            with contextlib.suppress(Exception):  # the file may have put its own stream there
+                sys.stdout.flush()
             replies.write(pickle.dumps(reply | {"printed": printed.take()}))
             replies.flush()
             if "error" in reply:

@@ -27,7 +27,7 @@ def bellman_backup(state, actions, V, gamma):
 def q_learning_update(Q, state, action, reward, next_state, done, alpha, gamma):
     """Learn from one step: change Q[state][action], or return its new value.
 
-    Q[state]  a dictionary from each of that state's actions to its value
+    Q[state]  a dictionary from each of that state's actions to its value; see .values()
     alpha     the step size
     """
     raise NotImplementedError
