@@ -1,0 +1,138 @@
+"""`compare`: race planners to the end, or study learners over many seeds."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from typing import Any
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from game.commands.options import add_world_options, read_size, read_world
+from game.commands.output import Report, json_number, progress_bar, stopping_at_once
+from game.commands.tables import heading, number
+from game.commands.window import import_pygame
+from solvers.clock import NEVER
+from solvers.contest import Contest
+from solvers.errors import InputError
+from solvers.formats.spreadsheet import write_csv
+from solvers.lineups import RACES, Entrant, make_lanes
+from solvers.mdp import start_value
+from solvers.problem import build
+from solvers.study import MEASURES, Study
+
+_PLANNERS_MEASURES = ("error", "estimate")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_world_options(parser)
+    add = parser.add_argument
+    who = parser.add_mutually_exclusive_group(required=True)
+    who.add_argument("--race", choices=RACES, help="a ready-made race")
+    who.add_argument("--run", action="append", metavar="A[:SETTING=X,…]", help="an algorithm, such as sarsa:alpha=0.5; give 2 to 4")
+    add("--seeds", metavar="N", default=30, help="runs of each learner (default 30)")
+    add("--episodes", metavar="N", help="the length of each run (default 500, or the race's own)")
+    add("--csv", metavar="FILE", type=Path, help="write the curves")
+    add("--picture", metavar="FILE.png", type=Path, help="draw the chart")
+    add("--chart", choices=(*MEASURES, *_PLANNERS_MEASURES), help="what the picture shows")
+    add("--size", default="1280x720", metavar="WxH", help="of the picture (default 1280x720)")
+    add("--light", action="store_true", help="draw in the light theme")
+
+
+def run(arguments: Namespace) -> Report:
+    race = RACES.get(arguments.race)
+    entrants = race.entrants if race else [Entrant.from_text(text) for text in arguments.run]
+    learns = any(entrant.learns for entrant in entrants)
+    measures = MEASURES if learns else _PLANNERS_MEASURES
+    measure = arguments.chart or (race.measure if race else measures[0])
+    if measure not in measures:
+        raise InputError(f"For these algorithms --chart is {' or '.join(measures)}, not {measure}.")
+    _check_outputs(arguments)
+    with progress_bar("Comparing") as show, stopping_at_once():
+        problem = build(read_world(arguments))
+        lanes = make_lanes(entrants, problem)
+        result: Study | Contest
+        if learns:
+            result = Study(lanes, arguments.seeds, arguments.episodes or (race.episodes if race else 500))
+            result.run(watch=show)
+        else:
+            result = Contest(lanes)
+            result.seek(NEVER)
+    if arguments.csv:
+        write_csv(arguments.csv, result.rows())
+    if arguments.picture:
+        _draw(result, measure, arguments)
+    standings = [_standing(result, index) for index in range(len(lanes))]
+
+    def data() -> dict[str, Any]:
+        return {
+            "results": [
+                {"label": lane.label, "run": entrant.text(), **{name: json_number(x) for name, x in row.items()}}
+                for lane, entrant, row in zip(lanes, entrants, standings, strict=True)
+            ]
+        }
+
+    def text(console: Console) -> Iterator[RenderableType]:
+        yield heading(problem)
+        table = Table("", box=None)
+        for name in standings[0]:
+            table.add_column(name.replace("_", " "), justify="right")
+        for lane, row in zip(lanes, standings, strict=True):
+            table.add_row(Text(lane.label), *(f"{x:,}" if isinstance(x, int) else number(x) for x in row.values()))
+        yield table
+        if isinstance(result, Study):
+            first = int(result.marks[-2]) + 1 if len(result.marks) > 1 else 1
+            yield f"Means over {result.seeds:,} seeds, for episodes {first:,} to {result.episodes:,}."
+        yield from (f"Wrote {path}" for path in (arguments.csv, arguments.picture) if path)
+
+    return Report(data, text, problem.notes)
+
+
+def _standing(result: Study | Contest, index: int) -> dict[str, float]:
+    problem = result.lanes[index].problem
+    optimum = start_value(problem.model, problem.optimum.values)
+    if isinstance(result, Contest):
+        return {"backups": result.timelines[index].tick, "start_value": result.start_values[-1][index], "optimal_value": optimum}
+    means = {measure: float(result.band(index, measure).mean[-1]) for measure in MEASURES}
+    endless = result.seeds - int(result.band(index, "greedy").counted[-1])
+    return {**means, "greedy_not_finite": endless, "optimal_value": optimum}
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    """Refuse before the work, not after it."""
+    for path in filter(None, (arguments.csv, arguments.picture)):
+        check_writable(path)
+    if arguments.picture:
+        if arguments.picture.suffix.lower() != ".png":
+            raise InputError(f"--picture must end in .png, not {arguments.picture.name!r}.")
+        import_pygame()
+        from game.export.pictures import check_size
+
+        check_size(read_size(arguments.size))
+
+
+def _draw(result: Study | Contest, measure: str, arguments: Namespace) -> None:
+    import pygame
+
+    from game.export.pictures import save_png
+    from game.ui.canvas import Canvas
+    from game.ui.layout import Space
+    from game.ui.theme import DARK, HEADING, LIGHT, SMALL, Theme
+    from game.views.chart import draw_chart
+    from game.views.compare_charts import contest_chart, study_caption, study_chart
+
+    pygame.font.init()
+    image = pygame.Surface(read_size(arguments.size))
+    canvas = Canvas(image, Theme(LIGHT if arguments.light else DARK, min(image.width / 850, image.height / 480)))
+    image.fill(canvas.colours.panel)
+    space = Space(canvas, canvas.panel(image.get_rect(), 18))
+    title = result.lanes[0].problem.world.title
+    canvas.text(title, space.top(24).midleft, size=HEADING, face="bold", width=space.rest.width)
+    if isinstance(result, Study):
+        canvas.paragraph(study_caption(result, measure), space.bottom(20), size=SMALL, colour=canvas.colours.muted)
+        draw_chart(canvas, space.rest, study_chart(result, measure, canvas.colours))
+    else:
+        draw_chart(canvas, space.rest, contest_chart(result, measure, canvas.colours))
+    save_png(image, arguments.picture)

@@ -1,0 +1,120 @@
+"""The boards of Compare, each with its algorithm, its settings and how it stands."""
+
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from pygame import Rect
+
+from game.greedy_curve import GreedyCurve
+from game.scenes.board_area import board_area
+from game.scenes.compare.settings_sheet import show_settings
+from game.ui import icons
+from game.ui.controls import button, dropdown, segmented, segmented_width
+from game.ui.frame import Ui
+from game.ui.layout import Space, columns, rows
+from game.ui.theme import BODY, SMALL
+from game.ui.typeset import figure
+from game.views.chart import series_colours
+from game.views.frame import Agent, Frame
+from game.views.numbers import brief
+from game.views.world_view import WorldView
+from solvers.clock import Unit
+from solvers.lineups import ALGORITHMS, MOST, Entrant, differences
+from solvers.planning import Planner
+from solvers.timeline import Timeline
+from solvers.worlds import GraphWorld, World
+
+if TYPE_CHECKING:
+    from game.scenes.compare.scene import CompareScene
+
+LAYERS = {"values": "Values", "q": "Q"}
+
+_TITLES = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
+_TRIMMINGS = 76  # points of a pane's height that are not board
+_TUNE = icons.Icon(lines=(icons.path(3, 7, 21, 7), icons.path(3, 17, 21, 17)), fills=(icons.square(6, 3.5, 10, 10.5), icons.square(14, 13.5, 18, 20.5)))
+
+
+class Pane(NamedTuple):
+    entrant: Entrant
+    timeline: Timeline
+    view: WorldView
+    greedy: GreedyCurve | None  # of a learner
+
+
+def draw_panes(ui: Ui, rect: Rect, scene: "CompareScene") -> None:
+    space = Space(ui, rect, gap=8)
+    footer = space.bottom(44)
+    notes = differences([pane.entrant for pane in scene.panes])
+    for index, place in enumerate(_places(ui, space.rest, len(scene.panes), scene.world)):
+        _draw_pane(ui, place, scene, index, notes[index])
+    bar = Space(ui, ui.panel(footer, 6))
+    room = len(scene.entrants) < MOST
+    button(ui, bar.right(110), "Add a pane", scene.add_entrant, key="a", enabled=room, tip="Add an algorithm")
+    choose = partial(setattr, scene, "layer")
+    segmented(ui, bar.right(segmented_width(ui, LAYERS) + 12), "Layer", LAYERS, scene.layer, choose, key="l")
+    scene.panes[0].view.legend(ui, bar.left(min(330, bar.rest.width / ui.theme.scale)))
+
+
+def _places(ui: Ui, rect: Rect, count: int, world: World) -> list[Rect]:
+    """Equal panes, in as many columns as leaves the boards largest."""
+    high, wide = (3, 4) if isinstance(world, GraphWorld) else world.cells.shape
+
+    def cell_size(across: int) -> float:
+        height = rect.height / -(-count // across) - ui.px(_TRIMMINGS)
+        narrow = rect.width / across < ui.px(230)  # for an algorithm's name
+        return 0 if narrow and across > 1 else min((rect.width / across - ui.px(24)) / wide, height / high)
+
+    across = max(range(1, count + 1), key=cell_size)
+    return [part for row in rows(ui, rect, -(-count // across)) for part in columns(ui, row, across)][:count]
+
+
+def _draw_pane(ui: Ui, rect: Rect, scene: "CompareScene", index: int, note: str) -> None:
+    pane, colour, name = scene.panes[index], series_colours(ui.colours)[index], f"pane {index + 1}"
+    space = Space(ui, ui.panel(rect, 8), gap=4)
+    header = Space(ui, space.top(30), gap=5)
+    ui.box(header.left(7), colour, 3)
+    current = index < len(scene.entrants)  # a pane that was just removed is drawn until the new race is ready
+    settings = partial(show_settings, scene, index)
+    button(ui, header.right(34), f"Settings of {name}", settings, icon=_TUNE, key="qwed"[index], enabled=current)
+    choose = partial(scene.change_algorithm, index) if current else lambda _: None
+    dropdown(ui, header.rest, f"Algorithm of {name}", _TITLES, pane.entrant.algorithm, choose)
+
+    status, standing = space.bottom(20), _standing(pane)
+    roomy = ui.measure(f"{note}    {standing}") <= status.width
+    size = BODY if roomy else SMALL
+    used = ui.text(note, status.midleft, size=size, face="bold", colour=colour, width=status.width // 2)
+    ink = ui.colours.good if pane.timeline.done else ui.colours.text
+    ui.text(standing, status.midright, "midright", size=size, colour=ink, width=status.width - used.width - ui.px(8))
+    pane.view.draw(ui, space.rest, _frame(pane, scene, ui.time))
+    board_area(ui, space.rest, pane.view)
+
+
+def _frame(pane: Pane, scene: "CompareScene", time: float) -> Frame:
+    run = pane.timeline.run
+    detailed, wants_q = pane.view.detailed, scene.layer == "q" and pane.view.detailed
+    frame = partial(Frame, world=run.problem.world, problem=run.problem, time=time, values=run.values(), scale=scene.scale)
+    if isinstance(planner := run.algorithm, Planner):
+        by_backup = scene.playback is not None and scene.playback.unit is Unit.TICK and not run.done
+        return frame(
+            q=planner.recorded_q(run) if wants_q else None,
+            policy=planner.arrows(run) if detailed else None,
+            focus=planner.last_state(run) if by_backup else None,
+        )
+    return frame(
+        q=run.action_values() if wants_q else None,
+        policy=run.policy() > 0 if detailed else None,
+        agent=Agent(int(run.memory.agent["state"][0])),
+    )
+
+
+def _standing(pane: Pane) -> str:
+    run = pane.timeline.run
+    if pane.greedy:
+        if (latest := pane.greedy.latest) is None:
+            return f"episode {run.round + 1:,}"
+        best = latest.grade.optimal_starts == len(latest.grade.starts)
+        return f"episode {run.round + 1:,} · " + ("optimal" if best else f"greedy {figure(latest.grade.value)}")
+    if run.done:
+        return f"done in {run.tick:,} backups"
+    errors = run.curves().means["error"]
+    return f"error {brief(errors[-1])}" if len(errors) else "first sweep"

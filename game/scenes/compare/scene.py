@@ -1,0 +1,235 @@
+"""Two to four algorithms side by side, on one colour scale and one transport."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pygame import Rect
+
+from game.greedy_curve import GreedyCurve
+from game.playback import SPEEDS, Playback
+from game.scenes.base import Scene, Table
+from game.scenes.compare.panes import LAYERS, Pane, draw_panes
+from game.scenes.compare.side_panel import draw_side_panel
+from game.scenes.transport import draw_transport
+from game.ui.frame import Ui
+from game.views.camera import Camera
+from game.views.scales import ColourScale
+from game.views.world_view import WorldView
+from solvers import study
+from solvers.catalogue import load_world
+from solvers.clock import Unit
+from solvers.contest import Contest
+from solvers.errors import InputError, quoted
+from solvers.formats import tables
+from solvers.learning import Learner
+from solvers.lineups import ALGORITHMS, RACES, Entrant, Race, check_count, make_lanes
+from solvers.mdp import state_count
+from solvers.problem import Problem
+
+if TYPE_CHECKING:
+    from game.app import App
+
+_WORTH_WAITING = 0.008  # seconds
+
+
+class CompareScene(Scene):
+    """A fair race starts from nothing, so any change of the world or of an entrant begins it again."""
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.contest: Contest | None = None
+        self.panes: list[Pane] = []
+        self.scale = ColourScale.of_values(())
+        self.layer = "values"
+        self.study: study.Study | None = None
+        self.seeds = 30
+        self._camera = Camera()
+        self._stale = False
+        self._study_wanted = False
+        self._enter(next((race for race in RACES.values() if self._is_home_of(race)), RACES["policy-vs-value"]))
+
+    @property
+    def race(self) -> str | None:
+        """The ready-made race that is on, if one is."""
+        matching = (name for name, race in RACES.items() if race.entrants == self.entrants)
+        return next((name for name in matching if not RACES[name].world or self._is_home_of(RACES[name])), None)
+
+    @property
+    def all_learn(self) -> bool:
+        return all(pane.entrant.learns for pane in self.panes)
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        """The charts that suit what is running."""
+        if self.study:
+            return study.MEASURES
+        if self.all_learn:
+            return (*study.MEASURES, "estimate")
+        return ("estimate",) if any(pane.entrant.learns for pane in self.panes) else ("error", "estimate")
+
+    @property
+    def shown_measure(self) -> str:
+        return self.measure if self.measure in self.measures else self.measures[0]
+
+    @property
+    def studying(self) -> bool:
+        return self.study is not None and self.app.jobs.busy(self.study)
+
+    def choose_race(self, name: str) -> None:
+        race = RACES[name]
+        if race.world and not self._is_home_of(race):
+            self.app.documents.open(race.world, "compare")  # whose new scene opens on this race
+        else:
+            self._enter(race)
+            if self.playback:
+                self.playback.playing = True
+
+    def set_entrants(self, entrants: Sequence[Entrant]) -> None:
+        check_count(entrants)
+        self.entrants = tuple(entrants)
+        self.kernels = tuple(dict.fromkeys(entrant.algorithm for entrant in entrants))
+        self._stale = True
+
+    def change_entrant(self, index: int, entrant: Entrant | None) -> None:
+        """Replace an entrant, add one after the last, or with None remove one."""
+        self.set_entrants([*self.entrants[:index], *([entrant] if entrant else []), *self.entrants[index + 1 :]])
+
+    def change_algorithm(self, index: int, name: str) -> None:
+        old = self.entrants[index]
+        new = Entrant(name).changed(gamma=old.settings.get("gamma"))
+        self.change_entrant(index, replace(old, algorithm=name) if new.learns and old.learns else new)
+
+    def add_entrant(self) -> None:
+        """Add the next algorithm of the last one's family that is not running yet."""
+        running = {entrant.algorithm for entrant in self.entrants}
+        unused = (Entrant(name) for name in ALGORITHMS if name not in running)
+        self.change_entrant(len(self.entrants), next(each for each in unused if each.learns == self.entrants[-1].learns))
+
+    def start_study(self) -> None:
+        assert self.contest is not None
+        self.close_study()
+        begun = self.study = study.Study(self.contest.lanes, self.seeds, self.episodes)
+
+        def stop_if_abandoned(_: float) -> None:
+            if self.app.session is not self.session:
+                begun.cancel()
+
+        self.app.jobs.start(begun, partial(begun.run, stop_if_abandoned), lambda _: None)
+
+    def close_study(self) -> None:
+        if self.study:
+            self.study.cancel()
+        self.study = None
+
+    def problem_changed(self, problem: Problem) -> None:
+        self._stale = True
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        if self._stale and (problem := self.session.problem):
+            self._stale = False
+            entrants = self.entrants
+            self.app.jobs.start(self, lambda: Contest(make_lanes(entrants, problem)), partial(self._begin, entrants), self._refuse)
+            self.app.jobs.collect(self, within=_WORTH_WAITING)
+
+    def update(self, elapsed: float) -> None:
+        super().update(elapsed)
+        for pane in self.panes:
+            if pane.greedy:
+                pane.greedy.update()
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        if self.contest is None or self.playback is None:
+            ui.text("Getting ready…", rect.center, "center", colour=ui.colours.muted)
+            return
+        regions = self.regions(ui, rect)
+        draw_panes(ui, regions.board, self)
+        if regions.side:
+            draw_side_panel(ui, regions.side, self, self.contest)
+        work = self.contest.units[Unit.TICK]
+        draw_transport(
+            ui,
+            regions.transport,
+            self.playback,
+            f"{work.capitalize()} {self.contest.tick:,} for each",
+            marks=sorted(each.tick for each in self.contest.timelines if each.done),
+            marks_mean="marks: a planner finished",
+            finite=not any(pane.entrant.learns for pane in self.panes),
+        )
+
+    def tables(self) -> dict[str, Table]:
+        found: dict[str, Table] = {"curves": self.contest.rows} if self.contest else {}
+        return found | ({"study": self.study.rows} if self.study else {})
+
+    def view_state(self) -> dict[str, Any]:
+        state = {"runs": [each.text() for each in self.entrants], "chart": self.shown_measure, "layer": self.layer}
+        return state | ({"seeds": self.study.seeds, "episodes": self.study.episodes} if self.study else {})
+
+    def set_view_state(self, state: Mapping[str, Any]) -> None:
+        table = tables.Table(dict(state), "the Compare view")
+        race, runs = _one_of(table, "race", list(RACES)), table.optional("runs", list)
+        chart, layer = _one_of(table, "chart", ["error", *study.MEASURES, "estimate"]), _one_of(table, "layer", list(LAYERS))
+        seeds, episodes = table.optional("seeds", int), table.optional("episodes", int)
+        table.finish()
+        if race:
+            self._enter(RACES[race])
+        if runs is not None:
+            self.set_entrants([Entrant.from_text(tables.typed(run, str, "each of runs")) for run in runs])
+        self.measure, self.layer = chart or self.measure, layer or self.layer
+        self.episodes = self.episodes if episodes is None else int(study.EPISODES.read("episodes", episodes))
+        if seeds is not None:
+            self.seeds, self._study_wanted, self._stale = int(study.SEEDS.read("seeds", seeds)), True, True
+
+    def _enter(self, race: Race) -> None:
+        self.measure, self.episodes = race.measure, race.episodes
+        self.set_entrants(race.entrants)
+
+    def _is_home_of(self, race: Race) -> bool:
+        return race.world is not None and _title_of(race.world) == self.world.title
+
+    def _begin(self, entrants: tuple[Entrant, ...], contest: Contest) -> None:
+        self.close_study()
+        before = self.playback if self.contest and self.contest.units == contest.units else None
+        self.contest = contest
+        self.panes = [
+            Pane(entrant, timeline, WorldView(self._camera), GreedyCurve(timeline, self.app.jobs) if isinstance(timeline.run.algorithm, Learner) else None)
+            for entrant, timeline in zip(entrants, contest.timelines, strict=True)
+        ]
+        self.view = self.panes[0].view
+        self.scale = ColourScale.of_values(np.concatenate([each.optimum.values for each in dict.fromkeys(lane.problem for lane in contest.lanes)]))
+        playing = self.playback is None or self.playback.playing
+        self.playback = Playback(contest, before.unit, before.speed, playing) if before else _first_playback(contest, playing)
+        if self._study_wanted and entrants == self.entrants:
+            self._study_wanted = False
+            self.start_study()
+
+    def _refuse(self, error: InputError) -> None:
+        """Go back to what was running, such as after γ = 1 in a world with no end."""
+        running = tuple(pane.entrant for pane in self.panes)
+        if not running or running == self.entrants:  # then the world is new, and no longer suits a γ
+            running = tuple(each.changed(gamma=None) for each in self.entrants)
+        self.set_entrants(running)
+        raise error
+
+
+def _first_playback(contest: Contest, playing: bool) -> Playback:
+    """A pace at which a race takes some tens of seconds."""
+    if Unit.ROUND in contest.units:
+        return Playback(contest, Unit.ROUND, 3, playing)
+    wanted = 6 * state_count(contest.lanes[0].problem.model)
+    return Playback(contest, Unit.TICK, next(speed for speed in SPEEDS if speed >= wanted), playing)
+
+
+@cache
+def _title_of(builtin: str) -> str:
+    return load_world(builtin).title
+
+
+def _one_of(table: tables.Table, key: str, choices: Sequence[str]) -> str | None:
+    value = table.optional(key, str)
+    if value is not None and value not in choices:
+        raise InputError(f"{key} is one of {', '.join(choices)}, not {quoted(value)}.")
+    return value

@@ -1,0 +1,51 @@
+"""The settings of one pane of Compare."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pygame import Rect
+
+from game.scenes.rule_controls import rule_stops
+from game.scenes.setting_controls import setting_control
+from game.ui.controls import button
+from game.ui.dialogs import Sheet
+from game.ui.frame import Ui
+from game.ui.layout import Space
+from game.ui.sliders import SLIDER_ROW, slider, steps
+from solvers.lineups import ALGORITHMS, FEWEST, Entrant
+from solvers.settings import Settings
+from solvers.worlds.description import GAMMA
+
+if TYPE_CHECKING:
+    from game.scenes.compare.scene import CompareScene
+
+
+def show_settings(scene: "CompareScene", index: int) -> None:
+    algorithm: Any = ALGORITHMS[scene.entrants[index].algorithm]
+    names = [*algorithm.tunables, *(("initial_q", "seed") if scene.entrants[index].learns else ())]
+
+    def change(**changes: float | None) -> None:
+        scene.change_entrant(index, scene.entrants[index].changed(**changes))
+
+    def fill(ui: Ui, rect: Rect) -> None:
+        if index >= min(len(scene.entrants), len(scene.panes)):
+            return
+        entrant, run = scene.entrants[index], scene.panes[index].timeline.run
+        space = Space(ui, rect, gap=6)
+        gamma = entrant.settings.get("gamma", scene.world.gamma)
+        slider(ui, space.top(SLIDER_ROW), GAMMA, gamma, rule_stops("gamma"), lambda new: change(gamma=new))
+        for name in names if run.algorithm is algorithm else ():
+            if entrant.learns:
+                setting_control(ui, space.top(SLIDER_ROW), run, name, change)
+            else:
+                about, value = Settings.catalogue()[name], getattr(run.settings, name)
+                set_one = partial(lambda name, new: change(**{name: new}), name)
+                slider(ui, space.top(SLIDER_ROW), about, value, steps(about.low, 30, 1), set_one)
+        buttons = Space(ui, space.bottom())
+        reset = partial(scene.change_entrant, index, Entrant(entrant.algorithm))
+        button(ui, buttons.left(120), "Defaults", reset, tip="Forget this pane's settings")
+        remove = partial(sheet.close, partial(scene.change_entrant, index, None))
+        button(ui, buttons.right(170), "Remove this pane", remove, enabled=len(scene.entrants) > FEWEST)
+
+    sheet = Sheet(f"Pane {index + 1}: {algorithm.title}", (540, 170 + (SLIDER_ROW + 6) * len(names)), fill)
+    scene.app.show(sheet)

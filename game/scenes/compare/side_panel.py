@@ -1,0 +1,75 @@
+"""The column beside the panes: the ready-made races, the shared chart, and the study over many seeds."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.scenes.rule_controls import show_all_rules
+from game.ui.controls import button, dropdown, progress_bar, segmented
+from game.ui.dialogs import Sheet
+from game.ui.frame import Ui
+from game.ui.layout import Space
+from game.ui.sliders import SLIDER_ROW, slider
+from game.ui.theme import SMALL
+from game.views.chart import draw_chart
+from game.views.compare_charts import MEASURES, contest_chart, study_caption, study_chart
+from solvers.contest import Contest
+from solvers.lineups import RACES
+from solvers.study import EPISODES, SEEDS, Study
+
+if TYPE_CHECKING:
+    from game.scenes.compare.scene import CompareScene
+
+_RACE_TITLES = {name: race.title for name, race in RACES.items()}
+_OWN_RACE = "Choose each pane's algorithm and settings. All get the same number of backups or steps."
+_SEED_STOPS = (2, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
+_EPISODE_STOPS = tuple(lead * 10**power for power in range(1, 7) for lead in (1, 2, 5))
+
+
+def draw_side_panel(ui: Ui, rect: Rect, scene: "CompareScene", contest: Contest) -> None:
+    space = Space(ui, ui.panel(rect))
+    row, race = Space(ui, space.top()), scene.race
+    button(ui, row.right(66), "Rules", partial(show_all_rules, scene), key="g", tip="The world's rules")
+    dropdown(ui, row.rest, "Ready-made races", _RACE_TITLES, race or "", scene.choose_race, key="m")
+    moral = RACES[race].moral if race else _OWN_RACE
+    ui.paragraph(moral, space.top_pixels(ui.paragraph_height(moral, rect.width - ui.px(28))), colour=ui.colours.muted)
+    if len(scene.measures) > 1:
+        tabs, tips = ({name: MEASURES[name][part] for name in scene.measures} for part in (0, 1))
+        choose = partial(setattr, scene, "measure")
+        segmented(ui, space.top(), "Chart", tabs, scene.shown_measure, choose, tips=tips, key="t")
+    if scene.study:
+        _draw_study_bar(ui, space, scene, scene.study)
+        chart = study_chart(scene.study, scene.shown_measure, ui.colours)
+    else:
+        if scene.all_learn:
+            tip = "One run is partly luck: average many, in the background"
+            button(ui, space.bottom(), "Many seeds…", partial(_ask_for_study, scene), key="s", tip=tip)
+        samples = [pane.greedy.samples if pane.greedy else () for pane in scene.panes]
+        chart = contest_chart(contest, scene.shown_measure, ui.colours, samples)
+    draw_chart(ui, space.rest, chart)
+
+
+def _draw_study_bar(ui: Ui, space: Space, scene: "CompareScene", study: Study) -> None:
+    bar = Space(ui, space.bottom())
+    if scene.studying:
+        button(ui, bar.right(90), "Cancel", study.cancel, key="s", tip="Stop, and keep the seeds that are done")
+        progress_bar(ui, bar.rest, study.progress)
+    else:
+        button(ui, bar.right(170), "Many seeds…", partial(_ask_for_study, scene), key="s")
+        button(ui, bar.rest, "Back to the live runs", scene.close_study, key="b")
+    words = study_caption(study, scene.shown_measure)
+    height = ui.paragraph_height(words, space.rest.width, SMALL) / ui.theme.scale
+    ui.paragraph(words, space.bottom(height), size=SMALL, colour=ui.colours.muted)
+
+
+def _ask_for_study(scene: "CompareScene") -> None:
+    def fill(ui: Ui, rect: Rect) -> None:
+        space = Space(ui, rect)
+        for name, about, stops in (("seeds", SEEDS, _SEED_STOPS), ("episodes", EPISODES, _EPISODE_STOPS)):
+            keep = partial(lambda name, value: setattr(scene, name, int(value)), name)
+            slider(ui, space.top(SLIDER_ROW), about, getattr(scene, name), stops, keep)
+        sheet.answers(ui, space.bottom(36), {"Run": scene.start_study})
+
+    sheet = Sheet("Run each learner over many seeds", (500, 210), fill)
+    scene.app.show(sheet)

@@ -1,0 +1,165 @@
+"""Who takes part in a comparison, and the ready-made races."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from solvers.errors import InputError, quoted
+from solvers.learning import LEARNERS
+from solvers.planning import PLANNERS
+from solvers.problem import Problem, build
+from solvers.run import Algorithm, Run
+from solvers.settings import Settings
+from solvers.worlds.description import GAMMA
+
+FEWEST, MOST = 2, 4
+
+ALGORITHMS: dict[str, Algorithm] = {
+    **{name: planner for name, planner in PLANNERS.items() if not planner.evaluates},
+    **LEARNERS,
+}
+
+_SYMBOLS = {"gamma": "γ", "alpha": "α", "epsilon": "ε", "trace_decay": "λ"}
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """An algorithm with its own settings, by name. Among them may be `gamma`, which overrides the world's."""
+
+    algorithm: str
+    settings: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def from_text(cls, text: str) -> "Entrant":
+        """Read "sarsa" or "dyna-q:planning_steps=5,gamma=0.95"."""
+        algorithm, _, listed = (part.strip() for part in text.partition(":"))
+        if algorithm not in ALGORITHMS:
+            raise InputError(f"There is no algorithm {quoted(algorithm)}. There are: {', '.join(ALGORITHMS)}.")
+        known, settings = {"gamma": GAMMA, **Settings.catalogue()}, {}
+        for item in filter(str.strip, listed.split(",")):
+            name, _, value = item.partition("=")
+            if (name := name.strip().replace("-", "_")) not in known:
+                raise InputError(f"There is no setting {quoted(name)}. There are: {', '.join(known)}.")
+            settings[name] = known[name].read(name, value)
+        return cls(algorithm, settings)  # type: ignore[arg-type]
+
+    def text(self) -> str:
+        listed = ",".join(f"{name}={value}" for name, value in self.settings.items())
+        return f"{self.algorithm}:{listed}" if listed else self.algorithm
+
+    @property
+    def learns(self) -> bool:
+        return self.algorithm in LEARNERS
+
+    def changed(self, **changes: float | None) -> "Entrant":
+        """None gives a setting back its default."""
+        merged = {**self.settings, **changes}
+        return replace(self, settings={name: value for name, value in merged.items() if value is not None})
+
+
+class Lane(NamedTuple):
+    """An entrant that is ready to run."""
+
+    label: str
+    algorithm: Algorithm
+    problem: Problem
+    settings: Settings
+
+    def start(self, **changes: Any) -> Run:
+        return Run(self.algorithm, self.problem, replace(self.settings, **changes))
+
+
+def check_count(entrants: Sequence[Entrant]) -> None:
+    if not FEWEST <= len(entrants) <= MOST:
+        raise InputError(f"A comparison takes {FEWEST} to {MOST} algorithms, not {len(entrants)}.")
+
+
+def make_lanes(entrants: Sequence[Entrant], problem: Problem) -> list[Lane]:
+    """This can take a while: each different γ is a problem to build and solve."""
+    check_count(entrants)
+    problems, lanes = {problem.world.gamma: problem}, []
+    for entrant, label in zip(entrants, labels(entrants), strict=True):
+        given: dict[str, Any] = dict(entrant.settings)
+        gamma = given.pop("gamma", problem.world.gamma)
+        if gamma not in problems:
+            problems[gamma] = build(replace(problem.world, gamma=gamma))
+        exact = problems[gamma].optimum.values
+        settings = Settings(**given, reference=None if entrant.learns else exact)
+        lanes.append(Lane(label, ALGORITHMS[entrant.algorithm], problems[gamma], settings))
+    return lanes
+
+
+def differences(entrants: Sequence[Entrant]) -> list[str]:
+    """For each entrant, in words, the settings that it does not share with all the others."""
+
+    def words(name: str, value: float) -> str:
+        return f"{_SYMBOLS.get(name, name.replace('_', ' '))} {value:g}"
+
+    return [
+        ", ".join(
+            words(name, value)
+            for name, value in entrant.settings.items()
+            if any(other.settings.get(name) != value for other in entrants)
+        )
+        for entrant in entrants
+    ]
+
+
+def labels(entrants: Sequence[Entrant]) -> list[str]:
+    """Short names that tell the entrants apart."""
+    alike = len({entrant.algorithm for entrant in entrants}) == 1
+    names = [
+        different if alike and different else ", ".join(filter(None, (ALGORITHMS[entrant.algorithm].title, different)))
+        for entrant, different in zip(entrants, differences(entrants), strict=True)
+    ]
+    return [f"{name} ({index + 1})" if names.count(name) > 1 else name for index, name in enumerate(names)]
+
+
+class Race(NamedTuple):
+    title: str
+    moral: str  # what to watch for
+    entrants: tuple[Entrant, ...]
+    measure: str  # the chart that shows it best
+    world: str | None = None  # the built-in world that it is run on, if it needs one
+    episodes: int = 500  # for a study over many seeds
+
+
+def _entrants(*texts: str) -> tuple[Entrant, ...]:
+    return tuple(map(Entrant.from_text, texts))
+
+
+RACES = {
+    "policy-vs-value": Race(
+        "Policy against value iteration",
+        "Policy iteration needs few improvements, but pays for each with many sweeps of evaluation.",
+        _entrants("policy-iteration", "value-iteration"),
+        "error",
+    ),
+    "sweep-orders": Race(
+        "Two arrays, in place, prioritized",
+        "The same backup, in three orders. In place uses new values at once; prioritized goes where they change.",
+        _entrants("value-iteration", "in-place", "prioritized-sweeping"),
+        "error",
+    ),
+    "cliff": Race(
+        "SARSA against Q-learning on the cliff",
+        "Q-learning finds the shortest path, and falls off it while exploring. SARSA keeps away and earns more.",
+        _entrants("sarsa:alpha=0.25", "q-learning:alpha=0.25"),
+        "return",
+        "cliff",
+    ),
+    "dyna": Race(
+        "Dyna-Q with 0, 5 and 50 planning steps",
+        "Replaying remembered steps spreads the goal's value back, so far fewer real steps are needed.",
+        _entrants(*(f"dyna-q:planning_steps={steps},alpha=0.1,initial_q=0" for steps in (0, 5, 50))),
+        "steps",
+        "dyna-maze",
+        episodes=50,
+    ),
+    "discounts": Race(
+        "γ 0.5 against 0.99",
+        "A short-sighted agent's values settle sooner, but distant rewards hardly reach it.",
+        _entrants("value-iteration:gamma=0.5", "value-iteration:gamma=0.99"),
+        "error",
+    ),
+}
