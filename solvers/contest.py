@@ -49,7 +49,11 @@ class Contest:
 
     @property
     def progress(self) -> float:
-        return min(each.progress for each in self.timelines) if self._waypoint == self._goal else self.tick / max(self._goal, 1)
+        return (
+            min(each.progress for each in self.timelines)
+            if self._waypoint == self._goal
+            else self.tick / max(self._goal, 1)
+        )
 
     @property
     def rewinds_slowly(self) -> bool:
@@ -126,5 +130,7 @@ class Contest:
 
     def _sample(self) -> None:
         self.sampled_ticks.append(self.tick)
-        self.start_values.append([start_value(each.run.problem.model, each.run.values()) for each in self.timelines])
+        self.start_values.append(
+            [start_value(each.run.problem.model, each.run.values()) for each in self.timelines]
+        )
         self._next_sample = self.tick + max(self._states // 4, self.tick // _SAMPLE_GROWTH, 1)

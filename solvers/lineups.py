@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from solvers.errors import InputError, quoted
+from solvers.errors import InputError
+from solvers.formats.lines import quoted
 from solvers.learning import LEARNERS
 from solvers.planning import PLANNERS
 from solvers.problem import Problem, build
@@ -34,7 +35,9 @@ class Entrant:
         """Read "sarsa" or "dyna-q:planning_steps=5,gamma=0.95"."""
         algorithm, _, listed = (part.strip() for part in text.partition(":"))
         if algorithm not in ALGORITHMS:
-            raise InputError(f"There is no algorithm {quoted(algorithm)}. There are: {', '.join(ALGORITHMS)}.")
+            raise InputError(
+                f"There is no algorithm {quoted(algorithm)}. There are: {', '.join(ALGORITHMS)}."
+            )
         known, settings = {"gamma": GAMMA, **Settings.catalogue()}, {}
         for item in filter(str.strip, listed.split(",")):
             name, _, value = item.partition("=")
@@ -109,7 +112,9 @@ def labels(entrants: Sequence[Entrant]) -> list[str]:
     """Short names that tell the entrants apart."""
     alike = len({entrant.algorithm for entrant in entrants}) == 1
     names = [
-        different if alike and different else ", ".join(filter(None, (ALGORITHMS[entrant.algorithm].title, different)))
+        different
+        if alike and different
+        else ", ".join(filter(None, (ALGORITHMS[entrant.algorithm].title, different)))
         for entrant, different in zip(entrants, differences(entrants), strict=True)
     ]
     return [f"{name} ({index + 1})" if names.count(name) > 1 else name for index, name in enumerate(names)]
@@ -137,13 +142,13 @@ RACES = {
     ),
     "sweep-orders": Race(
         "Two arrays, in place, prioritized",
-        "The same backup, in three orders. In place uses new values at once; prioritized goes where they change.",
+        "One backup, three orders: in place uses new values at once, and prioritized follows the changes.",
         _entrants("value-iteration", "in-place", "prioritized-sweeping"),
         "error",
     ),
     "cliff": Race(
         "SARSA against Q-learning on the cliff",
-        "Q-learning finds the shortest path, and falls off it while exploring. SARSA keeps away and earns more.",
+        "Q-learning finds the shortest path, but falls while exploring. SARSA keeps away and earns more.",
         _entrants("sarsa:alpha=0.25", "q-learning:alpha=0.25"),
         "return",
         "cliff",

@@ -45,13 +45,17 @@ class Study:
     def __init__(self, lanes: Sequence[Lane], seeds: object, episodes: object) -> None:
         for lane in lanes:
             if not isinstance(lane.algorithm, Learner):
-                raise InputError(f"{lane.algorithm.name} is a planner, and a study over seeds takes learners only.")
+                raise InputError(
+                    f"{lane.algorithm.name} is a planner, and a study over seeds takes learners only."
+                )
             if lane.problem.model.terminal[lane.problem.model.starts].any():
                 raise InputError("The start is a terminal, so there is nothing to learn.")
         self.lanes = lanes
         self.seeds, self.episodes = int(SEEDS.read("seeds", seeds)), int(EPISODES.read("episodes", episodes))
         # The episodes after which the runs are measured.
-        self.marks: Ints = np.unique(np.ceil(np.linspace(0, self.episodes, _MARKS + 1)[1:].round(6)).astype(np.int64))
+        self.marks: Ints = np.unique(
+            np.ceil(np.linspace(0, self.episodes, _MARKS + 1)[1:].round(6)).astype(np.int64)
+        )
         self.cancelled = False
         self._results = np.zeros((len(lanes), len(MEASURES), self.seeds, len(self.marks)))
         self._finished = np.zeros((len(lanes), self.seeds), bool)
@@ -59,7 +63,6 @@ class Study:
         self._lock = Lock()
         self._widths: Floats = np.full(self.seeds + 1, np.nan)  # of an interval in standard errors, by count
         self._bands: dict[tuple[int, str], tuple[int, Band]] = {}
-        
 
     @property
     def progress(self) -> float:
@@ -73,7 +76,7 @@ class Study:
         self.cancelled = True
 
     def run(self, watch: Callable[[float], object] = lambda _: None, workers: int | None = None) -> None:
-        """Return when all is done or cancelled, telling `watch` the progress. Results do not depend on `workers`."""
+        """Return when done or cancelled, telling `watch` the progress. Any `workers` give the same result."""
         from scipy.special import stdtrit
 
         self._widths = stdtrit(np.arange(self.seeds + 1) - 1, (1 + CONFIDENCE) / 2)
@@ -104,7 +107,7 @@ class Study:
             raise errors[0]
 
     def band(self, lane: int, measure: str) -> Band:
-        """Student's t interval for the mean. Where no seed has a finite figure, the mean is that of them all."""
+        """Student's t interval. Where no seed has a finite figure, the mean is that of them all."""
         finished = self._finished[lane].copy()
         done = int(finished.sum())
         if (known := self._bands.get((lane, measure))) and known[0] == done:
@@ -123,7 +126,9 @@ class Study:
     def rows(self) -> Iterator[Sequence[object]]:
         yield "algorithm", "measure", "episode", "mean", "low", "high", "seeds"
         for (index, lane), measure in product(enumerate(self.lanes), MEASURES):
-            for figures in zip(*(each.tolist() for each in (self.marks, *self.band(index, measure))), strict=True):
+            for figures in zip(
+                *(each.tolist() for each in (self.marks, *self.band(index, measure))), strict=True
+            ):
                 yield lane.label, measure, *figures
 
     def _run_seed(self, seed: int, index: int) -> None:
@@ -152,5 +157,5 @@ class Study:
             run.advance(limit)
             if run.tick == limit.tick and perf_counter() - started < _SLICE_SECONDS:
                 stride *= 2
-            
+
         return stride

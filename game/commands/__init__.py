@@ -20,6 +20,7 @@ COMMANDS: dict[str, Command] = {
     "solve": Command("solve", "Find a world's optimal values and actions."),
     "evaluate": Command("evaluate", "Find what a policy is worth, exactly and by rollouts."),
     "train": Command("train", "Run a learner, and compare its policy with the optimum."),
+    "compare": Command("compare", "Race planners, or study learners over many seeds."),
     "convert": Command("convert", "Write a world in another format."),
     "check": Command("check", "Run a Python file of your own update rules beside ours."),
 }

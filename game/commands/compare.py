@@ -1,9 +1,9 @@
 """`compare`: race planners to the end, or study learners over many seeds."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
-
 from typing import Any
 
 from rich.console import Console, RenderableType
@@ -31,7 +31,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     who = parser.add_mutually_exclusive_group(required=True)
     who.add_argument("--race", choices=RACES, help="a ready-made race")
-    who.add_argument("--run", action="append", metavar="A[:SETTING=X,…]", help="an algorithm, such as sarsa:alpha=0.5; give 2 to 4")
+    who.add_argument(
+        "--run",
+        action="append",
+        metavar="A[:SETTING=X,…]",
+        help="an algorithm, such as sarsa:alpha=0.5; give 2 to 4",
+    )
     add("--seeds", metavar="N", default=30, help="runs of each learner (default 30)")
     add("--episodes", metavar="N", help="the length of each run (default 500, or the race's own)")
     add("--csv", metavar="FILE", type=Path, help="write the curves")
@@ -69,7 +74,11 @@ def run(arguments: Namespace) -> Report:
     def data() -> dict[str, Any]:
         return {
             "results": [
-                {"label": lane.label, "run": entrant.text(), **{name: json_number(x) for name, x in row.items()}}
+                {
+                    "label": lane.label,
+                    "run": entrant.text(),
+                    **{name: json_number(x) for name, x in row.items()},
+                }
                 for lane, entrant, row in zip(lanes, entrants, standings, strict=True)
             ]
         }
@@ -80,7 +89,9 @@ def run(arguments: Namespace) -> Report:
         for name in standings[0]:
             table.add_column(name.replace("_", " "), justify="right")
         for lane, row in zip(lanes, standings, strict=True):
-            table.add_row(Text(lane.label), *(f"{x:,}" if isinstance(x, int) else number(x) for x in row.values()))
+            table.add_row(
+                Text(lane.label), *(f"{x:,}" if isinstance(x, int) else number(x) for x in row.values())
+            )
         yield table
         if isinstance(result, Study):
             first = int(result.marks[-2]) + 1 if len(result.marks) > 1 else 1
@@ -94,7 +105,11 @@ def _standing(result: Study | Contest, index: int) -> dict[str, float]:
     problem = result.lanes[index].problem
     optimum = start_value(problem.model, problem.optimum.values)
     if isinstance(result, Contest):
-        return {"backups": result.timelines[index].tick, "start_value": result.start_values[-1][index], "optimal_value": optimum}
+        return {
+            "backups": result.timelines[index].tick,
+            "start_value": result.start_values[-1][index],
+            "optimal_value": optimum,
+        }
     means = {measure: float(result.band(index, measure).mean[-1]) for measure in MEASURES}
     endless = result.seeds - int(result.band(index, "greedy").counted[-1])
     return {**means, "greedy_not_finite": endless, "optimal_value": optimum}
@@ -103,7 +118,8 @@ def _standing(result: Study | Contest, index: int) -> dict[str, float]:
 def _check_outputs(arguments: Namespace) -> None:
     """Refuse before the work, not after it."""
     for path in filter(None, (arguments.csv, arguments.picture)):
-        check_writable(path)
+        if path.is_dir() or not os.access(path.parent, os.W_OK):
+            raise InputError(f"Cannot write {path}: name a file in a folder that can be written to.")
     if arguments.picture:
         if arguments.picture.suffix.lower() != ".png":
             raise InputError(f"--picture must end in .png, not {arguments.picture.name!r}.")
@@ -125,13 +141,17 @@ def _draw(result: Study | Contest, measure: str, arguments: Namespace) -> None:
 
     pygame.font.init()
     image = pygame.Surface(read_size(arguments.size))
-    canvas = Canvas(image, Theme(LIGHT if arguments.light else DARK, min(image.width / 850, image.height / 480)))
+    canvas = Canvas(
+        image, Theme(LIGHT if arguments.light else DARK, min(image.width / 850, image.height / 480))
+    )
     image.fill(canvas.colours.panel)
     space = Space(canvas, canvas.panel(image.get_rect(), 18))
     title = result.lanes[0].problem.world.title
     canvas.text(title, space.top(24).midleft, size=HEADING, face="bold", width=space.rest.width)
     if isinstance(result, Study):
-        canvas.paragraph(study_caption(result, measure), space.bottom(20), size=SMALL, colour=canvas.colours.muted)
+        canvas.paragraph(
+            study_caption(result, measure), space.bottom(20), size=SMALL, colour=canvas.colours.muted
+        )
         draw_chart(canvas, space.rest, study_chart(result, measure, canvas.colours))
     else:
         draw_chart(canvas, space.rest, contest_chart(result, measure, canvas.colours))

@@ -160,8 +160,9 @@ def _cliff(pen: Pen) -> None:
 
 
 _DRAWINGS: dict[str, Callable[[Pen], None]] = {
-    "food": _cherries, "pellet": _pellet, "coin": _coin, "star": _star, "lightning": _lightning, "mine": _mine,
-    "hole": _hole, "trap": _trap, "finish": _flag, "goal": _flag, "exit": _flag, "jump": _portal, "cliff": _cliff,
+    "food": _cherries, "pellet": _pellet, "coin": _coin, "star": _star, "lightning": _lightning,
+    "mine": _mine, "hole": _hole, "trap": _trap, "jump": _portal, "cliff": _cliff,
+    "finish": _flag, "goal": _flag, "exit": _flag,
 }  # fmt: skip
 
 

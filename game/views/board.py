@@ -52,7 +52,8 @@ class BoardPainter(Painter):
             staging = Staging(window, canvas.theme, detail.numbered, pieces.gone, pieces.ghosts is not None)
             detail.draw_partings()
             canvas.surface.blit(self._scenery_for(staging), window.area)
-            self._draw_path(canvas)
+            # Where there are numbers, the trail runs above and beside them.
+            self._draw_path(canvas, -self.span * (0.3 + 0.24j) * (detail.numbered and not heat.split))
             if window.tiled:
                 detail.draw(pictured(self.world, window, staging.gone, staging.ghosts_roam))
         with canvas.clipped(rect.inflate(canvas.px(8), canvas.px(8)) if not self.camera.zoomed else rect):

@@ -94,7 +94,8 @@ class CellDetail:
         return self._fit(0.88, self._numerals.pixels / self._size, known & ~self._acting()) or self._numerals
 
     def _acting(self) -> Flags:
-        assert self._states is not None and self._frame.problem is not None
+        if self._states is None or self._frame.problem is None:
+            return np.ones((self._window.rows, self._window.columns), bool)
         acting = (self._states != NOWHERE) & ~self._frame.problem.model.terminal[self._states]
         return np.asarray(acting & ~np.isin(self._states, self._frame.hidden))
 

@@ -202,7 +202,7 @@ def _draw_series(canvas: Canvas, plot: Plot, series: Series) -> None:
         falling = up[firsts] < up[np.append(firsts[1:], len(up)) - 1]
         across = np.repeat(columns, 2)
         up = np.where(falling, [highest, lowest], [lowest, highest]).T.ravel()
-    if np.nansum(np.abs(np.diff(up))) > 12 * plot.rect.width:
+    if np.nansum(np.abs(np.diff(up))) > 40 * plot.rect.width:
         width = min(width, 0.7)  # so jagged that a thick line would be a blot, and slow
     gaps = np.flatnonzero(np.isnan(up))
     for first, end in zip(np.append(0, gaps + 1).tolist(), np.append(gaps, len(up)).tolist(), strict=True):

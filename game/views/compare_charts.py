@@ -32,19 +32,25 @@ MEASURES = {
 _LOG_FROM = 100_000  # ticks: beyond it, a linear axis would squeeze all the learning against its left edge
 
 
-def contest_chart(contest: Contest, measure: str, palette: Palette, samples: Sequence[Sequence[Sample]] = ()) -> Chart:
+def contest_chart(
+    contest: Contest, measure: str, palette: Palette, samples: Sequence[Sequence[Sample]] = ()
+) -> Chart:
     """One measure against work done. "greedy" needs each lane's `samples`."""
     series = []
     for index, (lane, timeline) in enumerate(zip(contest.lanes, contest.timelines, strict=True)):
         colour, curves = series_colours(palette)[index], timeline.whole_curves()
         if measure == "estimate":
-            line = Series(lane.label, contest.sampled_ticks, [row[index] for row in contest.start_values], colour)
+            line = Series(
+                lane.label, contest.sampled_ticks, [row[index] for row in contest.start_values], colour
+            )
         elif measure == "error":
             line = Series(lane.label, curves.ticks, curves.means["error"], colour)
         elif measure == "greedy":
             line = greedy_series(samples[index], lane.label, colour, by_steps=True)
         else:
-            line = online_series(curves._replace(means={"return": curves.means[measure]}), lane.label, colour, by_steps=True)
+            line = online_series(
+                curves._replace(means={"return": curves.means[measure]}), lane.label, colour, by_steps=True
+            )
         series.append(line._replace(width=2.2, dashed=index == 3))
     return _chart(
         series,
@@ -61,7 +67,17 @@ def study_chart(study: Study, measure: str, palette: Palette) -> Chart:
     series = []
     for index, lane in enumerate(study.lanes):
         band = study.band(index, measure)
-        series.append(Series(lane.label, study.marks, band.mean, series_colours(palette)[index], band.low, band.high, dashed=index == 3))
+        series.append(
+            Series(
+                lane.label,
+                study.marks,
+                band.mean,
+                series_colours(palette)[index],
+                band.low,
+                band.high,
+                dashed=index == 3,
+            )
+        )
     return _chart(series, study.lanes, measure, palette, x_label="episode")
 
 
@@ -76,7 +92,14 @@ def study_caption(study: Study, measure: str) -> str:
 
 
 def _chart(
-    series: Sequence[Series], lanes: Sequence[Lane], measure: str, palette: Palette, *, x_label: str, log_x: bool = False, cursor: int | None = None
+    series: Sequence[Series],
+    lanes: Sequence[Lane],
+    measure: str,
+    palette: Palette,
+    *,
+    x_label: str,
+    log_x: bool = False,
+    cursor: int | None = None,
 ) -> Chart:
     references, floor = [], None
     if measure not in ("error", "steps"):

@@ -1,5 +1,6 @@
 """The geometry of a graph's picture: its action nodes, curved edges and labels, in pixels before any zoom."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -36,6 +37,14 @@ class Structure:
         self.is_chain = len({each.action for each in known}) == 1
         self.bad_sums = world.bad_sums() if self.complete else {}
         self.places = arrange(len(world.states), self.links, self.number.get(world.start or "", 0))
+
+    def fair_radius(self, width: int, height: int) -> float:
+        """A state's radius that leaves room for all that is drawn in a picture of this size."""
+        nodes = float(len(self.states))
+        if self.in_full and not self.is_chain:
+            nodes += 0.6 * sum(map(len, self.actions.values()))
+        share = 0.17 if self.in_full else 0.2 if nodes < 30 else 0.33
+        return min(share * math.sqrt(width * height / max(nodes, 4)), min(width, height) / 9)
 
 
 class Edge(NamedTuple):

@@ -47,6 +47,7 @@ class Frame:
     time: float | None = None  # seconds, for easing, pulsing and chomping; None draws a still
 
     values: Floats | None = None  # by state: the heatmap and its numbers
+    cell_values: Floats | None = None  # instead, by row and column of a board; NaN leaves a cell blank
     q: Floats | None = None  # by pair: four triangles a cell, or the action nodes of a graph
     scale: ColourScale | None = None  # None: fitted to what is shown
     digits: int = 2  # decimals, where there is room

@@ -12,6 +12,7 @@ from game.views.camera import Camera
 from game.views.curves import Path, direction, draw_curve, travel, xy
 from game.views.diagram import Edge, Fan, Structure, lay_out
 from game.views.frame import Agent, Frame, States
+from game.views.graph_layout import usual_spacing
 from game.views.graph_parts import GraphStyle, draw_fans, draw_state
 from game.views.painter import Painter, dots
 from game.views.scales import BLANK, ColourScale, Easing, ramp
@@ -108,28 +109,14 @@ class GraphPainter(Painter):
             for name, position in world.positions.items():
                 if name in structure.number:
                     places[structure.number[name]] = complex(*position)
-            # Sizes depend on how many nodes there are, not on where, so dragging one moves nothing else.
-            nodes = len(places) + (
-                0
-                if structure.is_chain or not structure.in_full
-                else 0.6 * sum(map(len, structure.actions.values()))
-            )
-            share = 0.17 if structure.in_full else 0.2 if structure.complete and len(places) < 60 else 0.3
             self._largest_radius = canvas.px(_LARGEST_RADIUS)
-            self._radius = min(
-                self._largest_radius,
-                share * math.sqrt(rect.width * rect.height / max(nodes, 4)),
-                min(rect.size) / 9,
-            )
-            margin = round(self._radius * 1.6)
-            self._inner = Rect(
-                margin, margin, max(rect.width - 2 * margin, 1), max(rect.height - 2 * margin, 1)
-            )
-            self._places = (
-                complex(margin, margin)
-                + places.real * self._inner.width
-                + places.imag * self._inner.height * 1j
-            )
+            # The margin depends on how many nodes there are, not on where, so dragging one moves no other.
+            radius = min(self._largest_radius, structure.fair_radius(*rect.size))
+            margin = round(1.6 * radius)
+            self._inner = Rect((margin, margin), np.maximum(np.subtract(rect.size, 2 * margin), 1).tolist())
+            across, down = places.real * self._inner.width, places.imag * self._inner.height
+            self._places = margin + across + (margin + down) * 1j
+            self._radius = min(radius, max(usual_spacing(self._places) / 2.9, radius / 3))
         return structure
 
     def _choose_fans(self, structure: Structure, style: GraphStyle) -> None:

@@ -14,7 +14,7 @@ _SPOTS = np.outer((2.5, 3.3, 4.4), np.exp(2j * math.pi * np.arange(20) / 20)).ra
 
 
 def arrange(count: int, links: Ints, start: int) -> Path:
-    """Places in the unit square: linked states close together, the start to the left. Links are (from, to)."""
+    """Places in the unit square: linked states close together, and the start to the left."""
     if count <= 2:
         return np.array([0.5] if count == 1 else [0.15, 0.85][:count]) + 0.5j
     if count > _MOST_ARRANGED:
@@ -29,6 +29,13 @@ def arrange(count: int, links: Ints, start: int) -> Path:
         rank = places.real.argsort().argsort()
         return rank / (count - 1) + 0.5j if count <= _LONGEST_ROW else _rows(count)[rank]
     return _stretched(places)
+
+
+def usual_spacing(places: Path) -> float:
+    """How far a typical place is from its nearest neighbour. Of very many, it is not worked out."""
+    if not 2 <= len(places) <= 5 * _MOST_ARRANGED:
+        return math.inf
+    return float(np.median(np.partition(np.abs(places[:, None] - places), 1, axis=1)[:, 1]))
 
 
 def _rows(count: int) -> Path:
@@ -69,7 +76,7 @@ def _stretched(places: Path) -> Path:
 
 
 def place_actions(homes: Path, targets: list[Path], states: Path, radius: float, corner: complex) -> Path:
-    """A node near its state for each action, in turn where its edges are short, cross little and cover least."""
+    """A node near its state for each action, where its edges are short, cross little and cover least."""
     nodes = homes.copy()
     ends = [np.unique(np.append(each, home)) for each, home in zip(targets, homes, strict=True)]
     owner = np.repeat(np.arange(len(ends)), [len(each) for each in ends])

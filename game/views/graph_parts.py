@@ -15,7 +15,7 @@ from game.views.painter import flashing, pill, stamp
 from game.views.scales import BLANK, ColourScale, Ramp, ramp
 from solvers.mdp import Floats, pairs_of
 
-_LABELS_FROM = 15  # a state's radius, in points
+_LABELS_FROM, _TAGS_FROM = 15, 20  # a state's radius, in points
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def draw_state(
     )
     if value is not None:
         stamp(canvas, value[1].image(value[0], ink), centre + 0.26j * style.radius)
-    if not structure.in_full and not structure.is_chain and (chosen := _chosen_actions(style.frame, state)):
+    tagged = points >= _TAGS_FROM and not structure.in_full and not structure.is_chain
+    if tagged and (chosen := _chosen_actions(style.frame, state)):
         pill(
             canvas,
             f"π: {chosen}",

@@ -59,13 +59,16 @@ class Heatmap:
     def paint(self, canvas: Canvas, frame: Frame, window: Window, layer: Ints | None) -> Heat:
         stride = 1 if window.tiled else math.ceil(math.sqrt(window.rows * window.columns / _MOST_SAMPLES))
         split = frame.q is not None and layer is not None and window.size >= _SPLIT_FROM
-        if layer is None or (frame.values is None and frame.q is None):
+        if frame.cell_values is not None:
+            values, split = window.cut(frame.cell_values)[::stride, ::stride], False
+            known = ~np.isnan(values)
+        elif layer is not None and (frame.values is not None or frame.q is not None):
+            values, known = _read(frame, self._sample(layer, window, stride), split)
+        else:
             blank = ramp("value", canvas.colours)
             canvas.surface.fill(blank.colours[BLANK], window.area)
             shape = (window.rows, window.columns) if window.tiled else (1, 1)
             return Heat(np.zeros(shape), np.zeros(shape, bool), np.full(shape, BLANK), None, blank, False)
-
-        values, known = _read(frame, self._sample(layer, window, stride), split)
         scale = frame.scale or ColourScale.of_values(values[known])
         levels = self._easing.toward(scale.levels(values), frame.time, (window.top, window.left, scale.kind))
         levels[~known] = BLANK

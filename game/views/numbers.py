@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from pygame import Surface
 
-from game.ui.theme import SMALL, Colour, Theme, font
+from game.ui.theme import Colour, Theme, font
 from game.ui.typeset import figure
 from game.views.sprite_cache import sprite
 from solvers.mdp import Floats
 
 _LETTER = 0.6  # the width of a fixed-width letter, in ems
 _GONE, _CLEAR = 8.0, 10.5  # the sizes in points between which numbers fade in
+_COMFORTABLE = 12.5  # below this, decimals are dropped
 _FEWEST_LETTERS = 4
 
 
@@ -44,7 +45,9 @@ class Numerals:
             len(figure(float(end), digits)) for end in (finite.min(initial=0), finite.max(initial=0))
         )
         needed = max(needed, 5 if keep_small and digits else 1)
-        letters = min(needed, max(_FEWEST_LETTERS + (needed > 4), int(width / (_LETTER * theme.px(SMALL)))))
+        letters = min(
+            needed, max(_FEWEST_LETTERS + keep_small, int(width / (_LETTER * theme.px(_COMFORTABLE))))
+        )
         pixels = min(width / (_LETTER * letters), tallest)
         opacity = min(1.0, (pixels / theme.scale - _GONE) / (_CLEAR - _GONE))
         return cls(int(pixels), letters, digits, round(255 * opacity), keep_small) if opacity > 0.2 else None

@@ -117,9 +117,9 @@ class Painter(ABC):
                 text = " · ".join(texts[:2]) + " …" * (len(texts) > 2)
                 pill(canvas, text, self._caption_at(centre), points, colours.blue, colours.panel)
 
-    def _draw_path(self, canvas: Canvas) -> None:
+    def _draw_path(self, canvas: Canvas, shift: complex) -> None:
         """A trail that thins toward its past."""
-        points = [xy(point) for point in self.centres(self.frame.path[-_LONGEST_PATH:]).tolist()]
+        points = [xy(point + shift) for point in self.centres(self.frame.path[-_LONGEST_PATH:]).tolist()]
         widest = min(4.0, max(1.5, self.span / canvas.theme.scale / 14))
         for index in range(1, len(points)):
             recent = index / (len(points) - 1)

@@ -7,7 +7,7 @@ from pygame import Rect, Surface
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Theme
 from game.views.board import BoardPainter
-from game.views.camera import Camera
+from game.views.camera import Camera, Gaze
 from game.views.curves import xy
 from game.views.frame import Frame
 from game.views.graph import GraphPainter
@@ -21,11 +21,11 @@ from solvers.worlds.description import Cell
 class WorldView:
     """Keep one across edits and worlds. Its answers are about the frame that it drew last.
 
-    Draw it on a panel: the gaps between cells have the panel's colour. Views may share a camera.
+    Draw it on a panel: the gaps between cells have the panel's colour.
     """
 
-    def __init__(self, camera: Camera | None = None) -> None:
-        self.camera = camera or Camera()
+    def __init__(self, gaze: Gaze | None = None) -> None:
+        self.camera = Camera(gaze)
         self._painter: Painter | None = None
         self._shape: tuple[int, ...] | None = None
 

@@ -30,8 +30,12 @@ if TYPE_CHECKING:
 LAYERS = {"values": "Values", "q": "Q"}
 
 _TITLES = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
+_ONE_ROW_FROM = 600  # points of width from which a pane's status fits beside its algorithm
 _TRIMMINGS = 76  # points of a pane's height that are not board
-_TUNE = icons.Icon(lines=(icons.path(3, 7, 21, 7), icons.path(3, 17, 21, 17)), fills=(icons.square(6, 3.5, 10, 10.5), icons.square(14, 13.5, 18, 20.5)))
+_TUNE = icons.Icon(
+    strokes=(icons.path(3, 7, 21, 7), icons.path(3, 17, 21, 17)),
+    fills=(icons.square(6, 3.5, 10, 10.5), icons.square(14, 13.5, 18, 20.5)),
+)
 
 
 class Pane(NamedTuple):
@@ -60,12 +64,15 @@ def _places(ui: Ui, rect: Rect, count: int, world: World) -> list[Rect]:
     high, wide = (3, 4) if isinstance(world, GraphWorld) else world.cells.shape
 
     def cell_size(across: int) -> float:
-        height = rect.height / -(-count // across) - ui.px(_TRIMMINGS)
+        height = rect.height / -(-count // across) - ui.px(_TRIMMINGS - 24 * (across == 1))
         narrow = rect.width / across < ui.px(230)  # for an algorithm's name
         return 0 if narrow and across > 1 else min((rect.width / across - ui.px(24)) / wide, height / high)
 
     across = max(range(1, count + 1), key=cell_size)
-    return [part for row in rows(ui, rect, -(-count // across)) for part in columns(ui, row, across)][:count]
+    strips = rows(ui, rect, -(-count // across))
+    places = [part for strip in strips for part in columns(ui, strip, across)][:count]
+    spare = strips[-1].right - places[-1].right
+    return [place.move(spare // 2 * (place.top == strips[-1].top), 0) for place in places]
 
 
 def _draw_pane(ui: Ui, rect: Rect, scene: "CompareScene", index: int, note: str) -> None:
@@ -75,16 +82,19 @@ def _draw_pane(ui: Ui, rect: Rect, scene: "CompareScene", index: int, note: str)
     ui.box(header.left(7), colour, 3)
     current = index < len(scene.entrants)  # a pane that was just removed is drawn until the new race is ready
     settings = partial(show_settings, scene, index)
-    button(ui, header.right(34), f"Settings of {name}", settings, icon=_TUNE, key="qwed"[index], enabled=current)
+    button(
+        ui, header.right(34), f"Settings of {name}", settings, icon=_TUNE, key="qwed"[index], enabled=current
+    )
+    wide = header.rest.width > ui.px(_ONE_ROW_FROM)
+    chooser = header.left(250) if wide else header.rest
     choose = partial(scene.change_algorithm, index) if current else lambda _: None
-    dropdown(ui, header.rest, f"Algorithm of {name}", _TITLES, pane.entrant.algorithm, choose)
+    dropdown(ui, chooser, f"Algorithm of {name}", _TITLES, pane.entrant.algorithm, choose)
 
-    status, standing = space.bottom(20), _standing(pane)
-    roomy = ui.measure(f"{note}    {standing}") <= status.width
-    size = BODY if roomy else SMALL
+    status, standing = header.rest.inflate(-ui.px(10), 0) if wide else space.bottom(20), _standing(pane)
+    size = BODY if ui.measure(f"{note}      {standing}") <= status.width else SMALL
     used = ui.text(note, status.midleft, size=size, face="bold", colour=colour, width=status.width // 2)
-    ink = ui.colours.good if pane.timeline.done else ui.colours.text
-    ui.text(standing, status.midright, "midright", size=size, colour=ink, width=status.width - used.width - ui.px(8))
+    ink, room = ui.colours.good if pane.timeline.done else ui.colours.text, status.width - used.width
+    ui.text(standing, status.midright, "midright", size=size, colour=ink, width=room - ui.px(6))
     pane.view.draw(ui, space.rest, _frame(pane, scene, ui.time))
     board_area(ui, space.rest, pane.view)
 
@@ -92,7 +102,9 @@ def _draw_pane(ui: Ui, rect: Rect, scene: "CompareScene", index: int, note: str)
 def _frame(pane: Pane, scene: "CompareScene", time: float) -> Frame:
     run = pane.timeline.run
     detailed, wants_q = pane.view.detailed, scene.layer == "q" and pane.view.detailed
-    frame = partial(Frame, world=run.problem.world, problem=run.problem, time=time, values=run.values(), scale=scene.scale)
+    frame = partial(
+        Frame, world=run.problem.world, problem=run.problem, time=time, values=run.values(), scale=scene.scale
+    )
     if isinstance(planner := run.algorithm, Planner):
         by_backup = scene.playback is not None and scene.playback.unit is Unit.TICK and not run.done
         return frame(
@@ -113,7 +125,7 @@ def _standing(pane: Pane) -> str:
         if (latest := pane.greedy.latest) is None:
             return f"episode {run.round + 1:,}"
         best = latest.grade.optimal_starts == len(latest.grade.starts)
-        return f"episode {run.round + 1:,} · " + ("optimal" if best else f"greedy {figure(latest.grade.value)}")
+        return f"ep. {run.round + 1:,} · " + ("optimal" if best else f"greedy {figure(latest.grade.value)}")
     if run.done:
         return f"done in {run.tick:,} backups"
     errors = run.curves().means["error"]

@@ -15,19 +15,21 @@ from game.scenes.compare.panes import LAYERS, Pane, draw_panes
 from game.scenes.compare.side_panel import draw_side_panel
 from game.scenes.transport import draw_transport
 from game.ui.frame import Ui
-from game.views.camera import Camera
+from game.views.camera import Gaze
+from game.views.compare_charts import MEASURES
 from game.views.scales import ColourScale
 from game.views.world_view import WorldView
 from solvers import study
 from solvers.catalogue import load_world
 from solvers.clock import Unit
 from solvers.contest import Contest
-from solvers.errors import InputError, quoted
+from solvers.errors import InputError
 from solvers.formats import tables
 from solvers.learning import Learner
 from solvers.lineups import ALGORITHMS, RACES, Entrant, Race, check_count, make_lanes
 from solvers.mdp import state_count
 from solvers.problem import Problem
+from solvers.worlds.description import Rule
 
 if TYPE_CHECKING:
     from game.app import App
@@ -46,16 +48,21 @@ class CompareScene(Scene):
         self.layer = "values"
         self.study: study.Study | None = None
         self.seeds = 30
-        self._camera = Camera()
+        self._gaze = Gaze()
         self._stale = False
+        self._staged = False  # a lesson is about to move along the race, so it has to be there at once
         self._study_wanted = False
-        self._enter(next((race for race in RACES.values() if self._is_home_of(race)), RACES["policy-vs-value"]))
+        self._enter(
+            next((race for race in RACES.values() if self._is_home_of(race)), RACES["policy-vs-value"])
+        )
 
     @property
     def race(self) -> str | None:
         """The ready-made race that is on, if one is."""
         matching = (name for name, race in RACES.items() if race.entrants == self.entrants)
-        return next((name for name in matching if not RACES[name].world or self._is_home_of(RACES[name])), None)
+        return next(
+            (name for name in matching if not RACES[name].world or self._is_home_of(RACES[name])), None
+        )
 
     @property
     def all_learn(self) -> bool:
@@ -95,7 +102,9 @@ class CompareScene(Scene):
 
     def change_entrant(self, index: int, entrant: Entrant | None) -> None:
         """Replace an entrant, add one after the last, or with None remove one."""
-        self.set_entrants([*self.entrants[:index], *([entrant] if entrant else []), *self.entrants[index + 1 :]])
+        self.set_entrants(
+            [*self.entrants[:index], *([entrant] if entrant else []), *self.entrants[index + 1 :]]
+        )
 
     def change_algorithm(self, index: int, name: str) -> None:
         old = self.entrants[index]
@@ -105,8 +114,14 @@ class CompareScene(Scene):
     def add_entrant(self) -> None:
         """Add the next algorithm of the last one's family that is not running yet."""
         running = {entrant.algorithm for entrant in self.entrants}
-        unused = (Entrant(name) for name in ALGORITHMS if name not in running)
-        self.change_entrant(len(self.entrants), next(each for each in unused if each.learns == self.entrants[-1].learns))
+        last = self.entrants[-1]
+        shared = {
+            name: x
+            for name, x in last.settings.items()
+            if all(e.settings.get(name) == x for e in self.entrants)
+        }
+        unused = (Entrant(name, shared) for name in ALGORITHMS if name not in running)
+        self.change_entrant(len(self.entrants), next(each for each in unused if each.learns == last.learns))
 
     def start_study(self) -> None:
         assert self.contest is not None
@@ -132,8 +147,16 @@ class CompareScene(Scene):
         if self._stale and (problem := self.session.problem):
             self._stale = False
             entrants = self.entrants
-            self.app.jobs.start(self, lambda: Contest(make_lanes(entrants, problem)), partial(self._begin, entrants), self._refuse)
+            self.app.jobs.start(
+                self,
+                lambda: Contest(make_lanes(entrants, problem)),
+                partial(self._begin, entrants),
+                self._refuse,
+            )
             self.app.jobs.collect(self, within=_WORTH_WAITING)
+        while self._staged and self.app.jobs.busy(self):
+            self.app.jobs.collect(self, within=None)
+        self._staged = False
 
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
@@ -165,13 +188,22 @@ class CompareScene(Scene):
         return found | ({"study": self.study.rows} if self.study else {})
 
     def view_state(self) -> dict[str, Any]:
-        state = {"runs": [each.text() for each in self.entrants], "chart": self.shown_measure, "layer": self.layer}
+        state = {
+            "runs": [each.text() for each in self.entrants],
+            "chart": self.shown_measure,
+            "layer": self.layer,
+        }
         return state | ({"seeds": self.study.seeds, "episodes": self.study.episodes} if self.study else {})
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
         table = tables.Table(dict(state), "the Compare view")
-        race, runs = _one_of(table, "race", list(RACES)), table.optional("runs", list)
-        chart, layer = _one_of(table, "chart", ["error", *study.MEASURES, "estimate"]), _one_of(table, "layer", list(LAYERS))
+        race, chart, layer = (
+            str(Rule(key, "", tuple(choices)).read(key, value))
+            if (value := table.optional(key, str))
+            else None
+            for key, choices in (("race", RACES), ("chart", MEASURES), ("layer", LAYERS))
+        )
+        runs = table.optional("runs", list)
         seeds, episodes = table.optional("seeds", int), table.optional("episodes", int)
         table.finish()
         if race:
@@ -181,7 +213,8 @@ class CompareScene(Scene):
         self.measure, self.layer = chart or self.measure, layer or self.layer
         self.episodes = self.episodes if episodes is None else int(study.EPISODES.read("episodes", episodes))
         if seeds is not None:
-            self.seeds, self._study_wanted, self._stale = int(study.SEEDS.read("seeds", seeds)), True, True
+            self.seeds, self._study_wanted = int(study.SEEDS.read("seeds", seeds)), True
+        self._stale = self._staged = True
 
     def _enter(self, race: Race) -> None:
         self.measure, self.episodes = race.measure, race.episodes
@@ -195,13 +228,26 @@ class CompareScene(Scene):
         before = self.playback if self.contest and self.contest.units == contest.units else None
         self.contest = contest
         self.panes = [
-            Pane(entrant, timeline, WorldView(self._camera), GreedyCurve(timeline, self.app.jobs) if isinstance(timeline.run.algorithm, Learner) else None)
+            Pane(
+                entrant,
+                timeline,
+                WorldView(self._gaze),
+                GreedyCurve(timeline, self.app.jobs) if isinstance(timeline.run.algorithm, Learner) else None,
+            )
             for entrant, timeline in zip(entrants, contest.timelines, strict=True)
         ]
         self.view = self.panes[0].view
-        self.scale = ColourScale.of_values(np.concatenate([each.optimum.values for each in dict.fromkeys(lane.problem for lane in contest.lanes)]))
+        self.scale = ColourScale.of_values(
+            np.concatenate(
+                [each.optimum.values for each in dict.fromkeys(lane.problem for lane in contest.lanes)]
+            )
+        )
         playing = self.playback is None or self.playback.playing
-        self.playback = Playback(contest, before.unit, before.speed, playing) if before else _first_playback(contest, playing)
+        self.playback = (
+            Playback(contest, before.unit, before.speed, playing)
+            if before
+            else _first_playback(contest, playing)
+        )
         if self._study_wanted and entrants == self.entrants:
             self._study_wanted = False
             self.start_study()
@@ -226,10 +272,3 @@ def _first_playback(contest: Contest, playing: bool) -> Playback:
 @cache
 def _title_of(builtin: str) -> str:
     return load_world(builtin).title
-
-
-def _one_of(table: tables.Table, key: str, choices: Sequence[str]) -> str | None:
-    value = table.optional(key, str)
-    if value is not None and value not in choices:
-        raise InputError(f"{key} is one of {', '.join(choices)}, not {quoted(value)}.")
-    return value

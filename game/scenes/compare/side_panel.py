@@ -33,7 +33,9 @@ def draw_side_panel(ui: Ui, rect: Rect, scene: "CompareScene", contest: Contest)
     button(ui, row.right(66), "Rules", partial(show_all_rules, scene), key="g", tip="The world's rules")
     dropdown(ui, row.rest, "Ready-made races", _RACE_TITLES, race or "", scene.choose_race, key="m")
     moral = RACES[race].moral if race else _OWN_RACE
-    ui.paragraph(moral, space.top_pixels(ui.paragraph_height(moral, rect.width - ui.px(28))), colour=ui.colours.muted)
+    ui.paragraph(
+        moral, space.top_pixels(ui.paragraph_height(moral, rect.width - ui.px(28))), colour=ui.colours.muted
+    )
     if len(scene.measures) > 1:
         tabs, tips = ({name: MEASURES[name][part] for name in scene.measures} for part in (0, 1))
         choose = partial(setattr, scene, "measure")
@@ -53,7 +55,9 @@ def draw_side_panel(ui: Ui, rect: Rect, scene: "CompareScene", contest: Contest)
 def _draw_study_bar(ui: Ui, space: Space, scene: "CompareScene", study: Study) -> None:
     bar = Space(ui, space.bottom())
     if scene.studying:
-        button(ui, bar.right(90), "Cancel", study.cancel, key="s", tip="Stop, and keep the seeds that are done")
+        button(
+            ui, bar.right(90), "Cancel", study.cancel, key="s", tip="Stop, and keep the seeds that are done"
+        )
         progress_bar(ui, bar.rest, study.progress)
     else:
         button(ui, bar.right(170), "Many seeds…", partial(_ask_for_study, scene), key="s")
@@ -69,7 +73,7 @@ def _ask_for_study(scene: "CompareScene") -> None:
         for name, about, stops in (("seeds", SEEDS, _SEED_STOPS), ("episodes", EPISODES, _EPISODE_STOPS)):
             keep = partial(lambda name, value: setattr(scene, name, int(value)), name)
             slider(ui, space.top(SLIDER_ROW), about, getattr(scene, name), stops, keep)
-        sheet.answers(ui, space.bottom(36), {"Run": scene.start_study})
+        sheet.answers(ui, space.bottom(36), {"Run": partial(sheet.close, scene.start_study)})
 
     sheet = Sheet("Run each learner over many seeds", (500, 210), fill)
     scene.app.show(sheet)
