@@ -1,0 +1,173 @@
+"""What each mode has to tell: a trajectory's terms, a crowd's histogram, a player's score."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pygame import Rect
+
+from game.scenes.play.reels import Episode, Game, Release
+from game.scenes.play.words import amount, mishap, raised, short_name
+from game.scenes.steering import steering_buttons
+from game.ui.controls import segmented
+from game.ui.frame import Ui
+from game.ui.layout import Space, columns
+from game.ui.theme import BODY, HEADING, SMALL, Colour, Face
+from game.ui.typeset import figure
+from game.views.chart import Reference, draw_histogram
+from game.views.equation import action_sign, plain
+from solvers.clock import Record
+from solvers.problem import Problem
+
+if TYPE_CHECKING:
+    from game.scenes.play.scene import PlayScene
+
+CROWD_SIZES = {100: "100", 10_000: "10,000"}
+
+_LINE = 23
+_MOST_TERMS = 14
+_Entry = tuple[str, Colour]
+
+
+def figures(ui: Ui, rect: Rect, entries: Sequence[tuple[str, str, Colour]]) -> None:
+    """Large numbers side by side, each under its label."""
+    for (label, number, colour), part in zip(entries, columns(ui, rect, len(entries), gap=4), strict=True):
+        ui.text(label, part.midtop, "midtop", size=SMALL, colour=ui.colours.muted, width=part.width)
+        size = next((size for size in (24, HEADING) if ui.measure(number, size, "mono") <= part.width), SMALL)
+        ui.text(number, part.midbottom, "midbottom", size=size, face="mono", colour=colour, width=part.width)
+
+
+def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode) -> None:
+    space, colours, terms = Space(ui, rect, gap=4), ui.colours, episode.terms
+    first = max(0, len(terms.plain) - _MOST_TERMS)
+    rewards = terms.plain[first:].tolist()
+    gamma = plain(problem.model.gamma).removeprefix("0") or "0"
+    worth = [*rewards[:-1], terms.last] if rewards else []
+    powers = [
+        (value, f"{gamma}{raised(time) * (time > 1)}·" * (time > 0)) for time, value in enumerate(worth, first)
+    ]
+    _draw_sum(ui, space.bottom(48), "Return G, discounted", powers, first > 0, terms.discounted.sum())
+    _draw_sum(ui, space.bottom(48), "Total, plain", [(each, "") for each in rewards], first > 0, terms.plain.sum())
+
+    steps = episode.trajectory.steps(episode.time)
+
+    def row(time: int) -> list[_Entry]:
+        named = [(str(time), colours.muted), (short_name(problem, episode.trajectory.state(time)), colours.text)]
+        if time >= len(terms.plain):
+            return named
+        action = _move(ui, problem, steps[time]) if time < len(steps) else ("end", colours.muted)
+        reward, term = amount(terms.plain[time]), figure(terms.discounted[time], 3)
+        return [*named, action, (reward, colours.text), (term, colours.blue)]
+
+    _draw_table(ui, space.rest, ("t", "Sₜ", "Aₜ", "Rₜ₊₁", "γᵗ·R"), episode.time + 1, row)
+
+
+def draw_score_card(ui: Ui, rect: Rect, scene: "PlayScene", game: Game) -> None:
+    space, colours, problem = Space(ui, rect), ui.colours, scene.problem
+    steering_buttons(ui, space.top(36), problem, game.state, scene.steer)
+    score = game.trajectory.score(game.time, problem.optimum)
+    decisions, luck = score.decisions @ score.weights, score.luck @ score.weights
+
+    def ink(value: float) -> Colour:
+        return colours.bad if value < -5e-4 else colours.good if value > 5e-4 else colours.text
+
+    parts = [
+        ("Best play expects", figure(score.par), colours.text),
+        ("Your decisions", figure(decisions), ink(decisions)),
+        ("Your luck", figure(luck, signed=True), ink(luck)),
+    ]
+    figures(ui, space.top(52), parts)
+    line, earned = space.top(28), game.terms.discounted.sum()
+    ui.text("= your return" if game.done else "= your return, if you now play best", line.midleft)
+    ui.text(figure(earned + score.ahead), line.midright, "midright", size=24, face="mono", colour=colours.accent)
+    steps, flawless = game.trajectory.steps(game.time), np.count_nonzero(score.decisions == 0)
+    tally = f"{flawless:,} of {game.time:,} moves were best. Move t counts γᵗ times." if game.time else ""
+    ui.text(tally, space.top(18).midleft, size=SMALL, colour=colours.muted, width=rect.width)
+
+    def row(time: int) -> list[_Entry]:
+        loss, fortune = score.decisions[time], score.luck[time]
+        return [
+            (str(time), colours.muted),
+            (short_name(problem, int(steps[time]["state"])), colours.text),
+            _move(ui, problem, steps[time]),
+            ("best", colours.good) if loss == 0 else (figure(loss), colours.bad),
+            (figure(fortune, signed=True), ink(fortune)),
+        ]
+
+    _draw_table(ui, space.rest, ("t", "Sₜ", "Aₜ", "Q* − V*", "luck"), game.time, row)
+
+
+def draw_crowd_card(ui: Ui, rect: Rect, scene: "PlayScene", release: Release) -> None:
+    space, colours, swarm, outlook = Space(ui, rect, gap=6), ui.colours, release.swarm, scene.outlook
+    size, kind = columns(ui, space.top(), 2)
+    segmented(ui, size, "How many", CROWD_SIZES, scene.crowd_size, scene.set_crowd_size, key="k")
+    kinds, change = {False: "Plain", True: "Discounted"}, partial(setattr, scene, "discounted")
+    segmented(ui, kind, "Totals", kinds, scene.discounted, change, key="t")
+
+    finished, returns = swarm.finished, swarm.returns(discounted=scene.discounted)
+    doomed = outlook.doomed[swarm.walkers["state"]] if outlook else np.zeros(len(finished), bool)
+    never = np.count_nonzero(doomed | (~finished & release.done))
+    if scene.problem.endless:
+        counted, tally = returns, "This world never ends: these are the totals so far."
+    else:
+        counted, walking = returns[finished], len(finished) - np.count_nonzero(finished) - never
+        fate = f"cut at {release.cap:,} steps" if never > np.count_nonzero(doomed) else "never finish"
+        tally = f"{len(counted):,} finished · {walking:,} on the way · {never:,} {fate}"
+    ui.text(tally, space.top(20).midleft, size=SMALL, colour=colours.bad if never else colours.text, width=rect.width)
+
+    references = []
+    if scene.discounted or outlook:
+        exact = outlook.total if outlook and not scene.discounted else scene.from_start(scene.shown.values)
+        references.append(Reference(f"expected {figure(exact)}", exact, colours.good))
+    if len(counted):
+        references.append(Reference(f"mean {figure(counted.mean())}", counted.mean(), colours.accent))
+    if 0 < never < len(finished):
+        note = "The expectation counts them all; the bars, only finishers."
+        ui.text(note, space.bottom(18).midleft, size=SMALL, colour=colours.muted, width=rect.width)
+    label = "discounted return" if scene.discounted else "total reward"
+    draw_histogram(ui, space.rest, counted, references, x_label=label, y_label="episodes")
+
+
+def _move(ui: Ui, problem: Problem, step: Record) -> _Entry:
+    model, word = problem.model, mishap(problem, step)
+    sign = action_sign(problem, int(model.action[step["pair"]]))
+    if word == "slip":
+        word += " " + action_sign(problem, int(model.effect[step["outcome"]]))
+    return f"{sign} {word}", ui.colours.bad if word else ui.colours.text
+
+
+def _draw_table(
+    ui: Ui, rect: Rect, headings: Sequence[str], count: int, row: Callable[[int], Sequence[_Entry]]
+) -> None:
+    """The latest rows that fit. The first three columns are names, and the last two numbers."""
+    space = Space(ui, rect, gap=0)
+    edges = [rect.left + share * rect.width for share in (0.01, 0.13, 0.37, 0.79, 0.99)]
+    widths = [round(share * rect.width) for share in (0.12, 0.23, 0.23, 0.19, 0.2)]
+
+    def draw(line: Rect, entries: Sequence[_Entry], *, heading: bool = False) -> None:
+        for column, (text, colour) in enumerate(entries):
+            at, anchor = (edges[column], line.centery), "midleft" if column < 3 else "midright"
+            face: Face = "text" if heading or column in (0, 2) else "mono"
+            size = BODY if ui.measure(text, BODY, face) <= widths[column] else SMALL - 1
+            ui.text(text, at, anchor, size=size, face=face, colour=colour, width=widths[column])
+
+    draw(space.top(_LINE), [(each, ui.colours.muted) for each in headings], heading=True)
+    for time in range(max(0, count - space.rest.height // ui.px(_LINE)), count):
+        line = space.top(_LINE)
+        if time == count - 1:
+            ui.box(line, ui.colours.raised, 6)
+        draw(line, row(time))
+
+
+def _draw_sum(ui: Ui, rect: Rect, label: str, terms: Sequence[tuple[float, str]], cut: bool, total: float) -> None:
+    """A label and its total, over as many of the latest terms as fit. A term is a number and its factor."""
+    space = Space(ui, rect, gap=0)
+    line = space.top(26)
+    ui.text(label, line.midleft, face="bold")
+    ui.text(figure(total, 3), line.midright, "midright", size=HEADING, face="mono", colour=ui.colours.accent)
+    texts = [f"{'−' if value < 0 else '+'} {factor}{amount(abs(value))}" for value, factor in terms]
+    while len(texts) > 1 and ui.measure(" ".join(["…", *texts]), SMALL + 1) > rect.width:
+        texts, cut = texts[1:], True
+    text = " ".join(["…", *texts]) if cut else " ".join(texts).removeprefix("+ ")
+    ui.text(text, space.rest.midleft, size=SMALL + 1, colour=ui.colours.muted, width=rect.width)

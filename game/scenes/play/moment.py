@@ -1,0 +1,109 @@
+"""Play's state as TOML values, for lessons and `render`. docs/play.md lists the keys."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from game.scenes.play.cards import CROWD_SIZES
+from game.scenes.play.choice import OPTIMAL, PLANNER, SAVED, TITLES, Choice
+from game.scenes.play.reels import Game
+from game.scenes.play.words import MODES
+from solvers.errors import InputError
+from solvers.formats.tables import Table, typed, without_defaults
+from solvers.mdp import EXIT, NOWHERE, pair_states
+from solvers.policies import Place, place_of, saved_policies, state_at
+from solvers.problem import Problem
+from solvers.settings import Settings
+
+if TYPE_CHECKING:
+    from game.scenes.play.scene import PlayScene
+
+
+def describe(scene: "PlayScene") -> dict[str, Any]:
+    problem, choice, reel = scene.problem, scene.shown.choice, scene.reel
+    model, names = problem.model, problem.layout.action_names
+    if choice.kind == PLANNER:
+        # The planner's run is not part of this moment, so its arrows are written out.
+        pairs = ((scene.shown.policy > problem.optimum.policy) & (model.action != EXIT)).nonzero()[0]
+        differing = zip(pair_states(model)[pairs].tolist(), model.action[pairs].tolist(), strict=True)
+        choice = Choice(arrows={place_of(problem, state): names[action] for state, action in differing})
+    made = reel.trajectory.steps(reel.end)["pair"] if isinstance(reel, Game) else []
+    return without_defaults(
+        {
+            "policy": choice.name if choice.kind == SAVED else choice.kind,
+            "policy_seed": choice.seed or None,
+            "arrows": [{"at": _written(place), "action": action} for place, action in choice.arrows.items()],
+            "start": None if scene.start is None else _written(scene.start),
+            "moves": [names[model.action[pair]] for pair in made],
+            "paint": scene.brush,
+        }
+    ) | {
+        "mode": scene.mode,
+        "seed": scene.seed,
+        "step": reel.time,
+        "crowd": scene.crowd_size,
+        "discounted": scene.discounted,
+        "values": scene.hints,
+    }
+
+
+def restore(scene: "PlayScene", state: Mapping[str, Any]) -> None:
+    """Nothing changes unless all of it can be read."""
+    problem, table = scene.session.problem, Table(dict(state), "Play's view")
+    assert problem is not None
+    mode = _one_of(table.get("mode", str, next(iter(MODES))), MODES, "mode")
+    policy = _one_of(table.get("policy", str, OPTIMAL), [*TITLES, *saved_policies(problem)], "policy")
+    seed, policy_seed = (Settings(seed=table.get(key, int, 0)).seed for key in ("seed", "policy_seed"))
+    arrows = dict(_arrow(problem, entry) for entry in table.get("arrows", list, []))
+    start = table.optional("start", str if table.holds("start", str) else list)
+    place = None if start is None else _place(problem, start)
+    moves = [_action(problem, name) for name in table.get("moves", list, [])]
+    step = table.get("step", int, len(moves))
+    size = table.get("crowd", int, min(CROWD_SIZES))
+    _one_of(str(size), [*map(str, CROWD_SIZES)], "crowd")
+    flags = [table.get(key, bool, usual) for key, usual in (("discounted", problem.endless), ("values", True))]
+    brush = table.get("paint", bool, False)
+    table.finish()
+
+    def replay() -> None:
+        if isinstance(reel := scene.reel, Game):
+            for action in moves:
+                reel.turn(action)
+                reel.aim(reel.time + 1)
+        scene.playback.go_to(min(step, reel.end) if isinstance(reel, Game) else step)
+
+    kind, name = (policy, "") if policy in TITLES else (SAVED, policy)
+    scene.mode, scene.seed, scene.start, scene.crowd_size, scene.brush = mode, seed, place, size, brush
+    scene.discounted, scene.hints = flags
+    scene.choose(Choice(kind, name, policy_seed, arrows), then=replay)
+
+
+def _written(place: Place) -> str | list[int]:
+    return place if isinstance(place, str) else list(place)
+
+
+def _one_of(value: str, known: Any, what: str) -> str:
+    if value not in known:
+        raise InputError(f"{what} in Play's view is one of {', '.join(known)}, not {value!r}.")
+    return value
+
+
+def _place(problem: Problem, written: object) -> Place:
+    place: Any = written
+    if not isinstance(written, str):
+        place = tuple(typed(part, int, "A row or column") for part in typed(written, list, "A cell"))
+    if (not isinstance(place, str) and len(place) != 2) or state_at(problem, place) == NOWHERE:
+        raise InputError(f"There is no state at {written!r} in this world.")
+    return place  # type: ignore[no-any-return]
+
+
+def _action(problem: Problem, name: object) -> int:
+    names = problem.layout.action_names
+    return names.index(_one_of(typed(name, str, "An action"), names, "An action"))
+
+
+def _arrow(problem: Problem, entry: object) -> tuple[Place, str]:
+    table = Table(entry, "an arrow")
+    place = _place(problem, table.need("at", str if table.holds("at", str) else list))
+    action = _action(problem, table.need("action", str))
+    table.finish()
+    return place, problem.layout.action_names[action]
