@@ -9,7 +9,7 @@ from solvers.errors import InputError
 from solvers.formats.policy import read_policy
 from solvers.formats.reading import read_text
 from solvers.mdp import NOWHERE, Model, Policy, pair_states, policy_of_choices, state_count, uniform_policy
-from solvers.problem import Problem
+from solvers.problem import Problem, match
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld
 from solvers.worlds.description import Cell
 from solvers.worlds.layout import BoardLayout
@@ -95,6 +95,16 @@ def painted(problem: Problem, policy: Policy, arrows: Mapping[Place, str]) -> Po
     states = pair_states(model)
     chosen = model.action == wanted[states]
     return np.where(np.bincount(states, chosen)[states] > 0, chosen, policy)
+
+
+def carried(policy: Policy, old: Problem, new: Problem) -> Policy:
+    """The same choices in an edited world. Where there were none, every action is as likely."""
+    if old is new:
+        return policy
+    same, states = match(old, new).pairs, pair_states(new.model)
+    kept = np.where(same == NOWHERE, 0.0, policy[same])
+    totals = np.bincount(states, kept)[states]
+    return np.asarray(np.divide(kept, totals, out=uniform_policy(new.model), where=totals > 0))
 
 
 def _on_board(layout: BoardLayout, cell: Cell) -> bool:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solvers.analysis import evaluate_starts
+from solvers.analysis.routes import Routes
 from solvers.chance import Dice
 from solvers.clock import Records
 from solvers.jit import kernel
@@ -86,6 +88,21 @@ def roll_out(
         total += float(totals.sum())
         discounted += float(swarm.returns(discounted=True).sum())
     return Rollouts(count, finished, best, total / count, discounted / count)
+
+
+class Outlook(NamedTuple):
+    """What a swarm is bound for."""
+
+    total: float  # the exact expectation of its undiscounted totals
+    doomed: Flags  # by state: the policy can never finish from there
+
+
+def outlook(model: Model, policy: Policy, start: int = NOWHERE) -> Outlook:
+    if start != NOWHERE:
+        model = model._replace(starts=np.array([start], np.int64))
+    with np.errstate(invalid="ignore"):
+        total = float(evaluate_starts(undiscounted(model), policy).mean())
+    return Outlook(total, ~Routes(model).toward(model.terminal, policy > 0).reaches)
 
 
 def undiscounted(model: Model) -> Model:

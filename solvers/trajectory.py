@@ -29,6 +29,7 @@ class Terms(NamedTuple):
 
     plain: Floats
     discounted: Floats
+    last: float  # the last discounted term, before its discount
 
 
 class Score(NamedTuple):
@@ -79,7 +80,7 @@ class Trajectory:
             total, worth = final_reward(self.model, last), terminal_value(self.model, last)
             if self.model.pays_at_end or worth:
                 plain, discounted = np.append(plain, total), np.append(discounted, worth)
-        return Terms(plain, discounted * self._weights(len(discounted)))
+        return Terms(plain, discounted * self._weights(len(discounted)), float(discounted[-1:].sum()))
 
     def score(self, time: int, optimum: Solution) -> Score:
         """Hold the steps so far against the best play. Where V* is infinite, the parts are NaN."""

@@ -10,15 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from solvers.analysis import expected_visits
+from solvers.analysis import evaluate, expected_visits
 from solvers.analysis.mixing import level_out
 from solvers.explain import explain_backup
 from solvers.folders import cache_folder
 from solvers.jit import engine_fingerprint
 from solvers.learning import LEARNERS
+from solvers.mdp import uniform_policy
 from solvers.planning import PLANNERS
 from solvers.problem import Problem, build
-from solvers.rollouts import Swarm
+from solvers.rollouts import Swarm, outlook
 from solvers.run import Algorithm, Run
 from solvers.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
@@ -50,6 +51,8 @@ def _algorithm(algorithm: Algorithm) -> None:
 def _rollouts() -> None:
     problem = _grid()
     Swarm(problem.model, problem.optimum.policy, 1, seed=0).walk(1)
+    outlook(problem.model, problem.optimum.policy)
+    evaluate(problem.model, uniform_policy(problem.model))
     trajectory = Trajectory(problem.model, 0, 1000)
     trajectory.follow(problem.optimum.policy, 1000)
     trajectory.terms(trajectory.length)

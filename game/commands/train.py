@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from rich.console import Console, RenderableType
-from solvers.saved_run import load_run, save_run
 
 from game.commands.options import add_settings, add_world_options, given_settings, read_world
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
@@ -19,6 +18,7 @@ from solvers.learning import LEARNERS
 from solvers.problem import Problem, build
 from solvers.results import Answer
 from solvers.run import Run
+from solvers.saved_run import load_run, save_run
 from solvers.settings import Settings
 
 _AT_THE_START = ("seed", "initial_q")

@@ -16,7 +16,7 @@ from game.ui.controls import button, segmented, toggle
 from game.ui.frame import Ui
 from game.ui.input import Pixel
 from game.ui.layout import Space
-from game.ui.theme import BODY, HEADING, TITLE
+from game.ui.theme import HEADING, TITLE
 from game.views.equation import action_sign, chance
 from game.views.frame import Agent, Crowd, Frame
 from game.views.painter import pill
@@ -32,6 +32,7 @@ _BOARD = "Board"
 _TRAIL = 40
 _MIDDLE = 0.22  # of a cell's width: pointing nearer than this to its centre names no direction
 _REMARK_SECONDS = 0.9
+_MOST_PLACES = 12
 
 
 def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
@@ -57,10 +58,14 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
         with ui.clipped(space.rest.inflate(0, ui.px(12))):
             _draw_remark(ui, scene, reel)
     _declare_board(ui, space.rest, scene, frame)
+    beside = _draw_score(ui, header, reel)
     if pointed:
-        _draw_transitions(ui, header, problem, *pointed)
+        _draw_transitions(ui, beside, problem, *pointed)
+    elif isinstance(reel, Episode) and reel.done:
+        text = f"{ending(problem, reel)}  R plays again"
+        ui.text(text, beside.midright, "midright", size=HEADING, face="bold", width=beside.width)
     else:
-        _draw_score(ui, header, scene)
+        ui.text(_advice(scene), beside.midright, "midright", colour=ui.colours.muted, width=beside.width)
     _draw_footer(ui, footer, scene)
 
 
@@ -75,9 +80,9 @@ def _agent(scene: "PlayScene", episode: Episode) -> dict[str, Any]:
         agent = Agent(trail[-1], episode.state, glide, action)
     else:
         agent, trail = Agent(episode.state, action=action), [*trail, episode.state]
-    # A graph's edges are its trail, and a chase is busy enough without one.
-    plain = isinstance(scene.problem.world, GraphWorld) or isinstance(scene.problem.layout, ChaseLayout)
-    return {"agent": agent, "path": () if plain else trail}
+    # A graph's edges are its trail, and on a large cell a line would strike out the number.
+    hidden = isinstance(scene.problem.world, GraphWorld) or (scene.hints and scene.view.detailed)
+    return {"agent": agent, "path": () if hidden else trail}
 
 
 def _crowd(scene: "PlayScene", release: Release) -> dict[str, Any]:
@@ -99,7 +104,7 @@ def _pointed_at(ui: Ui, scene: "PlayScene") -> tuple[int, int] | None:
     if _view_is_current(scene):
         if keys.focus == _BOARD:
             state = scene.cursor
-        elif hovered and hovered.name == _BOARD and not (keys.pointer and keys.pointer.dragged):
+        elif hovered and hovered.name == _BOARD and not keys.pointer and keys.position != scene.started_at:
             state, pair = _under(scene, keys.position)
     if state is None:
         return None
@@ -132,6 +137,7 @@ def _declare_board(ui: Ui, rect: Rect, scene: "PlayScene", frame: Frame) -> None
             scene.paint(state, pair)
         else:
             scene.start_from(state)
+            scene.started_at = ui.input.position
 
     cursor = frame.shown_state() if scene.cursor is None else scene.cursor
     move_cursor = partial(setattr, scene, "cursor")
@@ -162,43 +168,45 @@ def _lit(problem: Problem, pair: int) -> dict[int, str]:
 def _draw_transitions(ui: Ui, rect: Rect, problem: Problem, state: int, pair: int) -> None:
     model, name = problem.model, short_name(problem, state)
     if model.terminal[state]:
-        ui.text(f"{name} ends the episode", rect.midleft, size=HEADING, width=rect.width)
+        ui.text(f"{name} ends the episode", rect.midright, "midright", size=HEADING, width=rect.width)
         return
-    sign = action_sign(problem, int(model.action[pair]))
-    used = ui.text(f"T(s′ | {name}, {sign})", rect.midleft, size=HEADING, face="bold", width=rect.width // 2)
+    label = f"T(s′ | {name}, {action_sign(problem, int(model.action[pair]))})"
     chances, _ = _chances(problem, pair)
-    text = "   ".join(f"{place} {chance(share)}" for place, share in chances.most_common())
+    text = "    ".join(f"{chance(share)} to {place}" for place, share in chances.most_common(_MOST_PLACES))
     if isinstance(problem.layout, ChaseLayout) and (ways := len(outcomes_of(model, pair))) > len(chances):
-        text += f", in {ways} ways"
-    left = used.right + ui.px(16)
-    ui.text(text, (left, rect.centery), face="mono", colour=ui.colours.blue, width=rect.right - left)
+        text += f", over {ways} ghost moves"
+    room = max(rect.width - ui.measure(label, HEADING, "bold") - ui.px(16), rect.width // 2)
+    used = ui.text(text, rect.midright, "midright", colour=ui.colours.blue, width=room)
+    at = (used.left - ui.px(16), rect.centery)
+    ui.text(label, at, "midright", size=HEADING, face="bold", width=at[0] - rect.left)
 
 
-def _draw_score(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
-    reel, problem, colours = scene.reel, scene.problem, ui.colours
+def _draw_score(ui: Ui, rect: Rect, reel: Episode | Release) -> Rect:
+    """Returns the room beside it."""
     if isinstance(reel, Release):
         label, number = "Finished", f"{np.count_nonzero(reel.swarm.finished):,}"
-        message = "The ghosts shown are the first Pac-Man's" if isinstance(problem.layout, ChaseLayout) else ""
     else:
         label, number = "Score", amount(reel.terms.plain.sum())
-        message = f"{ending(problem, reel)}   R: again" if reel.done else _advice(scene, reel)
-    used = ui.text(label, rect.midleft, size=HEADING, colour=colours.muted)
-    used = ui.text(number, (used.right + ui.px(10), rect.centery), size=TITLE, face="mono", colour=colours.accent)
-    room = rect.right - used.right - ui.px(16)
-    if reel.done and isinstance(reel, Episode):
-        ui.text(message, rect.midright, "midright", size=HEADING, face="bold", width=room)
-    else:
-        ui.text(message, rect.midright, "midright", size=BODY, colour=colours.muted, width=room)
+    used = ui.text(label, rect.midleft, size=HEADING, colour=ui.colours.muted)
+    at = (used.right + ui.px(10), rect.centery)
+    left = ui.text(number, at, size=TITLE, face="mono", colour=ui.colours.accent).right + ui.px(16)
+    return Rect(left, rect.top, max(rect.right - left, 0), rect.height)
 
 
-def _advice(scene: "PlayScene", episode: Episode) -> str:
-    layout = scene.problem.layout
+def _advice(scene: "PlayScene") -> str:
+    layout, episode = scene.problem.layout, scene.reel
+    if scene.brush and not isinstance(episode, Game):
+        return "Click to turn an arrow, or toward a side to point it there"
+    if isinstance(episode, Release):
+        return "Each has its own ghosts; these are the first one's" if isinstance(layout, ChaseLayout) else ""
     if isinstance(layout, ChaseLayout) and episode.time:
         return f"Pellets left: {len(layout.pellet_cells(episode.state))}"
     if isinstance(episode, Game):
-        return "Real time; Space goes back to turns" if scene.playback.playing else "Your move; Space for real time"
-    if scene.brush:
-        return "Click to turn an arrow, or toward a side to point it there"
+        return (
+            "Real time; Space goes back to turns"
+            if scene.playback.playing
+            else "Your move; Space for real time"
+        )
     return "" if isinstance(scene.problem.world, GraphWorld) else "Press an arrow key to take over"
 
 
@@ -211,17 +219,33 @@ def _draw_remark(ui: Ui, scene: "PlayScene", episode: Episode) -> None:
     steps = episode.trajectory.steps(episode.time)
     if word := mishap(problem, steps[-1]):
         x, y = view.centre_of(int(steps[-1]["state"]))
-        pill(ui, f"{word}!", (x, y - max(view.cell_size * 0.36, ui.px(16))), HEADING, colours.bad, colours.panel)
+        pill(
+            ui,
+            f"{word}!",
+            (x, y - max(view.cell_size * 0.36, ui.px(16))),
+            HEADING,
+            colours.bad,
+            colours.panel,
+        )
     reward = episode.terms.plain[-1]
     if age < _REMARK_SECONDS and (episode.done or reward != np.median(steps["reward"][-9:])) and reward:
         x, y = view.centre_of(episode.state)
         at = (x, y - view.cell_size * 0.3 - ui.px(30) * age)
-        pill(ui, amount(reward, signed=True), at, HEADING, colours.good if reward > 0 else colours.bad, colours.panel)
+        pill(
+            ui,
+            amount(reward, signed=True),
+            at,
+            HEADING,
+            colours.good if reward > 0 else colours.bad,
+            colours.panel,
+        )
 
 
 def _draw_footer(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     space = Space(ui, rect, gap=10)
-    button(ui, space.right(70), "Rules", partial(show_all_rules, scene), key="l", tip="Change γ, slip or rewards")
+    button(
+        ui, space.right(70), "Rules", partial(show_all_rules, scene), key="l", tip="Change γ, slip or rewards"
+    )
     hints = partial(setattr, scene, "hints")
     toggle(ui, space.right(98), "Values", scene.hints, hints, key="v", tip="Show values and arrows")
     if scene.mode != YOU:

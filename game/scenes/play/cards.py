@@ -45,15 +45,21 @@ def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode)
     gamma = plain(problem.model.gamma).removeprefix("0") or "0"
     worth = [*rewards[:-1], terms.last] if rewards else []
     powers = [
-        (value, f"{gamma}{raised(time) * (time > 1)}·" * (time > 0)) for time, value in enumerate(worth, first)
+        (value, f"{gamma}{raised(time) * (time > 1)}·" * (time > 0))
+        for time, value in enumerate(worth, first)
     ]
     _draw_sum(ui, space.bottom(48), "Return G, discounted", powers, first > 0, terms.discounted.sum())
-    _draw_sum(ui, space.bottom(48), "Total, plain", [(each, "") for each in rewards], first > 0, terms.plain.sum())
+    _draw_sum(
+        ui, space.bottom(48), "Total, plain", [(each, "") for each in rewards], first > 0, terms.plain.sum()
+    )
 
     steps = episode.trajectory.steps(episode.time)
 
     def row(time: int) -> list[_Entry]:
-        named = [(str(time), colours.muted), (short_name(problem, episode.trajectory.state(time)), colours.text)]
+        named = [
+            (str(time), colours.muted),
+            (short_name(problem, episode.trajectory.state(time)), colours.text),
+        ]
         if time >= len(terms.plain):
             return named
         action = _move(ui, problem, steps[time]) if time < len(steps) else ("end", colours.muted)
@@ -80,7 +86,9 @@ def draw_score_card(ui: Ui, rect: Rect, scene: "PlayScene", game: Game) -> None:
     figures(ui, space.top(52), parts)
     line, earned = space.top(28), game.terms.discounted.sum()
     ui.text("= your return" if game.done else "= your return, if you now play best", line.midleft)
-    ui.text(figure(earned + score.ahead), line.midright, "midright", size=24, face="mono", colour=colours.accent)
+    ui.text(
+        figure(earned + score.ahead), line.midright, "midright", size=24, face="mono", colour=colours.accent
+    )
     steps, flawless = game.trajectory.steps(game.time), np.count_nonzero(score.decisions == 0)
     tally = f"{flawless:,} of {game.time:,} moves were best. Move t counts γᵗ times." if game.time else ""
     ui.text(tally, space.top(18).midleft, size=SMALL, colour=colours.muted, width=rect.width)
@@ -114,7 +122,13 @@ def draw_crowd_card(ui: Ui, rect: Rect, scene: "PlayScene", release: Release) ->
         counted, walking = returns[finished], len(finished) - np.count_nonzero(finished) - never
         fate = f"cut at {release.cap:,} steps" if never > np.count_nonzero(doomed) else "never finish"
         tally = f"{len(counted):,} finished · {walking:,} on the way · {never:,} {fate}"
-    ui.text(tally, space.top(20).midleft, size=SMALL, colour=colours.bad if never else colours.text, width=rect.width)
+    ui.text(
+        tally,
+        space.top(20).midleft,
+        size=SMALL,
+        colour=colours.bad if never else colours.text,
+        width=rect.width,
+    )
 
     references = []
     if scene.discounted or outlook:
@@ -160,7 +174,9 @@ def _draw_table(
         draw(line, row(time))
 
 
-def _draw_sum(ui: Ui, rect: Rect, label: str, terms: Sequence[tuple[float, str]], cut: bool, total: float) -> None:
+def _draw_sum(
+    ui: Ui, rect: Rect, label: str, terms: Sequence[tuple[float, str]], cut: bool, total: float
+) -> None:
     """A label and its total, over as many of the latest terms as fit. A term is a number and its factor."""
     space = Space(ui, rect, gap=0)
     line = space.top(26)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from solvers.analysis import evaluate, why_not_finite
-from solvers.mdp import Floats, Policy, uniform_policy
-from solvers.policies import Place, carried, count_policies, painted, random_policy, saved_policy
+from solvers.mdp import Floats, Policy
+from solvers.planning.recipe import Recipe
+from solvers.policies import Place, carried, count_policies, painted
 from solvers.problem import Problem
 
-OPTIMAL, RANDOM, UNIFORM, PLANNER, SAVED = "optimal", "random", "uniform", "planner", "saved"
+OPTIMAL, RANDOM, UNIFORM, PLANNER = "optimal", "random", "uniform", "planner"
 TITLES = {
     OPTIMAL: "The optimal policy",
     RANDOM: "A random policy",
@@ -20,16 +21,11 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Choice:
-    """A recipe, so that it can be made again in an edited world."""
+    """Says where a policy comes from, so that it can be made again in an edited world."""
 
-    kind: str = OPTIMAL
-    name: str = ""  # of a saved policy
+    source: str = OPTIMAL  # a key of TITLES, or the name of a saved policy
     seed: int = 0  # of a random one
     arrows: Mapping[Place, str] = field(default_factory=dict)  # painted over it
-
-    @property
-    def title(self) -> str:
-        return self.name if self.kind == SAVED else TITLES[self.kind]
 
 
 class Appraisal(NamedTuple):
@@ -49,16 +45,12 @@ def appraise(problem: Problem, choice: Choice, planned: tuple[Problem, Policy] |
         return Appraisal(problem, choice, best.policy, best.values, best.notes, count)
     policy = painted(problem, _unpainted(problem, choice, planned), choice.arrows)
     values = evaluate(model, policy)
-    return Appraisal(problem, choice, policy, values, (*why_not_finite(model, values, policy).values(),), count)
+    return Appraisal(
+        problem, choice, policy, values, (*why_not_finite(model, values, policy).values(),), count
+    )
 
 
 def _unpainted(problem: Problem, choice: Choice, planned: tuple[Problem, Policy] | None) -> Policy:
-    if choice.kind == RANDOM:
-        return random_policy(problem.model, choice.seed)
-    if choice.kind == UNIFORM:
-        return uniform_policy(problem.model)
-    if choice.kind == SAVED:
-        return saved_policy(problem, choice.name)
-    if choice.kind == PLANNER and planned is not None:
+    if choice.source == PLANNER and planned is not None:
         return carried(planned[1], planned[0], problem)
-    return problem.optimum.policy
+    return Recipe(choice.source, choice.seed).policy(problem)

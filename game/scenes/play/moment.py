@@ -1,10 +1,10 @@
 """Play's state as TOML values, for lessons and `render`. docs/play.md lists the keys."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from game.scenes.play.cards import CROWD_SIZES
-from game.scenes.play.choice import OPTIMAL, PLANNER, SAVED, TITLES, Choice
+from game.scenes.play.choice import OPTIMAL, PLANNER, TITLES, Choice
 from game.scenes.play.reels import Game
 from game.scenes.play.words import MODES
 from solvers.errors import InputError
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def describe(scene: "PlayScene") -> dict[str, Any]:
     problem, choice, reel = scene.problem, scene.shown.choice, scene.reel
     model, names = problem.model, problem.layout.action_names
-    if choice.kind == PLANNER:
+    if choice.source == PLANNER:
         # The planner's run is not part of this moment, so its arrows are written out.
         pairs = ((scene.shown.policy > problem.optimum.policy) & (model.action != EXIT)).nonzero()[0]
         differing = zip(pair_states(model)[pairs].tolist(), model.action[pairs].tolist(), strict=True)
@@ -29,7 +29,7 @@ def describe(scene: "PlayScene") -> dict[str, Any]:
     made = reel.trajectory.steps(reel.end)["pair"] if isinstance(reel, Game) else []
     return without_defaults(
         {
-            "policy": choice.name if choice.kind == SAVED else choice.kind,
+            "policy": choice.source,
             "policy_seed": choice.seed or None,
             "arrows": [{"at": _written(place), "action": action} for place, action in choice.arrows.items()],
             "start": None if scene.start is None else _written(scene.start),
@@ -39,7 +39,6 @@ def describe(scene: "PlayScene") -> dict[str, Any]:
     ) | {
         "mode": scene.mode,
         "seed": scene.seed,
-        "step": reel.time,
         "crowd": scene.crowd_size,
         "discounted": scene.discounted,
         "values": scene.hints,
@@ -57,31 +56,30 @@ def restore(scene: "PlayScene", state: Mapping[str, Any]) -> None:
     start = table.optional("start", str if table.holds("start", str) else list)
     place = None if start is None else _place(problem, start)
     moves = [_action(problem, name) for name in table.get("moves", list, [])]
-    step = table.get("step", int, len(moves))
     size = table.get("crowd", int, min(CROWD_SIZES))
     _one_of(str(size), [*map(str, CROWD_SIZES)], "crowd")
-    flags = [table.get(key, bool, usual) for key, usual in (("discounted", problem.endless), ("values", True))]
+    flags = [
+        table.get(key, bool, usual) for key, usual in (("discounted", problem.endless), ("values", True))
+    ]
     brush = table.get("paint", bool, False)
     table.finish()
 
-    def replay() -> None:
-        if isinstance(reel := scene.reel, Game):
-            for action in moves:
-                reel.turn(action)
-                reel.aim(reel.time + 1)
-        scene.playback.go_to(min(step, reel.end) if isinstance(reel, Game) else step)
-
-    kind, name = (policy, "") if policy in TITLES else (SAVED, policy)
     scene.mode, scene.seed, scene.start, scene.crowd_size, scene.brush = mode, seed, place, size, brush
     scene.discounted, scene.hints = flags
-    scene.choose(Choice(kind, name, policy_seed, arrows), then=replay)
+    scene.choose(Choice(policy, policy_seed, arrows))
+    scene.wait_for_policy()
+    if isinstance(game := scene.reel, Game):
+        scene.playback.pause()
+        for action in moves:
+            game.turn(action)
+            game.aim(game.time + 1)
 
 
 def _written(place: Place) -> str | list[int]:
     return place if isinstance(place, str) else list(place)
 
 
-def _one_of(value: str, known: Any, what: str) -> str:
+def _one_of(value: str, known: Collection[str], what: str) -> str:
     if value not in known:
         raise InputError(f"{what} in Play's view is one of {', '.join(known)}, not {value!r}.")
     return value

@@ -70,7 +70,7 @@ class Episode(_Reel):
 
 
 class Game(Episode):
-    """An episode that a person makes. A step past its end takes `heading`, so that it can run in real time."""
+    """A person's episode. A step past its end takes `heading`, so that it can run in real time."""
 
     def __init__(self, trajectory: Trajectory, again: Callable[[], object], idle: int | None) -> None:
         """After each move the heading becomes `idle`, if there is such an action: a car coasts."""
@@ -99,7 +99,14 @@ class Release(_Reel):
     """A crowd. Going back lets the same crowd out again, out of sight until it has caught up."""
 
     def __init__(
-        self, model: Model, policy: Policy, size: int, seed: int, start: int, cap: int, again: Callable[[], object]
+        self,
+        model: Model,
+        policy: Policy,
+        size: int,
+        seed: int,
+        start: int,
+        cap: int,
+        again: Callable[[], object],
     ) -> None:
         super().__init__(again)
         self.cap = cap

@@ -12,21 +12,23 @@ from game.playback import Playback
 from game.scenes.base import Scene, Table
 from game.scenes.play import moment
 from game.scenes.play.board import draw_board_panel
-from game.scenes.play.choice import PLANNER, RANDOM, SAVED, Appraisal, Choice, appraise
+from game.scenes.play.choice import PLANNER, RANDOM, TITLES, Appraisal, Choice, appraise
 from game.scenes.play.reels import Episode, Game, Release
 from game.scenes.play.side import draw_side_panel
 from game.scenes.play.words import CROWD, WATCH, YOU, caption
 from game.scenes.steering import steering_keys
 from game.scenes.transport import draw_transport
 from game.ui.frame import Ui
+from game.ui.input import Pixel
 from game.views.world_view import WorldView
 from solvers.errors import InputError
 from solvers.formats.policy import policy_text, read_policy
 from solvers.mdp import NOWHERE, Floats, Policy, pairs_of, start_value
 from solvers.policies import Place, place_of, state_at
 from solvers.problem import Problem
+from solvers.rollout_tables import rollout_rows, trajectory_rows
 from solvers.rollouts import Outlook, outlook
-from solvers.tables import policy_rows, rollout_rows, trajectory_rows, value_rows
+from solvers.tables import policy_rows, value_rows
 from solvers.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
 from solvers.worlds.racetrack import COAST
@@ -57,6 +59,7 @@ class PlayScene(Scene):
         self.start: Place | None = None
         self.start_state = NOWHERE
         self.cursor: int | None = None  # for the keyboard
+        self.started_at: Pixel | None = None  # until the mouse leaves this click, the episode is in view
         self.seed = 0
         self.crowd_size = 100
         self.discounted = False  # which totals the histogram counts
@@ -85,7 +88,7 @@ class PlayScene(Scene):
             self.choose(self.choice, refused=self._fall_back)
 
     def update(self, elapsed: float) -> None:
-        if self.choice.kind == PLANNER and self._planned is not self.session.planner_policy:
+        if self.choice.source == PLANNER and self._planned is not self.session.planner_policy:
             self.choose(self.choice)
         before = self.reel.time
         super().update(elapsed)
@@ -95,28 +98,31 @@ class PlayScene(Scene):
     def choose(
         self,
         choice: Choice,
-        then: Callable[[], object] = lambda: None,
         refused: Callable[[InputError], object] | None = None,
     ) -> None:
         """Follow another policy, as soon as it has been evaluated."""
-        if choice.kind == PLANNER and self.session.planner_policy is None:
-            raise InputError("The planner has no policy yet. Open Plan, run it as far as you like, and come back.")
+        if choice.source == PLANNER and self.session.planner_policy is None:
+            raise InputError(
+                "The planner has no policy yet. Open Plan, run it as far as you like, and come back."
+            )
         problem, before = self.session.problem, self.choice
         assert problem is not None
         self.choice, self._planned = choice, self.session.planner_policy
         if choice.arrows:
             self.painting = choice
 
-        def show(appraisal: Appraisal) -> None:
-            self._show(appraisal)
-            then()
-
         def refuse(error: InputError) -> None:
             self.choice = before
             raise error
 
-        self.app.jobs.start(self, partial(appraise, problem, choice, self._planned), show, refused or refuse)
+        self.app.jobs.start(
+            self, partial(appraise, problem, choice, self._planned), self._show, refused or refuse
+        )
         self.app.jobs.collect(self, within=_WORTH_WAITING)
+
+    def wait_for_policy(self) -> None:
+        while self.evaluating:
+            self.app.jobs.collect(self, within=None)
 
     def draw_another(self) -> None:
         self.choose(Choice(RANDOM, seed=self.choice.seed + 1))
@@ -143,11 +149,11 @@ class PlayScene(Scene):
         """Keep the policy in the world, so that it is saved with the map."""
         world, name, text = self.session.world, name.strip(), policy_text(self.problem, self.shown.policy)
         assert isinstance(world, GridWorld)
-        if not name or name in world.policies:
+        if not name or name in {**TITLES, **world.policies}:
             raise InputError(f"There is already a policy called “{name}”." if name else "Give it a name.")
         if not np.array_equal(read_policy(text, self.problem), self.shown.policy):
             raise InputError("Only a policy with one fixed arrow in each cell can be saved in the map.")
-        self.choice = Choice(SAVED, name)
+        self.choice = Choice(name)
         self.change_world(replace(world, policies={**world.policies, name: text}))
 
     def start_from(self, state: int | None) -> None:
@@ -188,7 +194,9 @@ class PlayScene(Scene):
         else:
             trajectory = Trajectory(problem.model, self.seed, cap, start)
             if self.mode == YOU:
-                self.reel = Game(trajectory, self.again, COAST if isinstance(problem.world, TrackWorld) else None)
+                self.reel = Game(
+                    trajectory, self.again, COAST if isinstance(problem.world, TrackWorld) else None
+                )
             else:
                 trajectory.follow(policy, cap)
                 self.reel = Episode(trajectory, self.again)

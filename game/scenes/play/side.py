@@ -1,5 +1,6 @@
 """Play's side panel: the mode, the policy with its exact value, and the mode's own card."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from game.scenes.play.cards import draw_crowd_card, draw_score_card, draw_trajectory_card, figures
-from game.scenes.play.choice import PLANNER, RANDOM, SAVED, TITLES, Choice
+from game.scenes.play.choice import PLANNER, RANDOM, TITLES, Choice
 from game.scenes.play.reels import Game, Release
 from game.scenes.play.words import CROWD, MODES, WATCH, YOU, policy_count, short_name
 from game.ui.controls import button, dropdown, segmented
@@ -16,7 +17,7 @@ from game.ui.layout import Space
 from game.ui.theme import SMALL
 from game.ui.typeset import figure
 from solvers.mdp import NOWHERE
-from solvers.policies import saved_policies, shortfall
+from solvers.policies import saved_policies
 from solvers.worlds import GridWorld
 from solvers.worlds.chase import ChaseLayout
 
@@ -28,7 +29,7 @@ _TIPS = {
     CROWD: "Many episodes at once, and the histogram of their totals",
     YOU: "Steer with the keys, and be scored against the best play",
 }
-_PAINTED = ("painted", "")
+_PAINTED = ""  # no policy can have this name
 _LEAST_CARD = 250  # points; with less room the panel scrolls
 
 
@@ -54,23 +55,24 @@ def draw_side_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
 
 def _draw_menu(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     space, choice = Space(ui, rect), scene.choice
-    choices = {(kind, ""): Choice(kind, seed=choice.seed * (kind == RANDOM)) for kind in TITLES}
-    choices |= {(SAVED, name): Choice(SAVED, name) for name in saved_policies(scene.problem)}
-    titles = {key: each.title for key, each in choices.items()}
+    titles = TITLES | {name: name for name in saved_policies(scene.problem) if name not in TITLES}
+    choices = {source: Choice(source, choice.seed * (source == RANDOM)) for source in titles}
     if scene.painting:
         choices[_PAINTED], titles[_PAINTED] = scene.painting, "Your painted arrows"
     if scene.session.planner_policy is None:
-        titles[PLANNER, ""] += " (none yet)"
+        titles[PLANNER] += " (none yet)"
 
     extra: tuple[str, Callable[[], object], str, str] | None = None
-    if choice.kind == RANDOM and not choice.arrows:
+    if choice.source == RANDOM and not choice.arrows:
         extra = "Another", scene.draw_another, "n", "Draw another random policy"
     elif choice.arrows and isinstance(scene.problem.world, GridWorld):
         ask = partial(ui.prompt, "Name this policy", "My policy", scene.save_policy)
         extra = "Keep…", ask, "y", "Keep this policy in the map, under a name"
     if extra:
-        button(ui, space.right(88), extra[0], extra[1], key=extra[2], tip=extra[3], enabled=not scene.evaluating)
-    now = _PAINTED if choice.arrows else (choice.kind, choice.name)
+        button(
+            ui, space.right(88), extra[0], extra[1], key=extra[2], tip=extra[3], enabled=not scene.evaluating
+        )
+    now = _PAINTED if choice.arrows else choice.source
     tip = "The policy to follow"
     dropdown(ui, space.rest, "Policy", titles, now, lambda key: scene.choose(choices[key]), tip=tip, key="p")
 
@@ -78,7 +80,7 @@ def _draw_menu(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
 def _draw_worth(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     colours, problem = ui.colours, scene.problem
     value, best = scene.from_start(scene.shown.values), scene.from_start(problem.optimum.values)
-    gap = shortfall(value, best)
+    gap = 0.0 if math.isclose(value, best, rel_tol=1e-7, abs_tol=1e-8) else best - value
     where = "the start" if scene.start_state == NOWHERE else short_name(problem, scene.start_state)
     waiting = scene.evaluating
     figures(
@@ -99,6 +101,6 @@ def _notes(scene: "PlayScene") -> list[str]:
     notes = list(layout.notes) if isinstance(layout, ChaseLayout) and scene.mode != CROWD else []
     if scene.mode == YOU:
         return [*notes, *scene.problem.optimum.notes]
-    if shown.choice.kind == RANDOM and not shown.choice.arrows:
+    if shown.choice.source == RANDOM and not shown.choice.arrows:
         notes.append(f"One of {policy_count(shown.policies)} possible policies.")
     return [*notes, *shown.notes]

@@ -48,7 +48,11 @@ def policy_count(powers: dict[int, int]) -> str:
     digits = sum(exponent * math.log10(base) for base, exponent in powers.items())
     product = " × ".join(f"{base}{raised(exponent) * (exponent > 1)}" for base, exponent in powers.items())
     if digits >= 12:
-        return f"{product} ≈ 10{raised(round(digits))}" if len(powers) < 3 else f"about 10{raised(round(digits))}"
+        return (
+            f"{product} ≈ 10{raised(round(digits))}"
+            if len(powers) < 3
+            else f"about 10{raised(round(digits))}"
+        )
     total = f"{math.prod(base**exponent for base, exponent in powers.items()):,}"
     return total if product in ("", total) else f"{product} = {total}"
 
@@ -56,15 +60,17 @@ def policy_count(powers: dict[int, int]) -> str:
 def ending(problem: Problem, episode: Episode) -> str:
     world, layout, state = problem.world, problem.layout, episode.state
     if not problem.model.terminal[state]:
-        return f"Cut short after {episode.time:,} steps"
+        return f"Cut short after {episode.time:,} steps."
     if isinstance(layout, ChaseLayout) and layout.caught(state):
         return "Caught!"
     if isinstance(layout, ChaseLayout) and not layout.pellet_cells(state):
         return "Every pellet eaten!"
     place = place_of(problem, state)
     if isinstance(place, str):
-        return f"Ended in {place}"
-    return f"Reached the {world.tiles[world.cells[place]].name if isinstance(world, GridWorld) else 'finish'}"
+        return f"Ended in {place}."
+    return (
+        f"Reached the {world.tiles[world.cells[place]].name if isinstance(world, GridWorld) else 'finish'}."
+    )
 
 
 def caption(reel: Episode | Release) -> str:

@@ -1,0 +1,25 @@
+"""A trajectory and a swarm as rows, the heading first."""
+
+from itertools import chain
+
+from solvers.problem import Problem
+from solvers.rollouts import Swarm
+from solvers.tables import Rows
+from solvers.trajectory import Trajectory
+
+
+def trajectory_rows(problem: Problem, trajectory: Trajectory, time: int) -> Rows:
+    """A terminal that has a value has a row of its own, with no action."""
+    yield "t", "state", "action", "reward", "discounted reward"
+    terms, layout = trajectory.terms(time), problem.layout
+    actions = [layout.action_names[action] for action in problem.model.action[trajectory.steps(time)["pair"]]]
+    for t, row in enumerate(
+        zip([*actions, ""], terms.plain.tolist(), terms.discounted.tolist(), strict=False)
+    ):
+        yield t, layout.describe(trajectory.state(t)), *row
+
+
+def rollout_rows(swarm: Swarm) -> Rows:
+    columns = swarm.finished, *(swarm.walkers[name] for name in ("steps", "total", "discounted"))
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return chain([("finished", "steps", "total", "discounted return")], rows)
