@@ -68,7 +68,7 @@ def _case(course: Course, seed: int) -> Case | None:
     for line in walk.lines:
         ours[course.entry("C", line["pair"])] = float(line["C"])
         ours[course.entry("Q", line["pair"])] = float(line["new"])
-    arguments = {**tables, "episode": episode, "gamma": model.gamma}
+    arguments: dict[str, Any] = {**tables, "episode": episode, "gamma": model.gamma}
     if _imitate(frozenset(), **arguments) is None:
         return None
     return Case(arguments, ours, tuple(_working(course, walk, episode)))
