@@ -5,10 +5,25 @@ from time import perf_counter
 
 from solvers.clock import NEVER, Unit
 from solvers.lineups import Lane
-from solvers.mdp import start_value, state_count
+from solvers.mdp import Floats, Model, outcomes_of, pairs_of, start_value, state_count
 from solvers.timeline import HISTORY_BYTES, Timeline
 
+_LONGEST_ROUTE = 150
 _SAMPLE_GROWTH = 24  # each sample is taken about 1/24 further on than the last
+
+
+def greedy_route(model: Model, q: Floats) -> list[int]:
+    """The way from the first start by each best action's likeliest outcome, until it ends or loops."""
+    route = {int(model.starts[0]): None}
+    state = next(iter(route))
+    while not model.terminal[state] and len(route) < _LONGEST_ROUTE:
+        pairs = pairs_of(model, state)
+        outcomes = outcomes_of(model, max(pairs, key=q.__getitem__))
+        state = int(model.successor[max(outcomes, key=model.probability.__getitem__)])
+        if state in route or state == model.restart:
+            break
+        route[state] = None
+    return list(route)
 
 
 class Contest:

@@ -35,7 +35,7 @@ def transition_matrix(model: Model, policy: Policy) -> Floats:
 
 
 def after(matrix: Floats, distribution: Floats, steps: int) -> Floats:
-    return distribution @ np.linalg.matrix_power(matrix, steps)
+    return np.asarray(distribution @ np.linalg.matrix_power(matrix, steps))
 
 
 def long_run(matrix: Floats, distribution: Floats) -> LongRun:

@@ -79,7 +79,7 @@ class Study:
         """Return when done or cancelled, telling `watch` the progress. Any `workers` give the same result."""
         from scipy.special import stdtrit
 
-        self._widths = stdtrit(np.arange(self.seeds + 1) - 1, (1 + CONFIDENCE) / 2)
+        self._widths[:] = stdtrit(np.arange(self.seeds + 1) - 1, (1 + CONFIDENCE) / 2)
         tasks = product(range(self.seeds), range(len(self.lanes)))
         errors: list[Exception] = []
 

@@ -108,7 +108,7 @@ class BoardPainter(Painter):
 
     def centres(self, states: States) -> Path:
         cells = self._cells(states)
-        return self._middle(cells[:, 0], cells[:, 1])
+        return np.asarray(self._middle(cells[:, 0], cells[:, 1]))
 
     @property
     def _on_track(self) -> bool:
@@ -122,7 +122,7 @@ class BoardPainter(Painter):
             return np.zeros((len(states), 2), np.intp)
         cell, listed = self._layers.layout.cell, np.asarray(states, np.intp)
         # A track's restart state is on no cell; the first start stands in for it.
-        return cell[np.where(listed < len(cell), listed, 0)]
+        return cell.take(np.where(listed < len(cell), listed, 0), axis=0)
 
     def _find_layer(self) -> Ints | None:
         layout = self.frame.problem and self.frame.problem.layout
@@ -135,7 +135,11 @@ class BoardPainter(Painter):
 
     def _scenery_for(self, staging: Staging) -> Surface:
         if self._scenery is None or self._scenery[0] is not self.world or self._scenery[1] != staging:
-            self._scenery = (self.world, staging, draw_scenery(self.world, staging))
+            self._scenery = (
+                self.world,
+                staging,
+                draw_scenery(self.world, staging, self._scenery[2] if self._scenery else None),
+            )
         return self._scenery[2]
 
     def _on_show(self, states: States) -> Ints:

@@ -12,7 +12,7 @@ from game.ui.typeset import figure
 from game.views.numbers import brief
 from game.views.pen import image_of
 from game.views.scales import LEVELS, ramp
-from solvers.mdp import Floats
+from solvers.mdp import Floats, Ints
 
 _ROW, _COLUMN = 36, 62  # the most that a cell takes, in points
 _LEAST_ROW, _LEAST_COLUMN = 13, 27  # and the least in which its number is written
@@ -46,13 +46,13 @@ def draw_chain(
             colour=canvas.colours.muted,
         )
         heat = ramp("amount", canvas.colours).pixels[_levels(matrix)]
-        canvas.surface.blit(pygame.transform.scale(image_of(heat, opaque=True), grid.size), grid)
+        canvas.surface.blit(pygame.transform.scale(image_of(heat), grid.size), grid)
     bars = Rect(grid.right + 2 * gap, grid.top, rect.right - grid.right - 2 * gap, grid.height)
     _draw_bars(canvas, bars, rows, now, limit, size if named else 0)
     return rows
 
 
-def _levels(matrix: Floats) -> Floats:
+def _levels(matrix: Floats) -> Ints:
     return np.asarray((np.sqrt(matrix) * (LEVELS - 1)).round().astype(np.intp))
 
 

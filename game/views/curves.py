@@ -1,14 +1,16 @@
 """Curved arrows. Points are complex numbers, x + yj, which makes turning and scaling them one product."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
 
-Path = NDArray[np.complex128]
+Path = NDArray[np.complexfloating[Any, Any]]
 
-_T = np.linspace(0, 1, 41)
+_T = np.linspace(0, 1, 25)
 _BEZIER = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3], axis=1)
 
 
@@ -20,17 +22,19 @@ def direction(vector: complex) -> complex:
     return vector / abs(vector) if vector else 1
 
 
+def _bezier(*controls: complex) -> Path:
+    return np.asarray(_BEZIER @ controls)
+
+
 def bow(start: complex, end: complex, bend: float) -> Path:
     """A curve that swings to the right of travel by about `bend` of its length."""
     span = end - start
-    return _BEZIER @ np.array(
-        [start, start + span * (0.3 + bend * 1j), start + span * (0.7 + bend * 1j), end]
-    )
+    return _bezier(start, start + span * (0.3 + bend * 1j), start + span * (0.7 + bend * 1j), end)
 
 
 def loop(at: complex, reach: complex) -> Path:
     """A curve that leaves a point and comes back, about `reach` away at its furthest."""
-    return _BEZIER @ np.array([at, at + reach * (1.33 - 0.95j), at + reach * (1.33 + 0.95j), at])
+    return _bezier(at, at + reach * (1.33 - 0.95j), at + reach * (1.33 + 0.95j), at)
 
 
 def trimmed(path: Path, start_radius: float, end_radius: float) -> Path:
@@ -68,4 +72,4 @@ def draw_curve(canvas: Canvas, path: Path, colour: Colour, width: float, head: f
         back = direction(complex(shaft[-1] if len(shaft) else path[0]) - tip) * length
         canvas.polygon([xy(tip), xy(tip + back * (1 + 0.42j)), xy(tip + back * (1 - 0.42j))], colour)
         path = shaft
-    canvas.lines([xy(point) for point in path.tolist()], colour, width)
+    canvas.lines(list(zip(path.real.tolist(), path.imag.tolist(), strict=True)), colour, width)

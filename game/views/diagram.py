@@ -90,7 +90,8 @@ def lay_out(
     room = np.concatenate([np.full(len(near), 1.35 * radius), np.full(len(nodes), 1.9 * node_radius)])
     fans = []
     for (state, name, outcomes), node in zip(pairs, nodes.tolist(), strict=True):
-        home, edges = complex(places[state]), []
+        home = complex(places[state])
+        edges: list[Edge] = []
         returns = any(each.next == each.state for each in outcomes)
         for each in sorted(outcomes, key=lambda each: -each.probability)[
             : max(4, _MOST_IN_FULL * 2 // len(pairs))
@@ -129,7 +130,7 @@ def _clearest_bow(start: complex, end: complex, obstacles: Path, room: Floats, e
     """The gentlest curve that keeps clear of the other nodes."""
     others = (obstacles != start) & (obstacles != end)
     paths = np.array([bow(start, end, bend + extra) for bend in _BENDS])
-    intrusion = (room[others] - np.abs(paths[:, ::2, None] - obstacles[others])).clip(0).sum(axis=(1, 2))
+    intrusion = (room[others] - np.abs(paths[:, :, None] - obstacles[others])).clip(0).sum(axis=(1, 2))
     return np.asarray(paths[np.argmin(intrusion + 0.02 * abs(end - start) * np.abs(_BENDS))])
 
 

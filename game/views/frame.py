@@ -50,6 +50,7 @@ class Frame:
     cell_values: Floats | None = None  # instead, by row and column of a board; NaN leaves a cell blank
     q: Floats | None = None  # by pair: four triangles a cell, or the action nodes of a graph
     scale: ColourScale | None = None  # None: fitted to what is shown
+    untouched: float | None = None  # a learner's initial Q: what still equals it is left without colour
     digits: int = 2  # decimals, where there is room
     policy: Floats | Flags | None = None  # by pair: π(a | s), or flags on all the best actions
     layer: int | None = None  # a state with the pickups, ghosts or velocity to show; see `shown_state`

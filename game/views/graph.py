@@ -9,7 +9,7 @@ from pygame import Rect, Surface
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour, mix
 from game.views.camera import Camera
-from game.views.curves import Path, direction, draw_curve, travel, xy
+from game.views.curves import Path, bow, direction, draw_curve, travel, xy
 from game.views.diagram import Edge, Fan, Structure, lay_out
 from game.views.frame import Agent, Frame, States
 from game.views.graph_layout import usual_spacing
@@ -50,7 +50,7 @@ class GraphPainter(Painter):
         self.scale = None
         if shown:
             sample = np.concatenate([each[:: len(each) // _MOST_DOTS + 1] for each in shown])
-            self.scale = frame.scale or ColourScale.of_values(sample)
+            self.scale = frame.scale or ColourScale.of_values(sample[sample != frame.untouched])
         style = GraphStyle(canvas, frame, structure, self.scale, self.span / 2)
         with canvas.clipped(rect):
             if not structure.in_full:
@@ -179,7 +179,7 @@ class GraphPainter(Painter):
         levels: Ints = np.full(len(states), BLANK)
         if values is not None and self.scale is not None:
             levels = self._easing.toward(self.scale.levels(values), frame.time, self.scale.kind)
-            levels[np.isin(states, frame.hidden)] = BLANK
+            levels[np.isin(states, frame.hidden) | (values == frame.untouched)] = BLANK
         if len(states) > _MOST_DISCS:
             colours = ramp(self.scale.kind if self.scale else "value", canvas.colours).pixels[levels]
             if self.span < 8:
@@ -197,7 +197,7 @@ class GraphPainter(Painter):
             tip = self.centre(start) + self.span * 0.53 * direction(-1 - 1j)
             draw_curve(
                 canvas,
-                np.linspace(tip - self.span * 0.25 * (1 + 1j), tip, 8),
+                bow(tip - self.span * 0.25 * (1 + 1j), tip, 0),
                 mix(canvas.colours.accent, canvas.colours.panel, 0.1),
                 3,
                 11,

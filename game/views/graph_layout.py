@@ -16,7 +16,7 @@ _SPOTS = np.outer((2.5, 3.3, 4.4), np.exp(2j * math.pi * np.arange(20) / 20)).ra
 def arrange(count: int, links: Ints, start: int) -> Path:
     """Places in the unit square: linked states close together, and the start to the left."""
     if count <= 2:
-        return np.array([0.5] if count == 1 else [0.15, 0.85][:count]) + 0.5j
+        return np.array([0.5 + 0.5j] if count == 1 else [0.15 + 0.5j, 0.85 + 0.5j][:count], complex)
     if count > _MOST_ARRANGED:
         return _rows(count)
     hops = _hops(count, links)

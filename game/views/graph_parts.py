@@ -137,7 +137,8 @@ def _draw_action(style: GraphStyle, fan: Fan, pair: int | None, colour: Colour, 
     if pair is not None and frame.policy is not None and 0 < frame.policy[pair] < 1:
         lines[0] = f"{fan.action[:8]} {brief(round(float(frame.policy[pair]), 2))}"
     if pair is not None and frame.q is not None and style.scale is not None and fan.state not in frame.hidden:
-        level = round(float(style.scale.levels(frame.q[pair : pair + 1])[0]))
+        if frame.q[pair] != frame.untouched:
+            level = round(float(style.scale.levels(frame.q[pair : pair + 1])[0]))
         lines.append(Numerals(0, 7, frame.digits, 255, keep_small=False).text(float(frame.q[pair])))
     widest = min(max(canvas.measure(line, size, "mono") for line in lines), round(11 * style.letter))
     pitch = canvas.px(size * 1.15)

@@ -10,7 +10,7 @@ from pygame import Surface
 from game.ui.canvas import Canvas
 from game.views import tiles
 from game.views.frame import Frame
-from game.views.pen import image_of
+from game.views.pen import blank_image, pixels_of
 from game.views.scales import BLANK, DARK_INK, LIGHT_INK, ColourScale, Easing, Pixels, Ramp, packed, ramp
 from game.views.window import Window
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model
@@ -54,6 +54,7 @@ def pairs_by_action(model: Model, states: Ints, actions: int) -> Ints:
 class Heatmap:
     def __init__(self) -> None:
         self._easing = Easing()
+        self._image: Surface | None = None
         self._sampled: tuple[Ints, Window, Ints] | None = None
 
     def paint(self, canvas: Canvas, frame: Frame, window: Window, layer: Ints | None) -> Heat:
@@ -69,22 +70,34 @@ class Heatmap:
             canvas.surface.fill(blank.colours[BLANK], window.area)
             shape = (window.rows, window.columns) if window.tiled else (1, 1)
             return Heat(np.zeros(shape), np.zeros(shape, bool), np.full(shape, BLANK), None, blank, False)
-        scale = frame.scale or ColourScale.of_values(values[known])
+        coloured = known if frame.untouched is None else known & (values != frame.untouched)
+        scale = frame.scale or ColourScale.of_values(values[coloured])
         levels = self._easing.toward(scale.levels(values), frame.time, (window.top, window.left, scale.kind))
-        levels[~known] = BLANK
+        levels[~coloured] = BLANK
         heat = Heat(values, known, levels, scale, ramp(scale.kind, canvas.colours), split)
         colours = heat.ramp.pixels.take(levels)
         if split:
-            _paint_parts(canvas.surface, window, colours)
+            self._paint_parts(canvas.surface, window, colours)
         else:
             if not window.tiled:
                 _speckle(colours, known & ~np.isfinite(values))
             rows, columns = window.pixel_cells()
-            pixels = colours.take(columns // stride, axis=1).take(rows // stride, axis=0)
-            canvas.surface.blit(image_of(pixels, opaque=True), window.area)
+            self._image = blank_image(window.area.size, opaque=True, spare=self._image)
+            lines = colours.take(columns // stride, axis=1)
+            lines.take(rows // stride, axis=0, out=pixels_of(self._image), mode="clip")
+            canvas.surface.blit(self._image, window.area)
         if window.tiled:
             _hatch(canvas.surface, window, heat)
         return heat
+
+    def _paint_parts(self, surface: Surface, window: Window, colours: Pixels) -> None:
+        size, (rows, columns, actions) = int(window.size), colours.shape
+        self._image = blank_image((columns * size, rows * size), opaque=True, spare=self._image)
+        parts, shape = _parts(size, columns, actions), (rows, size, columns * size)
+        colours.reshape(rows, -1).take(parts, axis=1, out=pixels_of(self._image).reshape(shape), mode="clip")
+        surface.blit(
+            self._image, (window.origin[0] + window.left * size, window.origin[1] + window.top * size)
+        )
 
     def _sample(self, layer: Ints, window: Window, stride: int) -> Ints:
         """The window's states. Where cells are too many, each block has one, so that no corridor is lost."""
@@ -120,7 +133,7 @@ def _read(frame: Frame, states: Ints, split: bool) -> tuple[Floats, Flags]:
     return (values, offered) if split else (np.where(offered, values, -np.inf).max(axis=2), known)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def _parts(size: int, columns: int, actions: int) -> Ints:
     """For each pixel of a row of cells, the (column, action) whose colour it takes."""
     y, x = np.indices((size, size)) + 0.5
@@ -128,14 +141,7 @@ def _parts(size: int, columns: int, actions: int) -> Ints:
         part = (3 * y // size * 3 + 3 * x // size).astype(np.intp)
     else:
         part = np.argmin([x, y, size - x, size - y], axis=0)
-    return np.tile(part, columns) + np.repeat(np.arange(columns) * actions, size)
-
-
-def _paint_parts(surface: Surface, window: Window, colours: Pixels) -> None:
-    size, (rows, columns, actions) = int(window.size), colours.shape
-    pixels = colours.reshape(rows, -1).take(_parts(size, columns, actions), axis=1).reshape(rows * size, -1)
-    corner = (window.origin[0] + window.left * size, window.origin[1] + window.top * size)
-    surface.blit(image_of(pixels, opaque=True), corner)
+    return np.asarray(np.tile(part, columns) + np.repeat(np.arange(columns) * actions, size))
 
 
 def _speckle(colours: Pixels, endless: Flags) -> None:

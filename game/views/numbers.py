@@ -57,12 +57,10 @@ class Numerals:
             return "∞−∞"
         if self.keep_small and 0 < abs(value) < 10.0**-self.digits:
             return _scientific(value) if abs(value) >= 1e-9 else "≈0"
-        text = figure(value, self.digits)
-        excess = len(text) - self.letters
-        if excess > 0 and abs(value) != np.inf:
-            text = figure(value, max(0, self.digits - excess))
-            return text if len(text) <= self.letters else _scientific(value)
-        return text
+        for digits in range(self.digits, -1, -1):
+            if len(text := figure(value, digits)) <= self.letters or abs(value) == np.inf:
+                return text
+        return _scientific(value)
 
     def image(self, value: float, ink: Colour) -> Surface:
         return numeral(self.text(value), self.pixels, ink, self.opacity)

@@ -16,7 +16,7 @@ from game.views.camera import Camera
 from game.views.curves import Path, xy
 from game.views.frame import Agent, Crowd, Frame, States
 from game.views.pen import Pen
-from game.views.scales import DARK_INK, ColourScale
+from game.views.scales import DARK_INK, ColourScale, Pixels, packed
 from game.views.sprite_cache import sprite
 from solvers.mdp import Ints
 
@@ -144,7 +144,7 @@ class Painter(ABC):
         start, end = self.centres(crowd.states), self.centres(crowd.to)
         points = start + (end - start) * crowd.progress + _scatter(len(start)) * self.span
         if len(points) > _CROWD_AS_DOTS:
-            dots(canvas, points, canvas.surface.map_rgb(canvas.colours.accent), canvas.px(2))
+            dots(canvas, points, np.array(packed(canvas.colours.accent), np.uint32), canvas.px(2))
             return
         side = max(round(self.span * 0.2), canvas.px(8))
         images = [self._agent_image(side, 90 * turn, art.chomp(self.frame.time)) for turn in range(4)]
@@ -176,12 +176,15 @@ def pill(canvas: Canvas, text: str, centre: Point, points: float, fill: Colour, 
         canvas.text(text, rect.center, "center", size=points, face="mono", colour=ink)
 
 
-def dots(canvas: Canvas, points: Path, colours: int | Ints, side: int) -> None:
-    """Very many small squares, in colours mapped for the surface."""
+def dots(canvas: Canvas, points: Path, colours: Pixels, side: int) -> None:
+    """Very many small squares."""
     side, clip = max(side, 1), canvas.surface.get_clip()
     x, y = (points.real - side / 2).astype(np.intp), (points.imag - side / 2).astype(np.intp)
     inside = (x >= clip.left) & (x <= clip.right - side) & (y >= clip.top) & (y <= clip.bottom - side)
     x, y, shown = x[inside], y[inside], np.broadcast_to(colours, inside.shape)[inside]
+    red, green, blue, _ = canvas.surface.get_shifts()
+    shown = (shown >> 16 & 255) << red | (shown >> 8 & 255) << green | (shown & 255) << blue
+    shown |= canvas.surface.get_masks()[3] & 0xFFFFFFFF
     pixels = pygame.surfarray.pixels2d(canvas.surface)
     for dx, dy in np.ndindex(side, side):
         pixels[x + dx, y + dy] = shown

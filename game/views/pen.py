@@ -71,11 +71,23 @@ def rounded(left: float, top: float, right: float, bottom: float, radius: float)
     return [point for i, corner in enumerate(corners) for point in arc(corner, radius, 90 * i, 90 * i + 90)]
 
 
-def image_of(pixels: Pixels, *, opaque: bool = False) -> Surface:
-    """A surface from packed colours, by row and column."""
-    height, width = pixels.shape
-    image = Surface((width, height), 0 if opaque else pygame.SRCALPHA, 32)
-    pygame.surfarray.pixels2d(image).T[:] = pixels
+def blank_image(size: tuple[int, int], *, opaque: bool = False, spare: Surface | None = None) -> Surface:
+    """A surface that takes packed colours. Reusing a `spare` of that size saves a millisecond a megapixel."""
+    if spare is not None and spare.size == size:
+        return spare
+    return Surface(
+        size, 0 if opaque else pygame.SRCALPHA, 32, (0xFF0000, 0xFF00, 0xFF, 0 if opaque else 0xFF << 24)
+    )
+
+
+def pixels_of(image: Surface) -> Pixels:
+    """The surface's own memory, by row and column. It cannot be drawn while this is held."""
+    return np.asarray(pygame.surfarray.pixels2d(image).T)
+
+
+def image_of(pixels: Pixels) -> Surface:
+    image = blank_image((pixels.shape[1], pixels.shape[0]), opaque=True)
+    pixels_of(image)[:] = pixels
     return image
 
 

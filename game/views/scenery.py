@@ -11,7 +11,7 @@ from game.ui.theme import Theme, mix
 from game.views import art, tiles
 from game.views.curves import bow, draw_curve, trimmed
 from game.views.numbers import brief
-from game.views.pen import image_of
+from game.views.pen import blank_image, pixels_of
 from game.views.scales import DARK_INK, packed
 from game.views.window import Window
 from solvers.mdp import Flags, Ints
@@ -35,18 +35,19 @@ class Staging:
     ghosts_roam: bool
 
 
-def draw_scenery(world: GridWorld | TrackWorld, staging: Staging) -> Surface:
-    """A sheet the size of the window's area."""
+def draw_scenery(world: GridWorld | TrackWorld, staging: Staging, spare: Surface | None) -> Surface:
+    """A sheet the size of the window's area; `spare` is drawn over if it fits."""
     area, (x, y) = staging.window.area, staging.window.origin
     window = replace(staging.window, origin=(x - area.x, y - area.y), box=(0, 0, *area.size))
     staging = replace(staging, window=window)
-    sheet = _tiled_ground(world, staging) if window.tiled else _tiny_ground(world, staging)
+    sheet = blank_image(area.size, spare=spare)
+    (_tiled_ground if window.tiled else _tiny_ground)(sheet, world, staging)
     if isinstance(world, GridWorld):
         _furnish(Canvas(sheet, staging.theme), world, staging)
     return sheet
 
 
-def _tiled_ground(world: GridWorld | TrackWorld, staging: Staging) -> Surface:
+def _tiled_ground(sheet: Surface, world: GridWorld | TrackWorld, staging: Staging) -> None:
     window, palette, size = staging.window, staging.theme.colours, int(staging.window.size)
     on_track = isinstance(world, TrackWorld)
     walls = np.pad(world.cells == (racetrack.WALL if on_track else grid.WALL), 1, constant_values=on_track)
@@ -60,15 +61,14 @@ def _tiled_ground(world: GridWorld | TrackWorld, staging: Staging) -> Surface:
             return tiles.chequers(size)
         return tiles.start_line(size, palette) if kind == racetrack.START else tiles.road(size, palette)
 
-    sheet = Surface(window.area.size, pygame.SRCALPHA)
+    sheet.fill((0, 0, 0, 0))
     window.stamp(sheet, ~is_wall, cells, ground)
     window.stamp(
         sheet, is_wall, tiles.wall_codes(walls), lambda code: tiles.wall(size, code, palette, on_track)
     )
-    return sheet
 
 
-def _tiny_ground(world: GridWorld | TrackWorld, staging: Staging) -> Surface:
+def _tiny_ground(sheet: Surface, world: GridWorld | TrackWorld, staging: Staging) -> None:
     """A flat colour for each kind of cell, with a bright edge along the walls."""
     window, palette = staging.window, staging.theme.colours
     rows, columns = window.pixel_cells()
@@ -95,7 +95,8 @@ def _tiny_ground(world: GridWorld | TrackWorld, staging: Staging) -> Surface:
         clear = np.pad(kinds != wall, 1)
         beside = clear[:-2, 1:-1] | clear[2:, 1:-1] | clear[1:-1, :-2] | clear[1:-1, 2:]
         kinds[beside & ~clear[1:-1, 1:-1]] = edge
-    return image_of(table.take(kinds))
+    for top in range(0, len(kinds), 64):  # `take` widens its indexes, so a strip at a time stays in the cache
+        table.take(kinds[top : top + 64], out=pixels_of(sheet)[top : top + 64], mode="clip")
 
 
 def pictured(

@@ -33,7 +33,7 @@ def corner_radius(size: float) -> float:
 
 def _middles(size: int) -> tuple[Floats, Floats]:
     """The x and y of the middle of every pixel."""
-    along = np.arange(size) + 0.5
+    along = np.arange(0.5, size, dtype=np.float64)
     return along[None, :], along[:, None]
 
 
@@ -52,7 +52,7 @@ def floor(size: int, palette: Palette) -> Surface:
 @sprite
 def road(size: int, palette: Palette) -> Surface:
     x, y = _middles(size)
-    return layered((palette.panel, 0.3 * (np.minimum(x, y) < max(1, size // 40))))
+    return layered((palette.panel, np.where(np.minimum(x, y) < max(1, size // 40), 0.3, 0.0)))
 
 
 @sprite

@@ -19,6 +19,8 @@ from game.views.frame import Agent, Frame
 from game.views.numbers import brief
 from game.views.world_view import WorldView
 from solvers.clock import Unit
+from solvers.contest import greedy_route
+from solvers.learning.learner import in_force
 from solvers.lineups import ALGORITHMS, MOST, Entrant, differences
 from solvers.planning import Planner
 from solvers.timeline import Timeline
@@ -116,6 +118,8 @@ def _frame(pane: Pane, scene: "CompareScene", time: float) -> Frame:
         q=run.action_values() if wants_q else None,
         policy=run.policy() > 0 if detailed else None,
         agent=Agent(int(run.memory.agent["state"][0])),
+        path=greedy_route(run.problem.model, run.action_values()),
+        untouched=in_force(run, "initial_q"),
     )
 
 

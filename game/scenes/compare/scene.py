@@ -47,7 +47,8 @@ class CompareScene(Scene):
         self.scale = ColourScale.of_values(())
         self.layer = "values"
         self.study: study.Study | None = None
-        self.seeds = 30
+        self.measure = "error"  # the chart asked for
+        self.seeds, self.episodes = 30, 500
         self._gaze = Gaze()
         self._stale = False
         self._staged = False  # a lesson is about to move along the race, so it has to be there at once
