@@ -9,7 +9,7 @@ from solvers.trajectory import Trajectory
 
 
 def trajectory_rows(problem: Problem, trajectory: Trajectory, time: int) -> Rows:
-    """A terminal that has a value has a row of its own, with no action."""
+    """Where the last state pays, it has a row of its own, with no action."""
     yield "t", "state", "action", "reward", "discounted reward"
     terms, layout = trajectory.terms(time), problem.layout
     actions = [layout.action_names[action] for action in problem.model.action[trajectory.steps(time)["pair"]]]

@@ -8,7 +8,7 @@ from solvers.analysis import Solution
 from solvers.chance import Dice, make_dice
 from solvers.clock import Records
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Floats, Model, Policy
+from solvers.mdp import NOWHERE, Floats, Model, Policy, pairs_of
 from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value
 from solvers.rollouts import final_reward
 
@@ -25,7 +25,7 @@ STEP = np.dtype(
 
 
 class Terms(NamedTuple):
-    """What each step adds to the total and to the return. A terminal with a value adds one more."""
+    """What each step adds to the total and to the return. The present state may add one more."""
 
     plain: Floats
     discounted: Floats
@@ -39,7 +39,7 @@ class Score(NamedTuple):
     decisions: Floats  # by step: Q*(S, A) − V*(S), never above 0
     luck: Floats  # by step: R + γ V*(S′) − Q*(S, A), 0 on average
     weights: Floats  # by step: γᵗ
-    ahead: float  # γᵗ V*(Sₜ), until the episode ends
+    ahead: float  # what the best play would still add, discounted
 
 
 class Trajectory:
@@ -80,6 +80,8 @@ class Trajectory:
             total, worth = final_reward(self.model, last), terminal_value(self.model, last)
             if self.model.pays_at_end or worth:
                 plain, discounted = np.append(plain, total), np.append(discounted, worth)
+        elif (reward := self._reward_here(time)) is not None:
+            plain = discounted = np.append(plain, reward)
         return Terms(plain, discounted * self._weights(len(discounted)), float(discounted[-1:].sum()))
 
     def score(self, time: int, optimum: Solution) -> Score:
@@ -89,8 +91,17 @@ class Trajectory:
         with np.errstate(invalid="ignore"):
             decisions = np.where(optimum.best[steps["pair"]], 0.0, q - values[steps["state"]])
             luck = steps["reward"] + self.model.gamma * values[steps["next"]] - q
-            ahead = 0.0 if self.finished(time) else float(weights[time] * values[self.state(time)])
+            to_come = values[self.state(time)] - (self._reward_here(time) or 0.0)
+            ahead = 0.0 if self.finished(time) else float(weights[time] * to_come)
         return Score(float(values[self.state(0)]), decisions, luck, weights[:time], ahead)
+
+    def _reward_here(self, time: int) -> float | None:
+        """Where the reward is for the cell one is in, it counts on arrival, unless the move will decide it."""
+        model, pairs = self.model, pairs_of(self.model, self.state(time))
+        if not model.pays_at_end or self.over(time):
+            return None
+        payoffs = model.payoff[model.first_outcome[pairs.start] : model.first_outcome[pairs.stop]]
+        return float(payoffs[0]) if (payoffs == payoffs[0]).all() else None
 
     def _weights(self, count: int) -> Floats:
         return np.asarray(self.model.gamma ** np.arange(count, dtype=np.float64))

@@ -10,7 +10,8 @@ from pygame import Rect
 
 from game.scenes.board_area import board_area
 from game.scenes.play.reels import Episode, Game, Release
-from game.scenes.play.words import YOU, amount, ending, mishap, short_name
+from game.scenes.play.remarks import draw_arrivals, draw_remarks
+from game.scenes.play.words import YOU, amount, ending, short_name
 from game.scenes.rule_controls import show_all_rules
 from game.ui.controls import button, segmented, toggle
 from game.ui.frame import Ui
@@ -19,7 +20,6 @@ from game.ui.layout import Space
 from game.ui.theme import HEADING, TITLE
 from game.views.equation import action_sign, chance
 from game.views.frame import Agent, Crowd, Frame
-from game.views.painter import pill
 from solvers.mdp import outcomes_of
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 _BOARD = "Board"
 _TRAIL = 40
 _MIDDLE = 0.22  # of a cell's width: pointing nearer than this to its centre names no direction
-_REMARK_SECONDS = 0.9
 _MOST_PLACES = 12
 
 
@@ -54,9 +53,11 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
         **parts,
     )
     scene.view.draw(ui, space.rest, frame)
-    if isinstance(reel, Episode):
-        with ui.clipped(space.rest.inflate(0, ui.px(12))):
-            _draw_remark(ui, scene, reel)
+    with ui.clipped(space.rest.inflate(0, ui.px(12))):
+        if isinstance(reel, Episode):
+            draw_remarks(ui, scene.view, problem, reel, scene.playback.since_moved)
+        else:
+            draw_arrivals(ui, scene.view, problem, reel)
     _declare_board(ui, space.rest, scene, frame)
     beside = _draw_score(ui, header, reel)
     if pointed:
@@ -208,37 +209,6 @@ def _advice(scene: "PlayScene") -> str:
             else "Your move; Space for real time"
         )
     return "" if isinstance(scene.problem.world, GraphWorld) else "Press an arrow key to take over"
-
-
-def _draw_remark(ui: Ui, scene: "PlayScene", episode: Episode) -> None:
-    """A slip or a crash is called out where it happened, and a large reward floats up where it was won."""
-    age = scene.playback.since_moved
-    if not episode.stepped:
-        return
-    problem, view, colours = scene.problem, scene.view, ui.colours
-    steps = episode.trajectory.steps(episode.time)
-    if word := mishap(problem, steps[-1]):
-        x, y = view.centre_of(int(steps[-1]["state"]))
-        pill(
-            ui,
-            f"{word}!",
-            (x, y - max(view.cell_size * 0.36, ui.px(16))),
-            HEADING,
-            colours.bad,
-            colours.panel,
-        )
-    reward = episode.terms.plain[-1]
-    if age < _REMARK_SECONDS and (episode.done or reward != np.median(steps["reward"][-9:])) and reward:
-        x, y = view.centre_of(episode.state)
-        at = (x, y - view.cell_size * 0.3 - ui.px(30) * age)
-        pill(
-            ui,
-            amount(reward, signed=True),
-            at,
-            HEADING,
-            colours.good if reward > 0 else colours.bad,
-            colours.panel,
-        )
 
 
 def _draw_footer(ui: Ui, rect: Rect, scene: "PlayScene") -> None:

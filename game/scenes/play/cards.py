@@ -45,7 +45,7 @@ def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode)
     gamma = plain(problem.model.gamma).removeprefix("0") or "0"
     worth = [*rewards[:-1], terms.last] if rewards else []
     powers = [
-        (value, f"{gamma}{raised(time) * (time > 1)}·" * (time > 0))
+        (value, f"{gamma}{raised(time) * (time > 1)}·" * (time > 0 and gamma != "1"))
         for time, value in enumerate(worth, first)
     ]
     _draw_sum(ui, space.bottom(48), "Return G, discounted", powers, first > 0, terms.discounted.sum())
@@ -62,7 +62,9 @@ def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode)
         ]
         if time >= len(terms.plain):
             return named
-        action = _move(ui, problem, steps[time]) if time < len(steps) else ("end", colours.muted)
+        action = ("end" if episode.done else "", colours.muted)
+        if time < len(steps):
+            action = _move(ui, problem, steps[time])
         reward, term = amount(terms.plain[time]), figure(terms.discounted[time], 3)
         return [*named, action, (reward, colours.text), (term, colours.blue)]
 
@@ -140,7 +142,14 @@ def draw_crowd_card(ui: Ui, rect: Rect, scene: "PlayScene", release: Release) ->
         note = "The expectation counts them all; the bars, only finishers."
         ui.text(note, space.bottom(18).midleft, size=SMALL, colour=colours.muted, width=rect.width)
     label = "discounted return" if scene.discounted else "total reward"
-    draw_histogram(ui, space.rest, counted, references, x_label=label, y_label="episodes")
+    if len(counted):
+        draw_histogram(ui, space.rest, counted, references, x_label=label, y_label="episodes")
+    else:
+        text = "\n".join(
+            ["A histogram grows here as they finish.", *(each.label.capitalize() for each in references)]
+        )
+        place = space.rest.inflate(0, -space.rest.height // 2)
+        ui.paragraph(text, place, colour=colours.muted, centred=True)
 
 
 def _move(ui: Ui, problem: Problem, step: Record) -> _Entry:
@@ -156,8 +165,8 @@ def _draw_table(
 ) -> None:
     """The latest rows that fit. The first three columns are names, and the last two numbers."""
     space = Space(ui, rect, gap=0)
-    edges = [rect.left + share * rect.width for share in (0.01, 0.13, 0.37, 0.79, 0.99)]
-    widths = [round(share * rect.width) for share in (0.12, 0.23, 0.23, 0.19, 0.2)]
+    edges = [rect.left + share * rect.width for share in (0.01, 0.13, 0.41, 0.79, 0.99)]
+    widths = [round(share * rect.width) for share in (0.12, 0.27, 0.2, 0.18, 0.2)]
 
     def draw(line: Rect, entries: Sequence[_Entry], *, heading: bool = False) -> None:
         for column, (text, colour) in enumerate(entries):

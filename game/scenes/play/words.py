@@ -9,6 +9,7 @@ from solvers.policies import place_of
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld, GridWorld
 from solvers.worlds.chase import ChaseLayout
+from solvers.worlds.track_model import TrackLayout
 
 WATCH, CROWD, YOU = "watch", "crowd", "you"
 MODES = {WATCH: "Watch one", CROWD: "A crowd", YOU: "Play it yourself"}
@@ -30,7 +31,13 @@ def short_name(problem: Problem, state: int) -> str:
     if state == problem.model.restart:
         return "crash"
     place = place_of(problem, state)
-    return place if isinstance(place, str) else f"({place[0]},{place[1]})"
+    if isinstance(place, str):
+        return place
+    name = f"({place[0]},{place[1]})"
+    if isinstance(problem.layout, TrackLayout):
+        for speed, arrows in zip(problem.layout.velocity[state].tolist(), ("↑↓", "←→"), strict=True):
+            name += f"{arrows[speed > 0]}{abs(speed)}" if speed else ""
+    return name
 
 
 def mishap(problem: Problem, step: Record) -> str:
