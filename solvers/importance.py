@@ -27,27 +27,30 @@ def short_track() -> TrackWorld:
     return TrackWorld(title="Short track", cells=cells, rules=TrackRules(noise=0.2))
 
 
-class Estimates(NamedTuple):
-    """Each table has a row for every run, and a column for every number in `episodes`."""
+class Estimator(NamedTuple):
+    """How one way of estimating fared. Each array has an entry for every number in `Estimates.episodes`."""
 
+    runs: Floats  # a row for each
+    mean: Floats
+    bias: Floats
+    spread: Floats  # the standard deviation over the runs
+    error: Floats  # the root of the mean squared error
+    middle: Floats  # the two bounds within which nine runs in ten lie
+
+    @classmethod
+    def of(cls, runs: Floats, truth: float) -> "Estimator":
+        mean, spread = runs.mean(axis=0), runs.std(axis=0)
+        middle = np.quantile(runs, (0.05, 0.95), axis=0)
+        return cls(runs, mean, mean - truth, spread, np.hypot(mean - truth, spread), middle)
+
+
+class Estimates(NamedTuple):
     episodes: Ints
-    ordinary: Floats  # Σ ρ G / n
-    weighted: Floats  # Σ ρ G / Σ ρ, or 0 until an episode has any weight
+    ordinary: Estimator  # Σ ρ G / n
+    weighted: Estimator  # Σ ρ G / Σ ρ, or 0 until an episode has any weight
     truth: float
     matched: float  # the share of episodes with any weight
     heaviest: float  # the largest ρ
-
-    def bias(self, table: Floats) -> Floats:
-        return np.asarray(table.mean(axis=0) - self.truth)
-
-    def spread(self, table: Floats) -> Floats:
-        """The standard deviation over the runs."""
-        return np.asarray(table.std(axis=0))
-
-    def middle(self, table: Floats) -> tuple[Floats, Floats]:
-        """The bounds within which nine runs in ten lie."""
-        low, high = np.quantile(table, (0.05, 0.95), axis=0)
-        return low, high
 
 
 def estimate_start_value(
@@ -59,13 +62,14 @@ def estimate_start_value(
     model = problem.model
     taken = np.flatnonzero(problem.optimum.policy)
     target = taken[np.searchsorted(taken, model.first_pair[:-1])]
-    counts = np.unique(np.geomspace(1, episodes, 60).round().astype(np.int64))
+    counts = np.unique(np.geomspace(1, episodes, 61).round().astype(np.int64))
     ordinary, weighted = np.empty((2, runs, len(counts)))
     matched, heaviest = _estimate(
         model, target, float(epsilon), problem.default_max_steps, make_dice(seed), counts, ordinary, weighted
     )
     truth = float(evaluate_starts(model, policy_of_choices(model, target)).mean())
-    return Estimates(counts, ordinary, weighted, truth, matched / (runs * episodes), heaviest)
+    both = Estimator.of(ordinary, truth), Estimator.of(weighted, truth)
+    return Estimates(counts, *both, truth, matched / (runs * episodes), heaviest)
 
 
 @kernel

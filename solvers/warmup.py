@@ -14,13 +14,16 @@ from solvers.analysis import evaluate, expected_visits
 from solvers.analysis.mixing import level_out
 from solvers.explain import explain_backup
 from solvers.folders import cache_folder
+from solvers.importance import estimate_start_value
 from solvers.jit import engine_fingerprint
 from solvers.learning import LEARNERS
 from solvers.mdp import uniform_policy
 from solvers.planning import PLANNERS
 from solvers.problem import Problem, build
+from solvers.racing import driven, lap
 from solvers.rollouts import Swarm, outlook
 from solvers.run import Algorithm, Run
+from solvers.track_maps import track_maps
 from solvers.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
 
@@ -58,11 +61,19 @@ def _rollouts() -> None:
     trajectory.terms(trajectory.length)
 
 
+def _racing() -> None:
+    problem = _track()
+    run = Run(LEARNERS["off-policy-mc"], problem)
+    lap(problem, run.memory.q, 0), driven(problem, 0, [1], 0), track_maps(run)
+
+
 STAGES: dict[str, Callable[[], object]] = {
     "exact": _exact,
     "track": _track,
     "explain": lambda: explain_backup(_grid().model, np.zeros(5), 0),
     "rollouts": _rollouts,
+    "racing": _racing,
+    "importance": lambda: estimate_start_value(_track(), runs=1, episodes=1),
     "chase": lambda: _grid(mode="chase"),
     **{name: partial(_algorithm, algorithm) for name, algorithm in (PLANNERS | LEARNERS).items()},
 }

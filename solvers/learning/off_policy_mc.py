@@ -31,7 +31,7 @@ NO_WALK, NOT_GREEDY, AT_THE_START, DROPPED = range(4)
 WALK = np.dtype([("moves", np.int64), ("used", np.int64), ("stop", np.int64), ("greedy", np.int64)])
 LINE = np.dtype(
     [("time", np.uint32), ("state", np.uint32), ("pair", np.uint32)]
-    + [(name, np.float64) for name in ("chance", "G", "W", "C", "old", "new")],
+    + [(name, np.float64) for name in ("chance", "G", "W", "C", "step", "old", "new")],
     align=True,
 )
 
@@ -64,8 +64,11 @@ def _learn(
 ) -> None:
     agent = mind.agent[0]
     while running(mind.clock[0], limit):
-        visits[agent.state] += 1
-        step = take(model, mind, explore_around(model, mind, agent.state, signed(target[agent.state])))
+        state = agent.state
+        visits[state] += 1
+        if weights[target[state]] == 0:  # a guess: make it anew, or it may lead in circles for ever
+            target[state] = _best_pair(model, mind, state)
+        step = take(model, mind, explore_around(model, mind, state, signed(target[state])))
         length = remember(mind, episode, step)
         if step.end != GOES_ON:
             walk[0].moves, walk[0].used, walk[0].stop = agent.steps, 0, DROPPED
@@ -91,13 +94,17 @@ def _walk_back(
         move = episode[time]
         state, pair, old = move.state, move.pair, q[move.pair]
         earned = model.gamma * earned + move.reward
-        weights[pair], step, new = weighted_update(old, weights[pair], earned, weight, mind.tuning[0].step_floor)
+        weights[pair], step, new = weighted_update(
+            old, weights[pair], earned, weight, mind.tuning[0].step_floor
+        )
         apply(mind, q, pair, monte_carlo_update(old, earned, step))
-        _retarget(model, mind, target, state)
+        if q[target[state]] < largest(q[row(model, state)]):  # a tie leaves π as it is
+            target[state] = _best_pair(model, mind, signed(state))
 
         line = lines[min(walk.used, len(lines) - 1)]
         line.time, line.state, line.pair, line.chance = time, state, pair, move.chance
-        line.G, line.W, line.C, line.old, line.new = earned, weight, weights[pair], old, new
+        line.G, line.W, line.C = earned, weight, weights[pair]
+        line.step, line.old, line.new = step, old, new
         walk.used, walk.stop, walk.greedy = walk.used + 1, AT_THE_START, target[state]
 
         if pair != target[state]:
@@ -107,17 +114,14 @@ def _walk_back(
 
 
 @kernel
-def _retarget(model: Model, mind: Mind, target: Ints, state: int) -> None:
-    """π(s) ← argmax Q(s, ·). A tie leaves π as it is, so that the target holds still."""
-    values = mind.q[row(model, state)]
-    if mind.q[target[state]] < largest(values):
-        target[state] = signed(model.first_pair[state]) + argmax(values, mind.dice)
+def _best_pair(model: Model, mind: Mind, state: int) -> int:
+    return signed(model.first_pair[state]) + argmax(mind.q[row(model, state)], mind.dice)
 
 
 @kernel
 def _choose_targets(model: Model, mind: Mind, target: Ints) -> None:
     for state in range(len(target)):
-        target[state] = signed(model.first_pair[state]) + argmax(mind.q[row(model, state)], mind.dice)
+        target[state] = _best_pair(model, mind, state)
 
 
 class Walk(NamedTuple):
@@ -127,7 +131,9 @@ class Walk(NamedTuple):
     used: int  # of them, learned from
     stop: int
     greedy: int  # the target's pair in the state where the walk stopped
-    lines: Records  # a LINE for each update, last move first. A very long walk leaves some out before its last
+    lines: (
+        Records  # a LINE for each update, last move first. A very long walk leaves some out before its last
+    )
 
 
 def last_walk(run: Run) -> Walk:
@@ -156,7 +162,9 @@ class OffPolicyMonteCarlo(MonteCarlo):
         steps = max(LONG_EPISODE, 2 * sum(getattr(problem.layout, "shape", ())))
         horizon = min(steps, 1 / (1 - model.gamma)) if model.gamma < 1 else steps
         on_the_way = model.reward[~ends].min(initial=0.0) * horizon
-        at_the_end = model.reward[ends].min(initial=0.0) * (horizon if model.gamma < 1 else 1)  # it may repeat
+        at_the_end = model.reward[ends].min(initial=0.0) * (
+            horizon if model.gamma < 1 else 1
+        )  # it may repeat
         return float(np.floor(min(on_the_way + at_the_end, -1.0)))
 
     def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:

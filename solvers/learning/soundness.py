@@ -1,4 +1,4 @@
-"""Whether a learner's memory is safe to run. Kernels check no bounds, so what comes from a file is checked here."""
+"""Whether a learner's memory, read from a file, is safe to run. Kernels themselves check no bounds."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +19,9 @@ def first_unsound(run: Run) -> str | None:
         fields = [array[field] for field in array.dtype.names or ()] or [array]
         # A table of whole numbers may hold indices, so it must have a check.
         holds_indices = any(field.dtype.kind != "f" for field in fields)
-        if not all(np.isfinite(field).all() for field in fields) or (holds_indices and not _CHECKS[name](run)):
+        if not all(np.isfinite(field).all() for field in fields) or (
+            holds_indices and not _CHECKS[name](run)
+        ):
             return str(name)
     return None
 
@@ -63,7 +65,9 @@ def _agent(run: Run) -> bool:
 
 def _trail(run: Run) -> bool:
     trail = run.memory.trail
-    return _in_model(run, trail) and _within(trail["why"], 0, STEERED + 1) and _within(trail["end"], 0, CUT + 1)
+    return (
+        _in_model(run, trail) and _within(trail["why"], 0, STEERED + 1) and _within(trail["end"], 0, CUT + 1)
+    )
 
 
 def _episode(run: Run) -> bool:

@@ -66,7 +66,12 @@ def test_many_episodes_agree_with_the_textbook_written_plainly(floor):
     """ε changes in mid-episode, and b must stay what it was when each action was drawn."""
     problem = build(short_track())
     run = Run(LEARNER, problem, Settings(seed=3, epsilon=0.3, step_floor=floor))
+    run.memory.q[problem.model.action >= 0] -= np.random.default_rng(0).random(
+        (problem.model.action >= 0).sum()
+    )
     q, total = run.memory.q.copy(), np.zeros(len(run.memory.q))
+    states = range(len(run.memory.target))
+    run.memory.target[:] = [max(pairs_of(problem.model, state), key=q.__getitem__) for state in states]
     stops = set()
     for _ in range(150):
         episode, count = [], run.round
@@ -115,7 +120,7 @@ def test_a_cut_episode_is_dropped():
 
 @pytest.mark.parametrize(
     ("name", "within"),
-    [("track-small", 2), ("pacman-4x4", 0.2), ("pacman-absorbing", 1), ("cliff", 4)],
+    [("track-small", 2), ("pacman-4x4", 0.2), ("pacman-absorbing", 1), ("cliff", 4), ("dyna-maze", 0.15)],
 )
 @pytest.mark.parametrize("seed", [1, 2])
 def test_learns_a_good_policy_in_any_kind_of_world(name, within, seed):
@@ -135,7 +140,10 @@ def test_no_car_crosses_a_wall(order):
     run = Run(LEARNER, problem, Settings(epsilon=1))
     run.step(1024)
     steps = recent_steps(run)
-    moves = {(*problem.layout.cell[s].tolist(), *problem.layout.cell[n].tolist()) for s, n in steps[["state", "next"]]}
+    moves = {
+        (*problem.layout.cell[s].tolist(), *problem.layout.cell[n].tolist())
+        for s, n in steps[["state", "next"]]
+    }
     moves = {move for move in moves if cells[move[2:]] != FINISH}
     assert max(abs(row - to_row) + abs(column - to_column) for row, column, to_row, to_column in moves) >= 4
     for row, column, to_row, to_column in moves:
@@ -148,24 +156,24 @@ def test_importance_sampling_matches_a_case_solved_by_hand():
     """Two links, ε = 0.5: an episode matches with chance 9/16, and then has ρ = 16/9 and G = −2."""
     found = estimate_start_value(chain(2), epsilon=0.5, runs=4000, episodes=10)
     assert (found.truth, found.heaviest) == (-2, approx(16 / 9))
-    assert np.unique(found.ordinary[:, 0]) == approx([-32 / 9, 0])
-    assert np.unique(found.weighted[:, 0]) == approx([-2, 0])
+    assert np.unique(found.ordinary.runs[:, 0]) == approx([-32 / 9, 0])
+    assert np.unique(found.weighted.runs[:, 0]) == approx([-2, 0])
     assert found.matched == approx(9 / 16, abs=0.01)
-    assert found.bias(found.weighted)[0] == approx(2 * 7 / 16, abs=0.05)
-    assert found.spread(found.ordinary)[0] == approx(32 / 9 * (9 / 16 * 7 / 16) ** 0.5, abs=0.05)
+    assert found.weighted.bias[0] == approx(2 * 7 / 16, abs=0.05)
+    assert found.ordinary.spread[0] == approx(32 / 9 * (9 / 16 * 7 / 16) ** 0.5, abs=0.05)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_short_track_shows_the_variance_of_one_and_the_bias_of_the_other(seed):
     found = estimate_start_value(build(short_track()), episodes=300, seed=seed)
     ten, thirty = np.searchsorted(found.episodes, [10, 30])
-    assert abs(found.bias(found.ordinary)[ten]) < 0.4 < 0.8 < found.bias(found.weighted)[ten]
-    assert (found.weighted[:, thirty] != 0).mean() > 0.995 and found.bias(found.weighted)[thirty] > 0.3
-    assert found.spread(found.ordinary)[ten] > 3 * found.spread(found.weighted)[ten]
-    assert found.bias(found.weighted)[-1] == approx(0, abs=0.15)
+    assert abs(found.ordinary.bias[ten]) < 0.4 < 0.8 < found.weighted.bias[ten]
+    assert (found.weighted.runs[:, thirty] != 0).mean() > 0.995 and found.weighted.bias[thirty] > 0.3
+    assert found.ordinary.spread[ten] > 3 * found.weighted.spread[ten]
+    assert found.weighted.bias[-1] == approx(0, abs=0.15)
 
 
 @pytest.mark.parametrize("epsilon", [0, 1])
 def test_estimates_are_numbers_at_any_epsilon(epsilon):
     found = estimate_start_value(chain(1500), epsilon, runs=5, episodes=5)
-    assert np.isfinite(found.ordinary).all() and np.isfinite(found.weighted).all()
+    assert np.isfinite(found.ordinary.runs).all() and np.isfinite(found.weighted.runs).all()

@@ -1,0 +1,3 @@
+from game.scenes.race.scene import RaceScene
+
+__all__ = ["RaceScene"]

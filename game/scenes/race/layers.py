@@ -1,0 +1,135 @@
+"""What lies under the cars: a heatmap or the racing lines, worked out in the background."""
+
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from pygame import Rect
+
+from game.ui.controls import dropdown, segmented, segmented_width
+from game.ui.frame import Ui
+from game.ui.layout import ROW, Space
+from game.ui.theme import Colour, Palette, mix
+from game.views.cars import Overlay
+from game.views.frame import Frame
+from game.views.scales import ColourScale
+from game.views.world_view import WorldView
+from solvers.mdp import Floats
+from solvers.problem import Problem
+from solvers.racing import Route, racing_lines
+from solvers.run import Run
+from solvers.track_maps import track_maps, velocities
+
+if TYPE_CHECKING:
+    from game.scenes.race.scene import RaceScene
+
+LAYERS = {"track": "Track", "value": "Value", "visits": "Visits", "error": "Error", "lines": "Lines"}
+_TIPS = {
+    "track": "The bare track",
+    "value": "The learned value: minus the moves still to go",
+    "visits": "How often the learner has been on each cell",
+    "error": "How far the learned values are from the optimal ones",
+    "lines": "The greedy line from every start, beside the optimal line",
+}
+_HEATMAPS = ("value", "visits", "error")
+_ONE_ROW_WIDTH = 720
+_SECONDS_BETWEEN = 0.2
+
+Velocity = tuple[int, int] | None
+
+
+class _Picture(NamedTuple):
+    heat: Floats | None = None
+    scale: ColourScale | None = None
+    greedy: tuple[Route, ...] = ()
+    optimal: tuple[Route, ...] = ()
+
+
+def _work_out(run: Run, layer: str, velocity: Velocity) -> _Picture:
+    """It reads the live tables. A picture taken in mid-update is replaced by the next."""
+    if layer == "lines":
+        greedy, optimal = (racing_lines(run.problem, by) for by in (run.memory.q, run.problem.optimum.policy))
+        return _Picture(greedy=tuple(greedy), optimal=tuple(optimal))
+    heat = getattr(track_maps(run, velocity), layer)
+    if layer == "value":
+        return _Picture(heat, ColourScale.of_values(heat))
+    return _Picture(heat, ColourScale.of_amounts(heat, log=layer == "visits"))
+
+
+class LayerPicker:
+    def __init__(self, scene: "RaceScene") -> None:
+        self.layer = "track"
+        self.velocity: Velocity = None
+        self._scene = scene
+        self._picture = _Picture()
+        self._subject: object = None
+        self._moment: object = None
+        self._age = 0.0
+        self._velocities: tuple[Problem, dict[Velocity, str]] | None = None
+
+    def update(self, elapsed: float) -> None:
+        scene, jobs = self._scene, self._scene.app.jobs
+        self._age += elapsed
+        subject = (scene.run.problem, self.layer, self.velocity)
+        if subject != self._subject:
+            jobs.cancel(self)
+            self._subject, self._moment, self._picture = subject, None, _Picture()
+        due = self._moment is None or self._age > _SECONDS_BETWEEN or not scene.playback.moving
+        if self.layer != "track" and self._moment != scene.moment and due and not jobs.busy(self):
+            self._moment, self._age = scene.moment, 0.0
+            work = partial(_work_out, scene.run, self.layer, self.velocity)
+            jobs.start(self, work, partial(setattr, self, "_picture"))
+
+    def frame(self, problem: Problem, time: float) -> Frame:
+        picture = self._picture
+        return Frame(
+            world=problem.world,
+            problem=problem,
+            time=time,
+            cell_values=picture.heat,
+            scale=picture.scale,
+            digits=0,
+        )
+
+    def paint(self, overlay: Overlay) -> None:
+        colours, picture = overlay.colours, self._picture
+        for route in picture.optimal:
+            overlay.trail(route, mix(colours.good, colours.panel, 0.3), 3 * (len(picture.optimal) < 12))
+            overlay.crashes(route)
+        for route in picture.greedy:
+            overlay.trail(route, colours.accent, 1.5 * (len(picture.greedy) < 12))
+            overlay.crashes(route)
+
+    def key(self, colours: Palette) -> list[tuple[str, Colour]]:
+        lines = [("— greedy lines", colours.accent), ("— optimal lines", colours.good)]
+        return lines if self.layer == "lines" else []
+
+    def height(self, width: float) -> float:
+        """In points: a heatmap's controls take a second row where one is too short."""
+        return 2 * ROW + 6 if self.layer in _HEATMAPS and width < _ONE_ROW_WIDTH else ROW
+
+    def draw_controls(self, ui: Ui, rect: Rect, problem: Problem, view: WorldView) -> None:
+        above = Space(ui, rect, gap=6)
+        space = Space(ui, above.bottom())
+        place, choose = space.left(segmented_width(ui, LAYERS)), partial(setattr, self, "layer")
+        segmented(ui, place, "Layer", LAYERS, self.layer, choose, tips=_TIPS, key="l")
+        if self.layer in _HEATMAPS:
+            space = Space(ui, above.rest) if above.rest.height else space
+            choose, tip = partial(setattr, self, "velocity"), "Show one velocity, or all together"
+            dropdown(
+                ui,
+                space.left(160),
+                "Velocity",
+                self.options(problem),
+                self.velocity,
+                choose,
+                tip=tip,
+                key="v",
+            )
+            if self._picture.heat is not None and not np.isnan(self._picture.heat).all():
+                view.legend(ui, space.rest)
+
+    def options(self, problem: Problem) -> dict[Velocity, str]:
+        if self._velocities is None or self._velocities[0] is not problem:
+            self._velocities = problem, dict([(None, "any velocity"), *velocities(problem).items()])
+        return self._velocities[1]

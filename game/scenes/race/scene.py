@@ -1,0 +1,166 @@
+"""Race: train a car by off-policy Monte Carlo, see why it learns, and drive against it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pygame import Rect
+
+from game.greedy_curve import GreedyCurve
+from game.playback import Playback
+from game.scenes.base import Table as Rows
+from game.scenes.race import saving, tracks
+from game.scenes.race.driving import Driving
+from game.scenes.race.layers import LAYERS, LayerPicker
+from game.scenes.race.sampling import EPSILON, Sampling
+from game.scenes.race.stage import Stage
+from game.scenes.race.training import FIRST_SPEED, Training
+from game.scenes.race.walking import Walking
+from game.scenes.rule_controls import show_all_rules
+from game.scenes.run_scene import RunScene
+from game.ui.controls import MenuItem, button, button_width, menu_button, segmented
+from game.ui.frame import Ui
+from game.ui.layout import Space
+from solvers.clock import Unit
+from solvers.errors import InputError
+from solvers.formats.tables import Table, typed
+from solvers.learning import LEARNERS
+from solvers.run import Run
+from solvers.timeline import Timeline
+from solvers.worlds import TrackWorld, World
+from solvers.worlds.description import Rule
+from solvers.worlds.racetrack import ACTIONS
+
+if TYPE_CHECKING:
+    from game.app import App
+
+
+class RaceScene(RunScene):
+    algorithms = {saving.ALGORITHM: LEARNERS[saving.ALGORITHM]}  # noqa: RUF012
+    kernels = ("racing",)
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.curve: GreedyCurve
+        self.layers = LayerPicker(self)
+        self.stage = Stage(self.layers, self._draw_toolbar)
+        self.view = self.stage.view
+        self.training, self.walking = Training(self), Walking(self)
+        self.driving, self.sampling = Driving(self), Sampling(self)
+        self._tabs = {
+            "train": self.training,
+            "walk": self.walking,
+            "drive": self.driving,
+            "sampling": self.sampling,
+        }
+        self.tab = "train"
+
+    @classmethod
+    def suits(cls, world: World) -> bool:
+        return isinstance(world, TrackWorld)
+
+    @property
+    def moment(self) -> object:
+        """Differs whenever what the learner knows may have changed."""
+        return self.run, self.run.tick, self.timeline.revision
+
+    def first_playback(self, timeline: Timeline) -> Playback:
+        return Playback(timeline, Unit.ROUND, FIRST_SPEED)
+
+    def run_started(self) -> None:
+        self.curve = GreedyCurve(self.timeline, self.app.jobs)
+
+    def catch_up(self) -> None:
+        if run := saving.arrival(self.world):
+            self.session.adopt(run.problem)
+            self.take(Timeline(run))
+            self.playback.pause()
+            self.app.say(f"Resumed after {run.round:,} episodes")
+        super().catch_up()
+
+    def start_over(self, **changes: Any) -> None:
+        """Begin again with other settings, for those that matter only at the beginning."""
+        self.take(Timeline(Run(self.algorithm, self.run.problem, replace(self.run.settings, **changes))))
+
+    def show_tab(self, name: str) -> None:
+        if name != self.tab:
+            self.tab = name
+            self._tabs[name].enter()
+
+    def update(self, elapsed: float) -> None:
+        super().update(elapsed)
+        self.curve.update()
+        self.layers.update(elapsed)
+        self._tabs[self.tab].update(elapsed)
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        regions, tab = self.regions(ui, rect), self._tabs[self.tab]
+        tab.draw_board(ui, ui.panel(regions.board, 12))
+        names = list(self._tabs)
+        following = names[(names.index(self.tab) + 1) % len(names)]
+        ui.shortcut("t", "Next tab", partial(self.show_tab, following))
+        if regions.side:
+            side = Space(ui, ui.panel(regions.side), gap=10)
+            titles = {name: each.title for name, each in self._tabs.items()}
+            tips = {name: f"{each.purpose}  (T)" for name, each in self._tabs.items()}
+            segmented(ui, side.top(36), "Tab", titles, self.tab, self.show_tab, tips=tips)
+            with ui.scrolling(f"{tab.title} panel", side.rest, gap=6) as space:
+                tab.draw_side(ui, space)
+        tab.draw_bar(ui, regions.transport)
+
+    def draw_unsuited(self, ui: Ui, rect: Rect) -> None:
+        tracks.draw_choice(ui, rect, self.app)
+
+    def _draw_toolbar(self, ui: Ui, rect: Rect) -> None:
+        app, space = self.app, Space(ui, rect, gap=6)
+
+        def place(label: str) -> tuple[Rect, str]:
+            return space.left(button_width(ui, label) - 6), label
+
+        menu_button(ui, *place("Tracks"), tracks.track_menu(app), key="k")
+        tip = "Generate the next track"
+        button(ui, *place("New track"), partial(tracks.new_track, app), key="n", tip=tip)
+        tip = "Directions, top speed, noise, order, collisions and crashes"
+        button(ui, *place("Rules"), partial(show_all_rules, self), key="b", tip=tip)
+        files = [
+            MenuItem("Save this run…", partial(saving.ask_to_save, app, self.run)),
+            MenuItem("Resume a run…", partial(saving.ask_to_resume, app, self.run.problem)),
+        ]
+        menu_button(ui, *place("Save, resume"), files, key="f")
+
+    def tables(self) -> dict[str, Rows]:
+        return super().tables() | {"sampling": self.sampling.rows}
+
+    def view_state(self) -> dict[str, Any]:
+        state: dict[str, Any] = {"tab": self.tab, "layer": self.layers.layer}
+        if self.layers.velocity is not None:
+            state["velocity"] = list(self.layers.velocity)
+        if self.tab == "walk" and self.walking.picked is not None:
+            state["line"] = self.walking.picked + 1
+        if self.tab == "drive":
+            state |= {"race": self.driving.race, "moves": [ACTIONS[each] for each in self.driving.actions]}
+        if self.tab == "sampling":
+            state |= {"epsilon": self.sampling.epsilon, "seed": self.sampling.seed}
+        return state
+
+    def set_view_state(self, state: Mapping[str, Any]) -> None:
+        table = Table(dict(state), "the view")
+
+        def one_of(name: str, value: object, options: Any) -> str:
+            return str(Rule(name, "", tuple(options)).read(name, value))
+
+        self.tab = one_of("tab", table.get("tab", str, "train"), self._tabs)
+        self.layers.layer = one_of("layer", table.get("layer", str, "track"), LAYERS)
+        given = table.optional("velocity", list)
+        velocity: Any = None if given is None else tuple(typed(each, int, "velocity") for each in given)
+        if velocity not in self.layers.options(self.run.problem):
+            raise InputError(f"No car on this track has the velocity {given}, as [down, right].")
+        self.layers.velocity = velocity
+        line = table.optional("line", int)
+        self.walking.picked = None if line is None else max(line - 1, 0)
+        moves = [ACTIONS.index(one_of("a move", each, ACTIONS)) for each in table.get("moves", list, [])]
+        self.driving.set_race(table.get("race", int, 0), moves)
+        self.sampling.epsilon = float(EPSILON.read("epsilon", table.get("epsilon", float, Sampling.epsilon)))
+        self.sampling.seed = table.get("seed", int, 0)
+        table.finish()

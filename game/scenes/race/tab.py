@@ -1,0 +1,49 @@
+"""One of the things to do in Race. Each has its own board, side panel and bar."""
+
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.scenes.transport import draw_transport
+from game.ui.frame import Ui
+from game.ui.layout import Space
+
+if TYPE_CHECKING:
+    from game.scenes.race.scene import RaceScene
+
+
+class Tab:
+    title: str
+    purpose: str
+
+    def __init__(self, scene: "RaceScene") -> None:
+        self.scene = scene
+
+    def enter(self) -> None:
+        self.scene.playback.pause()
+
+    def update(self, elapsed: float) -> None:
+        raise NotImplementedError
+
+    def draw_board(self, ui: Ui, rect: Rect) -> None:
+        raise NotImplementedError
+
+    def draw_side(self, ui: Ui, space: Space) -> None:
+        """`space` scrolls, and is as tall as what is in sight."""
+        raise NotImplementedError
+
+    def draw_bar(self, ui: Ui, rect: Rect) -> None:
+        run, marks = self.scene.run, [segment.begins for segment in self.scene.timeline.segments[1:]]
+        caption = f"{run.round:,} episodes · {run.tick:,} steps"
+        draw_transport(ui, rect, self.scene.playback, caption, marks=marks, marks_mean="marks: edits")
+
+
+def say(ui: Ui, space: Space, text: str, size: float = 15, *, lines: int = 0, muted: bool = False) -> None:
+    """A paragraph. Keeping room for some `lines` holds what follows still while the words change."""
+    height = max(ui.paragraph_height(text, space.rest.width, size), lines * ui.line_height(size))
+    ui.paragraph(text, space.top_pixels(height), size=size, colour=ui.colours.muted if muted else None)
+
+
+def what_is_left(ui: Ui, space: Space, least: float, kept: float = 0) -> Rect:
+    """The rest of the height but for `kept` points, and no less than `least`."""
+    return space.top_pixels(max(space.rest.height - ui.px(kept), ui.px(least)))

@@ -1,0 +1,128 @@
+"""Choosing a track: the built-in ones, and the generator."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING
+
+from pygame import Rect, Surface
+
+from game.chrome import summary
+from game.ui.controls import MenuItem, button
+from game.ui.dialogs import Dialog
+from game.ui.frame import Ui
+from game.ui.input import Control
+from game.ui.layout import Space, centred, columns
+from game.ui.sliders import slider, steps
+from game.ui.theme import SMALL, TITLE, Theme
+from game.views.world_view import thumbnail
+from solvers.catalogue import builtin_names, load_world
+from solvers.errors import MAX_SIDE
+from solvers.worlds import TrackWorld, World
+from solvers.worlds.description import Rule
+from solvers.worlds.generators import SMALLEST_SIDE, generate_track
+
+if TYPE_CHECKING:
+    from game.app import App
+
+_SIDES = (*steps(10, 100, 5), *steps(110, 300, 10))
+_SLIDERS = {
+    "rows": (Rule("Rows", "The track's height", low=SMALLEST_SIDE, high=MAX_SIDE, whole=True), _SIDES),
+    "columns": (Rule("Columns", "The track's width", low=SMALLEST_SIDE, high=MAX_SIDE, whole=True), _SIDES),
+    "seed": (Rule("Seed", "The same seed gives the same track", low=0, whole=True), steps(0, 100, 1)),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    rows: int = 100
+    columns: int = 100
+    seed: int = 2  # 1 is the built-in wide track
+
+    @classmethod
+    def after(cls, world: World) -> "Recipe":
+        """After a generated track comes the next seed at the same size."""
+        if isinstance(world, TrackWorld) and (generated := re.fullmatch(r"Track (\d{1,8})", world.title)):
+            rows, columns = (max(side, SMALLEST_SIDE) for side in world.cells.shape)
+            return cls(rows, columns, int(generated[1]) + 1)
+        return cls()
+
+
+@lru_cache(maxsize=2)
+def _generated(recipe: Recipe) -> TrackWorld:
+    return generate_track(recipe.rows, recipe.columns, recipe.seed)
+
+
+@cache
+def _builtin_tracks() -> list[World]:
+    return [load_world(name) for name in builtin_names() if name.startswith("track-")]
+
+
+@lru_cache(maxsize=8)
+def _picture(source: int | Recipe, size: tuple[int, int], theme: Theme) -> Surface:
+    return thumbnail(_track(source), size, theme)
+
+
+def _track(source: int | Recipe) -> World:
+    return _generated(source) if isinstance(source, Recipe) else _builtin_tracks()[source]
+
+
+def _open(app: "App", source: int | Recipe) -> None:
+    """A generated track keeps the rules in force, so that they can be tried on one track after another."""
+    world, before = _track(source), app.session.world
+    if isinstance(source, Recipe) and isinstance(before, TrackWorld):
+        world = replace(world, rules=before.rules, gamma=before.gamma)
+    app.documents.begin(world, "race")
+
+
+def new_track(app: "App") -> None:
+    _open(app, Recipe.after(app.session.world))
+
+
+def track_menu(app: "App") -> list[MenuItem]:
+    return [
+        *(MenuItem(world.title, partial(_open, app, index)) for index, world in enumerate(_builtin_tracks())),
+        MenuItem("Generate, by size and seed…", lambda: app.show(Generator(app))),
+        MenuItem("Open a file…", app.documents.ask_to_open, "ctrl+o"),
+    ]
+
+
+class Generator(Dialog):
+    size = (560, 520)
+
+    def __init__(self, app: "App") -> None:
+        super().__init__("Generate a track")
+        self._app, self._recipe = app, Recipe.after(app.session.world)
+
+    def fill(self, ui: Ui, rect: Rect) -> None:
+        space = Space(ui, rect)
+        for name, (about, stops) in _SLIDERS.items():
+            slider(ui, space.top(), about, getattr(self._recipe, name), stops, partial(self._change, name))
+        button(ui, space.bottom(36), "Race on it", self._accept, primary=True, key="return")
+        ui.surface.blit(_picture(self._recipe, space.rest.size, ui.theme), space.rest)
+
+    def _change(self, name: str, value: float) -> None:
+        self._recipe = replace(self._recipe, **{name: int(value)})
+
+    def _accept(self) -> None:
+        self.closed = True
+        _open(self._app, self._recipe)
+
+
+def draw_choice(ui: Ui, rect: Rect, app: "App") -> None:
+    """What Race shows in a world that is not a track."""
+    space = Space(ui, centred(ui, rect, 1020, 430), gap=12)
+    ui.text("Pick a track", space.top(40).center, "center", size=TITLE, face="bold")
+    words = f"Race needs a racetrack, and “{app.session.world.title}” is not one."
+    ui.text(words, space.top(24).center, "center", colour=ui.colours.muted, width=space.rest.width)
+    sources: list[int | Recipe] = [*range(len(_builtin_tracks())), Recipe()]
+    for place, source in zip(columns(ui, space.rest, len(sources), 12), sources, strict=True):
+        world = _track(source)
+        title = "A generated track" if isinstance(source, Recipe) else world.title
+        control = ui.add(Control(title, place, world.about or title, activate=partial(_open, app, source)))
+        inside = Space(ui, ui.panel(place), gap=4)
+        if ui.hovered(control):
+            ui.box(place, ui.colours.accent, 14, outline=2)
+        ui.text(summary(world), inside.bottom(20).midleft, size=SMALL, colour=ui.colours.muted)
+        ui.text(title, inside.bottom(24).midleft, face="bold", width=inside.rest.width)
+        ui.surface.blit(_picture(source, inside.rest.size, ui.theme), inside.rest)

@@ -1,0 +1,254 @@
+"""The Train tab: the learner at work, held against the optimum."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.playback import SPEEDS
+from game.scenes.race.stage import Show, outcome_words, q_pad
+from game.scenes.race.tab import Tab, say, what_is_left
+from game.scenes.race.traffic import Swarm, TestLaps
+from game.scenes.setting_controls import setting_control
+from game.ui.controls import button, segmented, segmented_width
+from game.ui.frame import Ui
+from game.ui.layout import Space
+from game.ui.sliders import SLIDER_ROW
+from game.ui.theme import SMALL, TITLE, mix
+from game.ui.typeset import figure
+from game.views import art
+from game.views.cars import Car, Overlay
+from game.views.chart import draw_chart
+from game.views.held import HeldPicture
+from game.views.learning_chart import learning_chart
+from solvers.clock import Unit
+from solvers.learning.learner import in_force, recent_mean
+from solvers.learning.mind import EXPLORING
+from solvers.learning.off_policy_mc import last_walk
+from solvers.mdp import NOWHERE, start_value, state_count
+from solvers.racing import place_of, recent_episodes, velocity_of
+
+if TYPE_CHECKING:
+    from game.scenes.race.scene import RaceScene
+
+FIRST_SPEED = 3  # episodes a second
+_LARGE_TRACK = 50_000  # states
+_SECONDS_A_GEAR = 0.45
+_FASTEST_SINGLE_CAR = 50  # steps a second
+_PLATEAU_FROM = 200_000  # episodes
+_GOOD_FLOOR = 0.1
+_PACES = {True: "One car", False: "Swarm"}
+_PACE_TIPS = {True: "Watch one episode, move by move", False: "Train at full speed"}
+
+
+class Training(Tab):
+    title, purpose = "Train", "Watch the car learn"
+
+    def __init__(self, scene: "RaceScene") -> None:
+        super().__init__(scene)
+        self._swarm, self._laps = Swarm(), TestLaps()
+        self._gear: float | None = FIRST_SPEED  # None once the user has chosen a pace
+        self._in_gear = 0.0
+        self._chart = HeldPicture(frames=6)
+
+    def enter(self) -> None:
+        """It goes on as it was."""
+
+    @property
+    def one_car(self) -> bool:
+        playback = self.scene.playback
+        return playback.unit is Unit.TICK and not (playback.moving and playback.speed > _FASTEST_SINGLE_CAR)
+
+    def _set_pace(self, one_car: bool) -> None:
+        playback = self.scene.playback
+        playback.set_unit(Unit.TICK if one_car else Unit.ROUND)
+        playback.set_speed(4 if one_car else SPEEDS[-1])
+        playback.play()
+
+    def update(self, elapsed: float) -> None:
+        scene = self.scene
+        self._speed_up(elapsed)
+        self._swarm.update(scene.run, scene.moment, scene.playback.moving, elapsed)
+        self._laps.update(scene.run, scene.playback.moving, elapsed)
+
+    def _speed_up(self, elapsed: float) -> None:
+        """Left alone, a run begins slowly enough for its crashes to be seen, and then gathers speed."""
+        playback = self.scene.playback
+        top = 100_000 if state_count(self.scene.run.problem.model) > _LARGE_TRACK else 10_000
+        if playback.speed != self._gear or playback.unit is not Unit.ROUND:
+            self._gear = None
+        elif self.scene.run.tick == 0:
+            playback.speed = self._gear = FIRST_SPEED
+        elif playback.moving and playback.speed < top:
+            self._in_gear += elapsed
+            if self._in_gear >= _SECONDS_A_GEAR:
+                self._in_gear, self._gear = 0.0, SPEEDS[SPEEDS.index(playback.speed) + 1]
+                playback.set_speed(self._gear)
+
+    def draw_board(self, ui: Ui, rect: Rect) -> None:
+        show = self._one_car(ui) if self.one_car else self._traffic(ui)
+        self.scene.stage.draw(ui, rect, self.scene.run.problem, replace(show, switch=self._draw_pace))
+
+    def _draw_pace(self, ui: Ui, space: Space) -> None:
+        place = space.right(segmented_width(ui, _PACES) - 10)
+        segmented(ui, place, "Pace", _PACES, self.one_car, self._set_pace, tips=_PACE_TIPS, key="p")
+
+    def _traffic(self, ui: Ui) -> Show:
+        colours, run, laps = ui.colours, self.scene.run, self._laps
+        car, best = laps.learned, laps.optimal.route
+        status = f"Move {car.move + 1}. {outcome_words(run.problem, car)}"
+        if car.progress >= car.route.moves and car.route.finished:
+            status = (
+                f"Finished in {car.route.moves} moves." + f" The ghost took {best.moves}." * best.finished
+            )
+        if best.crashed[0] and not best.failed[0]:
+            status += " The ghost crashes on purpose, for a better start."
+        key = [("● greedy car", colours.accent), ("● optimal ghost", colours.good)]
+        swarming = self.scene.layers.layer == "track"
+        if swarming:
+            key += [("— exploring", colours.blue), ("— learned from", colours.text), ("× crash", colours.bad)]
+
+        def paint(overlay: Overlay) -> None:
+            if swarming:
+                self._swarm.paint(overlay)
+            laps.paint(overlay)
+
+        return Show(
+            paint=paint,
+            focus=car.place,
+            title="Test lap",
+            pad=laps.pad,
+            status=f"No exploring: it takes the highest Q.\n{status}",
+            key=key,
+        )
+
+    def _one_car(self, ui: Ui) -> Show:
+        colours, run = ui.colours, self.scene.run
+        problem, state = run.problem, int(run.memory.agent["state"][0])
+        *ended, route = recent_episodes(run, 2)
+        moves, episode = int(run.memory.agent["steps"][0]), run.round + 1
+        if ended and not route.moves:
+            route, moves, episode = ended[0], last_walk(run).moves, run.round
+        route = route.part(-200)
+        car = Car(
+            route,
+            max(route.moves - 1 + self.scene.playback.glide, 1e-6),
+            art.YELLOW,
+            place_of(problem, state),
+        )
+        pad, status = q_pad(run, state), "At rest on the start line."
+        if route.moves:
+            explores = route.steps["why"][-1] == EXPLORING
+            why = "Exploring: a random pick." if explores else "Greedy: the highest Q."
+            pad = q_pad(run, int(route.steps["state"][-1]), route.steps["pair"][-1])
+            pad = pad._replace(colour=colours.violet if explores else None)
+            status = f"Move {moves:,}. {why}\n{outcome_words(problem, car)}"
+
+        def paint(overlay: Overlay) -> None:
+            overlay.wake(car, mix(colours.accent, colours.panel, 0.25), 2, route.moves)
+            overlay.stops(route, colours.accent)
+            overlay.explorations(route)
+            overlay.crashes(route, before=-1)
+            if route.moves and not route.crashed[-1]:
+                overlay.arrow(car.place, velocity_of(problem, int(route.steps["next"][-1])), colours.text)
+            overlay.car(car)
+
+        return Show(
+            paint=paint,
+            focus=car.place,
+            title=f"Episode {episode:,}",
+            pad=pad,
+            status=status,
+            key=[("→ velocity", colours.text), ("◆ exploring", colours.violet), ("× crash", colours.bad)],
+        )
+
+    def draw_side(self, ui: Ui, space: Space) -> None:
+        scene, run = self.scene, self.scene.run
+        optimum = start_value(run.problem.model, run.problem.optimum.values)
+        self._draw_scores(ui, space.top(56), optimum)
+        place = what_is_left(ui, space, 150, kept=66 + 3 * (SLIDER_ROW + 6))
+        self._chart.draw(ui, place, partial(self._draw_chart, ui, place, optimum), hold=scene.playback.moving)
+        self._draw_advice(ui, Space(ui, space.top(60)))
+        for name in ("epsilon", "step_floor"):
+            setting_control(ui, space.top(SLIDER_ROW), run, name, scene.change_settings)
+        setting_control(ui, space.top(SLIDER_ROW), run, "initial_q", scene.start_over)
+
+    def _draw_chart(self, ui: Ui, rect: Rect, optimum: float) -> None:
+        scene, timeline = self.scene, self.scene.timeline
+        rewound = scene.run.round if timeline.tick < timeline.end else None
+        chart = learning_chart(timeline.whole_curves(), scene.curve.samples, optimum, ui.colours, rewound)
+        earned, greedy = chart.series
+        named = (
+            earned._replace(label="exploring"),
+            greedy._replace(label="greedy car", colour=ui.colours.accent),
+        )
+        draw_chart(
+            ui, rect, replace(chart, series=named, references=chart.references if timeline.end else ())
+        )
+
+    def _draw_scores(self, ui: Ui, rect: Rect, optimum: float) -> None:
+        colours, sample, space = ui.colours, self.scene.curve.latest, Space(ui, rect, gap=4)
+        value = _score(sample.grade.value) if sample else "…"
+        starts = f"{sample.grade.optimal_starts} of {len(sample.grade.starts)} starts" if sample else "…"
+        scores = (
+            (space.left(112), "greedy car", value, colours.accent, "Its exact value, at −1 a move"),
+            (space.left(112), "best possible", _score(optimum), colours.good, "The exact optimum"),
+            (space.rest, "optimal from", starts, colours.text, "Where the greedy car is as good as can be"),
+        )
+        for place, label, text, colour, tip in scores:
+            size = next((size for size in (TITLE, 22) if ui.measure(text, size, "bold") <= place.width), 18)
+            ui.text(label, place.midtop, "midtop", size=SMALL, colour=colours.muted)
+            at = (place.centerx, place.top + ui.px(36))
+            ui.text(text, at, "center", size=size, face="bold", colour=colour, width=place.width)
+            ui.hint(place, tip)
+
+    def _draw_advice(self, ui: Ui, space: Space) -> None:
+        """Why the car drives as it does, and the cure where there is one."""
+        scene, run = self.scene, self.scene.run
+        steps, used = recent_mean(run, "steps"), recent_mean(run, "updates")
+        cure = None
+        if run.tick == 0:
+            text = "Press play. The car knows nothing yet. Each move costs 1, so it will learn to hurry."
+        elif start_value(run.problem.model, run.problem.optimum.values) == -float("inf"):
+            text = "Under these rules, no car can be sure to finish from every start."
+        elif in_force(run, "initial_q") > start_value(run.problem.model, run.problem.optimum.values):
+            text = "The initial Q is above the optimum, so untried moves stay greedy and little is learned."
+            cure = "Lower it", partial(scene.start_over, initial_q=None)
+        elif recent_mean(run, "cut") > 0.5:
+            text = "Only a finished episode teaches anything, and random driving rarely finishes here."
+            if run.problem.model.restart != NOWHERE:
+                cure = "Crash: stop", partial(scene.change_rule, "crash", "stop")
+        elif self._levelled_off():
+            text = (
+                "It has levelled off: poor early returns weigh so much that W / C is too small to undo them."
+            )
+            cure = f"Floor {_GOOD_FLOOR}", partial(scene.change_settings, step_floor=_GOOD_FLOOR)
+        else:
+            text = "It explores, then learns Q backward from the finish, as long as each move was greedy"
+            text += f": lately {used:,.0f} of {steps:,.0f} moves an episode." if run.round else "."
+        if cure:
+            button(
+                ui,
+                space.right(112).move_to(height=ui.px(36)),
+                *cure,
+                primary=True,
+                key="g",
+                tip="Try the cure",
+            )
+        say(ui, space, text)
+
+    def _levelled_off(self) -> bool:
+        """Whether the textbook's rule is short of the optimum, and gained little in its second half."""
+        run, curve = self.scene.run, self.scene.curve
+        if run.settings.step_floor or run.round < _PLATEAU_FROM or not (now := curve.latest):
+            return False
+        before = [sample.grade.value for sample in curve.samples if sample.tick <= now.tick // 2]
+        gap = now.grade.optimum - now.grade.value
+        return (
+            bool(before) and gap > 0.005 * abs(now.grade.optimum) and now.grade.value - before[-1] < gap / 4
+        )
+
+
+def _score(value: float) -> str:
+    return figure(value, 2 if abs(value) < 100 else 0)

@@ -1,0 +1,141 @@
+"""The Walk back tab: the latest episode from its end, with the kernel's own numbers."""
+
+from functools import partial
+
+from pygame import Rect
+
+from game.scenes.race.stage import Show, q_pad
+from game.scenes.race.tab import Tab, say, what_is_left
+from game.ui.frame import Ui
+from game.ui.input import Control
+from game.ui.layout import Space
+from game.ui.theme import mix
+from game.views import art, walk_table
+from game.views.cars import Car, Overlay
+from game.views.chart import Chart, draw_chart
+from game.views.equation import action_sign
+from game.views.pad import Pad
+from game.views.walk_table import LINE_HEIGHT, value_text
+from solvers.clock import Unit
+from solvers.learning.off_policy_mc import AT_THE_START, DROPPED, NOT_GREEDY, Walk, last_walk
+from solvers.racing import place_of, recent_episodes
+
+_LINES_SHOWN = 6
+_SECONDS_A_LINE = 0.7
+
+
+class Walking(Tab):
+    title, purpose = "Walk back", "See what one episode teaches, last move first"
+
+    picked: int | None = None  # a line of the table; with none, the walk plays by itself
+    _shown = 0
+    _waited = 0.0
+    _moment: object = None
+
+    def enter(self) -> None:
+        playback = self.scene.playback
+        self.picked = None
+        playback.pause()
+        playback.set_unit(Unit.ROUND)
+        playback.set_speed(min(playback.speed, 1))
+        if self.scene.run.round == 0 or self.scene.run.memory.agent["steps"][0]:
+            playback.step()
+
+    def pick(self, line: int) -> None:
+        self.picked = max(line, 0)
+
+    def update(self, elapsed: float) -> None:
+        self._waited += elapsed
+        if self._moment != self.scene.moment:
+            self._moment, self._waited = self.scene.moment, 0.0
+        line = int(self._waited / _SECONDS_A_LINE) if self.picked is None else self.picked
+        self._shown = max(min(line, len(last_walk(self.scene.run).lines) - 1), 0)
+
+    def draw_board(self, ui: Ui, rect: Rect) -> None:
+        colours, run, walk = ui.colours, self.scene.run, last_walk(self.scene.run)
+        *ended, under_way = recent_episodes(run, 2)
+        route = ended[0] if ended else under_way.part(0, 0)
+        first_used = max(route.moves - walk.used, 0)
+        discarded, tail = route.part(0, first_used), route.part(first_used)
+        focus, pad = place_of(run.problem, int(run.memory.agent["state"][0])), Pad({})
+        status, car = "There is nothing to learn from yet.", None
+        if walk.used:
+            line = walk.lines[self._shown]
+            focus, move = place_of(run.problem, line["state"]), route.moves - walk.moves + int(line["time"])
+            car = Car(route, move + 1e-6, art.YELLOW) if move >= 0 else None
+            pad = q_pad(run, int(line["state"]), line["pair"])
+            stops = self._stops_here(walk)
+            pad = pad._replace(colour=colours.violet if stops else None)
+            verdict = "It is not the greedy move, so the walk stops." if stops else "It is the greedy move."
+            status = f"Move {line['time'] + 1:,} now has Q = {value_text(line['new'])}.\n{verdict}"
+
+        def paint(overlay: Overlay) -> None:
+            overlay.trail(discarded, mix(colours.muted, colours.panel, 0.45), 1.5 * (discarded.moves < 150))
+            overlay.trail(tail, colours.accent, 3.5 * (tail.moves < 150))
+            overlay.stops(tail.part(-150), colours.accent)
+            overlay.explorations(route.part(-150))
+            overlay.crashes(route)
+            if walk.stop == NOT_GREEDY:
+                overlay.ring(place_of(run.problem, walk.lines["state"][-1]), colours.text, 1.1, 14)
+            if car:
+                overlay.car(car)
+
+        key = [("— learned from", colours.accent), ("— discarded", colours.muted)]
+        key += [("○ the walk stops", colours.text), ("◆ exploring", colours.violet)]
+        title = f"Episode {run.round:,}, backward"
+        show = Show(paint=paint, focus=focus, title=title, pad=pad, status=status, key=key)
+        self.scene.stage.draw(ui, rect, run.problem, show)
+        for name, tip, by in (("down", "Walk back one move", 1), ("up", "Walk forward one move", -1)):
+            ui.shortcut(name, tip, partial(self.pick, self._shown + by), repeats=True)
+
+    def draw_side(self, ui: Ui, space: Space) -> None:
+        walk = last_walk(self.scene.run)
+        self._draw_table(ui, space.top((_LINES_SHOWN + 1) * LINE_HEIGHT), walk)
+        working = space.top(58)
+        if walk.used:
+            walk_table.draw_working(
+                ui, working, walk.lines[self._shown], goes_on=self._shown < len(walk.lines) - 1
+            )
+        say(ui, space, self._reason(walk), lines=4)
+        curves = self.scene.timeline.whole_curves()
+        chart = Chart(
+            series=[walk_table.share_series(curves, ui.colours.accent)],
+            x_label="episode",
+            y_label="% of steps learned from",
+            log_x=self.scene.timeline.end > 50_000,
+            y_range=(0, 100),
+            empty="Waiting for the first episode",
+        )
+        draw_chart(ui, what_is_left(ui, space, 130), chart)
+
+    def _draw_table(self, ui: Ui, rect: Rect, walk: Walk) -> None:
+        space, problem = Space(ui, rect, gap=0), self.scene.run.problem
+        walk_table.draw_headings(ui, space.top(LINE_HEIGHT))
+        ui.add(Control("Walk", rect, wheel=lambda _, turn: self.pick(self._shown - round(turn))))
+        first = max(min(self._shown - _LINES_SHOWN + 2, len(walk.lines) - _LINES_SHOWN), 0)
+        for index, line in enumerate(walk.lines[first : first + _LINES_SHOWN], first):
+            place, sign = space.top(LINE_HEIGHT), action_sign(problem, problem.model.action[line["pair"]])
+            walk_table.draw_line(ui, place, line, sign, current=index == self._shown)
+            tip = "G: the return from here. W: its weight. C: all the weight so far  (↑ and ↓)"
+            pick = partial(lambda line, _: self.pick(line), index)
+            ui.add(Control(f"Move {line['time'] + 1}", place, tip, click=pick))
+
+    def _stops_here(self, walk: Walk) -> bool:
+        return walk.stop == NOT_GREEDY and self._shown == len(walk.lines) - 1
+
+    def _reason(self, walk: Walk) -> str:
+        run = self.scene.run
+        if walk.stop == DROPPED:
+            return f"The episode was cut at {walk.moves:,} moves. It has no return, so it teaches nothing."
+        if walk.stop == AT_THE_START:
+            return f"All {walk.moves:,} moves turned out greedy, so the walk reached the start."
+        if walk.stop != NOT_GREEDY:
+            return "No episode has ended in this world yet. Step on by one."
+        line, actions = walk.lines[-1], run.problem.model.action
+        taken, greedy = (action_sign(run.problem, actions[pair]) for pair in (line["pair"], walk.greedy))
+        return (
+            f"It stops at move {line['time'] + 1:,}: the car took {taken} (Q {value_text(line['new'])}), "
+            f"but {greedy} is greedy (Q {value_text(run.memory.q[walk.greedy])}). Earlier returns include a "
+            f"move that the greedy car would not make, so {walk.moves - walk.used:,} of {walk.moves:,} "
+            "moves are discarded."
+        )
