@@ -43,13 +43,13 @@ def ask_to_resume(app: "App", problem: Problem) -> None:
 
 
 def _resume(app: "App", problem: Problem, path: Path) -> None:
-    def refuse(error: InputError) -> None:
-        if not isinstance(error, OtherWorldError):
-            raise error
-        answers = {"Cancel": None, "Open its own track": partial(open_run, app, path)}
-        app.show(Question("That run is not for this track", str(error), answers))
+    app.jobs.start("resume", partial(_load, path, problem), _expect, partial(_refuse, app, path))
 
-    app.jobs.start("resume", partial(_load, path, problem), _expect, refuse)
+
+def _refuse(app: "App", path: Path, error: InputError) -> None:
+    answers = {"Cancel": None, "Open its own track": partial(open_run, app, path)}
+    elsewhere = isinstance(error, OtherWorldError)
+    app.show(Question("That run cannot be resumed here", str(error), answers if elsewhere else None))
 
 
 def open_run(app: "App", path: Path) -> None:
@@ -59,7 +59,7 @@ def open_run(app: "App", path: Path) -> None:
         _expect(run)
         app.documents.begin(run.problem.world, "race")
 
-    app.jobs.start("resume", partial(_load, path, None), begin)
+    app.jobs.start("resume", partial(_load, path, None), begin, partial(_refuse, app, path))
 
 
 def _load(path: Path, problem: Problem | None) -> Run:
