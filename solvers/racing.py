@@ -114,15 +114,16 @@ def lap(
 ) -> Route:
     """Drive by the pair most liked in each state: `liking` is a table of Q, or a policy.
 
-    A lucky lap is a racing line: no acceleration fails, and a crash or a full circle is the end of it.
+    A lucky lap is a racing line: no acceleration fails, and a restart or a full circle is the end of it.
     """
     steps = np.zeros(most, STEP)
     steps = steps[: _drive(problem.model, liking, int(start), make_dice(seed), lucky, steps)].copy()
     if not lucky:
         return route_of(problem, steps)
     first_visits = np.sort(np.unique(steps["state"], return_index=True)[1])
-    route = route_of(problem, steps[: np.count_nonzero(first_visits == np.arange(len(first_visits)))])
-    return route.part(0, int(route.crashed.argmax()) + 1) if route.crashed.any() else route
+    steps = steps[: np.count_nonzero(first_visits == np.arange(len(first_visits)))]
+    restarts = np.flatnonzero(problem.model.successor[steps["outcome"]] == problem.model.restart)
+    return route_of(problem, steps[: restarts[0] + 1] if len(restarts) else steps)
 
 
 def racing_lines(problem: Problem, liking: Floats, most: int = 200) -> list[Route]:

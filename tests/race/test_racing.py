@@ -34,7 +34,6 @@ def test_optimal_lines_are_as_long_as_the_optimum_says():
     problem = run_on(crash="stop").problem  # with restarts, a poor start is best left by crashing
     lines = racing_lines(problem, problem.optimum.policy)
     assert all(line.finished for line in lines)
-    assert not any(line.crashed.any() for line in lines)
     assert [-line.moves for line in lines] == approx(problem.optimum.values[problem.model.starts])
 
 

@@ -31,8 +31,8 @@ def ask_to_save(app: "App", run: Run) -> None:
     still.memory = run.memory._make(array.copy() for array in run.memory)
 
     def save(path: Path) -> None:
-        save_run(still, path)
-        app.say(f"Saved {still.round:,} episodes to {path}")
+        done = f"Saved {still.round:,} episodes to {path}"
+        app.jobs.start(("save", path), partial(save_run, still, path), lambda _: app.say(done))
 
     app.show(FileDialog("Save the run", _folder(), save, f"car{SUFFIX}"))
 

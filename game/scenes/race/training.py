@@ -102,8 +102,8 @@ class Training(Tab):
             status = (
                 f"Finished in {car.route.moves} moves." + f" The ghost took {best.moves}." * best.finished
             )
-        if best.crashed[0] and not best.failed[0]:
-            status += " The ghost crashes on purpose, for a better start."
+        if best.crashed.any() and not best.failed.any():
+            status += " The ghost crashes on purpose: here it pays."
         key = [("● greedy car", colours.accent), ("● optimal ghost", colours.good)]
         swarming = self.scene.layers.layer == "track"
         if swarming:
