@@ -1,21 +1,16 @@
 """Works out the answer to a lesson's question, so that no number in a lesson is typed in."""
 
-from math import log10
+from math import log10, prod
 from typing import NamedTuple
-
-import numpy as np
 
 from solvers.analysis import action_values, evaluate
 from solvers.errors import InputError
-from solvers.formats.policy import read_policy
-from solvers.mdp import EXIT, NOWHERE, Floats, pairs_of, start_value, uniform_policy
+from solvers.mdp import EXIT, NOWHERE, Floats, pairs_of, start_value
+from solvers.policies import Place, count_policies, find_policy, state_at
 from solvers.problem import Problem
 from solvers.question import ABOUT_THE_RUN, Question
 from solvers.run import Run
 from solvers.units import Unit
-from solvers.worlds import GraphWorld, GridWorld
-from solvers.worlds.description import Cell
-from solvers.worlds.layout import BoardLayout
 
 
 class Answer(NamedTuple):
@@ -23,17 +18,11 @@ class Answer(NamedTuple):
     words: str = ""
 
 
-def find_state(problem: Problem, place: Cell | str | None) -> int:
-    world, layout, start = problem.world, problem.layout, int(problem.model.starts[0])
-    if place is None:
-        return start
-    if isinstance(world, GraphWorld) and place in world.states:
-        return world.states.index(place)
-    if isinstance(layout, BoardLayout) and not isinstance(place, str):
-        inside = all(0 <= at < size for at, size in zip(place, layout.shape, strict=True))
-        if inside and (state := int(layout.layer(start)[place])) != NOWHERE:
-            return state
-    raise InputError(f"The question asks about {place!r}, which is not a state of this world.")
+def find_state(problem: Problem, place: Place | None) -> int:
+    state = int(problem.model.starts[0]) if place is None else state_at(problem, place)
+    if state == NOWHERE:
+        raise InputError(f"The question asks about {place!r}, which is not a state of this world.")
+    return state
 
 
 def answer(question: Question, problem: Problem, run: Run | None) -> Answer:
@@ -84,16 +73,12 @@ def _find_pair(problem: Problem, state: int, action: str | None) -> int:
 
 
 def _exact_values(problem: Problem, policy: str) -> Floats:
-    if policy == "optimal":
-        return problem.optimum.values
-    if policy == "uniform":
-        return evaluate(problem.model, uniform_policy(problem.model))
-    if isinstance(problem.world, GridWorld) and policy in problem.world.policies:
-        return evaluate(problem.model, read_policy(problem.world.policies[policy], problem))
-    raise InputError(f"This world has no policy called {policy!r}.")
+    return evaluate(problem.model, find_policy(problem, policy))
 
 
 def _policy_count(problem: Problem) -> str:
-    choices = np.diff(problem.model.first_pair).tolist()
-    digits = sum(map(log10, choices))
-    return f"{round(np.prod(choices, dtype=object)):,}" if digits < 15 else f"about 10^{digits:,.0f}"
+    powers = count_policies(problem.model).items()
+    digits = sum(exponent * log10(base) for base, exponent in powers)
+    return (
+        f"{prod(base**exponent for base, exponent in powers):,}" if digits < 15 else f"about 10^{digits:,.0f}"
+    )

@@ -21,7 +21,9 @@ SCENES = {
     "plan": Entry("Plan", "Solve the world from its rules", "game.scenes.plan:PlanScene", "end"),
     "learn": Entry("Learn", "Learn from experience alone", "game.scenes.learn:LearnScene", "200000 steps"),
     "race": Entry("Race", "Train a race car", "game.scenes.race:RaceScene", "50000 episodes"),
-    "compare": Entry("Compare", "Race algorithms against each other", "game.scenes.compare:CompareScene"),
+    "compare": Entry(
+        "Compare", "Race algorithms against each other", "game.scenes.compare:CompareScene", "20000 steps"
+    ),
 }
 
 
