@@ -78,7 +78,7 @@ class GreedyCurve:
         segments = self._timeline.segments
         begins = next(each.begins for each in reversed(segments) if each.begins <= run.tick)
         since = after - begins
-        closest = max(len(run.memory.q) // 8, 8).bit_length() - 1
+        closest = max(len(run.memory.q) // 64, 8).bit_length() - 1
         shift = max(since.bit_length() - 1 - _DOUBLING_BITS, closest)
         return begins + (((since >> shift) + 1) << shift)
 

@@ -56,7 +56,6 @@ def learning_chart(
         log_x=bool(len(curves.rounds)) and curves.rounds[-1] > _LOG_FROM,
         y_range=(lowest_worth_showing(series, optimum), None),
         cursor=None if episode is None else max(episode, 1),
-        empty="Waiting for the first episode",
     )
 
 

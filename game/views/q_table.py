@@ -26,6 +26,7 @@ class TableFrame:
     problem: Problem
     q: Floats
     scale: ColourScale
+    untouched: float | None = None  # entries still at this value are left uncoloured
     pair: int | None = None  # just updated
     state: int | None = None  # that pair's
     read: int | None = None  # the state whose row the update looked at
@@ -149,10 +150,12 @@ def _draw_entries(
         if (x := lefts.get(int(model.action[pair]))) is None:
             continue
         cell = Rect(x + 1, row.top + 1, width - 2, row.height - 2)
-        canvas.surface.fill(paints.colours[level], cell)
+        blank = value == frame.untouched
+        canvas.surface.fill(colours.raised if blank else paints.colours[level], cell)
+        ink = colours.muted if blank else paints.ink(level)
         text = figure(value, 2 if abs(value) < 99.995 else 1 if abs(value) < 999.95 else 0)
         at = (cell.right - canvas.px(3), cell.centery)
-        canvas.text(text, at, "midright", size=size, face="mono", colour=paints.ink(level), width=width)
+        canvas.text(text, at, "midright", size=size, face="mono", colour=ink, width=width)
         if pair == frame.pair:
             canvas.box(cell.inflate(2, 2), colours.accent, 4, outline=3)
         elif frame.echoes and frame.echoes.get(pair, 0) > 0.05:

@@ -55,13 +55,14 @@ class Learner(Algorithm):
         """What untried actions are worth, unless the settings say.
 
         Where nothing is left to chance, an agent that starts from 0 keeps to the first route that pays.
-        There it starts out optimistic instead, believing that every action leads to the largest reward.
+        There it starts out optimistic instead, believing that every action is worth a hair more than the
+        largest reward, so that an untried action beats even the best one known.
         """
         model = problem.model
         if not is_deterministic(model):
             return 0.0
         lasts = problem.endless or getattr(problem.world.rules, "terminal", "") == "repeat"
-        return float(model.reward.max(initial=0.0)) / (1 - model.gamma if lasts else 1)
+        return (1 + 1e-9) * float(model.reward.max(initial=0.0)) / (1 - model.gamma if lasts else 1)
 
     def prepare(self, problem: Problem, settings: Settings) -> Memory:
         model = problem.model

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from game.scenes.board_area import board_area
-from game.scenes.learn.moment import state_of
 from game.scenes.steering import steering_buttons, steering_keys
 from game.ui.controls import button, button_width, segmented, segmented_width
 from game.ui.frame import Ui
@@ -80,8 +79,6 @@ def _frame(ui: Ui, scene: "LearnScene") -> Frame:
     agent, followed = _agent(scene), not scene.brisk
     inspected = scene.selected if scene.tab == "state" else None
     explains = followed and inspected is None and bool(scene.learner.ahead)
-    echoes = moment.echoes.strengths if moment.echoes and followed else {}
-    by_strength = sorted(echoes.items(), key=lambda echo: echo[1])
     return Frame(
         world=problem.world,
         problem=problem,
@@ -94,9 +91,7 @@ def _frame(ui: Ui, scene: "LearnScene") -> Frame:
         pair=moment.pair if explains else None,
         lit={moment.read: ""} if explains and moment.read is not None else {},
         marked=() if reading.wrong is None else reading.wrong,
-        glow={
-            state_of(problem.model, pair): strength for pair, strength in by_strength if pair != moment.pair
-        },
+        pair_glow=moment.echoes.strengths if moment.echoes and followed else {},
         path=() if followed and scene.learner.ahead else [*moment.path, agent.state],
         agent=agent,
     )
@@ -108,6 +103,7 @@ def _draw_table(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         problem=scene.run.problem,
         q=scene.estimates.reading.q,
         scale=scene.view.scale or ColourScale.of_values([0]),
+        untouched=in_force(scene.run, "initial_q"),
         pair=moment.pair,
         state=moment.state,
         read=moment.read,

@@ -14,7 +14,7 @@ from solvers.run import Run
 _TRAIL = 40  # steps
 
 
-def state_of(model: Model, pair: int) -> int:
+def _state_of(model: Model, pair: int) -> int:
     return int(model.first_pair.searchsorted(np.uint32(pair), side="right")) - 1
 
 
@@ -34,7 +34,7 @@ class Moment(NamedTuple):
         ends = np.flatnonzero(steps["end"][:-1] != GOES_ON)
         path = steps["state"][ends[-1] + 1 if len(ends) else 0 :].tolist()
         pair, update = last_update(run) or (None, None)
-        state = None if pair is None else state_of(run.problem.model, pair)
+        state = None if pair is None else _state_of(run.problem.model, pair)
         taught = steps["next"][steps["pair"] == pair] if learner.ahead else []
         return cls(
             standing=int(run.memory.agent["state"][0]),

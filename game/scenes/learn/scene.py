@@ -78,9 +78,7 @@ class LearnScene(RunScene):
         self.at_the_wheel &= not self.playback.playing
         if self._selected_in is not run.problem:
             self._keep_selection(run.problem)
-        if self._followed != (run, run.tick) and not self.brisk:
-            self._followed = (run, run.tick)
-            self._follow_agent()
+        self._follow_agent()
         self.table.glide(elapsed)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
@@ -132,11 +130,16 @@ class LearnScene(RunScene):
         self._selected_in = problem
 
     def _follow_agent(self) -> None:
-        moment = self.moment
-        state = moment.standing if moment.step is None else int(moment.step["state"])
-        self.table.centre_on(state)
+        """After each step. In a brisk run the table goes to the start once, and can then be scrolled."""
+        run, moment = self.run, self.moment
+        subject = None if self.brisk else (run, run.tick)
+        if subject == self._followed:
+            return
+        self._followed = subject
+        acted_from = moment.standing if moment.step is None else moment.step["state"]
+        self.table.centre_on(int(run.problem.model.starts[0] if self.brisk else acted_from))
         if self.view.camera.zoomed and self.at_the_wheel:
-            self.view.follow(state)
+            self.view.follow(moment.standing)
 
     def _caption(self) -> str:
         run, step = self.run, self.moment.step
