@@ -27,7 +27,7 @@ def test_play_gathers_speed_and_gives_a_competent_car(app):
     assert app.scene.run.tick == 0 and app.scene.curve.latest.grade.value < -100
     app.press("space")
     app.wait(1, step=0.1)
-    assert 0 < app.scene.run.round < 10
+    assert 0 < app.scene.run.round < 12
     app.wait(6, step=0.1)
     grade = app.scene.curve.latest.grade
     assert grade.value > 1.5 * grade.optimum

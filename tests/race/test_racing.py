@@ -11,6 +11,7 @@ from solvers.problem import build
 from solvers.racing import choices, driven, place_of, racing_lines, recent_episodes
 from solvers.run import Run
 from solvers.track_maps import track_maps, velocities
+from solvers.worlds.generators import generate_track
 from solvers.worlds.racetrack import ACTIONS, WALL
 
 
@@ -31,7 +32,7 @@ def test_a_route_goes_where_the_model_went(rules):
 
 
 def test_optimal_lines_are_as_long_as_the_optimum_says():
-    problem = run_on(crash="stop").problem  # with restarts, a poor start is best left by crashing
+    problem = build(generate_track(30, 20).with_rules({"crash": "stop"}))
     lines = racing_lines(problem, problem.optimum.policy)
     assert all(line.finished for line in lines)
     assert [-line.moves for line in lines] == approx(problem.optimum.values[problem.model.starts])

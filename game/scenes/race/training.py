@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 FIRST_SPEED = 3  # episodes a second
 _LARGE_TRACK = 50_000  # states
-_SECONDS_A_GEAR = 0.45
+_GEARS = {False: (0.4, 10_000), True: (0.25, 100_000)}  # by whether it is large: seconds in each, and the top
 _FASTEST_SINGLE_CAR = 50  # steps a second
 _PLATEAU_FROM = 200_000  # episodes
 _GOOD_FLOOR = 0.1
@@ -75,14 +75,14 @@ class Training(Tab):
     def _speed_up(self, elapsed: float) -> None:
         """Left alone, a run begins slowly enough for its crashes to be seen, and then gathers speed."""
         playback = self.scene.playback
-        top = 100_000 if state_count(self.scene.run.problem.model) > _LARGE_TRACK else 10_000
+        seconds, top = _GEARS[state_count(self.scene.run.problem.model) > _LARGE_TRACK]
         if playback.speed != self._gear or playback.unit is not Unit.ROUND:
             self._gear = None
         elif self.scene.run.tick == 0:
             playback.speed = self._gear = FIRST_SPEED
         elif playback.moving and playback.speed < top:
             self._in_gear += elapsed
-            if self._in_gear >= _SECONDS_A_GEAR:
+            if self._in_gear >= seconds:
                 self._in_gear, self._gear = 0.0, SPEEDS[SPEEDS.index(playback.speed) + 1]
                 playback.set_speed(self._gear)
 
