@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from solvers.errors import InputError
+from solvers.formats.lines import tidy
 from solvers.worlds.graph import SUM_TOLERANCE, GraphWorld, Transition
 
 
@@ -126,7 +127,7 @@ def balance(world: GraphWorld, pairs: Collection[tuple[str, str]]) -> GraphWorld
 
 
 def _checked(name: str, taken: Collection[str], what: str) -> str:
-    name = " ".join(name.split())
+    name = tidy(name)
     if not name:
         raise InputError("A name cannot be empty.")
     if name in taken:

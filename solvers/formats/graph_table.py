@@ -6,9 +6,10 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from solvers.errors import InputError
-from solvers.formats.lines import Body, Line
+from solvers.formats.lines import Body, Line, tidy
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
 
@@ -114,20 +115,25 @@ def _rows(lines: Iterator[Line], separator: str, headings: list[str]) -> Iterato
 
 
 def _name(field: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(field.split()))
+    name = tidy(field)
     return name.removeprefix("'") if _FORMULA.match(name) else name
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
 
 
 def _one_spelling(world: GraphWorld) -> GraphWorld:
     """Take `Tired` and `tired` for one name, unless the probabilities add up only when they are two."""
-    states = {name.casefold(): name for name in reversed(world.states)}
-    actions = {each.action.casefold(): each.action for each in reversed(world.transitions)}
+    states = {_plain(name): name for name in reversed(world.states)}
+    actions = {_plain(each.action): each.action for each in reversed(world.transitions)}
     merged = tuple(
-        Transition(states[state.casefold()], actions[action.casefold()], states[to.casefold()], *numbers)
+        Transition(states[_plain(state)], actions[_plain(action)], states[_plain(to)], *numbers)
         for state, action, to, *numbers in world.transitions
     )
     if merged == world.transitions:
         return world
-    notes = ("Names that differ only in letter case were read as one.",)
+    notes = ("Names that differ only in letter case, width or a final full stop were read as one.",)
     one = replace(world, states=states_named_in(merged), transitions=merged, notes=notes)
     return world if one.bad_sums() and not world.bad_sums() else one

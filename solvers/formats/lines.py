@@ -2,12 +2,15 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from solvers.errors import InputError
 
 _MEANINGFUL = re.compile(r"^(?=[^\n]*?[^\s,;\"])[^\n]+", re.MULTILINE)
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b]")
 _NOT_EMPTY = re.compile(r"[^\n]+")
 
 
@@ -55,13 +58,12 @@ def parse_number(text: str, what: str) -> float:
 
 def parse_probability(text: str) -> float:
     """As 0.25, 0,25, 25% or 1/4."""
-    number, what = text.strip().removesuffix("%"), "A probability"
-    above, slash, below = number.partition("/")
-    divisor = parse_number(below, what) if slash else 100 if "%" in text else 1
-    chance = parse_number(above, what) / divisor if divisor else math.inf
-    if not 0 <= chance <= 1:
-        raise InputError(f"{what} is from 0 to 1, not {quoted(text)}.")
-    return chance
+    above, slash, below = text.strip().removesuffix("%").partition("/")
+    with suppress(InputError, ZeroDivisionError):
+        chance = parse_number(above, "") / (parse_number(below, "") if slash else 100 if "%" in text else 1)
+        if 0 <= chance <= 1:
+            return chance
+    raise InputError(f"A probability is a number from 0 to 1, not {quoted(text)}.")
 
 
 def lines_of(text: str, first: int = 1, keep_spaces: bool = False) -> Iterator[Line]:
@@ -71,6 +73,11 @@ def lines_of(text: str, first: int = 1, keep_spaces: bool = False) -> Iterator[L
         number += text.count("\n", position, match.start())
         position = match.start()
         yield Line(number, match.group())
+
+
+def tidy(name: str) -> str:
+    """A name or title on one line, with no colour codes or control characters, and its accents composed."""
+    return unicodedata.normalize("NFC", " ".join(_CONTROL.sub("", name).split()))
 
 
 def quoted(text: str) -> str:

@@ -1,6 +1,7 @@
 """Grids with no header, whose cells are separated by commas, semicolons, tabs, spaces or nothing."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 
 from solvers.errors import MAX_SIDE, check_size
@@ -15,7 +16,7 @@ def standard_spelling(written: str) -> str:
     """`1.0`, ` 1`, `"1"` and `1,0` are all 1."""
     if written == " ":
         return written
-    symbol = written.strip().strip('"').strip().replace("−", "-")
+    symbol = unicodedata.normalize("NFKC", written).strip().strip('"').strip().replace("−", "-")
     if len(symbol) > 1 and _NUMBER.fullmatch(symbol):
         number = float(symbol.replace(",", "."))
         return str(int(number)) if number.is_integer() else symbol
@@ -38,16 +39,23 @@ def split_cells(text: str, known: Collection[str]) -> Sequence[str]:
 
 def is_row(head: Sequence[Line], known: Collection[str]) -> bool:
     """Whether the first line is a row of the map, perhaps a faulty one, and not a title."""
-    cells = [standard_spelling(cell) for cell in split_cells(head[0].text, known)[:MAX_SIDE] if cell]
-    numeric = any(_NUMBER.fullmatch(symbol) for symbol in known)
-    fitting = sum(
-        cell in known or cell.swapcase() in known or bool(numeric and _NUMBER.fullmatch(cell))
-        for cell in cells
+    cells, *below = (
+        [standard_spelling(cell) for cell in split_cells(line.text, known)[:MAX_SIDE] if cell]
+        for line in head[:2]
     )
-    if 2 * fitting > len(cells):
+    if _mostly_fits(cells, known):
         return True
-    as_wide_as_next = len(head) > 1 and len(cells) == len(split_cells(head[1].text, known))
-    return as_wide_as_next and all(len(cell) <= 2 for cell in cells) and any(cell in known for cell in cells)
+    # A row with many mistakes is still as wide as the good row under it.
+    like_next = any(len(cells) == len(row) and _mostly_fits(row, known) for row in below)
+    return like_next and all(len(cell) <= 2 for cell in cells) and any(cell in known for cell in cells)
+
+
+def _mostly_fits(cells: Sequence[str], known: Collection[str]) -> bool:
+    numeric = any(_NUMBER.fullmatch(symbol) for symbol in known)
+    fits = (
+        cell in known or cell.swapcase() in known or (numeric and _NUMBER.fullmatch(cell)) for cell in cells
+    )
+    return 2 * sum(map(bool, fits)) > len(cells)
 
 
 def read_loose(body: Body, known: Collection[str]) -> SymbolGrid:

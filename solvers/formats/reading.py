@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 from solvers.errors import MAX_FILE_BYTES, InputError
 from solvers.formats import berkeley, digits, graph_table, lake, loose, movingai, npy, numbered_graph, tracks
 from solvers.formats.legend import Legend, world_from_symbols
-from solvers.formats.lines import Body, Line, lines_of, quoted
+from solvers.formats.lines import Body, Line, lines_of, quoted, tidy
 from solvers.formats.native import read_native
 from solvers.worlds import TrackWorld, World
 
@@ -67,7 +67,7 @@ def read_stream(file: BinaryIO, name: str, legend: Legend | None = None) -> Worl
         return read_native(text)
     head = list(islice(lines_of(text), _TITLE_LINES + _HEADER_LINES))
     reader, skipped = _choose(head, (_legend_reader(legend),) if legend else READERS)
-    title = " ".join(head[0].text.strip(',;"#\t ').split())[:80] if skipped else ""
+    title = tidy(head[0].text[:1000].strip(',;"#`\t '))[:80] if skipped else ""
     try:
         world = reader.read(Body(text, head[skipped].number))
     except graph_table.UnbalancedGraph as error:

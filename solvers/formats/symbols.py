@@ -49,7 +49,8 @@ class SymbolGrid(NamedTuple):
 
 
 def _unknown(symbol: str, known: Collection[str]) -> str:
-    return f"unknown symbol {quoted(symbol)}; this map is written with {' '.join(map(repr, known))}."
+    found = f"unknown symbol {quoted(symbol)}" if symbol else "a cell is empty"
+    return f"{found}; this map is written with {' '.join(map(repr, known))}."
 
 
 class _Numbering(dict[str, int]):

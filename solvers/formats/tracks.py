@@ -16,9 +16,15 @@ _DIM_LEGEND = {"x": "wall", ".": "road", "s": "start", "g": "finish"}
 _SPACED_LEGEND = {"X": "wall", " ": "road", "S": "start", "G": "finish"}
 _KEYED_LEGEND = {"@": "wall", " ": "road", "s": "start", "f": "finish"}
 
-_SIZE = re.compile(r"\s*(dim\s*:)?\s*(\d{1,18})(?:\s*[,;]\s*|\s+)(\d{1,18})[\s,;]*", re.IGNORECASE)
-_COUNT = re.compile(r"\s*(\d{1,18})[\s,;]*")
+_WHOLE = r'\s*"?(\d{1,18})(?:\.0*)?"?\s*'
+_SIZE = re.compile(rf"\s*(dim\s*:)?{_WHOLE}[,;\s]{_WHOLE}[\s,;\"]*", re.IGNORECASE)
+_COUNT = re.compile(rf"{_WHOLE}[\s,;]*")
 _SETTING = re.compile(r"\s*(#.*|[a-z]\w*\s+[-+.,\de]+\s*)", re.IGNORECASE)
+
+
+def _short(line: Line) -> str:
+    """A header line with single spaces, which the patterns match in no time whatever the line's length."""
+    return " ".join(line.text[:2000].split())
 
 
 def _has_no_digits(row: Line) -> bool:
@@ -27,7 +33,7 @@ def _has_no_digits(row: Line) -> bool:
 
 
 def recognises_sized(head: Sequence[Line]) -> bool:
-    size = _SIZE.fullmatch(head[0].text)
+    size = _SIZE.fullmatch(_short(head[0]))
     if size is None:
         return False
     return bool(size[1]) or (_has_no_digits(head[1]) if len(head) > 1 else int(size[2]) > 3)
@@ -37,21 +43,23 @@ def read_sized_track(body: Body) -> World:
     """`# . S F` under `rows,cols`, or `x . s g` under `dim: rows cols`."""
     lines = body.lines()
     header = next(lines)
-    dim, rows, columns = _SIZE.findall(header.text)[0]
+    dim, rows, columns = _SIZE.findall(_short(header))[0]
     legend = _DIM_LEGEND if dim else HASH_LEGEND
     symbols = read_sized(header, lines, int(rows), int(columns), legend, lambda row: row.strip(',;"\t '))
     return track_from_symbols(symbols, legend)
 
 
 def recognises_spaced(head: Sequence[Line]) -> bool:
-    return len(head) > 2 and all(_COUNT.fullmatch(line.text) for line in head[:2]) and _has_no_digits(head[2])
+    return (
+        len(head) > 2 and all(_COUNT.fullmatch(_short(line)) for line in head[:2]) and _has_no_digits(head[2])
+    )
 
 
 def read_spaced_track(body: Body) -> World:
     """`X`, space, `S` and `G` under a columns line and a rows line."""
     counts = body.lines()
     first, header = next(counts), next(counts)
-    columns, rows = (int(_COUNT.findall(line.text)[0]) for line in (first, header))
+    columns, rows = (int(_COUNT.findall(_short(line))[0]) for line in (first, header))
     # A line of spaces as wide as the track is a row of open road.
     lines = (
         line
@@ -65,7 +73,7 @@ def read_spaced_track(body: Body) -> World:
 
 
 def recognises_keyed(head: Sequence[Line]) -> bool:
-    rest = head[len(list(takewhile(lambda line: _SETTING.fullmatch(line.text), head))) :]
+    rest = head[len(list(takewhile(lambda line: _SETTING.fullmatch(_short(line)), head))) :]
     return len(rest) > 1 and rest[0].text.strip() == "---" and "@" in rest[1].text
 
 

@@ -1,0 +1,142 @@
+import errno
+import os
+
+import pygame
+import pytest
+
+from solvers.catalogue import load_world
+from solvers.worlds import TrackWorld
+
+
+@pytest.fixture
+def user(drive):
+    """Has painted one wall on a built-in world."""
+    user = drive("pacman-4x4", "edit")
+    user.click(user.scene.view.cell_centre((0, 2)))
+    user.wait(0.4, step=0.2)
+    return user
+
+
+def relaunched(drive):
+    user = drive()
+    user.app.documents.launched()
+    user.settle()
+    return user
+
+
+def asked(user):
+    return [dialog.title for dialog in user.app.dialogs]
+
+
+def test_unsaved_work_comes_back_after_each_kill(user, drive):
+    for _ in range(2):
+        again = relaunched(drive)
+        again.click("Restore")
+        assert again.app.session.world == user.app.session.world
+        assert again.app.documents.unsaved
+
+
+def test_recovered_work_can_wait_in_the_gallery(user, drive):
+    again = relaunched(drive)
+    again.click("Keep in my maps")
+    (kept,) = again.app.documents.gallery_files()
+    assert load_world(kept).cells[0, 2] == 3
+    assert not asked(relaunched(drive))
+
+
+def test_quitting_asks_and_discarding_leaves_nothing_behind(user, drive):
+    user.post(pygame.QUIT)
+    user.click("Cancel")
+    assert user.app.running
+    user.press("ctrl+q")
+    user.click("Discard")
+    assert not user.app.running
+    assert not asked(relaunched(drive))
+
+
+def test_saving_a_built_in_world_makes_a_map_of_the_users(user, drive, scratch_home):
+    user.press("ctrl+s", "return")
+    (path,) = user.app.documents.gallery_files()
+    assert path.parent == scratch_home / "maps"
+    user.click(user.scene.view.cell_centre((0, 3)))
+    user.press("ctrl+s")
+    assert load_world(path) == user.app.session.world
+    assert not user.app.documents.unsaved
+    assert not asked(relaunched(drive))
+
+
+def test_opening_another_world_saves_first_if_asked_to(user, tmp_path):
+    edited = user.app.session.world
+    (tmp_path / "other.csv").write_text("0,1\n")
+    user.drop(tmp_path / "other.csv")
+    user.press("return")
+    user.answer(tmp_path / "mine")
+    assert load_world(tmp_path / "mine.toml") == edited
+    assert user.app.session.world.title == "other"
+    assert [path.name for path in user.app.documents.gallery_files()] == ["other.csv", "mine.toml"]
+
+
+def test_a_failed_save_keeps_the_work_and_the_window(user, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    user.press("ctrl+q", "return", "return")
+    assert "No space left" in user.app.dialogs[-1].text
+    assert user.app.running and user.app.documents.unsaved
+
+
+def test_a_plain_format_says_first_what_it_loses(user, tmp_path):
+    user.press("ctrl+shift+s")
+    user.answer(tmp_path / "plain.csv")
+    assert "γ = 0.85" in user.app.dialogs[-1].text
+    assert not (tmp_path / "plain.csv").exists()
+    user.click("Save anyway")
+    assert (tmp_path / "plain.csv").read_text().startswith("0,0,3,0\n")
+
+
+def test_rules_count_as_work_only_in_the_editor(drive):
+    user = drive("pacman-4x4", "edit")
+    user.press("0")
+    user.app.session.edit(user.app.session.world.with_rules({"slip": 0.5}))
+    user.app.documents.open("cliff", "edit")
+    user.settle()
+    assert not asked(user)
+    user.click("Rules")
+    user.click("Slip")
+    user.press("ctrl+q")
+    assert asked(user) == ["Save your changes?"]
+
+
+def test_a_quiet_change_of_world_sets_the_work_aside(user):
+    user.app.documents.begin(load_world("cliff"), "edit", quietly=True)
+    assert not asked(user)
+    assert load_world(user.app.documents.gallery_files()[0]).cells[0, 2] == 3
+
+
+def test_an_ambiguous_grid_is_previewed(drive, tmp_path):
+    (tmp_path / "bend.csv").write_text("1,1,1,1,1\n1,0,0,0,2\n1,0,1,1,1\n1,3,1,1,1\n")
+    user = drive("pacman-4x4", "edit")
+    user.drop(tmp_path / "bend.csv")
+    user.click("Digit 2")
+    user.click("finish")
+    user.click("Open")
+    world = user.app.session.world
+    assert isinstance(world, TrackWorld)
+    assert world.cells[1:, 1:].tolist() == [[0, 0, 0, 2], [0, -1, -1, -1], [1, -1, -1, -1]]
+
+
+def test_a_table_with_a_bad_sum_opens_to_be_mended(drive, tmp_path):
+    (tmp_path / "graph.csv").write_text("state,action,next,probability,reward\na,go,b,0.7,1\n")
+    user = drive()
+    user.drop(tmp_path / "graph.csv")
+    user.click("Fix")
+    assert user.app.session.world.transitions[0].probability == 1
+
+
+def test_a_bad_file_changes_nothing(user, tmp_path):
+    edited = user.app.session.world
+    (tmp_path / "bad.csv").write_text("0,1\n0,9\n")
+    user.drop(tmp_path / "bad.csv")
+    assert "bad.csv: line 2" in user.app.dialogs[-1].text
+    assert user.app.session.world is edited
