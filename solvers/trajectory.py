@@ -96,7 +96,7 @@ class Trajectory:
         return Score(float(values[self.state(0)]), decisions, luck, weights[:time], ahead)
 
     def _reward_here(self, time: int) -> float | None:
-        """Where the reward is for the cell one is in, it counts on arrival, unless the move will decide it."""
+        """A reward for the cell one is in counts on arrival, unless the move will decide it."""
         model, pairs = self.model, pairs_of(self.model, self.state(time))
         if not model.pays_at_end or self.over(time):
             return None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from game.scenes.play.cards import CROWD_SIZES
-from game.scenes.play.choice import OPTIMAL, PLANNER, TITLES, Choice
+from game.scenes.play.choice import OPTIMAL, PLANNER, RANDOM, UNIFORM, Choice
 from game.scenes.play.reels import Game
 from game.scenes.play.words import MODES
 from solvers.errors import InputError
@@ -50,7 +50,9 @@ def restore(scene: "PlayScene", state: Mapping[str, Any]) -> None:
     problem, table = scene.session.problem, Table(dict(state), "Play's view")
     assert problem is not None
     mode = _one_of(table.get("mode", str, next(iter(MODES))), MODES, "mode")
-    policy = _one_of(table.get("policy", str, OPTIMAL), [*TITLES, *saved_policies(problem)], "policy")
+    policy = _one_of(
+        table.get("policy", str, OPTIMAL), [OPTIMAL, RANDOM, UNIFORM, *saved_policies(problem)], "policy"
+    )
     seed, policy_seed = (Settings(seed=table.get(key, int, 0)).seed for key in ("seed", "policy_seed"))
     arrows = dict(_arrow(problem, entry) for entry in table.get("arrows", list, []))
     start = table.optional("start", str if table.holds("start", str) else list)
