@@ -1,0 +1,144 @@
+import numpy as np
+import pytest
+
+from game.lessons.files import builtin_lessons, own_folder, read_lesson
+from solvers.errors import InputError
+
+# By lesson and step. They come from the textbooks or from plain arithmetic, never from the lessons.
+KNOWN_ANSWERS = {
+    (1, 4): 0.1,
+    (1, 7): 2.42836,
+    (1, 8): f"{4**13:,}",
+    (2, 3): -22,
+    (2, 9): 10 / (1 - 0.9**5),
+    (3, 2): 0.8 * 0.9,
+    (3, 3): 0.9 * (0.8 + 0.1 * 0.72),
+    (3, 9): "right",
+    (4, 3): "a0",
+    (4, 4): "a2",
+    (4, 8): -13,
+}
+
+
+def lesson_file(folder, text):
+    path = folder / "mine.lesson"
+    path.write_text(f"format = 1\n{text}", encoding="utf-8")
+    return path
+
+
+def test_the_gallery_offers_five_lessons(drive):
+    titles = [read_lesson(path).title for path in builtin_lessons()]
+    assert len(titles) == 5
+    assert set(titles) <= set(drive().names())
+
+
+@pytest.mark.parametrize("number", range(1, 6))
+def test_page_down_plays_a_lesson_to_its_end(drive, number):
+    driver, lesson = drive(), read_lesson(builtin_lessons()[number - 1])
+    driver.click(lesson.title)
+    for index, step in enumerate(lesson.steps):
+        player = driver.app.lesson
+        assert (player.index, driver.app.scene_name, player.answer) == (index, step.scene, None)
+        if step.question:
+            driver.press("page down")
+            assert player.index == index
+            found = player.answer.words or player.answer.number
+            assert found not in (None, "?")
+            if (known := KNOWN_ANSWERS.get((number, index + 1))) is not None:
+                assert found == (known if isinstance(known, str) else pytest.approx(known, abs=1e-4))
+        driver.wait(0.2)
+        assert not driver.app.dialogs
+        driver.press("page down")
+    driver.press("page up")
+    assert driver.app.lesson.index == len(lesson.steps) - 2
+
+
+def test_an_answer_follows_what_the_lecturer_changed(drive):
+    driver = drive()
+    driver.drop(builtin_lessons()[2])
+    driver.press("page down")
+    assert "Discount γ" not in driver.names()  # the panel would give the answer away
+    driver.scene.change_rule("gamma", 0.5)
+    driver.settle()
+    driver.press("page down")
+    assert driver.app.lesson.answer.number == pytest.approx(0.8 * 0.5)
+    assert "Discount γ" in driver.names()
+
+
+def add_moment(driver, caption):
+    driver.press("ctrl+l")
+    driver.answer(caption)
+    if driver.app.dialogs:
+        driver.answer("shared")
+    assert not driver.app.dialogs
+    return own_folder() / "shared.lesson"
+
+
+def test_a_moment_reopens_exactly_with_its_edits_and_moves(drive):
+    driver = drive("cliff", "learn")
+    scene = driver.scene
+    scene.change_settings(seed=5)
+    scene.playback.go_to(300)
+    driver.settle()
+    driver.click("Explore ε", 0.9)
+    scene.timeline.steer(1)
+    scene.playback.go_to(500)
+    driver.settle()
+    scene.change_rule("slip", 0.3)
+    driver.settle()
+    scene.playback.go_to(900)
+    driver.settle()
+    path = add_moment(driver, 'Trượt "ngã" = 滑')
+
+    other = drive()
+    other.drop(path)
+    assert other.app.lesson.step.caption == 'Trượt "ngã" = 滑'
+    assert (other.scene.run.tick, other.scene.world) == (900, scene.world)
+    assert np.array_equal(other.scene.run.action_values(), scene.run.action_values())
+
+
+@pytest.mark.parametrize("name", ["edit", "play", "plan", "learn", "race", "compare"])
+def test_every_scene_can_be_added_and_reopened(drive, name):
+    driver = drive("track-small" if name == "race" else "pacman-4x4", name)
+    if playback := driver.scene.playback:
+        playback.go_to(3)
+        driver.settle()
+    add_moment(driver, "First")
+    path = add_moment(driver, "Second")
+    assert [step.caption for step in read_lesson(path).steps] == ["First", "Second"]
+    other = drive()
+    other.drop(path)
+    assert not other.app.dialogs
+    assert other.scene.view_state() == driver.scene.view_state()
+    assert not playback or other.scene.playback.tick == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "at least one"),
+        ("[[step]]\nscene = 'plan'", "needs a world"),
+        ("[[step]]\nworld = 'cliff'\n[[step]]\ncaptoin = 'x'", "step 2: Unknown key 'captoin'"),
+        ("[[step]]\nworld = 'cliff'\nat = 'soon'", "3 sweeps"),
+        ("[[step]]\nworld = 'cliff'\nsettings = { epsilon = 7 }", "epsilon"),
+        ("[[step]]\nworld = 'cliff'\nquestion = { text = 'Why?', ask = 'why' }", "ask is one of"),
+    ],
+)
+def test_a_faulty_lesson_is_refused_with_the_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_lesson(lesson_file(tmp_path, text))
+
+
+def test_a_newer_lesson_is_refused_as_such(tmp_path):
+    (path := tmp_path / "new.lesson").write_text("format = 2")
+    with pytest.raises(InputError, match="newer version"):
+        read_lesson(path)
+
+
+def test_a_step_that_cannot_be_shown_does_not_end_the_lesson(drive, tmp_path):
+    driver = drive()
+    steps = "[[step]]\nworld = 'cliff'\nalgorithm = 'magic'\n[[step]]\nat = '2 sweeps'"
+    driver.drop(lesson_file(tmp_path, steps))
+    assert "magic" in driver.app.dialogs[-1].text
+    driver.press("return", "page down")
+    assert driver.scene.run.round == 2
