@@ -112,6 +112,7 @@ def _until_shown(app: "App") -> Script:
 def _make_change(app: "App", scene: RunScene, change: Change) -> Script:
     scene.playback.go_to(change.tick)
     yield from arrive(scene)
+    app.input.gesture += 1  # each change was a gesture of its own, and must not replace the last
     if change.move is not None:
         scene.timeline.steer(change.move)
     elif change.world:
