@@ -53,7 +53,7 @@ class BoardPainter(Painter):
             detail.draw_partings()
             canvas.surface.blit(self._scenery_for(staging), window.area)
             # Where there are numbers, the trail runs above and beside them.
-            self._draw_path(canvas, -self.span * (0.3 + 0.24j) * (detail.numbered and not heat.split))
+            self._draw_path(canvas, -self.span * (0.4 + 0.28j) * (detail.numbered and not heat.split))
             if window.tiled:
                 detail.draw(pictured(self.world, window, staging.gone, staging.ghosts_roam))
         with canvas.clipped(rect.inflate(canvas.px(8), canvas.px(8)) if not self.camera.zoomed else rect):

@@ -43,11 +43,11 @@ class Camera:
 
     def zoom(self, at: Point, factor: float) -> None:
         """Magnify, keeping what is under the pixel `at` in place."""
-        held = self.to_world(at)
+        before, centre = self.size, self._gaze.centre
         self._gaze.magnification *= factor
         self._settle()
-        now = self.to_pixel(held)
-        self.pan((at[0] - now[0], at[1] - now[1]))
+        self._gaze.centre, growth = centre, self.size / before - 1
+        self.pan(((self.rect.centerx - at[0]) * growth, (self.rect.centery - at[1]) * growth))
 
     def pan(self, by: Point) -> None:
         """Drag the world by some pixels."""

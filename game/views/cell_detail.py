@@ -41,9 +41,9 @@ class CellDetail:
         self.numbered = self._numerals is not None
 
     def draw_partings(self) -> None:
-        """Part the Q triangles of every cell that has actions."""
-        if self._heat.split and not self._on_track:
-            image = tiles.diagonals(self._size, self._canvas.colours)
+        """Part each cell's Q triangles, or on a track each block of nine squares from the next."""
+        if self._heat.split:
+            image = (tiles.floor if self._on_track else tiles.diagonals)(self._size, self._canvas.colours)
             self._canvas.surface.fblits([(image, at) for at in self._window.corners(self._acting())])
 
     def draw(self, pictured: Flags) -> None:
@@ -69,7 +69,7 @@ class CellDetail:
                 (~self._acting(), self._end_numerals(whole)),
             ):
                 self._write(numerals, whole & cells & ~lowered, values, levels, (0.5, 0.5))
-                self._write(numerals, whole & cells & lowered, values, levels, (0.5, 0.74))
+                self._write(numerals, whole & cells & lowered, values, levels, (0.5, 0.72))
         if self._action_numerals is not None:
             across, down = (1 / 3, 1 / 3) if self._on_track else (0.265, 0.35)
             for action, (dy, dx) in enumerate(self._moves):

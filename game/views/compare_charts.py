@@ -84,6 +84,8 @@ def study_chart(study: Study, measure: str, palette: Palette) -> Chart:
 def study_caption(study: Study, measure: str) -> str:
     lanes = range(len(study.lanes))
     done = min(map(study.seeds_done, lanes))
+    if not done:
+        return "No seed has finished for every learner."
     seeds = f"{done:,} seeds" if done == study.seeds else f"{done:,} of {study.seeds:,} seeds"
     left_out = [study.seeds_done(lane) - int(study.band(lane, measure).counted[-1]) for lane in lanes]
     aside = f" Values that are not finite are left out: at the end, {' and '.join(map(str, left_out))}."

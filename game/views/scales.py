@@ -36,6 +36,7 @@ _STOPS: dict[tuple[Kind, bool], tuple[Colour, ...]] = {
 _SAMPLE = 2048  # values enough to find where the bulk lies
 _MOST_STRETCH = 10  # how far the bulk's share of the colours may exceed its share of the range
 _DECADES = 8
+_NEGLIGIBLE = 1e-100  # between knots much closer than this, the slope would overflow
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class ColourScale:
     def of_amounts(cls, amounts: ArrayLike, *, log: bool = False) -> "ColourScale":
         """From nothing to the most, for visits, changes and errors."""
         finite = _finite(amounts)
-        most = float(finite.max(initial=0)) or 1.0
+        most = float(finite.max(initial=0))
+        most = most if most >= _NEGLIGIBLE else 1.0
         if log:
             least = float(finite[finite > 0].min(initial=most))
             decades = min(max(math.ceil(math.log10(most) - math.log10(least)), 1), _DECADES)
@@ -91,14 +93,14 @@ def _finite(values: ArrayLike) -> Floats:
 
 def _half_scale(sizes: Floats, largest: float, rival: float) -> list[tuple[float, float]]:
     """Knots above zero, each with its share of the colours."""
-    if largest <= 0:
+    if largest < _NEGLIGIBLE:
         return []
     ordered = np.sort(sizes) if len(sizes) else np.array([largest])
     bulk = ordered[[int(0.1 * (len(ordered) - 1)), int(0.8 * (len(ordered) - 1))]]
-    knots = np.array([*bulk, largest])
+    knots = np.array([*bulk, largest]).clip(_NEGLIGIBLE)
     linear = np.diff(knots, prepend=0) / largest
     shares = np.minimum(0.35 * linear + 0.65 * np.array([0.12, 0.68, 0.2]), _MOST_STRETCH * linear)
-    reach = min(1.0, _MOST_STRETCH * largest / rival) if rival > 0 else 1.0
+    reach = min(1.0, math.sqrt(2 * largest / rival)) if rival > 0 else 1.0
     return list(
         dict(zip(knots.tolist(), (reach * shares.cumsum() / shares.sum()).tolist(), strict=True)).items()
     )

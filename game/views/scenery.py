@@ -120,7 +120,7 @@ def _furnish(canvas: Canvas, world: GridWorld, staging: Staging) -> None:
     if window.tiled and any(world.wind):
         wind = np.broadcast_to(np.array(world.wind)[window.left : window.left + window.columns], cells.shape)
         blown = (wind != 0) & (cells != grid.WALL)
-        window.stamp(canvas.surface, blown, wind, lambda push: tiles.gusts(size, push, canvas.colours))
+        window.stamp(canvas.surface, blown, wind, lambda push: tiles.gusts(size, push))
 
     shown = pictured(world, window, staging.gone, staging.ghosts_roam)
     few = np.count_nonzero(shown) <= _LANDMARKS

@@ -7,7 +7,7 @@ import pygame
 from pygame import Surface
 
 from game.ui.theme import Colour, Palette, mix
-from game.views.art import WHITE
+from game.views.art import SKY, WHITE
 from game.views.pen import Pen, layered
 from game.views.scales import DARK_INK, is_dark
 from game.views.sprite_cache import sprite
@@ -16,6 +16,9 @@ from solvers.worlds.grid import MOVES
 from solvers.worlds.racetrack import ACCELERATIONS
 
 ARROW_WEIGHTS = 3  # an arrow code holds two bits an action: 0 for no arrow, up to this for a certain one
+
+_HEADS = {"edge": (0.955, 0.105, 0.085), "spoke": (0.87, 0.2, 0.13), "dial": (0.93, 0.2, 0.075)}
+"""How far out an arrowhead's tip is, its length and half its width."""
 
 _CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 _BESIDE, _ABOVE, _DIAGONAL = 1, 2, 4
@@ -142,13 +145,15 @@ def diagonals(size: int, palette: Palette) -> Surface:
 
 
 @sprite
-def gusts(size: int, wind: int, palette: Palette) -> Surface:
+def gusts(size: int, wind: int) -> Surface:
     """A chevron for each cell that the wind blows, in the corner of a cell."""
-    pen = Pen(size, palette.text)
+    pen = Pen(size)
     tip = -0.035 if wind > 0 else 0.035
     for index in range(min(abs(wind), 3)):
-        y = 0.86 - 0.09 * index
-        pen.stroke([(0.75, y - tip), (0.83, y + tip), (0.91, y - tip)], (*palette.text, 190), 0.032)
+        y = 0.87 - 0.1 * index
+        chevron = [(0.75, y - tip), (0.83, y + tip), (0.91, y - tip)]
+        pen.stroke(chevron, DARK_INK, 0.062)
+        pen.stroke(chevron, SKY, 0.034)
     return pen.finish()
 
 
@@ -158,7 +163,9 @@ def arrows(size: int, code: int, on_track: bool, at_edge: bool, ink: Colour) -> 
     image = Surface((size, size), pygame.SRCALPHA)
     moves = ACCELERATIONS if on_track else MOVES
     weights = [code >> 2 * action & ARROW_WEIGHTS for action in range(len(moves))]
-    style = "edge" if at_edge else "alone" if np.count_nonzero(weights) == 1 else "spoke"
+    style = (
+        "edge" if at_edge else "alone" if np.count_nonzero(weights) == 1 else "dial" if on_track else "spoke"
+    )
     for move, weight in zip(moves, weights, strict=True):
         if weight:
             image.blit(_arrow(size, move, weight, style, ink), (0, 0))
@@ -169,13 +176,13 @@ def arrows(size: int, code: int, on_track: bool, at_edge: bool, ink: Colour) -> 
 def _arrow(size: int, move: tuple[int, int], weight: int, style: str, ink: Colour) -> Surface:
     pen = Pen(size, ink, turn=math.atan2(*move))
     scale = (0.55, 0.78, 1.0)[weight - 1]
-    paint = (*ink, 235 if style != "spoke" else 170)
+    paint = (*ink, 170 if style == "spoke" else 235)
     if move == (0, 0):
-        pen.disc((0.5, 0.76 if style == "edge" else 0.5), (0.05 if style == "edge" else 0.11) * scale, paint)
+        pen.disc((0.5, 0.76 if style == "edge" else 0.5), (0.05 if style == "edge" else 0.08) * scale, paint)
     elif style == "alone":
         pen.polygon([(0.76, 0.5), (0.29, 0.27), (0.39, 0.5), (0.29, 0.73)], paint)
     else:
-        tip, length, half = (0.955, 0.105, 0.085) if style == "edge" else (0.87, 0.2, 0.13)
+        tip, length, half = _HEADS[style]
         base = tip - length * scale
         pen.polygon([(tip, 0.5), (base, 0.5 - half * scale), (base, 0.5 + half * scale)], paint)
     return pen.finish()

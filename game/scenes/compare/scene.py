@@ -238,11 +238,7 @@ class CompareScene(Scene):
             for entrant, timeline in zip(entrants, contest.timelines, strict=True)
         ]
         self.view = self.panes[0].view
-        self.scale = ColourScale.of_values(
-            np.concatenate(
-                [each.optimum.values for each in dict.fromkeys(lane.problem for lane in contest.lanes)]
-            )
-        )
+        self.scale = _common_scale(contest, self.all_learn)
         playing = self.playback is None or self.playback.playing
         self.playback = (
             Playback(contest, before.unit, before.speed, playing)
@@ -260,6 +256,13 @@ class CompareScene(Scene):
             running = tuple(each.changed(gamma=None) for each in self.entrants)
         self.set_entrants(running)
         raise error
+
+
+def _common_scale(contest: Contest, exploring: bool) -> ColourScale:
+    """Fitted to where the runs are heading, with more room below for those that pay for exploring."""
+    problems = dict.fromkeys(lane.problem for lane in contest.lanes)
+    values = np.concatenate([each.optimum.values for each in problems])
+    return ColourScale.of_values(np.minimum(values, 1.5 * values) if exploring else values)
 
 
 def _first_playback(contest: Contest, playing: bool) -> Playback:

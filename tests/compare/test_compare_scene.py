@@ -1,0 +1,140 @@
+import csv
+import json
+
+import pygame
+import pytest
+
+from game.cli import main
+from solvers.errors import InputError
+from solvers.lineups import RACES
+
+
+def ticks(app):
+    return [pane.timeline.tick for pane in app.scene.panes]
+
+
+@pytest.mark.parametrize("name", RACES)
+def test_each_ready_made_race_runs_level(drive, name):
+    app = drive("pacman-4x4", "compare")
+    app.click("Ready-made races")
+    app.click(RACES[name].title)
+    app.wait(0.5)
+    app.press("space")
+    assert app.scene.race == name
+    assert len(ticks(app)) == len(RACES[name].entrants) and len(set(ticks(app))) == 1 and ticks(app)[0] > 0
+
+
+def test_one_transport_steps_and_rewinds_every_pane(drive):
+    app = drive("pacman-4x4", "compare")
+    app.press("r", ".", ".", ".", ",")
+    assert ticks(app) == [30, 30]
+    app.press("u", ",", "l")
+    assert ticks(app) == [29, 29]
+    app.press("end")
+    assert all(pane.timeline.done for pane in app.scene.panes)
+    app.press("home")
+    assert ticks(app) == [0, 0]
+
+
+@pytest.mark.parametrize("world", ["exam-week", "track-small"])
+def test_panes_are_added_changed_and_removed(drive, world):
+    app = drive(world, "compare", size=(1024, 640))
+    app.press("a", "a", "a")
+    assert len(app.scene.panes) == 4
+    app.click("Algorithm of pane 2")
+    app.click("Q-learning")
+    app.wait(0.3)
+    assert app.scene.measures == ("estimate",)
+    app.click("Settings of pane 2")
+    app.click("Type Discount γ")
+    app.answer("0.5")
+    assert [lane.problem.world.gamma == 0.5 for lane in app.scene.contest.lanes] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+    app.click("Remove this pane")
+    assert [pane.entrant.learns for pane in app.scene.panes] == [False] * 3
+
+
+def test_an_impossible_discount_is_refused_and_the_race_kept(drive):
+    app = drive("three-states", "compare")
+    app.app.shows_errors = True
+    before = app.scene.entrants
+    app.press("q")
+    app.click("Discount γ", share=1)
+    assert "never ends" in str(vars(app.app.dialogs[-1]))
+    assert app.scene.entrants == before == tuple(pane.entrant for pane in app.scene.panes)
+
+
+def test_a_study_runs_from_the_window_and_survives_as_a_view(drive):
+    app = drive("dyna-maze", "compare")
+    app.press("s")
+    app.click("Seeds", share=0)
+    app.click("Run")
+    assert [app.scene.study.seeds_done(lane) for lane in range(3)] == [2, 2, 2]
+    state, rows = app.scene.view_state(), str(list(app.scene.tables()["study"]()))
+    app.click("Back to the live runs")
+    assert "study" not in app.scene.tables()
+    app.scene.set_view_state(state)
+    app.settle()
+    assert str(list(app.scene.tables()["study"]())) == rows
+
+
+@pytest.mark.parametrize(
+    "state", [{"race": "x"}, {"runs": ["sarsa"]}, {"runs": [1, 2]}, {"seeds": 0}, {"tab": "a"}]
+)
+def test_a_bad_view_is_refused(drive, state):
+    with pytest.raises(InputError):
+        drive("pacman-4x4", "compare").scene.set_view_state(state)
+
+
+def test_the_command_writes_a_table_and_a_picture(tmp_path, capsys):
+    table, picture = tmp_path / "study.csv", tmp_path / "study.png"
+    main(
+        [
+            "compare",
+            "cliff",
+            "--race",
+            "cliff",
+            "--seeds",
+            "3",
+            "--json",
+            f"--csv={table}",
+            f"--picture={picture}",
+        ]
+    )
+    results = json.loads(capsys.readouterr().out)["results"]
+    with table.open(encoding="utf-8-sig") as file:
+        last = list(csv.DictReader(file))[-1]
+    assert (last["algorithm"], last["measure"], last["episode"], last["seeds"]) == (
+        "Q-learning",
+        "greedy",
+        "500",
+        "3",
+    )
+    assert float(last["mean"]) == results[1]["greedy"] == -13
+    assert pygame.image.load(picture).size == (1280, 720)
+
+
+def test_the_command_races_planners_to_the_end(capsys):
+    main(["compare", "pacman-4x4", "--race", "sweep-orders", "--json"])
+    results = json.loads(capsys.readouterr().out)["results"]
+    assert [each["start_value"] for each in results] == pytest.approx([2.5237] * 3, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--run sarsa", "2 to 4"),
+        ("--run sarsa --run in-place", "is a planner"),
+        ("--race cliff --seeds 1", "seeds must be"),
+        ("--race cliff --chart error", "--chart is"),
+        ("--race cliff --picture a.jpg", ".png"),
+        ("--race cliff --csv no/such/folder.csv", "folder"),
+    ],
+)
+def test_the_command_refuses_with_the_cause(options, cause, capsys):
+    assert main(["compare", "cliff", *options.split()]) == 2
+    assert cause in capsys.readouterr().err
