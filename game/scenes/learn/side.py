@@ -36,7 +36,7 @@ _TAB_TIPS = {
 _TITLES = {name: learner.title for name, learner in LEARNERS.items()}
 _REASONS = {GREEDY: "greedy", EXPLORING: "exploring", STEERED: "your move"}
 _PADDING, _SHORTEST_CHART = 12, 150  # points
-_UPDATE_HEIGHT = 7 * LINE + 4
+_UPDATE_HEIGHT = 7 * LINE + 8
 
 
 def draw_side(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
@@ -127,7 +127,9 @@ def _heading(scene: "LearnScene") -> str:
         return "No update yet"
     place = problem.layout.describe(moment.state)
     heading = f"{place}: {action_name(problem, problem.model.action[moment.pair])}"
-    if scene.learner.ahead and moment.step is not None and moment.step["pair"] == moment.pair:
+    if scene.run.memory.agent["promised"][0] == WAITING:
+        heading += " (one move behind you)"
+    elif scene.learner.ahead and moment.step is not None and moment.step["pair"] == moment.pair:
         heading += f" ({_REASONS[moment.step['why']]})"
     return heading
 
