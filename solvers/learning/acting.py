@@ -4,7 +4,7 @@ from solvers.chance import Dice, below, uniform
 from solvers.clock import NO_ACTION, Record, end_round
 from solvers.jit import kernel
 from solvers.learning.mind import CUT, EXPLORING, FINISHED, GOES_ON, GREEDY, STEERED, TRAIL_LENGTH, Mind
-from solvers.mdp import NOWHERE, Floats, Model
+from solvers.mdp import NOWHERE, Floats, Ints, Model
 from solvers.operators import arrive, draw_outcome, draw_start, pair_span, signed, terminal_value
 
 NEGLIGIBLE = 1e-100  # a discount is dropped here, before it turns subnormal and slows every step
@@ -17,7 +17,7 @@ def row(model: Model, state: int) -> slice:
 
 
 @kernel
-def largest(values: Floats) -> float:
+def largest(values: Floats | Ints) -> float:
     best = values[0]
     for index in range(1, len(values)):
         best = max(best, values[index])

@@ -96,11 +96,11 @@ class Learner(Algorithm):
         for name in self.by_pair:
             getattr(after, name)[learned] = getattr(before, name)[same.pairs[learned]]
         here = np.flatnonzero((same.states == before.agent["state"][0]) & ~model.terminal)
-        if len(here) and before.agent["steps"][0] < after.tuning["max_steps"][0]:
+        if len(here) and 0 < before.agent["steps"][0] < after.tuning["max_steps"][0]:
             after.agent["state"] = here[0]
             for name in ("steps", "updates", "earned", "discount"):
                 after.agent[name] = before.agent[name]
-        if model is old.problem.model:
+        if same_world(old, new):
             after.trail[:], after.update[:] = before.trail, before.update
             after.agent["trail_start"] = before.agent["trail_start"]
             if after.agent["steps"][0]:
@@ -179,6 +179,11 @@ def recent_mean(run: Run, figure: str) -> float:
     rows = run.memory.log[max(end - 20, 0) : end]
     rounds = int(rows["rounds"].sum())
     return float(rows["sums"][:, Learner.figures.index(figure)].sum()) / rounds if rounds else math.nan
+
+
+def same_world(old: Run, new: Run) -> bool:
+    """Whether only the settings changed. A replay may have built the model anew, so that cannot tell."""
+    return old.problem.world is new.problem.world
 
 
 def recent_steps(run: Run, count: int = TRAIL_LENGTH) -> Records:

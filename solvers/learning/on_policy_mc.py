@@ -6,11 +6,12 @@ from solvers.clock import Limit, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, move_on, take
 from solvers.learning.episode import final_return, make_episode, remember
-from solvers.learning.learner import MonteCarlo, Tables
+from solvers.learning.learner import MonteCarlo, Tables, same_world
 from solvers.learning.mind import Mind
 from solvers.learning.updating import apply, monte_carlo_update
 from solvers.mdp import Floats, Ints, Model
-from solvers.problem import Problem
+from solvers.problem import Match, Problem
+from solvers.run import Run
 from solvers.settings import Settings
 
 
@@ -41,7 +42,6 @@ class OnPolicyMonteCarlo(MonteCarlo):
     name = "on-policy-mc"
     title = "On-policy Monte Carlo"
     on_policy = True
-    by_pair = ("q", "visits")
     pseudocode = (
         "for each episode:",
         "  play ε-greedy to the end; G ← 0",
@@ -60,3 +60,9 @@ class OnPolicyMonteCarlo(MonteCarlo):
             "visits": np.zeros(pairs),
             "first_time": np.zeros(pairs, np.int32),
         }
+
+    def carry(self, old: Run, new: Run, same: Match) -> None:
+        """In a changed world the averages start afresh, or a million old returns would outvote the new."""
+        super().carry(old, new, same)
+        if same_world(old, new):
+            new.memory.visits[:] = old.memory.visits

@@ -85,6 +85,7 @@ def _frame(ui: Ui, scene: "LearnScene") -> Frame:
         time=ui.time,
         values=reading.values,
         q=reading.q if scene.layer == "q" else None,
+        untouched=in_force(scene.run, "initial_q"),
         policy=reading.policy,
         layer=_shown_layer(scene, agent),
         focus=moment.state if explains else inspected,

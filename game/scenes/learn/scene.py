@@ -33,6 +33,7 @@ _FASTEST_FOLLOWED = 20  # steps a second
 
 class LearnScene(RunScene):
     algorithms = LEARNERS
+    view: WorldView
     curve: GreedyCurve
     estimates: Estimates
     moment: Moment

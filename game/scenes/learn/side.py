@@ -123,7 +123,7 @@ def _draw_step(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
 
 def _heading(scene: "LearnScene") -> str:
     problem, moment = scene.run.problem, scene.moment
-    if moment.state is None:
+    if moment.state is None or moment.pair is None:
         return "No update yet"
     place = problem.layout.describe(moment.state)
     heading = f"{place}: {action_name(problem, problem.model.action[moment.pair])}"
