@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from solvers.analysis import evaluate, expected_visits
+from solvers.analysis.chain import follow
+from solvers.analysis.iteration import by_krylov, by_sweeping
 from solvers.analysis.mixing import level_out
 from solvers.explain import explain_backup
 from solvers.folders import cache_folder
@@ -40,6 +42,8 @@ def _exact() -> None:
     for problem in (_grid(), _grid(gamma=1, step_reward=0)):
         expected_visits(problem.model, problem.optimum.policy)
     cells = np.eye(1, 256, dtype=np.uint8).reshape(16, 16)
+    chain = follow(problem.model, problem.optimum.policy, problem.model.starts)
+    next(by_sweeping(chain)), next(by_krylov(chain))
     level_out(_grid().model, 1.0)
     _ = build(GridWorld(cells=cells, gamma=1)).optimum
 

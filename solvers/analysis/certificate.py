@@ -44,11 +44,11 @@ def _horizon(model: Model, lowest: float) -> float:
 def certify(model: Model, values: Floats, q: Floats, tolerance: float) -> Certificate | None:
     """None unless the finite values are provably within tolerance. The others must be −∞."""
     horizon = _horizon(model, float(values.min(initial=0, where=values > -np.inf)))
+    if horizon == math.inf:
+        return None
     good = np.empty(len(q), np.bool_)
-    allowed = min(tolerance, _LOOSEST) / horizon
-    residual = (
-        _check(model, values, q, allowed, min(ROUNDING, DIGITS / horizon), good) if allowed else math.inf
-    )
+    allowed, share = min(tolerance, _LOOSEST) / horizon, min(ROUNDING, DIGITS / horizon)
+    residual = _check(model, values, q, allowed, share, good)
     return Certificate(residual * horizon, good) if residual < math.inf else None
 
 

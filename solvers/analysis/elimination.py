@@ -7,6 +7,7 @@ pivot is 0 exactly when k is the last state of a loop that nothing leaves.
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from solvers.analysis.chain import Chain
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Ints
 
+HEAD_START = 2e6  # moves rerouted in the first turn: a small chain never needs a second
+_TURN = 25.0  # moves rerouted in each later turn, for each move of the chain
 _RAREST = 1e-150  # a possible move never rounds to impossible
 _LARGEST = 1e290  # nor a finite total to infinity
 BALANCED = 1e-12  # a loop's gains and losses cancel if they agree this closely
@@ -59,8 +62,8 @@ class Factors(NamedTuple):
         return visits
 
 
-def eliminate(chain: Chain, budget: float = math.inf) -> Factors | None:
-    """Take out every state, cheapest first. Gives up, with None, after rerouting `budget` moves."""
+def eliminate(chain: Chain) -> Iterator[Factors | None]:
+    """Take out every state, cheapest first. Yields None after each turn that does not finish."""
     count = len(chain.reward)
     inflow = np.bincount(chain.column, minlength=count)
     lists = _pool(np.concatenate([np.diff(chain.first), inflow]), spare=4 * len(chain.column))
@@ -69,16 +72,18 @@ def eliminate(chain: Chain, budget: float = math.inf) -> Factors | None:
     slot = np.full(count, NOWHERE)
     _load(chain, lists, queue, slot)
     order, pivot, leak = np.empty(count, np.int64), np.full(count, -1.0), chain.leak.copy()
-    done = 0
+    done, budget = 0, HEAD_START + 4.0 * len(chain.column)
     while True:
         factors = Factors(lists, order, pivot)
-        done, budget, needed = _take_out(factors, queue, leak, slot, done, float(budget))
+        done, budget, needed = _take_out(factors, queue, leak, slot, done, budget)
         if done == count:
-            return factors
-        if budget < 0:
-            return None
-        old, lists = lists, _pool(lists.length, spare=needed + 2 * int(lists.length.sum()))
-        _copy_lists(old, lists)
+            yield factors
+        elif budget < 0:
+            yield None
+            budget = _TURN * len(chain.column)
+        else:
+            old, lists = lists, _pool(lists.length, spare=needed + 2 * int(lists.length.sum()))
+            _copy_lists(old, lists)
 
 
 def _pool(sizes: Ints, spare: int) -> _Lists:

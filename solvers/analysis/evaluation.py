@@ -1,20 +1,32 @@
-"""What a given policy is worth."""
+"""What a given policy is worth.
+
+Elimination is exact and always ends, but some chains fill it up. So it takes turns
+with iterative methods, and the first to have a proved answer wins.
+"""
+
+from collections.abc import Iterator
+from itertools import cycle
 
 import numpy as np
 
 from solvers.analysis.chain import Chain, follow
 from solvers.analysis.elimination import eliminate
-from solvers.mdp import Floats, Model, Policy, state_count
+from solvers.analysis.iteration import by_krylov, by_sweeping
+from solvers.analysis.routes import Routes
+from solvers.mdp import Floats, Ints, Model, Policy, state_count
+
+TANGLED = 100_000
+"""With this many moves more than four a state, iteration has the first turn."""
 
 
 def evaluate(model: Model, policy: Policy) -> Floats:
     """V^π by state. At γ = 1 it may be ±∞, or NaN for ∞ − ∞."""
-    return _totals(follow(model, policy, np.arange(state_count(model))))
+    return _totals(model, policy, np.arange(state_count(model)))
 
 
 def evaluate_starts(model: Model, policy: Policy) -> Floats:
     """V^π of each start. Only the states that the policy can reach are looked at."""
-    return _totals(follow(model, policy, model.starts))[: len(model.starts)]
+    return _totals(model, policy, model.starts)
 
 
 def expected_visits(model: Model, policy: Policy, start: int | None = None) -> Floats:
@@ -23,10 +35,41 @@ def expected_visits(model: Model, policy: Policy, start: int | None = None) -> F
     chain = follow(model, policy, starts)
     arrivals = np.zeros(len(chain.states))
     arrivals[: len(starts)] = 1 / len(starts)
+    exactly = (factors and factors.visits(arrivals) for factors in eliminate(chain))
     visits = np.zeros(state_count(model))
-    visits[chain.states] = eliminate(chain).visits(arrivals)
+    visits[chain.states] = _first_answer(exactly, by_krylov(chain, arrivals))
     return visits
 
 
-def _totals(chain: Chain) -> Floats:
-    return eliminate(chain).totals(chain.reward)
+def _totals(model: Model, policy: Policy, sources: Ints) -> Floats:
+    chain = follow(model, policy, sources)
+    exactly = (factors and factors.totals(chain.reward) for factors in eliminate(chain))
+    tangled = len(chain.column) > TANGLED + 4 * len(chain.states)
+    totals = None if tangled else next(exactly)
+    if totals is None and model.gamma == 1:
+        totals = _without_endless_loops(model, policy, chain)
+    if totals is None:
+        totals = _first_answer(by_sweeping(chain), by_krylov(chain), exactly)
+    return totals[: len(sources)]
+
+
+def _first_answer(*methods: Iterator[Floats | None]) -> Floats:
+    return next(answer for method in cycle(methods) if (answer := next(method)) is not None)
+
+
+def _without_endless_loops(model: Model, policy: Policy, chain: Chain) -> Floats | None:
+    """Iteration needs episodes that end. None if they all do, or if only elimination can judge the rest."""
+    routes, taken = Routes(model), policy > 0
+    reward, ends, visited = np.zeros(state_count(model)), model.terminal.copy(), np.zeros_like(model.terminal)
+    reward[chain.states], ends[chain.states], visited[chain.states] = chain.reward, chain.leak > 0, True
+    trapped = visited & ~routes.toward(ends, taken).reaches
+    if not trapped.any():
+        return None
+    idle = trapped & ~routes.toward(reward != 0, taken).reaches
+    if idle.any():
+        return _totals(model, np.where(routes.pairs_in(idle), 0.0, policy), chain.states)
+    if reward[trapped].min() < 0 < reward[trapped].max():
+        return None
+    doomed = routes.toward(trapped, taken).reaches
+    totals = _totals(model, np.where(routes.pairs_in(doomed), 0.0, policy), chain.states)
+    return np.where(doomed[chain.states], np.sign(reward[trapped].sum()) * np.inf, totals)

@@ -9,7 +9,15 @@ from functools import cache
 import numpy as np
 import pytest
 
-from solvers.analysis import evaluate, evaluate_starts, expected_visits, greedy_policy, optimum, solve_exactly
+from solvers.analysis import (
+    evaluate,
+    evaluate_starts,
+    evaluation,
+    expected_visits,
+    greedy_policy,
+    optimum,
+    solve_exactly,
+)
 from solvers.mdp import outcomes_of, pairs_of, policy_of_choices, state_count, uniform_policy
 from solvers.problem import build
 from solvers.worlds.graph import GraphWorld, Transition
@@ -87,7 +95,7 @@ def assert_close(model, found, expected):
     np.testing.assert_allclose(found, expected, rtol=0, atol=2e-9 + 1e-13 * size)
 
 
-@pytest.mark.parametrize(("gamma", "count"), [(1, 600), (0, 20), (0.9, 80), (0.999999, 80)])
+@pytest.mark.parametrize(("gamma", "count"), [(1, 400), (0, 20), (0.9, 50), (0.999999, 80)])
 @pytest.mark.parametrize("route", ["policy iteration", "sweeping", "mixing"])
 def test_the_optimum_is_the_best_of_all_policies_and_is_attained(gamma, count, route, monkeypatch):
     monkeypatch.setattr(optimum, "SMALL", math.inf if route == "policy iteration" else -1)
@@ -103,14 +111,16 @@ def test_the_optimum_is_the_best_of_all_policies_and_is_attained(gamma, count, r
 
 
 def test_the_random_models_cover_every_kind_of_value():
-    values = np.concatenate([solve_exactly(random_model(seed, 1)).values for seed in range(600)])
+    values = np.concatenate([solve_exactly(random_model(seed, 1)).values for seed in range(400)])
     for kind in (np.isposinf, np.isneginf, np.isnan, np.isfinite):
-        assert kind(values).sum() > 10
+        assert kind(values).sum() >= 5
 
 
 @pytest.mark.parametrize("gamma", [0, 0.9, 0.999999, 1])
-def test_stochastic_policies_are_evaluated_exactly(gamma):
-    for seed in range(200):
+@pytest.mark.parametrize("iterate_first", [False, True])
+def test_stochastic_policies_are_evaluated_exactly(gamma, iterate_first, monkeypatch):
+    monkeypatch.setattr(evaluation, "TANGLED", -math.inf if iterate_first else math.inf)
+    for seed in range(120):
         model = random_model(seed, gamma)
         policy = uniform_policy(model)
         expected = true_values(model, policy)

@@ -1,0 +1,146 @@
+"""Two ways to solve a chain that is too tangled to eliminate. Each answers only once it has a proof.
+
+Both are generators. They yield None, to let another method try, after each turn of slow progress.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+
+import numpy as np
+
+from solvers.analysis.chain import ROUNDING, Chain
+from solvers.jit import kernel
+from solvers.mdp import Floats
+
+_TURN = 16  # passes over the chain
+_UNRESOLVED = 1e-14
+_LONGEST = 1e7  # steps; over more, rounding alone could add up to a visible error
+_HOPELESS = 2000  # states; a tangle of more can take elimination minutes
+_EARNED, _ENDED, _AT_HUB, _UNDER_WAY = range(4)
+
+
+def by_sweeping(chain: Chain) -> Iterator[Floats | None]:
+    """Follow every episode until it has ended, or come to the busiest state, all but surely.
+
+    On a track that state is the restart. A poor driver passes it 10¹² times, which costs nothing here:
+    its value is what one attempt earns, divided by the chance that an attempt finishes.
+    """
+    hub = int(np.bincount(chain.column, minlength=1).argmax())
+    table = np.zeros((len(chain.reward), 4))
+    table[:, _UNDER_WAY] = 1.0
+    table[hub] = 0.0, 0.0, 1.0, 0.0
+    while True:
+        before = table[:, _UNDER_WAY].sum()
+        for _ in range(_TURN // 2):
+            _sweep_to_and_fro(chain, table, hub)
+            earned, ended, _, under_way = _one_step(chain, table, hub)
+            if max(under_way, table[:, _UNDER_WAY].max()) < _UNRESOLVED * ended:
+                yield table[:, _EARNED] + table[:, _AT_HUB] * (earned / ended)
+        if not table[:, _UNDER_WAY].sum() < before / 4:
+            yield None
+
+
+def by_krylov(chain: Chain, arrivals: Floats | None = None) -> Iterator[Floats | None]:
+    """The totals, or given `arrivals` the visits. The error is at most residual × expected steps."""
+    # If (I − P)·steps ≥ ½ everywhere, no episode is expected to last more than 2·steps.
+    ones = np.ones(len(chain.reward))
+    steps = 2 * (yield from _bicgstab(chain, ones, False, lambda _, residual: residual.max() <= 0.5))
+
+    def close(totals: Floats, residual: Floats) -> bool:
+        left, size = residual.max(), np.abs(totals).max()
+        # Over millions of steps no residual is small enough. Elimination does better, if it can finish.
+        at_best = left <= ROUNDING * size and steps.max() <= _LONGEST and len(totals) > _HOPELESS
+        return bool((left + np.spacing(size)) * steps.max() <= max(1e-11, 1e-12 * size) or at_best)
+
+    def close_in_all(visits: Floats, residual: Floats) -> bool:
+        return bool(_dot(residual, steps) <= 1e-7 * visits.sum())
+
+    if arrivals is None:
+        yield (yield from _bicgstab(chain, chain.reward, False, close))
+    else:
+        yield (yield from _bicgstab(chain, arrivals, True, close_in_all)).clip(min=0)
+
+
+def _bicgstab(
+    chain: Chain, known: Floats, transposed: bool, enough: Callable[[Floats, Floats], bool]
+) -> Generator[None, None, Floats]:
+    """Van der Vorst's method for (I − P)·x = known. Returns x once it and its residual are `enough`.
+
+    SciPy's cannot be resumed, and its threaded dot products would take the window's core.
+    """
+
+    def times(vector: Floats) -> Floats:
+        product = vector.copy()
+        _subtract_moves(chain, vector, product, transposed)
+        return product
+
+    answer, residual, start, record = np.zeros_like(known), known, 0.0, np.inf
+    shadow = np.random.default_rng(0).random(len(known))
+    while True:
+        with np.errstate(all="ignore"):
+            for _ in range(_TURN // 2):
+                # It starts afresh from the true residual once rounding has had time to creep in.
+                if not 1e-16 * start < (size := _dot(residual, residual)) < 1e16 * start:
+                    answer = answer if size <= 1e16 * start else np.zeros_like(known)
+                    residual = direction = known - times(answer)
+                    start, alignment = _dot(residual, residual), _dot(shadow, residual)
+                pushed = times(direction)
+                stride = _ratio(alignment, _dot(shadow, pushed))
+                halfway = residual - stride * pushed
+                bent = times(halfway)
+                polish = _ratio(_dot(bent, halfway), _dot(bent, bent))
+                answer = answer + stride * direction + polish * halfway
+                residual = halfway - polish * bent
+                before, alignment = alignment, _dot(shadow, residual)
+                direction = residual + _ratio(alignment * stride, before * polish) * (
+                    direction - polish * pushed
+                )
+            left = np.abs(known - times(answer))
+        if enough(answer, left):
+            return answer
+        if left.max() < record / 4:
+            record = left.max()
+        else:
+            yield None
+
+
+def _dot(one: Floats, other: Floats) -> float:
+    return float(np.einsum("i,i", one, other))
+
+
+def _ratio(above: float, below: float) -> float:
+    return above / below if below else 0.0
+
+
+@kernel
+def _subtract_moves(chain: Chain, vector: Floats, product: Floats, transposed: bool) -> None:
+    for row in range(len(vector)):
+        entries = range(chain.first[row], chain.first[row + 1])
+        if transposed:
+            for entry in entries:
+                product[chain.column[entry]] -= chain.chance[entry] * vector[row]
+        else:
+            onward = 0.0
+            for entry in entries:
+                onward += chain.chance[entry] * vector[chain.column[entry]]
+            product[row] -= onward
+
+
+@kernel
+def _sweep_to_and_fro(chain: Chain, table: Floats, hub: int) -> None:
+    for position in range(1 - len(table), len(table)):
+        row = abs(position)
+        if row != hub:
+            table[row, 0], table[row, 1], table[row, 2], table[row, 3] = _one_step(chain, table, row)
+
+
+@kernel
+def _one_step(chain: Chain, table: Floats, row: int) -> tuple[float, float, float, float]:
+    earned, ended, at_hub, under_way = chain.reward[row], chain.leak[row], 0.0, 0.0
+    for entry in range(chain.first[row], chain.first[row + 1]):
+        chance, column = chain.chance[entry], chain.column[entry]
+        earned += chance * table[column, _EARNED]
+        ended += chance * table[column, _ENDED]
+        at_hub += chance * table[column, _AT_HUB]
+        under_way += chance * table[column, _UNDER_WAY]
+    # Subnormal numbers are a hundred times slower.
+    return earned, ended, at_hub if at_hub > 1e-200 else 0.0, under_way if under_way > 1e-200 else 0.0
