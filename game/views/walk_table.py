@@ -19,7 +19,7 @@ _COLUMNS = {"move": 0.12, "a": 0.19, "G": 0.31, "W": 0.47, "C": 0.63, "Q before"
 def weight_text(weight: float) -> str:
     """Weights run from 1 to astronomical."""
     if weight >= 1e5:
-        return f"{weight:.0e}".replace("e+0", "e").replace("e+", "e")
+        return f"{weight:.1e}".replace("e+0", "e").replace("e+", "e")
     return figure(weight, 2 if weight < 100 else 0)
 
 

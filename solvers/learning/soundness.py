@@ -35,7 +35,7 @@ def _in_model(run: Run, records: NDArray[Any], low: int = 0) -> bool:
     model = run.problem.model
     states = state_count(model)
     ends = {"state": states, "next": states, "pair": len(model.action), "outcome": len(model.successor)}
-    return all(_within(records[name], low, end) for name, end in ends.items() if name in records.dtype.names)
+    return all(_within(records[name], low, ends[name]) for name in records.dtype.names or () if name in ends)
 
 
 def _clock(run: Run) -> bool:

@@ -78,6 +78,8 @@ def test_the_walk_shows_the_kernels_lines_and_follows_the_keys(app):
     assert {f"Move {walk.moves - back}" for back in range(3)} <= set(app.names())
     app.press("down", "down", "up")
     assert app.scene.view_state()["line"] == 2
+    app.click("Train")
+    assert app.scene.playback.speed == 3  # as it was before the walk
 
 
 @pytest.mark.parametrize("layer", ["Value", "Visits", "Error", "Lines"])

@@ -115,7 +115,7 @@ class Driving(Tab):
 
         def paint(overlay: Overlay) -> None:
             for line, ink in zip(self.lines, (colours.good, colours.muted), strict=False):
-                overlay.trail(line, mix(ink, colours.panel, 0.3), 2)
+                overlay.trail(line, mix(ink, colours.panel, 0.3), 3.5)
             for car, ink in zip(cars[::-1], inks[::-1], strict=True):
                 overlay.wake(car, ink, 2.5, 60)
             overlay.crashes(self._yours)
@@ -162,7 +162,7 @@ class Driving(Tab):
             ui.text(name, words.midleft, size=HEADING, face="bold", colour=ink)
             crashes = int(car.route.crashed[:made].sum())
             text = f"finished in {made}" if car.route.finished and made == car.route.moves else f"move {made}"
-            ui.text(text + f" · {crashes} ×" * bool(crashes), words.midright, "midright", face="mono")
+            ui.text(text + f", crashed {crashes}×" * bool(crashes), words.midright, "midright", face="mono")
         say(
             ui,
             space,

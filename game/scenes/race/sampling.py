@@ -71,9 +71,8 @@ class Sampling(Tab):
             singles = [
                 Series("", found.episodes, run, faint, width=1) for run in estimator.runs[:_SINGLE_RUNS]
             ]
-            mean = Series(
-                "mean of all runs", found.episodes, estimator.mean, colour, *estimator.middle, width=3
-            )
+            low, high = estimator.middle
+            mean = Series("mean of all runs", found.episodes, estimator.mean, colour, low, high, width=3)
             # Both charts have the same axis, so that the spreads can be compared by eye.
             bounds = (4 * found.truth, -0.1 * found.truth)
             frame = Series(

@@ -85,6 +85,7 @@ class RaceScene(RunScene):
 
     def show_tab(self, name: str) -> None:
         if name != self.tab:
+            self._tabs[self.tab].leave()
             self.tab = name
             self._tabs[name].enter()
 

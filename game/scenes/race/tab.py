@@ -22,6 +22,9 @@ class Tab:
     def enter(self) -> None:
         self.scene.playback.pause()
 
+    def leave(self) -> None:
+        """Another tab is about to be shown."""
+
     def update(self, elapsed: float) -> None:
         raise NotImplementedError
 

@@ -71,7 +71,7 @@ def _open(app: "App", source: int | Recipe) -> None:
     """A generated track keeps the rules in force, so that they can be tried on one track after another."""
     world, before = _track(source), app.session.world
     if isinstance(source, Recipe) and isinstance(before, TrackWorld):
-        world = replace(world, rules=before.rules, gamma=before.gamma)
+        world = replace(_generated(source), rules=before.rules, gamma=before.gamma)
     app.documents.begin(world, "race")
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
 from pygame import Rect
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from game.scenes.race.scene import RaceScene
 
 FIRST_SPEED = 3  # episodes a second
-_LARGE_TRACK = 50_000  # states
+_LARGE_TRACK = 5000  # states
 _GEARS = {False: (0.4, 10_000), True: (0.25, 100_000)}  # by whether it is large: seconds in each, and the top
 _FASTEST_SINGLE_CAR = 50  # steps a second
 _PLATEAU_FROM = 200_000  # episodes
@@ -169,7 +170,7 @@ class Training(Tab):
         self._draw_scores(ui, space.top(56), optimum)
         place = what_is_left(ui, space, 150, kept=66 + 3 * (SLIDER_ROW + 6))
         self._chart.draw(ui, place, partial(self._draw_chart, ui, place, optimum), hold=scene.playback.moving)
-        self._draw_advice(ui, Space(ui, space.top(60)))
+        self._draw_advice(ui, Space(ui, space.top(60)), optimum)
         for name in ("epsilon", "step_floor"):
             setting_control(ui, space.top(SLIDER_ROW), run, name, scene.change_settings)
         setting_control(ui, space.top(SLIDER_ROW), run, "initial_q", scene.start_over)
@@ -203,22 +204,24 @@ class Training(Tab):
             ui.text(text, at, "center", size=size, face="bold", colour=colour, width=place.width)
             ui.hint(place, tip)
 
-    def _draw_advice(self, ui: Ui, space: Space) -> None:
+    def _draw_advice(self, ui: Ui, space: Space, optimum: float) -> None:
         """Why the car drives as it does, and the cure where there is one."""
         scene, run = self.scene, self.scene.run
         steps, used = recent_mean(run, "steps"), recent_mean(run, "updates")
         cure = None
         if run.tick == 0:
             text = "Press play. The car knows nothing yet. Each move costs 1, so it will learn to hurry."
-        elif start_value(run.problem.model, run.problem.optimum.values) == -float("inf"):
+        elif optimum == -inf:
             text = "Under these rules, no car can be sure to finish from every start."
-        elif in_force(run, "initial_q") > start_value(run.problem.model, run.problem.optimum.values):
+        elif in_force(run, "initial_q") > optimum:
             text = "The initial Q is above the optimum, so untried moves stay greedy and little is learned."
             cure = "Lower it", partial(scene.start_over, initial_q=None)
         elif recent_mean(run, "cut") > 0.5:
             text = "Only a finished episode teaches anything, and random driving rarely finishes here."
             if run.problem.model.restart != NOWHERE:
                 cure = "Crash: stop", partial(scene.change_rule, "crash", "stop")
+        elif run.round > _PLATEAU_FROM and scene.curve.latest and scene.curve.latest.grade.value == -inf:
+            text = "From some start the greedy car still goes round in circles, so it is worth −∞."
         elif self._levelled_off():
             text = (
                 "It has levelled off: poor early returns weigh so much that W / C is too small to undo them."

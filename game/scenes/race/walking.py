@@ -31,15 +31,21 @@ class Walking(Tab):
     _shown = 0
     _waited = 0.0
     _moment: object = None
+    _pace_before: tuple[Unit, float] | None = None
 
     def enter(self) -> None:
         playback = self.scene.playback
-        self.picked = None
+        self.picked, self._pace_before = None, (playback.unit, playback.speed)
         playback.pause()
         playback.set_unit(Unit.ROUND)
         playback.set_speed(min(playback.speed, 1))
         if self.scene.run.round == 0 or self.scene.run.memory.agent["steps"][0]:
             playback.step()
+
+    def leave(self) -> None:
+        if self._pace_before:
+            self.scene.playback.set_unit(self._pace_before[0])
+            self.scene.playback.set_speed(self._pace_before[1])
 
     def pick(self, line: int) -> None:
         self.picked = max(line, 0)
@@ -67,7 +73,7 @@ class Walking(Tab):
             stops = self._stops_here(walk)
             pad = pad._replace(colour=colours.violet if stops else None)
             verdict = "It is not the greedy move, so the walk stops." if stops else "It is the greedy move."
-            status = f"Move {line['time'] + 1:,} now has Q = {value_text(line['new'])}.\n{verdict}"
+            status = f"Move {line['time'] + 1:,}: Q becomes {value_text(line['new'])}.\n{verdict}"
 
         def paint(overlay: Overlay) -> None:
             overlay.trail(discarded, mix(colours.muted, colours.panel, 0.45), 1.5 * (discarded.moves < 150))
@@ -133,9 +139,10 @@ class Walking(Tab):
             return "No episode has ended in this world yet. Step on by one."
         line, actions = walk.lines[-1], run.problem.model.action
         taken, greedy = (action_sign(run.problem, actions[pair]) for pair in (line["pair"], walk.greedy))
+        best = run.memory.q[walk.greedy]
+        rival = "ties, and stays greedy" if best == line["new"] else f"is greedy (Q {value_text(best)})"
         return (
             f"It stops at move {line['time'] + 1:,}: the car took {taken} (Q {value_text(line['new'])}), "
-            f"but {greedy} is greedy (Q {value_text(run.memory.q[walk.greedy])}). Earlier returns include a "
-            f"move that the greedy car would not make, so {walk.moves - walk.used:,} of {walk.moves:,} "
-            "moves are discarded."
+            f"but {greedy} {rival}. Earlier returns include a move that the greedy car would not make, "
+            f"so {walk.moves - walk.used:,} of {walk.moves:,} moves are discarded."
         )
