@@ -12,7 +12,7 @@ from solvers.clock import Limit, Record, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import argmax, explore_around, largest, move_on, row, take
 from solvers.learning.episode import final_return, make_episode, remember
-from solvers.learning.learner import MonteCarlo, Tables
+from solvers.learning.learner import MonteCarlo, Tables, same_world
 from solvers.learning.mind import GOES_ON, TRAIL_LENGTH, Mind
 from solvers.learning.updating import apply, monte_carlo_update
 from solvers.mdp import NOWHERE, Floats, Ints, Model, state_count
@@ -186,7 +186,7 @@ class OffPolicyMonteCarlo(MonteCarlo):
         before, after = old.memory, new.memory
         known = same.states != NOWHERE
         after.visits[known] = before.visits[same.states[known]]
-        if new.problem.model is not old.problem.model:
+        if not same_world(old, new):
             _choose_targets(new.problem.model, Mind._make(after[: len(Mind._fields)]), after.target)
             return
         for name in ("dice", "weights", "target", "walk", "lines"):

@@ -41,7 +41,7 @@ def test_optimal_lines_are_as_long_as_the_optimum_says():
 def test_a_line_that_goes_in_circles_is_cut_short():
     problem = run_on(directions="any").problem
     idling = (problem.model.action == ACTIONS.index("coast")).astype(float)
-    assert [line.moves for line in racing_lines(problem, idling)] == [1] * 6
+    assert [line.moves for line in racing_lines(problem, idling)] == [1] * len(problem.model.starts)
 
 
 def test_taking_a_move_back_does_not_change_the_luck():

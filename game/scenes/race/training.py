@@ -193,12 +193,15 @@ class Training(Tab):
         value = _score(sample.grade.value) if sample else "…"
         starts = f"{sample.grade.optimal_starts} of {len(sample.grade.starts)} starts" if sample else "…"
         scores = (
-            (space.left(112), "greedy car", value, colours.accent, "Its exact value, at −1 a move"),
-            (space.left(112), "best possible", _score(optimum), colours.good, "The exact optimum"),
+            (space.left(116), "greedy car", value, colours.accent, "Its exact value, at −1 a move"),
+            (space.left(116), "best possible", _score(optimum), colours.good, "The exact optimum"),
             (space.rest, "optimal from", starts, colours.text, "Where the greedy car is as good as can be"),
         )
         for place, label, text, colour, tip in scores:
-            size = next((size for size in (TITLE, 22) if ui.measure(text, size, "bold") <= place.width), 18)
+            size = next(
+                (size for size in (TITLE, 22) if ui.measure(text, size, "bold") <= place.width - ui.px(16)),
+                18,
+            )
             ui.text(label, place.midtop, "midtop", size=SMALL, colour=colours.muted)
             at = (place.centerx, place.top + ui.px(36))
             ui.text(text, at, "center", size=size, face="bold", colour=colour, width=place.width)
