@@ -12,6 +12,7 @@ from game.ui.input import Control
 from game.ui.layout import Space
 from game.ui.theme import SMALL
 from game.views.chain import draw_chain
+from game.views.chart import Chart, Series, draw_chart, series_colours
 from game.views.frame import Flow, Frame
 from game.views.scales import ColourScale
 from solvers import markov
@@ -20,6 +21,7 @@ from solvers.mdp import Floats, Policy
 from solvers.problem import Problem
 
 _STEP_SECONDS = 0.9
+_CHARTED = 40  # steps
 _SETTLED = 5e-4  # the three decimals on screen no longer change
 _PROBABILITY = ColourScale((0.0, 0.25, 1.0), (0.0, 0.5, 1.0), "amount")
 
@@ -93,9 +95,20 @@ class ChainTab:
         ui.paragraph(verdict, words, size=SMALL, colour=ui.colours.muted)
         names = [problem.layout.describe(state) for state in range(len(now))]
         rows = draw_chain(ui, space.rest, names, self._matrix, now, self._long_run.shares)
+        if rows and len(names) <= len(series_colours(ui.colours)):
+            space.top_pixels(rows[-1].bottom - space.rest.top)
+            self._draw_history(ui, space.rest, names)
         for state, row in enumerate(rows):
             tip = f"Long run: {self._long_run.shares[state]:.4f}. Click to start from {names[state]}"
             ui.add(Control(f"Start from {names[state]}", row, tip, activate=partial(self.begin_at, state)))
+
+    def _draw_history(self, ui: Ui, rect: Rect, names: list[str]) -> None:
+        if rect.height >= ui.px(90):
+            steps = range(max(0, self.step - _CHARTED), self.step + 1)
+            shares = np.array([self.distribution(step) for step in steps]).T
+            lines = zip(names, shares, series_colours(ui.colours), strict=False)
+            series = [Series(name, steps, line, colour) for name, line, colour in lines]
+            draw_chart(ui, rect, Chart(series=series, x_label="step"))
 
     def _draw_controls(self, ui: Ui, rect: Rect) -> None:
         space = Space(ui, rect, gap=6)

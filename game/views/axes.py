@@ -9,10 +9,12 @@ from pygame import Rect
 
 from game.ui.canvas import Canvas
 from game.ui.theme import SMALL, mix
+from game.ui.typeset import figure
 from game.views.numbers import brief
 from solvers.mdp import Floats
 
 _MOST_DECADES = 16
+_UNITS = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ class Axis:
             first, last = math.ceil(math.log10(self.low) - 1e-9), math.floor(math.log10(self.high) + 1e-9)
             stride = max(1, math.ceil((last - first + 1) / most))
             return [
-                (10.0**power, brief(10.0**power)) for power in range(first, last + 1) if power % stride == 0
+                (10.0**power, "1k" if power == 3 else brief(10.0**power))
+                for power in range(first, last + 1)
+                if power % stride == 0
             ]
         rough = max((self.high - self.low) / most, 1.0 * self.whole)
         power = 10.0 ** math.floor(math.log10(rough))
@@ -61,12 +65,14 @@ class Axis:
         values = [
             step * index for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
         ]
-        labels = [brief(value) for value in values]
-        if max(abs(self.low), abs(self.high)) > 100 * step:
-            labels = [
-                f"{value:z,.{max(0, -math.floor(math.log10(step)))}f}".replace("-", "−") for value in values
-            ]
-        return list(zip(values, labels, strict=True))
+        largest = max(abs(self.low), abs(self.high))
+        if not 1e-3 <= largest < 1e12:
+            return [(value, brief(value)) for value in values]
+        unit, suffix = next(
+            (each for each in _UNITS if largest >= 10 * each[0] and step >= each[0] / 10), (1, "")
+        )
+        digits = max(0, -math.floor(math.log10(step / unit) + 1e-9))
+        return [(value, f"{figure(value / unit, digits)}{suffix}" if value else "0") for value in values]
 
 
 @dataclass(frozen=True)

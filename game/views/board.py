@@ -7,15 +7,16 @@ import numpy as np
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
-from game.ui.theme import Colour
+from game.ui.theme import Colour, mix
 from game.views import art, tiles
 from game.views.camera import Camera
 from game.views.cell_detail import CellDetail
-from game.views.curves import Path, direction
+from game.views.curves import Path, direction, xy
 from game.views.frame import Agent, Frame, States
 from game.views.heat import Heatmap, pairs_by_action
 from game.views.layers import Layers, Pieces, pieces_in
 from game.views.painter import Painter, flashing, stamp, thinned
+from game.views.scales import DARK_INK
 from game.views.scenery import PICTURE_LIFT, Staging, draw_scenery, pictured
 from game.views.window import TILED, Window
 from solvers.mdp import NOWHERE, Ints
@@ -25,6 +26,7 @@ from solvers.worlds.grid import MOVES
 from solvers.worlds.layout import BoardLayout
 from solvers.worlds.racetrack import ACCELERATIONS
 
+_LONGEST_PATH = 300
 _LARGEST_CELL = 190  # points
 
 
@@ -49,11 +51,15 @@ class BoardPainter(Painter):
             heat = self._heatmap.paint(canvas, frame, window, self._layer)
             detail = CellDetail(canvas, frame, window, heat, self._layer)
             self.scale, self.detailed = heat.scale, detail.has_arrows
-            staging = Staging(window, canvas.theme, detail.numbered, pieces.gone, pieces.ghosts is not None)
+            chase = pieces.ghosts is not None
+            ends_tagged = chase or not detail.repeats_rewards()
+            staging = Staging(window, canvas.theme, detail.numbered, ends_tagged, pieces.gone, chase)
             detail.draw_partings()
             canvas.surface.blit(self._scenery_for(staging), window.area)
             # Where there are numbers, the trail runs above and beside them.
-            self._draw_path(canvas, -self.span * (0.4 + 0.28j) * (detail.numbered and not heat.split))
+            self._draw_path(
+                canvas, -self.span * (0.5 + 0.5j if heat.split else 0.4 + 0.28j) * detail.numbered
+            )
             if window.tiled:
                 detail.draw(pictured(self.world, window, staging.gone, staging.ghosts_roam))
         with canvas.clipped(rect.inflate(canvas.px(8), canvas.px(8)) if not self.camera.zoomed else rect):
@@ -133,6 +139,30 @@ class BoardPainter(Painter):
             self._layers = Layers(layout)
         return self._layers.states(self.frame)
 
+    def _draw_path(self, canvas: Canvas, shift: complex) -> None:
+        """A trail that thins toward its past, with a gap at each jump, fall or crash."""
+        states = np.asarray(self.frame.path[-_LONGEST_PATH:], np.intp)
+        if len(states) < 2 or self.frame.problem is None:
+            return
+        moves, starts = (
+            np.abs(np.diff(self._cells(states), axis=0)).sum(axis=1),
+            self.frame.problem.model.starts,
+        )
+        if isinstance(self.world, GridWorld):
+            travelled = moves <= 1 + max(map(abs, self.world.wind), default=0)
+        else:
+            travelled = ~np.isin(states[1:], starts)
+        points = [xy(point + shift) for point in self.centres(states).tolist()]
+        steps = np.flatnonzero(travelled & (moves > 0)).tolist()
+        widest = min(4.0, max(1.5, self.span / canvas.theme.scale / 16))
+        for index in steps:
+            canvas.lines(points[index : index + 2], DARK_INK, widest + 1.5)
+        for index in steps:
+            recent = (index + 2) / len(points)
+            canvas.lines(
+                points[index : index + 2], mix(art.WHITE, art.YELLOW, recent), widest * (0.6 + 0.4 * recent)
+            )
+
     def _scenery_for(self, staging: Staging) -> Surface:
         if self._scenery is None or self._scenery[0] is not self.world or self._scenery[1] != staging:
             self._scenery = (
@@ -156,7 +186,7 @@ class BoardPainter(Painter):
         canvas.box(rect, colour, tiles.corner_radius(self.span) / canvas.theme.scale + swell + 2, width)
 
     def _caption_at(self, centre: complex) -> Point:
-        return centre.real, centre.imag + self.span * (0.46 if self.frame.q is not None else 0.27)
+        return centre.real, centre.imag + self.span * (-0.16 if self.frame.q is not None else 0.27)
 
     def _pair_centre(self, pair: int) -> complex | None:
         assert self.frame.problem is not None

@@ -1,5 +1,7 @@
 """The numbers and arrows inside a board's cells. They fade away as cells shrink."""
 
+from dataclasses import replace
+
 import numpy as np
 from pygame import Surface
 
@@ -12,13 +14,14 @@ from game.views.painter import flashing
 from game.views.scales import DARK_INK, LIGHT_INK
 from game.views.window import Window
 from solvers.mdp import NOWHERE, Flags, Floats, Ints
-from solvers.worlds import TrackWorld
+from solvers.worlds import GridWorld, TrackWorld
 from solvers.worlds.grid import MOVES
 from solvers.worlds.racetrack import ACCELERATIONS
 
 _TRACK_ARROWS_FROM = 22  # points a cell
 _MOST_ARROWS = 7000
-_LARGEST_NUMBER = 30  # points
+_SMALLEST_Q, _LARGEST_NUMBER = 10.5, 30  # points
+_ROOMY = 56  # points
 _FAINTEST_CHANCE = 0.005
 
 
@@ -34,11 +37,23 @@ class CellDetail:
             and window.rows * window.columns <= _MOST_ARROWS
             and not (self._on_track and window.size < canvas.px(_TRACK_ARROWS_FROM))
         )
-        self._numerals = self._fit(0.66, 0.27, self._acting() if heat.scale and window.tiled else None)
+        self._numerals = self._fit(0.6, 0.27, self._acting() if heat.scale and window.tiled else None)
         self._action_numerals = (
             self._fit(0.3 if self._on_track else 0.4, 0.17, self._acting()) if heat.split else None
         )
+        if self._action_numerals and self._action_numerals.pixels < canvas.px(_SMALLEST_Q):
+            self._action_numerals = None
         self.numbered = self._numerals is not None
+
+    def repeats_rewards(self) -> bool:
+        """Whether the number on every terminal is its reward, which then needs no tag."""
+        world, heat = self._frame.world, self._heat
+        if not self.numbered or not isinstance(world, GridWorld):
+            return False
+        kinds = self._window.cut(world.cells)
+        ends = np.array([tile.terminal for tile in world.tiles])[kinds]
+        shown = heat.values[..., 0] if heat.split else heat.values
+        return bool((shown == np.array(world.tile_rewards())[kinds])[ends].all())
 
     def draw_partings(self) -> None:
         """Part each cell's Q triangles, or on a track each block of nine squares from the next."""
@@ -91,7 +106,10 @@ class CellDetail:
 
     def _end_numerals(self, known: Flags) -> Numerals:
         assert self._numerals is not None
-        return self._fit(0.88, self._numerals.pixels / self._size, known & ~self._acting()) or self._numerals
+        numerals = (
+            self._fit(0.74, self._numerals.pixels / self._size, known & ~self._acting()) or self._numerals
+        )
+        return replace(numerals, signed=not numerals.keep_small)
 
     def _acting(self) -> Flags:
         if self._states is None or self._frame.problem is None:
@@ -122,18 +140,17 @@ class CellDetail:
         shifts = 1 << 2 * np.arange(len(self._moves))
         at_edge = pictured | (self.numbered and not self._heat.split)
         inks = (LIGHT_INK, DARK_INK, self._canvas.colours.accent)
-        # Between Q numbers there is room only at the very middle.
-        side = round(self._size * 0.3) if self._action_numerals and not self._on_track else self._size
-        shift = ((self._size - side) // 2,) * 2
 
         def image(code: int) -> Surface:
-            return tiles.arrows(
-                side, code >> 3, self._on_track, bool(code & 4) and side == self._size, inks[code & 3]
-            )
+            if self._action_numerals:  # there is no room for arrows between the numbers
+                return tiles.outlines(self._size, code >> 3, self._on_track, inks[code & 2])
+            return tiles.arrows(self._size, code >> 3, self._on_track, bool(code & 4), inks[code & 3])
 
-        if frame.policy is not None and not (self._on_track and self._action_numerals):
+        if frame.policy is not None:
             chances = frame.policy[pairs] * offered
             weights = (chances > _FAINTEST_CHANCE).astype(np.int64) + (chances > 0.2) + (chances > 0.45)
+            if self._size < self._canvas.px(_ROOMY) or self._heat.split:
+                weights[(weights > 0).all(axis=2)] = 1  # a tie of everything says little, so it is kept quiet
             ink = self._heat.bright().astype(np.int64)
             if len(frame.flipped) and flashing(frame.time):
                 flipped = np.isin(states, frame.flipped)
@@ -141,9 +158,9 @@ class CellDetail:
                 backing = tiles.flash(self._size, self._canvas.colours.accent)
                 surface.fblits([(backing, at) for at in self._window.corners(flipped & (states != NOWHERE))])
             codes = weights @ shifts
-            self._window.stamp(surface, codes > 0, codes << 3 | at_edge << 2 | ink, image, shift)
+            self._window.stamp(surface, codes > 0, codes << 3 | at_edge << 2 | ink, image)
         if frame.pair is not None:
             codes = ((pairs == frame.pair) & offered) @ shifts * tiles.ARROW_WEIGHTS
             self._window.stamp(
-                surface, codes > 0, codes << 3 | (at_edge | (frame.policy is not None)) << 2 | 2, image, shift
+                surface, codes > 0, codes << 3 | (at_edge | (frame.policy is not None)) << 2 | 2, image
             )

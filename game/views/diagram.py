@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.views.curves import Path, along, bow, loop, trimmed
+from game.views.curves import Path, along, bow, direction, loop, trimmed
 from game.views.graph_layout import arrange, place_actions
 from game.views.numbers import brief
 from solvers.mdp import Floats
@@ -15,7 +15,7 @@ from solvers.worlds.graph import GraphWorld, Transition
 MOST_TRANSITIONS = 20_000  # beyond this a graph is drawn as states alone
 _MOST_IN_FULL = 48  # edges that can all be drawn with their action nodes
 _MOST_LABELS = 30
-_BENDS = (0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.5, -0.5)
+_BENDS = (0.03, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.5, -0.5)
 _LABEL_SPOTS = np.array([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8])
 
 
@@ -100,15 +100,15 @@ def lay_out(
             twins = sum(edge.to == to for edge in edges)
             if to != state:
                 path = _clearest_bow(
-                    node, complex(places[to]), obstacles, room, 0.2 * twins + 0.1 * structure.is_chain
+                    node, complex(places[to]), obstacles, room, 0.2 * twins + 0.07 * structure.is_chain
                 )
             elif structure.is_chain:
-                path = loop(home, _open_side(structure, state, places) * radius * (2.1 + 0.6 * twins))
+                path = loop(home, _open_side(structure, state, places) * radius * (2.4 + 0.6 * twins))
             else:
-                path = bow(node, home, 0.33 + 0.3 * twins)
+                path = bow(node, home, 0.26 + 0.3 * twins)
             path = trimmed(path, node_radius or radius, radius * 1.06)
             edges.append(Edge(to, each.probability, each.reward, path, None))
-        stem = trimmed(bow(home, node, 0.33 if returns else 0.0), radius, 0)
+        stem = trimmed(bow(home, node, 0.26 if returns else 0.0), radius, 0)
         fans.append(Fan(state, name, node, stem, edges))
     crowded = not structure.in_full or sum(len(fan.edges) for fan in fans) > _MOST_LABELS
     _place_labels(fans, obstacles, room * 0.85, letter, crowded)
@@ -118,7 +118,12 @@ def lay_out(
 def _open_side(structure: Structure, state: int, places: Path) -> complex:
     """The direction from a state in which its links leave the most room."""
     links = structure.links[(structure.links == state).sum(axis=1) == 1]
-    angles = np.sort(np.angle(places[links.sum(axis=1) - state] - places[state]))
+    return widest_gap(places[links.sum(axis=1) - state] - places[state])
+
+
+def widest_gap(directions: Path) -> complex:
+    """The unit vector that is furthest from all these; up, if there are none."""
+    angles = np.sort(np.angle(directions))
     if not len(angles):
         return -1j
     gaps = np.diff(angles, append=angles[0] + 2 * np.pi)
@@ -143,6 +148,11 @@ def _place_labels(fans: list[Fan], obstacles: Path, room: Floats, letter: float,
                 continue
             half = complex((len(" ".join(edge_label(edge)).strip()) + 2) * letter / 2, 1.15 * letter)
             spots = np.array([along(edge.path, share) for share in _LABEL_SPOTS])
+            chord = complex(edge.path[-1] - edge.path[0])
+            if abs(chord) < 2 * (half.real * abs(direction(chord).real) + half.imag) + 2 * letter:
+                # It would hide so short an edge, so it goes beside it, on the outside of the bend.
+                side = direction(chord) * 1j
+                spots += side * (half.real * abs(side.real) + half.imag * abs(side.imag)) * 0.85
             apart, reach = spots[:, None] - centres, halves + half
             covered = (reach.real - abs(apart.real)).clip(0) * (reach.imag - abs(apart.imag)).clip(0)
             best = int(np.argmin(covered.sum(axis=1)))

@@ -63,7 +63,7 @@ class Frame:
     hidden: States = ()  # shown as "?"
     glow: Mapping[int, float] = field(default_factory=dict)  # 0 to 1 by state: traces, imagined steps
     pair_glow: Mapping[int, float] = field(default_factory=dict)  # the same by pair
-    path: States = ()  # a trail through these states
+    path: States = ()  # on a board, a trail through these states
     agent: Agent | None = None
     crowd: Crowd | None = None
     flow: Flow | None = None

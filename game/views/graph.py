@@ -7,10 +7,10 @@ import pygame
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
-from game.ui.theme import Colour, mix
+from game.ui.theme import Colour
 from game.views.camera import Camera
-from game.views.curves import Path, bow, direction, draw_curve, travel, xy
-from game.views.diagram import Edge, Fan, Structure, lay_out
+from game.views.curves import Path, draw_curve, travel, xy
+from game.views.diagram import Edge, Fan, Structure, lay_out, widest_gap
 from game.views.frame import Agent, Frame, States
 from game.views.graph_layout import usual_spacing
 from game.views.graph_parts import GraphStyle, draw_fans, draw_state
@@ -60,6 +60,7 @@ class GraphPainter(Painter):
             draw_fans(style, fans)
             self._draw_flow(canvas, fans)
             self._draw_states(style)
+            self._draw_start(canvas, structure.number.get(self.world.start or "", 0))
             self._draw_highlights(canvas)
             self._draw_agents(canvas, 0.5)
 
@@ -192,16 +193,16 @@ class GraphPainter(Painter):
         for index, state in enumerate(states.tolist()):
             value = None if values is None or numerals is None else (float(values[index]), numerals)
             draw_state(style, state, complex(centres[index]), int(levels[index]), value)
-        start = style.structure.number.get(self.world.start or "", 0)
-        if len(self._places) and frame.agent is None and self.span >= canvas.px(24):
-            tip = self.centre(start) + self.span * 0.53 * direction(-1 - 1j)
-            draw_curve(
-                canvas,
-                bow(tip - self.span * 0.25 * (1 + 1j), tip, 0),
-                mix(canvas.colours.accent, canvas.colours.panel, 0.1),
-                3,
-                11,
-            )
+
+    def _draw_start(self, canvas: Canvas, start: int) -> None:
+        """An arrow into the start, from the side on which it has most room."""
+        if not len(self._places) or self.span < canvas.px(24):
+            return
+        paths = [path for fan in self._fans for path in (fan.stem, *(edge.path for edge in fan.edges))]
+        nearby = np.concatenate([np.zeros(0), *paths]) - self._places[start]
+        side = widest_gap(nearby[np.abs(nearby) < 2 * self._radius]) if self._fans else -1
+        tail, tip = (self.centre(start) + side * self.span * reach for reach in (0.8, 0.53))
+        draw_curve(canvas, np.array([tail, tip]), canvas.colours.accent, 3, 11)
 
     def _draw_flow(self, canvas: Canvas, fans: list[tuple[Fan, int | None]]) -> None:
         """A drop on each edge, whose area is the probability that it carries."""

@@ -10,7 +10,9 @@ from solvers.mdp import Flags, Floats, Ints
 _MOST_ARRANGED = 120  # larger graphs are set in rows
 _MOST_ON_A_RING = 24
 _LONGEST_ROW = 8
-_SPOTS = np.outer((2.5, 3.3, 4.4), np.exp(2j * math.pi * np.arange(20) / 20)).ravel()  # in radii from a state
+_SPOTS = np.outer(
+    (2.5, 3.1, 3.7, 4.5), np.exp(2j * math.pi * np.arange(20) / 20)
+).ravel()  # in radii from a state
 
 
 def arrange(count: int, links: Ints, start: int) -> Path:
@@ -81,7 +83,7 @@ def place_actions(homes: Path, targets: list[Path], states: Path, radius: float,
     ends = [np.unique(np.append(each, home)) for each, home in zip(targets, homes, strict=True)]
     owner = np.repeat(np.arange(len(ends)), [len(each) for each in ends])
     all_ends = np.concatenate([np.zeros(0, complex), *ends])
-    for _ in range(3 if len(nodes) <= 12 else 2):
+    for _ in range(4 if len(nodes) <= 8 else 2):
         for index, home in enumerate(homes):
             spots = home + radius * _SPOTS
             rivals, theirs = np.delete(nodes, index), owner != index
@@ -90,11 +92,11 @@ def place_actions(homes: Path, targets: list[Path], states: Path, radius: float,
             from_spot = spots[:, None, None]
             # An action that may stay put has two edges to its state, which need some length to part.
             length = np.abs(spots[:, None] - mine).sum(axis=1) * 0.3 + np.abs(_SPOTS) * radius * (
-                -0.3 if home in targets[index] else -0.1
+                -0.2 if home in targets[index] else -0.1
             )
             cost = length + 3 * (
                 _shortfall(np.abs(spots[:, None] - rivals), 2.5 * radius)
-                + _shortfall(np.abs(spots[:, None] - states), 2.45 * radius)
+                + _shortfall(np.abs(spots[:, None] - states), 2.9 * radius)
                 + _shortfall(np.stack([spots.real, (corner - spots).real], axis=1), 1.1 * radius) * 4
                 + _shortfall(np.stack([spots.imag, (corner - spots).imag], axis=1), 0.8 * radius) * 4
             )
@@ -102,6 +104,10 @@ def place_actions(homes: Path, targets: list[Path], states: Path, radius: float,
             cost += 1.5 * _shortfall(_distance_to_segment(bystanders, from_spot, mine[:, None]), 1.3 * radius)
             cost += 2 * _shortfall(np.abs(spots[:, None] - mine[mine != home]), 4 * radius)
             cost += 0.8 * radius * _cross(from_spot, mine[:, None], starts, stops).sum(axis=(1, 2))
+            # Edges that meet at a state should come in from different sides.
+            meeting = np.isin(stops, mine)
+            between = np.angle((spots[:, None] - stops[meeting]) * (starts - stops)[meeting].conj())
+            cost += 3 * radius * _shortfall(np.abs(between), 0.9)
             nodes[index] = spots[cost.argmin()]
     return nodes
 

@@ -38,7 +38,8 @@ def draw_legend(canvas: Canvas, rect: Rect, scale: ColourScale) -> None:
         return
     middles = np.interp(first + (last - first) * np.array([0.5, 0.25, 0.75]), scale.places, scale.knots)
     taken: list[Rect] = []
-    for value in (0.0, *(float(f"{middle:.2g}") for middle in middles)):
+    figures = 1 if len({f"{middle:.1g}" for middle in middles}) > 1 else 2
+    for value in (0.0, *(float(f"{middle:.{figures}g}") for middle in middles)):
         share = (float(np.interp(value, scale.knots, scale.places)) - first) / (last - first)
         text = brief(value)
         room = Rect(0, bar.top, canvas.measure(text, SMALL - 2, "mono") + 3 * gap, bar.height)

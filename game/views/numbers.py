@@ -25,6 +25,7 @@ class Numerals:
     digits: int
     opacity: int
     keep_small: bool  # write 3e−5 rather than 0.00
+    signed: bool = False
 
     @classmethod
     def fitting(
@@ -59,7 +60,7 @@ class Numerals:
             return _scientific(value) if abs(value) >= 1e-9 else "≈0"
         for digits in range(self.digits, -1, -1):
             if len(text := figure(value, digits)) <= self.letters or abs(value) == np.inf:
-                return text
+                return f"+{text}" if self.signed and 0 < value < np.inf else text
         return _scientific(value)
 
     def image(self, value: float, ink: Colour) -> Surface:

@@ -22,7 +22,7 @@ from solvers.mdp import Ints
 
 _MOST_MARKS = 1500
 _MOST_GLOWS = 250
-_LONGEST_PATH = 300
+
 _CROWD_AS_DOTS = 600
 
 
@@ -116,16 +116,6 @@ class Painter(ABC):
             for centre, texts in captions.items():
                 text = " · ".join(texts[:2]) + " …" * (len(texts) > 2)
                 pill(canvas, text, self._caption_at(centre), points, colours.blue, colours.panel)
-
-    def _draw_path(self, canvas: Canvas, shift: complex) -> None:
-        """A trail that thins toward its past."""
-        points = [xy(point + shift) for point in self.centres(self.frame.path[-_LONGEST_PATH:]).tolist()]
-        widest = min(4.0, max(1.5, self.span / canvas.theme.scale / 16))
-        canvas.lines(points, DARK_INK, widest + 1.5)
-        for index in range(1, len(points)):
-            recent = index / (len(points) - 1)
-            colour = mix(art.WHITE, art.YELLOW, recent)
-            canvas.lines(points[index - 1 : index + 1], colour, widest * (0.6 + 0.4 * recent))
 
     def _draw_agents(self, canvas: Canvas, share: float, lift: float = 0) -> None:
         """Draw the crowd, then the agent at `share` of a state's width, and `lift` of it above the middle."""

@@ -18,7 +18,7 @@ Pixels = NDArray[np.uint32]
 LEVELS = 255  # odd, so that zero has a level of its own
 BLANK = LEVELS  # the level of a cell that has no value
 
-DARK_INK, LIGHT_INK = DARK.background, DARK.text
+DARK_INK, LIGHT_INK = DARK.background, (255, 255, 255)
 
 _STOPS: dict[tuple[Kind, bool], tuple[Colour, ...]] = {
     ("value", True): (
@@ -35,6 +35,7 @@ _STOPS: dict[tuple[Kind, bool], tuple[Colour, ...]] = {
 
 _SAMPLE = 2048  # values enough to find where the bulk lies
 _MOST_STRETCH = 10  # how far the bulk's share of the colours may exceed its share of the range
+_DARK_INK_FROM = 0.26  # luminance; the contrast ratios cross at 0.18, but on mid tones white reads better
 _DECADES = 8
 _NEGLIGIBLE = 1e-100  # between knots much closer than this, the slope would overflow
 
@@ -127,7 +128,7 @@ def ramp(kind: Kind, palette: Palette) -> Ramp:
         palette.raised,
     )
     pixels = np.array([packed(colour) for colour in colours], np.uint32)
-    return Ramp(colours, pixels, np.array([luminance(colour) > 0.18 for colour in colours]))
+    return Ramp(colours, pixels, np.array([luminance(colour) > _DARK_INK_FROM for colour in colours]))
 
 
 def luminance(colour: Colour) -> float:

@@ -31,6 +31,7 @@ class Staging:
     window: Window
     theme: Theme
     numbered: bool  # pictures move up, to leave room for a value
+    ends_tagged: bool  # whether terminals are tagged with their rewards
     gone: frozenset[Cell]
     ghosts_roam: bool
 
@@ -146,12 +147,10 @@ def _furnish(canvas: Canvas, world: GridWorld, staging: Staging) -> None:
 def _tag_rewards(canvas: Canvas, world: GridWorld, staging: Staging, shown: Flags, cells: Ints) -> None:
     size, rewards = int(staging.window.size), world.tile_rewards()
     points = min(max(size * 0.16 / canvas.theme.scale, 12), 18)
-    # A terminal that is worth just its reward already shows that number.
-    plain = staging.numbered and (world.rules.reward_on, world.rules.terminal, world.rules.mode) == (
-        "state", "once", "static",
-    )  # fmt: skip
     for kind, (x, y) in zip(cells[shown].tolist(), staging.window.corners(shown), strict=True):
-        if rewards[kind] not in (0, world.rules.step_reward) and not (plain and world.tiles[kind].terminal):
+        if rewards[kind] not in (0, world.rules.step_reward) and (
+            staging.ends_tagged or not world.tiles[kind].terminal
+        ):
             text = brief(rewards[kind], signed=True)
             tag = pygame.Rect(
                 0, 0, canvas.measure(text, points, "mono") + canvas.px(6), canvas.px(points * 1.2)

@@ -8,7 +8,7 @@ from pygame import Surface
 
 from game.ui.theme import Colour, Palette, mix
 from game.views.art import SKY, WHITE
-from game.views.pen import Pen, layered
+from game.views.pen import Pen, layered, rounded
 from game.views.scales import DARK_INK, is_dark
 from game.views.sprite_cache import sprite
 from solvers.mdp import Flags, Floats, Ints
@@ -210,3 +210,25 @@ def chasm(size: int, palette: Palette) -> Surface:
         ((255, 150, 84), (0.35 * brink + 0.03 - y) * size + 0.5),
         (palette.panel, gap(size) + 0.5 - np.minimum(y, 1 - y) * size),
     )
+
+
+@sprite
+def outlines(size: int, code: int, on_track: bool, ink: Colour) -> Surface:
+    """Frames round the Q triangles, or a track's Q squares, that would have arrows."""
+    image = Surface((size, size), pygame.SRCALPHA)
+    for action, move in enumerate(ACCELERATIONS if on_track else MOVES):
+        if weight := code >> 2 * action & ARROW_WEIGHTS:
+            image.blit(_outline(size, move, weight, on_track, ink), (0, 0))
+    return image
+
+
+@sprite
+def _outline(size: int, move: tuple[int, int], weight: int, on_track: bool, ink: Colour) -> Surface:
+    pen = Pen(size, ink, turn=0 if on_track else math.atan2(*move))
+    if on_track:
+        x, y = 0.5 + move[1] / 3, 0.5 + move[0] / 3
+        corners = rounded(x - 0.15, y - 0.15, x + 0.15, y + 0.15, 0.04)
+    else:
+        corners = [(0.525, 0.5), (0.935, 0.09), (0.965, 0.1), (0.965, 0.9), (0.935, 0.91)]
+    pen.stroke([*corners, corners[0]], (*ink, (70, 200, 255)[weight - 1]), (0.014, 0.02, 0.028)[weight - 1])
+    return pen.finish()

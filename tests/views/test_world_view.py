@@ -201,11 +201,11 @@ def test_a_track_shows_each_cells_best_velocity():
 def test_zoom_holds_the_point_under_the_pointer_and_linked_views_follow():
     frame, gaze = Frame(world=open_grid(100, 140)), Gaze()
     one, other = draw(frame, WorldView(gaze))[0], WorldView(gaze)
-    cell = one.cell_at((300, 200))
+    at = one.cell_centre((41, 58))
     for _ in range(8):
-        one.zoom((300, 200), 1.2)
-    assert one.cell_at((300, 200)) == cell and one.cell_size > 17
-    assert draw(frame, other, RECT.move(-20, 0))[0].cell_at((280, 200)) == cell
+        one.zoom(at, 1.2)
+    assert one.cell_centre((41, 58)) == pytest.approx(at, abs=3) and one.cell_size > 17
+    assert draw(frame, other, RECT.move(-20, 0))[0].cell_at((at[0] - 20, at[1])) == (41, 58)
     one.pan((1e9, 1e9))
     assert one.cell_at(RECT.topleft) == (0, 0)
 
