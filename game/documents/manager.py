@@ -95,6 +95,14 @@ class Documents:
             saved is None or self._rules_edited or not _same_but_for_rules(world, saved)
         )
 
+    def replay_edit(self, world: World) -> None:
+        """Make an edit that a lesson holds. It is not the user's work, so nobody is asked about it."""
+        self.notice_edits()
+        self.app.session.edit(world)
+        if not self._at_risk:
+            self.notice_edits()
+            self._mark_saved(world)
+
     def _drop_draft(self) -> None:
         if self._drafted is not None:
             self._draft.discard()

@@ -140,3 +140,10 @@ def test_a_bad_file_changes_nothing(user, tmp_path):
     user.drop(tmp_path / "bad.csv")
     assert "bad.csv: line 2" in user.app.dialogs[-1].text
     assert user.app.session.world is edited
+
+
+def test_a_lessons_own_edit_is_not_set_aside(drive):
+    documents = drive("pacman-4x4", "edit").app.documents
+    documents.replay_edit(load_world("cliff"))
+    documents.begin(load_world("windy"), "edit", quietly=True)
+    assert documents.gallery_files() == []

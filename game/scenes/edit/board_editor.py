@@ -19,7 +19,7 @@ from game.ui.sliders import Scale
 from solvers.editing import board, shapes
 from solvers.editing.board import Board
 from solvers.editing.shapes import Box
-from solvers.worlds import GraphWorld, GridWorld
+from solvers.worlds import GraphWorld, GridWorld, racetrack
 from solvers.worlds.description import Cell
 
 if TYPE_CHECKING:
@@ -47,7 +47,15 @@ class BoardEditor(Editor):
         super().__init__(scene)
         self.palette = Palette(self)
         self.selection = Selection(self)
-        self.size = 1 if isinstance(self.world, GridWorld) else 3
+        # Each kind of cell keeps its own brush size: a road is wide, and its start line is thin.
+        self._sizes = {} if isinstance(self.world, GridWorld) else {racetrack.ROAD: 3}
+
+    @property
+    def size(self) -> int:
+        return self._sizes.get(self.palette.kind, 1)
+
+    def _set_size(self, size: int) -> None:
+        self._sizes[self.palette.kind] = size
 
     @property
     def world(self) -> Board:
@@ -135,7 +143,7 @@ class BoardEditor(Editor):
             self.scene.change_world(painted)
 
     def _resize_brush(self, by: int) -> None:
-        self.size = int(Scale(_SIZES).beside(self.size, by))
+        self._set_size(int(Scale(_SIZES).beside(self.size, by)))
 
     def _nudge(self, down: int, right: int) -> None:
         if box := self.selection.box:
@@ -160,7 +168,7 @@ class BoardEditor(Editor):
             menu_button(ui, place, "Selection…", commands)
         else:
             sizes = {size: f"Size {size}" for size in _SIZES}
-            dropdown(ui, place, "Brush size", sizes, self.size, partial(setattr, self, "size"))
+            dropdown(ui, place, "Brush size", sizes, self.size, self._set_size)
         super().draw_tools(ui, space)
         ui.shortcut("[", "Smaller brush", partial(self._resize_brush, -1))
         ui.shortcut("]", "Larger brush", partial(self._resize_brush, 1))

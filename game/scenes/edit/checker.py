@@ -28,7 +28,9 @@ class Checker:
         self.flaws: list[Flaw] | None = None  # None until the first check ends
         self.flawed: World | None = None  # the world that they were found in
         self.hatch: Hatch | None = None
+        self.has_relief = False  # on a blank map all values are the same, and would only hide the drawing
         self._asked: World | None = None
+        self._solved: Problem | None = None
 
     @property
     def problem(self) -> Problem | None:
@@ -41,6 +43,14 @@ class Checker:
         return problem if problem.world.cells.shape == world.cells.shape else None
 
     def update(self) -> None:
+        self._follow_edits()
+        if (problem := self._session.problem) and problem is not self._solved:
+            self._solved, values = problem, problem.optimum.values
+            self.has_relief = isinstance(problem.world, GraphWorld) or not np.isclose(
+                values.min(), values.max()
+            )
+
+    def _follow_edits(self) -> None:
         session, world = self._session, self._session.world
         if (
             self._app.input.pointer

@@ -84,7 +84,7 @@ class EditScene(Scene):
         marked = [state for flaw in checker.flaws or () for state in flaw.states if checker.flawed is world]
         problem = checker.problem
         optimum = problem and problem.optimum
-        values, best = (optimum.values, optimum.best) if optimum else (None, None)
+        values, best = (optimum.values, optimum.best) if optimum and checker.has_relief else (None, None)
         return Frame(
             world=world, problem=problem, time=time, values=values, policy=best, focus=focus, marked=marked
         )
@@ -139,7 +139,7 @@ class EditScene(Scene):
         if problem is None:
             return "No problems found."
         value = float(problem.optimum.values[problem.model.starts].mean())
-        return f"At best, the start is worth {figure(value, 2)}.   {len(problem.model.terminal):,} states."
+        return f"At best, the start is worth {figure(value, 2)}.   States: {len(problem.model.terminal):,}"
 
     def _draw_footer(self, ui: Ui, rect: Rect, hover: Pixel | None) -> None:
         row, checker = Space(ui, rect, gap=14), self.checker
