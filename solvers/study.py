@@ -107,7 +107,7 @@ class Study:
             raise errors[0]
 
     def band(self, lane: int, measure: str) -> Band:
-        """Student's t interval. Where no seed has a finite figure, the mean is that of them all."""
+        """Student's t interval. Where half the seeds or more are not finite, nor is the mean."""
         finished = self._finished[lane].copy()
         done = int(finished.sum())
         if (known := self._bands.get((lane, measure))) and known[0] == done:
@@ -116,10 +116,11 @@ class Study:
         finite = np.isfinite(figures)
         counted = finite.sum(axis=0)
         with np.errstate(invalid="ignore", divide="ignore"):
-            mean = np.where(counted, figures.sum(axis=0, where=finite) / counted, figures.sum(axis=0) / done)
+            most = 2 * counted > done
+            mean = np.where(most, figures.sum(axis=0, where=finite) / counted, figures.sum(axis=0) / done)
             variance = ((figures - mean) ** 2).sum(axis=0, where=finite) / (counted - 1)
             margin = self._widths[counted] * np.sqrt(variance / counted)
-        band = Band(mean, mean - margin, mean + margin, counted)
+            band = Band(mean, mean - margin, mean + margin, counted)
         self._bands[lane, measure] = (done, band)
         return band
 

@@ -39,7 +39,7 @@ class CellDetail:
         )
         self._numerals = self._fit(0.6, 0.27, self._acting() if heat.scale and window.tiled else None)
         self._action_numerals = (
-            self._fit(0.3 if self._on_track else 0.4, 0.17, self._acting()) if heat.split else None
+            self._fit(0.3 if self._on_track else 0.37, 0.17, self._acting()) if heat.split else None
         )
         if self._action_numerals and self._action_numerals.pixels < canvas.px(_SMALLEST_Q):
             self._action_numerals = None

@@ -88,7 +88,7 @@ def study_caption(study: Study, measure: str) -> str:
         return "No seed has finished for every learner."
     seeds = f"{done:,} seeds" if done == study.seeds else f"{done:,} of {study.seeds:,} seeds"
     left_out = [study.seeds_done(lane) - int(study.band(lane, measure).counted[-1]) for lane in lanes]
-    aside = f" Values that are not finite are left out: at the end, {' and '.join(map(str, left_out))}."
+    aside = f" Seeds worth −∞ are left out while a minority: {' and '.join(map(str, left_out))} at the end."
     any_left_out = any((study.band(lane, measure).counted < study.seeds_done(lane)).any() for lane in lanes)
     return f"Mean of {seeds}, with its {CONFIDENCE:.0%} confidence band." + aside * any_left_out
 
@@ -108,7 +108,7 @@ def _chart(
         problems = dict.fromkeys(lane.problem for lane in lanes)
         optima = [start_value(problem.model, problem.optimum.values) for problem in problems]
         references = [Reference("" if i else "optimum", best, palette.muted) for i, best in enumerate(optima)]
-        floor = None if measure == "estimate" else lowest_worth_showing(series, float(np.min(optima)))
+        floor = lowest_worth_showing(series, float(np.min(optima)))
     if measure == "error":
         floor = min(lane.settings.tolerance for lane in lanes) / 10
     return Chart(

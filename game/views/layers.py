@@ -47,7 +47,7 @@ class Layers:
         on_track = isinstance(frame.world, TrackWorld)
         if on_track and frame.layer is None and frame.values is not None:
             self._best = self._best or _BestStates(self.layout)
-            return self._best.refreshed(frame.values, at_once=frame.time is None)
+            return self._best.refreshed(frame.values, frame.untouched, at_once=frame.time is None)
         state = (frame.layer if on_track else frame.shown_state()) or 0
         if state >= len(self.layout.cell):
             state = 0
@@ -70,13 +70,15 @@ class _BestStates:
         self._layer.flat[self._cells] = self._order[self._firsts[:-1]]
         self._next = 0
 
-    def refreshed(self, values: Floats, *, at_once: bool) -> Ints:
+    def refreshed(self, values: Floats, untouched: float | None, *, at_once: bool) -> Ints:
         first = 0 if at_once else self._next
         reach = self._firsts[first] + (len(self._order) if at_once else _STATES_A_FRAME)
         end = min(int(np.searchsorted(self._firsts, reach)), len(self._cells))
         states = self._order[self._firsts[first] : self._firsts[end]]
         starts = self._firsts[first : end + 1] - self._firsts[first]
         worth = values[states]
+        if untouched is not None:
+            worth[worth == untouched] = np.nan
         best = np.repeat(np.fmax.reduceat(worth, starts[:-1]), np.diff(starts))
         winners = np.flatnonzero((worth == best) | np.isnan(best))
         self._layer.flat[self._cells[first:end]] = states[winners[np.searchsorted(winners, starts[:-1])]]

@@ -11,7 +11,7 @@ from game.views.sprite_cache import sprite
 from solvers.mdp import Floats
 
 _LETTER = 0.6  # the width of a fixed-width letter, in ems
-_GONE, _CLEAR = 8.0, 10.5  # the sizes in points between which numbers fade in
+_GONE, _CLEAR = 8.8, 11.0  # the sizes in points between which numbers fade in
 _COMFORTABLE = 12.5  # below this, decimals are dropped
 _FEWEST_LETTERS = 4
 

@@ -155,7 +155,7 @@ class Easing:
 
     def toward(self, target: Floats, time: float | None, subject: object) -> Ints:
         same = subject == self._subject and target.shape == self._shown.shape
-        if same and time is not None and self._time is not None and time >= self._time:
+        if same and time is not None and self._time is not None and time > self._time:
             target = target + (self._shown - target) * math.exp((self._time - time) / self._SECONDS)
         self._shown, self._subject, self._time = target, subject, time
         return (target + 0.5).astype(np.uint8)

@@ -117,3 +117,9 @@ def test_labels_say_what_differs():
 def test_a_bad_entrant_is_refused_with_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         Entrant.from_text(text)
+
+
+def test_a_few_lucky_seeds_do_not_stand_for_policies_that_mostly_never_finish():
+    band = studied("cliff", 12, episodes=100).band(1, "greedy")
+    assert ((band.counted > 0) & (band.counted <= 6)).any()
+    assert (np.isfinite(band.mean) == (band.counted > 6)).all()
