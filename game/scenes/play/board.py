@@ -49,7 +49,7 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
         problem=problem,
         time=ui.time,
         values=values if scene.hints else None,
-        policy=scene.shown.policy if (scene.hints or scene.brush) and not own_game else None,
+        policy=None if own_game else scene.shown.policy,
         **parts,
     )
     scene.view.draw(ui, space.rest, frame)
@@ -81,8 +81,8 @@ def _agent(scene: "PlayScene", episode: Episode) -> dict[str, Any]:
         agent = Agent(trail[-1], episode.state, glide, action)
     else:
         agent, trail = Agent(episode.state, action=action), [*trail, episode.state]
-    # A graph's edges are its trail, and on a large cell a line would strike out the number.
-    hidden = isinstance(scene.problem.world, GraphWorld) or (scene.hints and scene.view.detailed)
+    # A graph's edges are its trail, and on a large cell a line would strike out the number and the arrow.
+    hidden = isinstance(scene.problem.world, GraphWorld) or scene.view.detailed
     return {"agent": agent, "path": () if hidden else trail}
 
 
@@ -217,7 +217,7 @@ def _draw_footer(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
         ui, space.right(70), "Rules", partial(show_all_rules, scene), key="l", tip="Change γ, slip or rewards"
     )
     hints = partial(setattr, scene, "hints")
-    toggle(ui, space.right(98), "Values", scene.hints, hints, key="v", tip="Show values and arrows")
+    toggle(ui, space.right(98), "Values", scene.hints, hints, key="v", tip="Show each cell's value")
     if scene.mode != YOU:
         tips = {False: "A click moves the start", True: "A click turns an arrow"}
         tools, change = {False: "Start here", True: "Paint arrows"}, partial(setattr, scene, "brush")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 CROWD_SIZES = {100: "100", 10_000: "10,000"}
 
-_LINE = 23
+_LINE, _ENTRY = 26, 18  # points: the pitch and the text of a table
 _MOST_TERMS = 14
 _Entry = tuple[str, Colour]
 
@@ -124,13 +124,8 @@ def draw_crowd_card(ui: Ui, rect: Rect, scene: "PlayScene", release: Release) ->
         counted, walking = returns[finished], len(finished) - np.count_nonzero(finished) - never
         fate = f"cut at {release.cap:,} steps" if never > np.count_nonzero(doomed) else "never finish"
         tally = f"{len(counted):,} finished · {walking:,} on the way · {never:,} {fate}"
-    ui.text(
-        tally,
-        space.top(20).midleft,
-        size=SMALL,
-        colour=colours.bad if never else colours.text,
-        width=rect.width,
-    )
+    points, ink = BODY if ui.measure(tally) <= rect.width else SMALL, colours.bad if never else colours.text
+    ui.text(tally, space.top(22).midleft, size=points, colour=ink, width=rect.width)
 
     references = []
     if scene.discounted or outlook:
@@ -172,7 +167,8 @@ def _draw_table(
         for column, (text, colour) in enumerate(entries):
             at, anchor = (edges[column], line.centery), "midleft" if column < 3 else "midright"
             face: Face = "text" if heading or column in (0, 2) else "mono"
-            size = BODY if ui.measure(text, BODY, face) <= widths[column] else SMALL - 1
+            fitting = (size for size in (_ENTRY, BODY) if ui.measure(text, size, face) <= widths[column])
+            size = next(fitting, SMALL - 1)
             ui.text(text, at, anchor, size=size, face=face, colour=colour, width=widths[column])
 
     draw(space.top(_LINE), [(each, ui.colours.muted) for each in headings], heading=True)
@@ -191,8 +187,10 @@ def _draw_sum(
     line = space.top(26)
     ui.text(label, line.midleft, face="bold")
     ui.text(figure(total, 3), line.midright, "midright", size=HEADING, face="mono", colour=ui.colours.accent)
+    if len(terms) < 2:
+        return
     texts = [f"{'−' if value < 0 else '+'} {factor}{amount(abs(value))}" for value, factor in terms]
-    while len(texts) > 1 and ui.measure(" ".join(["…", *texts]), SMALL + 1) > rect.width:
+    while len(texts) > 1 and ui.measure(" ".join(["…", *texts]), BODY) > rect.width:
         texts, cut = texts[1:], True
-    text = " ".join(["…", *texts]) if cut else " ".join(texts).removeprefix("+ ")
-    ui.text(text, space.rest.midleft, size=SMALL + 1, colour=ui.colours.muted, width=rect.width)
+    text = " ".join(["…", *texts] if cut else [texts[0].replace(" ", "").removeprefix("+"), *texts[1:]])
+    ui.text(text, space.rest.midleft, size=BODY, colour=ui.colours.muted, width=rect.width)
