@@ -129,6 +129,24 @@ def test_values_and_agent_carry_over_an_edit(learner):
     assert all(step["pair"] in pairs_of(edited.problem.model, step["state"]) for step in recent_steps(edited))
 
 
+def test_a_change_of_settings_does_not_depend_on_the_model_being_rebuilt(learner):
+    run = Run(learner, builtin("pacman-4x4"))
+    run.step(203)
+    kept, rebuilt = (
+        run.edited(each, Settings(epsilon=0.3)) for each in (run.problem, build(run.problem.world))
+    )
+    kept.step(300), rebuilt.step(300)
+    assert np.array_equal(kept.action_values(), rebuilt.action_values())
+
+
+def test_follows_a_change_in_the_rewards(learner):
+    run = Run(learner, corridor())
+    run.step(3000, Unit.ROUND)
+    edited = run.edited(corridor(gamma=1), run.settings)
+    edited.step(1000, Unit.ROUND)
+    assert edited.values() == approx([11, 10, 8, 0])
+
+
 def test_a_terminal_start_leaves_nothing_to_learn(learner):
     over = build(GraphWorld(states=("only",), transitions=()))
     for run in (Run(learner, over), Run(learner, corridor()).edited(over, Settings())):
