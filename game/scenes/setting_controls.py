@@ -52,7 +52,7 @@ def _schedule_control(ui: Ui, rect: Rect, run: Run, name: str, change: Change) -
         change(**{name: first, final: None if first != last else min(_DECAYS_TO[name], first)})
 
     space = Space(ui, rect, gap=6)
-    tip = f"Let it fall over {in_force(run, 'episodes'):,} episodes, or hold it constant"
+    tip = f"Let it fall by episode {in_force(run, 'episodes'):,}, or hold it constant"
     button(
         ui, space.right(_DECAY_WIDTH).inflate(0, -ui.px(2)), "decay", switch, tip=tip, selected=first != last
     )

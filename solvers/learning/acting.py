@@ -106,7 +106,8 @@ def begin_episode(model: Model, mind: Mind) -> None:
     agent.steps = agent.updates = 0
     agent.earned, agent.discount = 0.0, 1.0
     progress = mind.clock[0].round / tuning.episodes
-    agent.alpha = decayed(tuning.alpha, tuning.final_alpha, progress)
+    # α holds for the first half: large steps carry values across the world, and small ones only refine them.
+    agent.alpha = decayed(tuning.alpha, tuning.final_alpha, 2 * progress - 1)
     agent.epsilon = decayed(tuning.epsilon, tuning.final_epsilon, progress)
 
 

@@ -6,7 +6,7 @@ from solvers.chance import Dice, below
 from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.learning.acting import argmax, explore_around, move_on, row, take
-from solvers.learning.learner import Learner, Tables
+from solvers.learning.learner import Echoes, Learner, Tables
 from solvers.learning.mind import Mind, Update
 from solvers.learning.updating import apply, td_update
 from solvers.mdp import Floats, Ints, Model
@@ -67,6 +67,9 @@ class DoubleQ(Learner):
         mean: Floats = run.memory.q + run.memory.second_q
         mean /= 2
         return mean
+
+    def echoes(self, run: Run) -> Echoes:
+        return Echoes({}, "The board and the table show the mean of Q₁ and Q₂")
 
     def symbols(self, run: Run) -> tuple[str, str]:
         return ("Q₂", "Q₁(s′,a*)") if run.memory.coin[0] else ("Q₁", self.ahead)

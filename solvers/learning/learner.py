@@ -59,7 +59,7 @@ class Learner(Algorithm):
         largest reward, so that an untried action beats even the best one known.
         """
         model = problem.model
-        if not is_deterministic(model):
+        if not is_deterministic(model) or len(model.starts) > 1:
             return 0.0
         lasts = problem.endless or getattr(problem.world.rules, "terminal", "") == "repeat"
         return (1 + 1e-9) * float(model.reward.max(initial=0.0)) / (1 - model.gamma if lasts else 1)
@@ -137,7 +137,7 @@ class Learner(Algorithm):
         return "Q", self.ahead
 
     def echoes(self, run: Run) -> Echoes | None:
-        """The other pairs that the last step changed, if the method changes any."""
+        """What the last step did besides its own update, if the method does more."""
         return None
 
     def caveats(self, run: Run) -> list[str]:

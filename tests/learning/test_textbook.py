@@ -88,17 +88,17 @@ def test_sarsa_waits_for_a_persons_next_move():
 @pytest.mark.parametrize(
     ("settings", "alphas", "epsilons"),
     [
-        ({}, [0.1, 0.02575, 0.001, 0.001], [0.1] * 4),
-        ({"alpha": 0.5}, [0.5] * 4, [0.1] * 4),
+        ({}, [0.1, 0.1, 0.02575, 0.001, 0.001], [0.1] * 5),
+        ({"alpha": 0.5}, [0.5] * 5, [0.1] * 5),
         (
             {"alpha": 0.5, "final_alpha": 0.1, "epsilon": 1, "final_epsilon": 0},
-            [0.5, 0.2, 0.1, 0.1],
-            [1, 0.25, 0, 0],
+            [0.5, 0.5, 0.2, 0.1, 0.1],
+            [1, 0.25, 0.0625, 0, 0],
         ),
     ],
 )
 def test_schedules(settings, alphas, epsilons):
     run = Run(LEARNERS["q-learning"], build(load_world("pacman-4x4")), Settings(episodes=100, **settings))
-    for alpha, epsilon in zip(alphas, epsilons, strict=True):
+    for episode, alpha, epsilon in zip((0, 50, 75, 100, 150), alphas, epsilons, strict=True):
+        run.step(episode - run.round, Unit.ROUND)
         assert run.memory.agent[["alpha", "epsilon"]].item() == approx((alpha, epsilon))
-        run.step(50, Unit.ROUND)

@@ -21,7 +21,7 @@ def _state_of(model: Model, pair: int) -> int:
 class Moment(NamedTuple):
     standing: int  # the state that the agent acts from next
     step: Record | None
-    path: list[int]  # the states of its episode, lately, up to where it began
+    path: list[int]  # the states that it acted from lately, since its last start or crash
     pair: int | None  # updated last, like the next three
     state: int | None
     read: int | None  # the state whose value the target took
@@ -31,10 +31,12 @@ class Moment(NamedTuple):
     @classmethod
     def of(cls, learner: Learner, run: Run) -> "Moment":
         steps = recent_steps(run, _TRAIL)
-        ends = np.flatnonzero(steps["end"][:-1] != GOES_ON)
-        path = steps["state"][ends[-1] + 1 if len(ends) else 0 :].tolist()
+        model = run.problem.model
+        crashed = model.successor[steps["outcome"]] != steps["next"]
+        breaks = np.flatnonzero(crashed | np.append(steps["end"][:-1] != GOES_ON, False)[: len(steps)])
+        path = steps["state"][breaks[-1] + 1 if len(breaks) else 0 :].tolist()
         pair, update = last_update(run) or (None, None)
-        state = None if pair is None else _state_of(run.problem.model, pair)
+        state = None if pair is None else _state_of(model, pair)
         taught = steps["next"][steps["pair"] == pair] if learner.ahead else []
         return cls(
             standing=int(run.memory.agent["state"][0]),
