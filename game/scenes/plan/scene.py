@@ -17,6 +17,7 @@ from game.scenes.plan.given_policy import GivenPolicy
 from game.scenes.plan.inspector import Inspector
 from game.scenes.plan.layers import Layers
 from game.scenes.plan.side_panel import draw_side_panel, main_rules
+from game.scenes.plan.slider_marks import SliderMarks
 from game.scenes.run_scene import RunScene
 from game.scenes.transport import draw_transport
 from game.ui.frame import Ui
@@ -52,6 +53,7 @@ class PlanScene(RunScene):
         self.view = WorldView()
         self.inspector = Inspector()
         self.layers = Layers(app.jobs)
+        self.marks = SliderMarks(app.jobs)
         self.given = GivenPolicy(app.jobs)
         self.chain = ChainTab()
         self.held_chart = HeldPicture(frames=6)
@@ -191,6 +193,7 @@ class PlanScene(RunScene):
         self.tool = self.tool if self.tool in self.tools else "inspect"
         self.inspector.follow(run, planner, self.active)
         self.layers.follow(run, planner)
+        self.marks.follow(run.problem, main_rules(self.world), dragging=self.app.input.pointer is not None)
         if self.tab == "chain":
             self.chain.update(elapsed, run.problem, following(run.problem.model, self.layers.arrows))
         if self._why_not_finite[0] is not run.settings:

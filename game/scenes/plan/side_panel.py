@@ -70,7 +70,12 @@ def _draw_controls(ui: Ui, rect: Rect, scene: "PlanScene", rules: tuple[str, ...
         button(ui, more, "Rules…", partial(show_all_rules, scene), key="g", tip="All the rules of this world")
     space.top(5)
     for name in rules:
-        rule_control(ui, space.top(SLIDER_ROW), scene, name)
+        rule_control(ui, space.top(SLIDER_ROW), scene, name, scene.marks.of(name))
+    if any(scene.marks.of(name) for name in rules):
+        ui.hint(
+            Rect(rect.left, row.rest.bottom, ui.px(110), rect.height - ui.px(ROW)),
+            "The optimal policy changes at each mark",
+        )
 
 
 def _draw_code(ui: Ui, space: Space, scene: "PlanScene") -> None:
