@@ -5,7 +5,7 @@ import numpy as np
 from solvers.clock import Limit, Unit
 from solvers.explain import Backup
 from solvers.jit import kernel
-from solvers.mdp import Flags, Floats, Ints, Model, Policy, policy_of_choices
+from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices
 from solvers.operators import action_value, pair_span
 from solvers.planning.desk import EVALUATING, IMPROVING, Desk, pass_through, real_states, stretch, write
 from solvers.planning.planner import Planner
@@ -47,9 +47,7 @@ class Improver(Planner):
 
     def carry(self, old: Run, new: Run, same: Match) -> None:
         super().carry(old, new, same)
-        chosen = np.zeros(len(old.problem.model.action) + 1, np.bool_)  # the last entry serves NOWHERE
-        chosen[old.memory.choice] = True
-        kept = np.flatnonzero(chosen[same.pairs])
+        kept = np.flatnonzero(self.chosen(old)[same.pairs] & (same.pairs != NOWHERE))
         new.memory.choice[np.searchsorted(new.problem.model.first_pair, kept, side="right") - 1] = kept
 
     def policy(self, run: Run) -> Policy:
@@ -57,8 +55,10 @@ class Improver(Planner):
             return super().policy(run)
         return policy_of_choices(run.problem.model, run.memory.choice)
 
-    def arrows(self, run: Run) -> Flags | Floats:
-        return self.best_actions(run) if self.solved(run) else self.policy(run) > 0
+    def chosen(self, run: Run) -> Flags:
+        chosen = np.zeros(len(run.problem.model.action), np.bool_)
+        chosen[run.memory.choice] = True
+        return chosen
 
     def recorded_q(self, run: Run) -> Floats:
         return self.action_values(run)

@@ -11,7 +11,7 @@ from solvers.clock import Limit, Unit, make_clock, make_log
 from solvers.explain import Backup, explain_backup
 from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, state_count
 from solvers.memory import extended
-from solvers.planning.desk import OUT_OF_PRECISION, OUT_OF_SWEEPS, PROGRESS, STALLED, Desk
+from solvers.planning.desk import BACKING_UP, OUT_OF_PRECISION, OUT_OF_SWEEPS, PROGRESS, STALLED, Desk
 from solvers.planning.stopping import FIGURES
 from solvers.problem import Match, Problem
 from solvers.run import Algorithm, Memory, Run
@@ -91,7 +91,9 @@ class Planner(Algorithm):
         after.q[:] = action_values(model, after.values)
         after.best[:] = best_pairs(model, after.q)
         _set_out(model, new.settings, desk_of(new))
-        after.progress["policy_changed"] = before.progress["policy_changed"]
+        lost = before.best[same.pairs] & ~after.best & (same.pairs != NOWHERE)
+        moved = self.stage(old) == BACKING_UP and lost.any()
+        after.progress["policy_changed"] = old.round if moved else before.progress["policy_changed"]
 
     def values(self, run: Run) -> Floats:
         return np.asarray(run.memory.values)
@@ -117,7 +119,15 @@ class Planner(Algorithm):
 
     def arrows(self, run: Run) -> Flags | Floats:
         """By pair, what a watched run has chosen so far."""
-        return self.best_actions(run) if run.done else np.asarray(run.memory.best)
+        arrows = self.best_actions(run) if self.solved(run) else self.chosen(run)
+        if (finite := np.isfinite(run.memory.values)).all():
+            return arrows
+        # Among infinite values all moves tie, but not all of them really collect that much.
+        finite = np.repeat(finite, np.diff(run.problem.model.first_pair))
+        return np.where(finite, arrows, run.problem.optimum.policy > 0)
+
+    def chosen(self, run: Run) -> Flags:
+        return np.asarray(run.memory.best)
 
     def recorded_q(self, run: Run) -> Floats:
         """Q by pair, as the latest backups worked it out."""

@@ -16,6 +16,7 @@ from game.ui.theme import BODY, SMALL, Colour
 from game.ui.typeset import figure
 from game.views.frame import Frame
 from solvers.clock import Unit
+from solvers.explain import Term
 from solvers.mdp import EXIT
 from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
 from solvers.worlds import GraphWorld, TrackWorld
@@ -23,6 +24,7 @@ from solvers.worlds import GraphWorld, TrackWorld
 if TYPE_CHECKING:
     from game.scenes.plan.scene import PlanScene
 
+_ROOMY_CELL = 64  # points
 _TOOL_TIPS = {
     "inspect": "Click a state for its equation; drag to pan",
     "walls": "Click or drag to add and remove walls, even in mid-run",
@@ -83,20 +85,10 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
 
 
 def _frame(ui: Ui, scene: "PlanScene") -> Frame:
-    run, view, inspector, shading = scene.run, scene.view, scene.inspector, scene.layers.shading
-    backup, on_track = inspector.backup, isinstance(scene.world, TrackWorld)
+    run, inspector, shading = scene.run, scene.inspector, scene.layers.shading
+    backup = inspector.backup
     pointed_at = inspector.selected is not None or scene.active is not None
-    lit = {}
-    if pointed_at:
-        for term in inspector.lit.terms:
-            # A successor whose number on the board is not the one that was read says what was.
-            hidden = on_track or view.state_at(view.centre_of(term.successor)) != term.successor
-            stale = figure(term.value) != figure(run.values()[term.successor])
-            plainly_shown = scene.layers.name == "values" and not hidden
-            caption = (
-                f"was {figure(term.value)}" if stale else "" if plainly_shown else f"V {figure(term.value)}"
-            )
-            lit[term.successor] = caption
+    lit = {term.successor: _caption(ui, scene, term) for term in inspector.lit.terms} if pointed_at else {}
     return Frame(
         world=scene.world,
         problem=run.problem,
@@ -113,6 +105,16 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
         if scene.active is not None and Unit.PHASE not in scene.planner.units
         else scene.layers.flipped,
     )
+
+
+def _caption(ui: Ui, scene: "PlanScene", term: Term) -> str:
+    """The value that an equation read from a successor, unless the board shows it anyway."""
+    view, read = scene.view, figure(term.value)
+    stale = read != figure(scene.run.values()[term.successor])
+    in_this_layer = view.state_at(view.centre_of(term.successor)) == term.successor
+    if scene.layers.name == "values" and in_this_layer and not stale:
+        return ""
+    return read if view.cell_size < ui.px(_ROOMY_CELL) else f"{'was' if stale else 'V'} {read}"
 
 
 def _declare_board(ui: Ui, rect: Rect, scene: "PlanScene") -> None:

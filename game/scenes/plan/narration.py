@@ -29,13 +29,9 @@ def status(run: Run, planner: Planner, *, whole_sweeps: bool) -> str:
     """When the policy stopped changing, and when the values did."""
     now = standing(run, whole_sweeps=whole_sweeps)
     if planner.solved(run):
-        values = (
-            f"values settled at sweep {now.values_changed:,}"
-            if now.values_changed
-            else "no value had to change"
-        )
+        values = f"values settled at sweep {now.values_changed or run.round:,}"
         if planner.evaluates or not now.policy_changed:
-            return f"Done: {values}"
+            return values.capitalize()
         return f"Policy settled at sweep {now.policy_changed:,}, {values}"
     if run.done:
         return f"Stopped after {run.round:,} sweeps"

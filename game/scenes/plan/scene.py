@@ -6,8 +6,6 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from pygame import BUTTON_LEFT, Rect
-from solvers.editing.board import paint
-from solvers.editing.shapes import line
 
 from game.playback import Playback
 from game.scenes.chain_tab import ChainTab
@@ -26,6 +24,8 @@ from game.views.held import HeldPicture
 from game.views.world_view import WorldView
 from solvers.analysis import why_not_finite
 from solvers.clock import NEVER, Unit
+from solvers.editing.board import paint
+from solvers.editing.shapes import line
 from solvers.planning import PLANNERS, Planner
 from solvers.planning.readings import following
 from solvers.planning.recipe import Recipe
