@@ -82,7 +82,7 @@ def back_up_states(model: Model, desk: Desk, source: Floats, first: int, end: in
     outcome = np.uint64(model.first_outcome[pair])
     change = 0.0
     for state in range(np.uint64(first), np.uint64(end)):
-        best, end_of_state = -math.inf, model.first_pair[state + ONE]  # type: ignore[call-overload]
+        best, end_of_state = -math.inf, model.first_pair[state + ONE]
         while pair < end_of_state:
             end_of_pair = np.uint64(model.first_outcome[pair + ONE])
             q = model.reward[pair] + model.gamma * expected_value(model, source, outcome, end_of_pair)

@@ -31,6 +31,8 @@ from solvers.problem import Match, Problem
 from solvers.run import Run
 from solvers.settings import Settings
 
+_LONGEST_EVALUATION = 200_000  # sweeps; without a discount, a policy can take all but for ever to finish
+
 EVALUATION = np.dtype(
     [
         ("accuracy", np.float64),  # the error at which an evaluation ends
@@ -89,13 +91,10 @@ def _end_evaluation_sweep(model: Model, desk: Desk, evaluation: Record) -> None:
         evaluation.horizon = max(evaluation.horizon, evaluation.sweeps)
         evaluation.error = change * evaluation.horizon
     end_sweep(desk, progress.bound + change)
+    longest = max(_LONGEST_EVALUATION, len(desk.values))
     if evaluation.error <= evaluation.accuracy:
         _begin(desk, IMPROVING)
-    elif (
-        not progress.contracts
-        and progress.most_sweeps < 0
-        and evaluation.sweeps > PATIENCE + len(desk.values)
-    ):
+    elif not progress.contracts and progress.most_sweeps < 0 and evaluation.sweeps > longest:
         give_up(desk)
 
 
