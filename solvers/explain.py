@@ -1,6 +1,7 @@
 """The terms of a state's Bellman equation, with their numbers."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -70,12 +71,13 @@ def explain_backup(
     old = float(values[state])
     if result is not None:
         return Backup(state, options, old, result, made=True)
-    new = (
-        float(q[best].max())
-        if policy is None
-        else sum(each.chance * each.q for each in options if each.chance)
-    )
+    new = float(q[best].max()) if policy is None else average(options)
     return Backup(state, options, old, new if math.isfinite(old) else old, made=False)
+
+
+def average(options: Sequence[Option]) -> float:
+    """Σ π(a | s) Q(s, a). An action that is never taken adds nothing, even if it is worth ±∞."""
+    return sum(each.chance * each.q for each in options if each.chance)
 
 
 def _term(model: Model, values: Floats, outcome: int) -> Term:

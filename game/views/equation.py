@@ -7,9 +7,9 @@ from pygame import Rect
 
 from game.ui.canvas import Canvas
 from game.ui.layout import Space
-from game.ui.theme import BODY, HEADING, Colour
+from game.ui.theme import BODY, HEADING, SMALL, Colour
 from game.ui.typeset import figure
-from solvers.explain import Option, Term
+from solvers.explain import Option, Term, average
 from solvers.mdp import EXIT
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld
@@ -75,8 +75,14 @@ def chance(probability: float) -> str:
     return f"{probability:.3g}".removeprefix("0") or "0"
 
 
+def operand(value: float, digits: int) -> str:
+    """A number that follows + or ×: in brackets if it has a sign of its own."""
+    text = figure(value, digits)
+    return f"({text})" if text[0] in "+−" else text
+
+
 def product(probability: float, value: float, digits: int) -> str:
-    return f"{chance(probability)}×{figure(value, digits)}"
+    return f"{chance(probability)}×{operand(value, digits)}"
 
 
 def summed(texts: Sequence[str], colour: Colour) -> list[Piece]:
@@ -118,9 +124,12 @@ def draw_options(
         return summed([product(term.probability, term.value, digits) for term in option.terms], ink)
 
     def height(pieces: Sequence[Piece]) -> int:
-        return line + 2 * margin + (place_pieces(canvas, beneath, pieces)[-1].bottom if pieces else 0)
+        return line + 2 * margin + (place_pieces(canvas, beneath, pieces, size)[-1].bottom if pieces else 0)
 
     room = space.rest.height
+    # Smaller figures are better than a line that wraps, if they prevent it.
+    texts = (" ".join(piece.text for piece in outcomes(each)) for each in options if len(each.terms) <= 4)
+    size = BODY if all(canvas.measure(text, BODY, "mono") <= beneath.width for text in texts) else SMALL
     all_fit = 2 * line * len(options) <= room and sum(height(outcomes(each)) for each in options) <= room
     shown = [outcomes(each) if spelled_out and (all_fit or each.pair == lit) else [] for each in options]
     margin += min(max((room - sum(map(height, shown))) // (2 * len(options)), 0), canvas.px(6))
@@ -133,9 +142,19 @@ def draw_options(
             canvas.box(rect.inflate(canvas.px(8), 0), canvas.colours.raised, 8)
         top = Rect(rect.left, rect.top + margin, rect.width, line)
         ahead = _draw_total(canvas, top, problem, option, option.pair in winners, option.pair == lit, digits)
-        places = draw_pieces(canvas, beneath.move(0, top.bottom), pieces) if spelled_out else [ahead]
+        places = draw_pieces(canvas, beneath.move(0, top.bottom), pieces, size) if spelled_out else [ahead]
         rows.append(OptionRow(option, rect, list(zip(option.terms, places, strict=False))))
     return rows
+
+
+def draw_average(canvas: Canvas, space: Space, options: Sequence[Option], digits: int) -> None:
+    """V = Σ π·Q with its numbers, cut from the top of `space`."""
+    canvas.text("V(s) = Σ π(a | s) · Q(s, a)", space.top(28).midleft, colour=canvas.colours.muted)
+    terms = [product(each.chance, each.q, digits) for each in options if each.chance]
+    total = Piece(f"= {figure(average(options), digits)}", canvas.colours.accent)
+    pieces = [*summed(terms, canvas.colours.text), total]
+    height = place_pieces(canvas, space.rest, pieces)[-1].bottom - space.rest.top
+    draw_pieces(canvas, space.top_pixels(height), pieces)
 
 
 def _draw_total(
@@ -144,14 +163,14 @@ def _draw_total(
     """Draw "→ right   R + γ×ahead = Q", and return where the value ahead is."""
     colours = canvas.colours
     ink = colours.accent if wins else colours.text
-    total = figure(option.q, digits).rjust(digits + 4)
+    total = f" {figure(option.q, digits):>{digits + 3}}"
     left = canvas.text(total, rect.midright, "midright", face="mono", colour=ink).left
     ahead = rect
     if option.terms:
-        discount = "" if option.discount == 1 else f"{plain(option.discount)}×"
+        discount = "" if option.discount == 1 else f"{plain(option.discount)} × "
         pieces = (
-            Piece(" = ", colours.muted),
-            Piece(figure(option.ahead, digits), colours.blue if lit else colours.text),
+            Piece(" =", colours.muted),
+            Piece(operand(option.ahead, digits), colours.blue if lit else colours.text),
             Piece(f"{plain(option.reward)} + {discount}", colours.text),
         )
         for index, (text, colour) in enumerate(pieces):

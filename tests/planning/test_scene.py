@@ -104,7 +104,6 @@ def test_policy_iteration_steps_by_phase_and_flashes_what_flipped(drive):
     driver.press(".")
     assert "could not finish" in status(driver)
     driver.press(".")
-    before = driver.scene.run.memory.choice.copy()
     assert not len(driver.scene.layers.flipped)
     driver = paused(drive, "pacman-4x4", "policy-iteration")
     driver.press(".")

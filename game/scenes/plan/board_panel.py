@@ -96,6 +96,7 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
         values=shading.values,
         q=shading.q,
         scale=shading.scale,
+        digits=scene.digits,
         policy=scene.layers.arrows,
         layer=inspector.selected,
         focus=backup.state if pointed_at else None,
@@ -109,8 +110,8 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
 
 def _caption(ui: Ui, scene: "PlanScene", term: Term) -> str:
     """The value that an equation read from a successor, unless the board shows it anyway."""
-    view, read = scene.view, figure(term.value)
-    stale = read != figure(scene.run.values()[term.successor])
+    view, read = scene.view, figure(term.value, scene.digits)
+    stale = read != figure(scene.run.values()[term.successor], scene.digits)
     in_this_layer = view.state_at(view.centre_of(term.successor)) == term.successor
     if scene.layers.name == "values" and in_this_layer and not stale:
         return ""

@@ -11,7 +11,7 @@ from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW, slider, steps
 from game.ui.typeset import figure
-from game.views.equation import Piece, action_name, draw_pieces, place_pieces, product, summed
+from game.views.equation import action_name, draw_average
 from solvers.analysis import evaluate
 from solvers.errors import InputError
 from solvers.mdp import EXIT, Floats, Policy, state_count
@@ -99,7 +99,7 @@ def draw_policy_tab(ui: Ui, space: Space, scene: "PlanScene") -> None:
     for option in backup.options:
         line = Space(ui, space.top(SLIDER_ROW))
         ui.text(
-            f"Q {figure(option.q):>6}",
+            f"Q {figure(option.q, scene.digits):>6}",
             line.right(92).midright,
             "midright",
             face="mono",
@@ -110,11 +110,4 @@ def draw_policy_tab(ui: Ui, space: Space, scene: "PlanScene") -> None:
         )
         change = partial(scene.change_chance, backup.state, option.pair)
         slider(ui, line.rest, about, option.chance or 0, _CHANCES, change, shown=figure(option.chance or 0))
-    ui.text("V(s) = Σ π(a | s) · Q(s, a)", space.top(26).midleft, colour=ui.colours.muted)
-    terms = summed(
-        [product(each.chance, each.q, 2) for each in backup.options if each.chance], ui.colours.text
-    )
-    total = sum(each.chance * each.q for each in backup.options if each.chance)
-    pieces = [*terms, Piece(f"= {figure(total)}", ui.colours.accent)]
-    height = place_pieces(ui, space.rest, pieces)[-1].bottom - space.rest.top
-    draw_pieces(ui, space.top_pixels(height), pieces)
+    draw_average(ui, space, backup.options, scene.digits)

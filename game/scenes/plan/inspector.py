@@ -13,7 +13,7 @@ from game.ui.input import Control
 from game.ui.layout import Space
 from game.ui.theme import BODY, HEADING, SMALL
 from game.ui.typeset import figure
-from game.views.equation import OptionRow, draw_options
+from game.views.equation import OptionRow, draw_average, draw_options
 from solvers.explain import Backup, Option
 from solvers.mdp import NOWHERE
 from solvers.planning import Planner
@@ -121,10 +121,18 @@ def draw_equation_tab(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
             width=rect.width,
         )
         rows = draw_options(
-            ui, rest, run.problem, backup.options, winners=inspector.winners, lit=inspector.lit.pair
+            ui,
+            rest,
+            run.problem,
+            backup.options,
+            winners=inspector.winners,
+            lit=inspector.lit.pair,
+            digits=scene.digits,
         )
         for row in rows:
             _declare(ui, row, scene)
+        if sum(bool(option.chance) for option in backup.options) > 1:
+            draw_average(ui, rest, backup.options, scene.digits)
     ui.shortcut("x", "Mark the outcomes of the next action", inspector.open_next)
 
 
@@ -143,10 +151,10 @@ def _declare(ui: Ui, row: OptionRow, scene: "PlanScene") -> None:
 def _draw_result(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     backup, colours = scene.inspector.backup, ui.colours
     ui.surface.fill(colours.line, Rect(rect.topleft, (rect.width, max(1, ui.px(1)))))
-    digits = narration.digits_to_tell_apart(backup.old, backup.new)
+    digits = narration.digits_to_tell_apart(backup.old, backup.new, scene.digits)
     change = f"{figure(backup.old, digits)} → {figure(backup.new, digits)}"
     if scene.planner.solved(scene.run) or not scene.planner.writes_values(scene.run):
-        change = f"V = {figure(backup.old)}"
+        change = f"V = {figure(backup.old, scene.digits)}"
     elif backup.pair != NOWHERE:
         change = f"Q {change}"
     middle = rect.centery + ui.px(3)

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.jobs import Jobs
 from game.views.scales import ColourScale
-from solvers.analysis import expected_visits
+from solvers.analysis import expected_visits, why_not_finite
 from solvers.mdp import Flags, Floats, Ints, Model, state_count
 from solvers.planning import Planner
 from solvers.planning.readings import changes, errors, flipped_states, following
@@ -29,8 +29,25 @@ class Shading(NamedTuple):
     scale: ColourScale | None = None
 
 
+class Outlook(NamedTuple):
+    """Chosen to suit the exact answer, so that they stay the same from the first sweep to the last."""
+
+    scale: ColourScale
+    digits: int
+    why_not_finite: tuple[str, ...]
+
+
+def _outlook(run: Run) -> Outlook:
+    answer = run.memory.reference
+    scale = ColourScale.of_values(answer)
+    slight = np.abs(scale.knots).max() < 2
+    reasons = why_not_finite(run.problem.model, answer, run.settings.policy)
+    return Outlook(scale, 3 if slight else 2, tuple(reasons.values()))
+
+
 class Layers:
     # From the first `follow` on:
+    outlook: Outlook
     shading: Shading
     arrows: Flags | Floats
     flipped: Ints
@@ -39,10 +56,12 @@ class Layers:
         self.name = "values"
         self._jobs = jobs
         self._moment: tuple[Run, int, str] | None = None
-        self._scale: tuple[Floats | None, ColourScale] | None = None
+        self._answer: Floats | None = None
         self._visits: tuple[Model, Flags | Floats, Floats] | None = None
 
     def follow(self, run: Run, planner: Planner) -> None:
+        if self._answer is not run.settings.reference:
+            self._answer, self.outlook = run.settings.reference, _outlook(run)
         if self._moment != (run, run.tick, self.name):
             self._moment = (run, run.tick, self.name)
             self.arrows, self.flipped = planner.arrows(run), flipped_states(run)
@@ -50,12 +69,8 @@ class Layers:
 
     def _shade(self, run: Run, planner: Planner) -> Shading:
         if self.name in ("values", "q"):
-            # Fitted to the answer, a colour means the same from the first sweep to the last.
-            if self._scale is None or self._scale[0] is not run.settings.reference:
-                self._scale = (run.settings.reference, ColourScale.of_values(run.memory.reference))
-            return Shading(
-                run.values(), planner.recorded_q(run) if self.name == "q" else None, self._scale[1]
-            )
+            q = planner.recorded_q(run) if self.name == "q" else None
+            return Shading(run.values(), q, self.outlook.scale)
         if self.name == "visits":
             amounts = self._visits_for(run.problem.model, self.arrows)
         else:

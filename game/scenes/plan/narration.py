@@ -48,7 +48,7 @@ def status(run: Run, planner: Planner, *, whole_sweeps: bool) -> str:
     if stage == EVALUATING:
         return f"Arrows held fixed, {values}"
     if now.flips or not now.policy_changed:
-        return f"{_count(now.flips, 'state')} changed policy, {values}"
+        return f"{_count(now.flips, 'change')} of policy, {values}"
     return f"Policy steady since sweep {now.policy_changed:,}, {values}"
 
 
@@ -71,6 +71,8 @@ def formula(run: Run, planner: Planner, backup: Backup) -> str:
     ahead = "Σ P(s′ | s, a) · V(s′)"
     if backup.pair != NOWHERE:
         return "Q(s, a) ← R + γ Σ P(s′ | s, a) · max Q(s′, ·)"
+    if planner.stage(run) == POINTING and not run.done:
+        return "π(s) ← a move toward a terminal"
     if not planner.writes_values(run):
         return f"π(s) ← argmax [ R + γ {ahead} ]"
     if options[0].chance is not None:
@@ -114,5 +116,5 @@ def outcome(problem: Problem, term: Term) -> str:
     return f"Chance {chance} of {where}, worth {worth}. The move pays {plain(term.payoff)}."
 
 
-def digits_to_tell_apart(old: float, new: float) -> int:
-    return next((digits for digits in (2, 3, 4) if figure(old, digits) != figure(new, digits)), 2)
+def digits_to_tell_apart(old: float, new: float, least: int) -> int:
+    return next((digits for digits in range(least, 5) if figure(old, digits) != figure(new, digits)), least)

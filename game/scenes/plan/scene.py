@@ -22,7 +22,6 @@ from game.ui.frame import Ui
 from game.ui.input import Pointer
 from game.views.held import HeldPicture
 from game.views.world_view import WorldView
-from solvers.analysis import why_not_finite
 from solvers.clock import NEVER, Unit
 from solvers.editing.board import paint
 from solvers.editing.shapes import line
@@ -59,10 +58,8 @@ class PlanScene(RunScene):
         self.held_chart = HeldPicture(frames=6)
         self.tab = "equation"
         self.tool = "inspect"
-        self.notes: Sequence[str] = ()
         self._recipe_in_use = self.given.recipe
         self._scouted: Segment | None = None
-        self._why_not_finite: tuple[Settings | None, Sequence[str]] = (None, ())
 
     @property
     def planner(self) -> Planner:
@@ -78,6 +75,14 @@ class PlanScene(RunScene):
         )
         state = self.planner.last_state(self.run) if by_backup and not self.run.done else None
         return None if state == self.run.problem.model.restart else state
+
+    @property
+    def digits(self) -> int:
+        return self.layers.outlook.digits
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return *self.layers.outlook.why_not_finite, *self.planner.notes(self.run)
 
     @property
     def tabs(self) -> dict[str, str]:
@@ -196,10 +201,6 @@ class PlanScene(RunScene):
         self.marks.follow(run.problem, main_rules(self.world), dragging=self.app.input.pointer is not None)
         if self.tab == "chain":
             self.chain.update(elapsed, run.problem, following(run.problem.model, self.layers.arrows))
-        if self._why_not_finite[0] is not run.settings:
-            reasons = why_not_finite(run.problem.model, run.memory.reference, run.settings.policy)
-            self._why_not_finite = (run.settings, tuple(reasons.values()))
-        self.notes = (*self._why_not_finite[1], *planner.notes(run))
 
     def _scout(self) -> None:
         """Run a small world ahead and come back, so that the timeline has its length and marks at once."""

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from solvers.analysis.breakpoints import policy_changes
-
 from game.jobs import Jobs
 from game.scenes.rule_controls import rule_stops
+from solvers.analysis.breakpoints import policy_changes
 from solvers.mdp import state_count
 from solvers.problem import Problem
 from solvers.worlds import World
 
-_MOST_STATES = 150
+_MOST_STATES = 50
 
 
 class SliderMarks:
