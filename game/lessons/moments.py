@@ -115,8 +115,8 @@ def _make_change(app: "App", scene: RunScene, change: Change) -> Script:
     app.input.gesture += 1  # each change was a gesture of its own, and must not replace the last
     if change.move is not None:
         scene.timeline.steer(change.move)
-    elif change.world:
-        app.session.edit(change.world)
-        yield from _until_shown(app)
-    else:
+    if change.settings or (change.move is None and change.world is None):
         scene.change_settings(**change.settings)
+    if change.world:
+        scene.change_world(change.world)
+        yield from _until_shown(app)
