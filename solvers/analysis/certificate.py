@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis.chain import ROUNDING
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Model
 from solvers.operators import terminal_value
+from solvers.rounding import LAST_BIT, ROUNDING
 
 DIGITS = 1e-11
 """No tolerance is tighter than this share of the values: floating point could not prove it."""
@@ -21,7 +21,6 @@ LONG = 2000
 """Past this many steps, the discount is a poor bound on the length of an episode."""
 
 _LOOSEST = 1.0
-_LAST_BIT = 2.0**-52
 
 
 class Certificate(NamedTuple):
@@ -78,7 +77,7 @@ def _check(model: Model, values: Floats, q: Floats, allowed: float, share: float
             top = max(top, q[pair])
             good[pair] = q[pair] >= value - margin
         if value != -math.inf:
-            if not abs(top - value) + _LAST_BIT * abs(value) <= margin:
+            if not abs(top - value) + LAST_BIT * abs(value) <= margin:
                 return math.inf
             largest = max(largest, abs(top - value))
     return largest

@@ -7,9 +7,7 @@ import numpy as np
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, state_count
 from solvers.operators import discount_at
-
-ROUNDING = 2.0**-48
-"""A sum this small beside its terms cannot be told from zero."""
+from solvers.rounding import ROUNDING
 
 
 class Chain(NamedTuple):

@@ -8,9 +8,9 @@ from solvers.analysis.fates import find_fates
 from solvers.analysis.routes import Routes
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices
+from solvers.rounding import LAST_BIT
 
 _NOISE = 1e-13  # of a state's best value
-_FLOOR = 2e-16  # of the largest value anywhere: what is left when large terms cancel
 
 
 def best_pairs(model: Model, q: Floats, slack: float = 0.0) -> Flags:
@@ -61,6 +61,7 @@ def _mark_best(model: Model, q: Floats, slack: float, best: Flags) -> None:
         for pair in pairs:
             top = q[pair] if q[pair] > top else top
             undefined |= math.isnan(q[pair])
-        enough = top - slack - _NOISE * abs(top) - _FLOOR * largest if math.isfinite(top) else top
+        # Where large terms cancel, a value near 0 is left with their rounding.
+        enough = top - slack - _NOISE * abs(top) - LAST_BIT * largest if math.isfinite(top) else top
         for pair in pairs:
             best[pair] = math.isnan(q[pair]) if undefined and top == -math.inf else q[pair] >= enough

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis.chain import ROUNDING
 from solvers.analysis.evaluation import evaluate
 from solvers.analysis.routes import Routes
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, policy_of_choices
 from solvers.operators import discount_at
+from solvers.rounding import ROUNDING
 
 _SWEEPS_A_ROUND = 16  # together they cost about as much as one exact evaluation
 

@@ -7,9 +7,10 @@ from collections.abc import Callable, Generator, Iterator
 
 import numpy as np
 
-from solvers.analysis.chain import ROUNDING, Chain
+from solvers.analysis.chain import Chain
 from solvers.jit import kernel
 from solvers.mdp import Floats
+from solvers.rounding import ROUNDING
 
 _TURN = 16  # passes over the chain
 _UNRESOLVED = 1e-14

@@ -13,22 +13,17 @@ import numpy as np
 from solvers.analysis.routes import Arrivals, Routes
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Ints, Model
-from solvers.operators import discount_at, signed, terminal_value
+from solvers.operators import ONE, discount_at, expected_value, signed, terminal_value
+from solvers.rounding import LAST_BIT
 
 _BLOCK = 16  # states are swept, or skipped as settled, this many together
 # The window's depth in moves, and the backups a state that it may spend. Slow diffusion needs a deep one.
 _WINDOWS = ((32, 100), (128, 200), (1024, 300))
-_LAST_BITS = 2.0**-51
 
 
-class _Equations(NamedTuple):
-    """The model renumbered, with the discount multiplied in and each self-loop solved for."""
+class _Links(NamedTuple):
+    """Which states, and which blocks of states, read the values of which."""
 
-    first_pair: Ints
-    reward: Floats
-    first_outcome: Ints
-    successor: Ints
-    weight: Floats
     farthest: Ints  # by state: the highest number that it, or any state before it, reads
     first_source: Ints  # by block: `source[first_source[b]:first_source[b + 1]]` are the blocks it reads
     source: Ints
@@ -47,18 +42,21 @@ class Sweeper:
         self._values = np.full(len(order), _wandering_value(model))
         self._values[: self._fixed] = -np.inf
         self._blocks = -(-len(order) // _BLOCK)
-        self._equations = _Equations(
+        self._model = model._replace(
             first_pair=np.zeros_like(model.first_pair),
             reward=np.empty_like(model.reward),
-            first_outcome=np.empty_like(model.first_outcome),
+            first_outcome=np.zeros_like(model.first_outcome),
             successor=np.empty_like(model.successor),
-            weight=np.empty_like(model.probability),
+            probability=np.empty_like(model.probability),
+        )
+        _renumber(model, order, self.rank, self._model)
+        self._links = _Links(
             farthest=np.empty_like(order),
             first_source=np.zeros(self._blocks + 1, np.uint32),
             source=np.empty(len(model.successor) + 1, np.uint32),
             first_reader=np.arange(self._blocks),
         )
-        _renumber(model, order, self.rank, self._equations, np.full(self._blocks, -1))
+        _link(self._model, self._links, np.full(self._blocks, -1))
 
     def settle(self, change: float) -> bool:
         """Sweep until no backup changes a value by more than `change`. False if that takes too long."""
@@ -67,7 +65,16 @@ class Sweeper:
         for depth, patience in _WINDOWS:
             budget = patience * len(self._values)
             clock, settled = _slide(
-                self._equations, self._values, swept, changed, clock, self._fixed, change, depth, budget
+                self._model,
+                self._links,
+                self._values,
+                swept,
+                changed,
+                clock,
+                self._fixed,
+                change,
+                depth,
+                budget,
             )
             if settled:
                 return True
@@ -118,12 +125,11 @@ def _rate_terminals(model: Model, arrivals: Arrivals, terminals: Ints, appeal: F
 
 
 @kernel
-def _renumber(model: Model, order: Ints, rank: Ints, new: _Equations, last_reader: Ints) -> None:
-    pairs = outcomes = sources = np.uint32(0)
-    farthest = new.first_outcome[0] = np.uint32(0)
-    one = np.uint32(1)
+def _renumber(model: Model, order: Ints, rank: Ints, new: Model) -> None:
+    """Copy the equations in the new order, with the discount multiplied in and each self-loop solved for."""
+    pairs = outcomes = np.uint64(0)
     for number, state in enumerate(order):
-        discount, block = discount_at(model, state), number // _BLOCK
+        discount = discount_at(model, state)
         for pair in range(model.first_pair[state], model.first_pair[state + 1]):
             span = range(model.first_outcome[pair], model.first_outcome[pair + 1])
             moving = 0.0
@@ -132,26 +138,36 @@ def _renumber(model: Model, order: Ints, rank: Ints, new: _Equations, last_reade
             # V = r + γ·(1 − moving)·V + the rest, solved for V.
             repeats = 1.0 / max(1.0 - discount + discount * moving, 1e-150) if len(span) else 1.0
             for outcome in span:
-                successor = new.successor[outcomes] = rank[model.successor[outcome]]
-                new.weight[outcomes] = discount * repeats * model.probability[outcome] * (successor != number)
-                outcomes += one
-                farthest = max(farthest, successor)
-                source = new.source[sources] = successor // np.uint32(_BLOCK)
-                sources += np.uint32(last_reader[source] != block)
-                last_reader[source] = block
+                moves = model.successor[outcome] != state
+                new.successor[outcomes] = rank[model.successor[outcome]]
+                new.probability[outcomes] = discount * repeats * model.probability[outcome] * moves
+                outcomes += ONE
             new.reward[pairs] = model.reward[pair] * repeats
-            pairs += one
+            pairs += ONE
             new.first_outcome[pairs] = outcomes
-        new.first_pair[number + 1], new.farthest[number] = pairs, farthest
-        new.first_source[block + 1] = sources
-    for block in range(len(new.first_reader)):
-        for index in range(new.first_source[block], new.first_source[block + 1]):
-            new.first_reader[new.source[index]] = min(new.first_reader[new.source[index]], block)
+        new.first_pair[number + 1] = pairs
+
+
+@kernel
+def _link(model: Model, links: _Links, last_reader: Ints) -> None:
+    sources = farthest = np.uint64(0)
+    for state in range(len(links.farthest)):
+        block, first, end = state // _BLOCK, model.first_pair[state], model.first_pair[state + 1]
+        for successor in model.successor[model.first_outcome[first] : model.first_outcome[end]]:
+            farthest = max(farthest, np.uint64(successor))
+            source = links.source[sources] = successor // np.uint32(_BLOCK)
+            sources += np.uint64(last_reader[source] != block)
+            last_reader[source] = block
+        links.farthest[state], links.first_source[block + 1] = farthest, sources
+    for block in range(len(links.first_reader)):
+        for source in links.source[links.first_source[block] : links.first_source[block + 1]]:
+            links.first_reader[source] = min(links.first_reader[source], block)
 
 
 @kernel
 def _slide(
-    equations: _Equations,
+    model: Model,
+    links: _Links,
     values: Floats,
     swept: Ints,
     changed: Ints,
@@ -166,40 +182,42 @@ def _slide(
     while near < len(swept) and budget > 0:
         far = min(near * _BLOCK + _BLOCK, len(values)) - 1
         for _ in range(depth):
-            far = max(far, signed(equations.farthest[far]))
+            far = max(far, signed(links.farthest[far]))
         window = range(near, far // _BLOCK + 1)
         near = window.stop
         for block in window:
             budget -= 1
-            if _stale(equations, block, swept, changed):
+            if _stale(links, block, swept, changed):
                 first, end = max(block * _BLOCK, fixed), min(block * _BLOCK + _BLOCK, len(values))
                 now += 1
                 budget -= _BLOCK
-                if _sweep(equations, values, first, end, change):
+                if _sweep(model, values, first, end, change):
                     changed[block] = now
-                    near = min(near, equations.first_reader[block])
+                    near = min(near, links.first_reader[block])
                 swept[block] = now
     return now, near == len(swept)
 
 
 @kernel
-def _stale(equations: _Equations, block: int, swept: Ints, changed: Ints) -> bool:
+def _stale(links: _Links, block: int, swept: Ints, changed: Ints) -> bool:
     newest = changed[block]
-    for index in range(equations.first_source[block], equations.first_source[block + 1]):
-        newest = max(newest, changed[equations.source[index]])
+    for index in range(links.first_source[block], links.first_source[block + 1]):
+        newest = max(newest, changed[links.source[index]])
     return bool(newest >= swept[block])
 
 
 @kernel
-def _sweep(equations: _Equations, values: Floats, first: int, end: int, change: float) -> bool:
+def _sweep(model: Model, values: Floats, first: int, end: int, change: float) -> bool:
     moved = False
+    pair = np.uint64(model.first_pair[first])
+    outcome = np.uint64(model.first_outcome[pair])
     for state in range(np.uint64(first), np.uint64(end)):
         best = -math.inf
-        for pair in range(equations.first_pair[state], equations.first_pair[state + np.uint64(1)]):
-            value = equations.reward[pair]
-            for outcome in range(equations.first_outcome[pair], equations.first_outcome[pair + 1]):
-                value += equations.weight[outcome] * values[equations.successor[outcome]]
+        while pair != model.first_pair[state + ONE]:
+            last = np.uint64(model.first_outcome[pair + ONE])
+            value = model.reward[pair] + expected_value(model, values, outcome, last)
             best = value if value > best else best
-        moved |= abs(best - values[state]) > change + _LAST_BITS * abs(best)
+            pair, outcome = pair + ONE, last
+        moved |= abs(best - values[state]) > change + 2 * LAST_BIT * abs(best)
         values[state] = best
     return moved

@@ -8,8 +8,11 @@ from numpy.typing import NDArray
 
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.mdp import EXIT, Model, make_model
+from solvers.rounding import ROUNDING
 from solvers.worlds.graph import GraphWorld
 from solvers.worlds.layout import Layout
+
+_LARGEST_REWARD = 1e100  # leaves room to add rewards up without overflow
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,11 +46,14 @@ def build_graph(world: GraphWorld) -> tuple[Model, GraphLayout]:
     probability /= np.bincount(pair, probability)[pair]
     payoff = np.array([each.reward for each in possible], np.float64)[order]
     more_starts = [number[name] for name in world.more_starts]
+    reward = np.bincount(pair, probability * payoff, len(pair_codes))
+    # A fair bet must be worth exactly 0: at γ = 1, a loop that paid 10⁻¹⁷ would be worth +∞.
+    reward[np.abs(reward) <= ROUNDING * np.bincount(pair, probability * np.abs(payoff), len(reward))] = 0
     model = make_model(
         pairs_per_state=np.bincount(pair_codes // width),
         terminal=terminal,
         action=pair_codes % width + EXIT,
-        reward=np.bincount(pair, probability * payoff, len(pair_codes)),
+        reward=reward,
         outcomes_per_pair=np.bincount(pair, minlength=len(pair_codes)),
         successor=np.array([number[each.next] for each in possible], np.int64)[order],
         probability=probability,
@@ -73,7 +79,7 @@ def _check(world: GraphWorld) -> None:
     for state, action, successor, probability, reward in world.transitions:
         if state not in known or successor not in known:
             raise InputError(f"{state!r} → {successor!r} names a state that is not in the graph.")
-        if probability < 0 or not -np.inf < reward < np.inf:
+        if probability < 0 or not abs(reward) <= _LARGEST_REWARD:
             raise InputError(f"{action!r} in {state!r} has probability {probability} and reward {reward}.")
     for (state, action), total in world.bad_sums().items():
         raise InputError(f"The probabilities of {action!r} in {state!r} add up to {total:.7g}, not 1.")

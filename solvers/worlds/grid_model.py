@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Model, make_model
@@ -17,10 +17,11 @@ from solvers.worlds.layout import BoardLayout
 class GridLayout(BoardLayout):
     pickups: tuple[Cell, ...]
     taken: Ints  # by state: bit i is set once pickups[i] is gone
-    states: Ints  # by (taken, row, column)
+    spot: Ints  # by (row, column): its number among the cells that one can stand on, or NOWHERE
+    states: Ints  # by (taken, spot)
 
     def layer(self, state: int) -> Ints:
-        return np.asarray(self.states[self.taken[state]])
+        return np.where(self.spot == NOWHERE, self.spot, self.states[self.taken[state]][self.spot])
 
     def keys(self) -> NDArray[Any]:
         keys = self.cell_keys()
@@ -87,38 +88,41 @@ def flat_index(world: GridWorld, cell: Cell | None, what: str) -> int:
 def build_grid(world: GridWorld) -> tuple[Model, GridLayout]:
     start = flat_index(world, world.start_cell(), "The start")
     layout = _number_states(world)
-    destination, pay = _moves(world, layout, start)
     tile = world.cells[layout.cell[:, 0], layout.cell[:, 1]]
     terminal = np.array([each.terminal for each in world.tiles])[tile]
+    ends, movers = np.flatnonzero(terminal), np.flatnonzero(~terminal)
+    destination, pay = _moves(world, layout, movers, start)
     directions, chances = slip_table(world.rules.slip)
 
-    # A terminal keeps its first pair only, as its exit, with one outcome if it repeats and else none.
-    repeats = world.rules.terminal == "repeat"
-    worth = np.array(world.tile_rewards())[tile[terminal]] * (repeats or world.rules.reward_on == "state")
-    destination[terminal] = np.flatnonzero(terminal)[:, None]
-    pay[terminal] = worth[:, None]
-    is_pair = ~terminal[:, None] | (np.arange(4) == 0)
-    outcome_counts = np.where(terminal, int(repeats), len(chances)).astype(np.uint8)[:, None] * is_pair
-    is_outcome = np.arange(len(chances)) < outcome_counts[:, :, None]
-
-    payoff = np.take(pay, directions, axis=1)
     # Written as a correction to the intended move, so that equal payoffs give that payoff to the last bit.
-    reward = payoff[:, :, 0].copy()
-    for side in range(1, len(chances)):
-        reward += chances[side] * (payoff[:, :, side] - payoff[:, :, 0])
-    probability = np.tile(chances, (len(terminal), 4, 1))
-    probability[terminal] = 1.0
+    reward = meant = np.take(pay, directions[:, 0], axis=1)
+    if (pay != pay[:, :1]).any():
+        for side in range(1, len(chances)):
+            reward = reward + chances[side] * (np.take(pay, directions[:, side], axis=1) - meant)
+
+    # A terminal has one pair, its exit, with one outcome if it repeats and else none.
+    repeats = world.rules.terminal == "repeat"
+    worth = np.array(world.tile_rewards())[tile[ends]] * (repeats or world.rules.reward_on == "state")
+    movers_before = ends - np.arange(len(ends))
+
+    def pairs(of_movers: NDArray[Any], of_terminals: ArrayLike) -> NDArray[Any]:
+        return np.insert(of_movers.ravel(), 4 * movers_before, of_terminals)
+
+    def outcomes(of_movers: NDArray[Any], of_terminals: ArrayLike) -> NDArray[Any]:
+        flat = of_movers.ravel()
+        return np.insert(flat, directions.size * movers_before, of_terminals) if repeats else flat
+
     model = make_model(
         pairs_per_state=np.where(terminal, 1, 4),
         terminal=terminal,
-        action=np.where(terminal[:, None], np.int32(EXIT), np.arange(4, dtype=np.int32))[is_pair],
-        reward=reward[is_pair],
-        outcomes_per_pair=outcome_counts[is_pair],
-        successor=np.take(destination, directions, axis=1)[is_outcome],
-        probability=probability[is_outcome],
-        payoff=payoff[is_outcome],
-        effect=np.tile(directions.astype(np.int8), (len(terminal), 1, 1))[is_outcome],
-        starts=[layout.states[0].flat[start]],
+        action=pairs(np.tile(np.arange(4, dtype=np.int32), len(movers)), EXIT),
+        reward=pairs(reward, worth),
+        outcomes_per_pair=pairs(np.full(reward.size, len(chances), np.uint8), int(repeats)),
+        successor=outcomes(np.take(destination, directions, axis=1), ends),
+        probability=outcomes(np.tile(np.tile(chances, 4), len(movers)), 1.0),
+        payoff=outcomes(np.take(pay, directions, axis=1), worth),
+        effect=outcomes(np.tile(directions.astype(np.int8).ravel(), len(movers)), 0),
+        starts=[layout.states[0, layout.spot.flat[start]]],
         gamma=world.gamma,
         pays_at_end=world.rules.reward_on == "state",
     )
@@ -136,50 +140,59 @@ def _number_states(world: GridWorld) -> GridLayout:
             f"about {cell_count:,} × 2^{pickup_count}", "Each pickup doubles them: remove some pickups."
         )
     pickups = tuple((int(row), int(column)) for row, column in np.argwhere(is_pickup))
+    spot = np.full(standing.shape, NOWHERE, np.int32)
+    spot[standing] = np.arange(cell_count)
     sets = np.arange(1 << pickup_count)
-    exists = np.repeat(standing[None], len(sets), axis=0)
-    for bit, (row, column) in enumerate(pickups if on_entry else ()):
-        exists[:, row, column] = sets >> bit & 1
-    states = np.full(exists.shape, NOWHERE, np.int32)
-    taken, *cell = np.nonzero(exists)
-    states[exists] = np.arange(len(taken))
-    for bit, (row, column) in enumerate(pickups if on_entry else ()):
-        states[:, row, column] = states[sets | 1 << bit, row, column]
+    exists = np.ones((len(sets), cell_count), np.bool_)
+    for bit, pickup in enumerate(pickups if on_entry else ()):
+        exists[:, spot[pickup]] = sets >> bit & 1
+    states = exists.cumsum(dtype=np.int32).reshape(exists.shape) - 1
+    for bit, pickup in enumerate(pickups if on_entry else ()):
+        states[:, spot[pickup]] = states[sets | 1 << bit, spot[pickup]]
+    taken, place = np.nonzero(exists)
     return GridLayout(
         action_names=ACTIONS,
         shape=world.cells.shape,
-        cell=np.stack(cell, axis=1).astype(np.int16),
+        cell=np.take(np.argwhere(standing).astype(np.int16), place, axis=0),
         pickups=pickups,
         taken=taken.astype(np.int32),
+        spot=spot,
         states=states,
     )
 
 
-def _moves(world: GridWorld, layout: GridLayout, start: int) -> tuple[Ints, Floats]:
-    """From each state, in each direction: the state reached and the reward paid."""
+def _moves(world: GridWorld, layout: GridLayout, states: Ints, start: int) -> tuple[Ints, Floats]:
+    """From each of the states, in each direction: the state reached and the reward paid."""
     rules, columns = world.rules, world.cells.shape[1]
-    tile = world.cells.ravel()
-    cell_reward = np.array(world.tile_rewards())[tile]
+    on_entry = rules.reward_on == "entry"
+    tile, tile_rewards = world.cells.ravel(), np.array(world.tile_rewards())
     pickup_bit = np.zeros(tile.size, np.int32)
     for bit, (row, column) in enumerate(layout.pickups):
         pickup_bit[row * columns + column] = 1 << bit
-    jumps = np.array([each.jump is not None for each in world.tiles])[tile]
-    restarts = np.array([each.restart for each in world.tiles])[tile]
+    # A jump pays on leaving under either convention, so as a place it is an empty cell.
+    is_jump = [each.jump is not None for each in world.tiles]
+    cell_reward = np.where(is_jump, rules.step_reward, tile_rewards)[tile]
 
-    here = layout.cell[:, 0].astype(np.int32) * columns + layout.cell[:, 1]
-    taken = layout.taken[:, None]
+    here = layout.cell[states, 0].astype(np.int32) * columns + layout.cell[states, 1]
+    taken = layout.taken[states, None]
     there, bumped = walk(world, here)
-    paying = there if rules.reward_on == "entry" else here[:, None]
-    # A jump pays on leaving under either convention, and a pickup that is gone is an empty cell.
-    ordinary = jumps[paying] | (pickup_bit[paying] & taken != 0)
-    pay = np.where(ordinary, rules.step_reward, cell_reward[paying]) + rules.edge_reward * bumped
-    falls = restarts[there]
-    if rules.reward_on == "state":
-        pay[falls] += cell_reward[there[falls]]
-    there[falls] = start
+    paying = there if on_entry else here[:, None]
+    pay = cell_reward[paying]
+    if layout.pickups:
+        pay[pickup_bit[paying] & taken != 0] = rules.step_reward
+    pay = pay + bumped * rules.edge_reward
+    for index, each in enumerate(world.tiles):
+        if each.restart:
+            falls = tile[there] == index
+            pay[falls] += 0.0 if on_entry else tile_rewards[index]
+            there[falls] = start
     for index, each in enumerate(world.tiles):
         if each.jump is not None and (leaving := tile[here] == index).any():
-            there[leaving] = flat_index(world, each.jump, f"The target of jump {each.symbol!r}")
-            pay[leaving] = world.tile_rewards()[index]
-    states = layout.states.reshape(len(layout.states), -1)
-    return states[taken | pickup_bit[here, None], there].astype(np.uint32), pay
+            there[leaving] = target = flat_index(world, each.jump, f"The target of jump {each.symbol!r}")
+            # What is paid only on entry would be lost if a jump could land on it for nothing.
+            prize = world.tiles[tile[target]].terminal | (pickup_bit[target] & ~taken[leaving] != 0)
+            pay[leaving] = tile_rewards[index] + on_entry * prize * cell_reward[target]
+    reached = layout.spot.ravel()[there]
+    if layout.pickups:
+        reached = layout.states[taken | pickup_bit[here, None], reached]
+    return reached.view(np.uint32), pay

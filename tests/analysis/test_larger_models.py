@@ -14,7 +14,7 @@ from solvers.analysis.lookahead import action_values
 from solvers.catalogue import load_world
 from solvers.mdp import NOWHERE, pair_states, pairs_of, state_count, uniform_policy
 from solvers.problem import build
-from solvers.worlds.racetrack import COAST
+from solvers.worlds.racetrack import COAST, FINISH, START, TrackWorld
 
 MODELS = {
     "random grid": lambda gamma: build(random_grid(30, 4, gamma)).model,
@@ -104,7 +104,9 @@ def test_every_way_of_evaluating_agrees(name):
 
 
 def test_a_hopeless_driver_on_a_tangled_track_still_gets_a_value():
-    model = build(load_world("track-loop")).model
+    cells = np.zeros((5, 90), np.int8)
+    cells[:, 0], cells[:, -1] = START, FINISH
+    model = build(TrackWorld(cells=cells).with_rules({"directions": "any"})).model
     policy = uniform_policy(model)
     values = evaluate(model, policy)
     system, reward = equations(model, policy)

@@ -79,7 +79,7 @@ def test_symmetric_moves_tie_all_along_the_diagonal(side):
     cells = np.zeros((side, side), np.uint8)
     cells[-1, -1] = 1
     problem = build(GridWorld(cells=cells, gamma=1))
-    for state in np.diagonal(problem.layout.states[0])[:-1]:
+    for state in np.diagonal(problem.layout.layer(0))[:-1]:
         assert problem.optimum.best[pairs_of(problem.model, state)].tolist() == [False, False, True, True]
 
 
