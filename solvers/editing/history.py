@@ -28,7 +28,8 @@ class _Step:
         changed, values = self._patch
         cells = neighbour.cells.copy()
         cells.flat[changed] = values
-        return self._kind(**self._fields | {"cells": cells})
+        restored: dict[str, Any] = {**self._fields, "cells": cells}
+        return self._kind(**restored)
 
 
 class History:

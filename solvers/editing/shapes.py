@@ -20,7 +20,8 @@ class Box(NamedTuple):
 
     @classmethod
     def between(cls, one: Cell, other: Cell) -> "Box":
-        return cls(*map(min, one, other), abs(one[0] - other[0]) + 1, abs(one[1] - other[1]) + 1)
+        top, left = map(min, one, other)
+        return cls(top, left, abs(one[0] - other[0]) + 1, abs(one[1] - other[1]) + 1)
 
     @classmethod
     def around(cls, cell: Cell, size: int) -> "Box":

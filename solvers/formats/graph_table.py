@@ -1,7 +1,6 @@
 """A graph as a table with the columns state, action, next, probability and reward."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -10,13 +9,13 @@ from functools import lru_cache
 
 from solvers.errors import InputError
 from solvers.formats.lines import Body, Line, tidy
+from solvers.formats.spreadsheet import csv_bytes, unmarked
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
 
 COLUMNS = Transition._fields
 _OTHER_NAMES = {"nextstate": "next", "from": "state", "to": "next", "prob": "probability"}
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
-_FORMULA = re.compile(r"'*[-=+@]")  # what a spreadsheet would run, unless an apostrophe comes first
 
 
 class UnbalancedGraph(InputError):
@@ -76,14 +75,9 @@ def read(body: Body) -> World:
     return check_sums(replace(world, notes=tuple(notes)), [line.number for line, _ in rows])
 
 
-def table_text(world: GraphWorld) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS)
+def table_bytes(world: GraphWorld) -> bytes:
     order = {name: index for index, name in enumerate(world.states)}
-    for row in sorted(world.transitions, key=lambda each: order.get(each.state, 0)):
-        writer.writerow([*("'" + name if _FORMULA.match(name) else name for name in row[:3]), *row[3:]])
-    return text.getvalue()
+    return csv_bytes([COLUMNS, *sorted(world.transitions, key=lambda each: order.get(each.state, 0))])
 
 
 def _headings(line: Line) -> tuple[str, list[str]]:
@@ -114,9 +108,9 @@ def _rows(lines: Iterator[Line], separator: str, headings: list[str]) -> Iterato
             yield line, row
 
 
+@lru_cache(maxsize=4096)
 def _name(field: str) -> str:
-    name = tidy(field)
-    return name.removeprefix("'") if _FORMULA.match(name) else name
+    return unmarked(tidy(field))
 
 
 @lru_cache(maxsize=4096)

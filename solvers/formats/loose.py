@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 
-from solvers.errors import MAX_SIDE, check_size
+from solvers.errors import MAX_SIDE, InputError, check_size
 from solvers.formats.lines import Body, Line
 from solvers.formats.symbols import SymbolGrid, read_symbols, take_rows
 
@@ -65,6 +65,8 @@ def read_loose(body: Body, known: Collection[str]) -> SymbolGrid:
 
     def split(text: str) -> Sequence[str]:
         cells = split_cells(text[margin:], known)
+        if len(text) > _LONGEST_ROW:
+            raise InputError(f"A row has over {len(cells):,} cells; the limit is {MAX_SIDE} × {MAX_SIDE}.")
         check_size(len(rows), max(len(cells), 1))
         return cells
 

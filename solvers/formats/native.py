@@ -33,7 +33,9 @@ def read_native(text: str) -> World:
 
 def native_text(world: World) -> str:
     table = world_to_table(world)
-    head = {key: table.pop(key) for key in ("format", "kind", "title", "about", "gamma") if key in table}
+    head: dict[str, Any] = {
+        key: table.pop(key) for key in ("format", "kind", "title", "about", "gamma") if key in table
+    }
     # A literal string needs no escapes, so a map of a million cells is written and read in one piece.
     rows = f"map = '''\n{table.pop('map')}'''\n" if "map" in table else ""
     return tomli_w.dumps(head) + rows + tomli_w.dumps(table, multiline_strings=True)

@@ -14,7 +14,7 @@ from solvers.formats import berkeley, digits, graph_table, lake, loose, movingai
 from solvers.formats.legend import Legend, world_from_symbols
 from solvers.formats.lines import Body, Line, lines_of, quoted, tidy
 from solvers.formats.native import read_native
-from solvers.worlds import TrackWorld, World
+from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
 
 SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".npy", ".lay", ".map", ".lake", ".track", ".racetrack")
 
@@ -105,7 +105,7 @@ def _legend_reader(legend: Legend) -> Reader:
 
 
 def _described(world: World, title: str, kind: str, *notes: str) -> World:
-    what = "a racetrack" if isinstance(world, TrackWorld) else "a world"
+    what = {GridWorld: "a grid world", TrackWorld: "a racetrack", GraphWorld: "a graph"}[type(world)]
     return replace(world, title=title, notes=(f"Read as {what} from {kind}.", *notes, *world.notes))
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from solvers.errors import InputError
 from solvers.formats import berkeley, digits, lake, tracks
-from solvers.formats.graph_table import table_text
+from solvers.formats.graph_table import table_bytes
 from solvers.formats.legend import GRID_ROLES, TRACK_ROLES, Legend, symbols_by_code
 from solvers.formats.native import native_text
 from solvers.formats.npy import npy_bytes
@@ -85,8 +85,7 @@ _PLAIN: Mapping[type, Mapping[str, Format]] = {
         ".csv": Format("Track array", _track_array),
         ".npy": Format("NumPy array", lambda world: npy_bytes(world.cells)),
     },
-    # The byte-order mark makes spreadsheets read the names as UTF-8.
-    GraphWorld: {".csv": Format("Table of transitions", lambda world: table_text(world).encode("utf-8-sig"))},
+    GraphWorld: {".csv": Format("Table of transitions", table_bytes)},
 }
 
 

@@ -21,7 +21,7 @@ def generate_track(rows: int = 100, columns: int = 100, seed: int = 0) -> TrackW
     left, right = np.zeros(rows, int), np.full(rows, columns)  # each row's road is left <= column < right
     narrowest = max(2, min(rows, columns) // 8)
     bite = max(1, rows * columns // 25)  # many small holes make a rounder bend than a few large ones
-    for _ in range(20_000):
+    for _ in range(3000):
         road = (right - left).sum()
         if road <= rows * columns / 2:
             break

@@ -157,3 +157,13 @@ def test_names_with_control_characters_can_be_drawn(drive):
     user = drive(world, "edit")
     user.click("World")
     assert np.any(pygame.surfarray.array3d(user.surface))
+
+
+def test_confirming_a_rounded_number_leaves_it_exact(drive):
+    world = load_world("exam-week")
+    world = replace(world, transitions=tuple(each._replace(reward=1 / 3) for each in world.transitions))
+    user = drive(world, "edit")
+    user.click("Reward")
+    user.press("return")
+    assert not user.app.dialogs
+    assert user.app.session.world is world

@@ -11,6 +11,7 @@ from game.scenes.edit.tools import ACTION, ERASER, MOVE, OUTCOME, STATE, Editor
 from game.ui.frame import Ui
 from game.ui.input import Pixel, Pointer
 from game.ui.layout import Space
+from game.ui.theme import SMALL
 from solvers.editing import graph
 from solvers.worlds import GraphWorld
 
@@ -102,12 +103,13 @@ class GraphEditor(Editor):
 
     def draw_tools(self, ui: Ui, space: Space) -> None:
         super().draw_tools(ui, space)
+        space.left(4)
+        height = ui.paragraph_height(self.tool.tip, space.rest.width, SMALL)
+        room = space.rest.inflate(0, min(height - space.rest.height, 0))
+        ui.paragraph(self.tool.tip, room, size=SMALL, colour=ui.colours.muted)
         ui.shortcut(
             "delete|backspace", "Remove the state", lambda: self.apply(graph.remove_state, self.state)
         )
 
     def draw_panel(self, ui: Ui, space: Space) -> None:
         self._panel.draw(ui, space)
-
-    def caption(self, hover: Pixel | None) -> str:
-        return self.tool.tip

@@ -121,26 +121,27 @@ class StatePanel:
         )
         to, chance, reward, remove = _cells(ui, rect)
         self._state_choice(ui, to, "Leads to", outcome.next, lambda state: change(next=state))
-        field(
+        _number(
             ui,
             chance,
             "Probability",
-            f"{outcome.probability:.4g}",
+            outcome.probability,
             lambda text: change(probability=parse_probability(text)),
-            tip="Such as 0.25, 25% or 1/4",
         )
-        field(
-            ui,
-            reward,
-            "Reward",
-            f"{outcome.reward:g}",
-            lambda text: change(reward=_REWARD.read("A reward", parse_number(text, "A reward"))),
-        )
+        _number(ui, reward, "Reward", outcome.reward, lambda text: change(reward=_parse_reward(text)))
         action = partial(self._editor.apply, graph.remove_outcome, index)
         button(ui, remove, "Remove the outcome", action, icon=icons.CLOSE, quiet=True)
 
 
-_REWARD = Rule("Reward", "What this outcome pays")
+def _parse_reward(text: str) -> float:
+    return float(Rule("Reward", "").read("A reward", parse_number(text, "A reward")))
+
+
+def _number(ui: Ui, rect: Rect, name: str, value: float, change: Callable[[str], object]) -> None:
+    """It is shown rounded, so confirming it as it stands must not change it."""
+    shown = f"{value:.0f}" if 1000 <= abs(value) < 1e6 else f"{value:.3g}"
+    tip = f"{name}: {value:.12g}. Click to type another"
+    field(ui, rect, name, shown, lambda text: text == shown or change(text), tip=tip)
 
 
 def _cells(ui: Ui, rect: Rect) -> tuple[Rect, Rect, Rect, Rect]:

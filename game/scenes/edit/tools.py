@@ -136,6 +136,6 @@ class Editor(ABC):
     @abstractmethod
     def draw_panel(self, ui: Ui, space: Space) -> None: ...
 
-    @abstractmethod
     def caption(self, hover: Pixel | None) -> str:
         """What is under the pointer, or what to do next."""
+        return ""
