@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _BOARD = "Board"
 _TRAIL = 40
+_LARGEST_TRAILED_CELL = 30  # points
 _MIDDLE = 0.22  # of a cell's width: pointing nearer than this to its centre names no direction
 _MOST_PLACES = 12
 
@@ -39,7 +40,11 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     header, footer = space.top(34), space.bottom(34)
     problem, reel = scene.problem, scene.reel
     pointed = _pointed_at(ui, scene)
-    parts = _crowd(scene, reel) if isinstance(reel, Release) else _agent(scene, reel)
+    parts = (
+        _crowd(scene, reel)
+        if isinstance(reel, Release)
+        else _agent(scene, reel, ui.px(_LARGEST_TRAILED_CELL))
+    )
     if pointed:
         parts |= {"focus": pointed[0], "pair": pointed[1], "lit": _lit(problem, pointed[1])}
     own_game = isinstance(reel, Game)
@@ -70,7 +75,7 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     _draw_footer(ui, footer, scene)
 
 
-def _agent(scene: "PlayScene", episode: Episode) -> dict[str, Any]:
+def _agent(scene: "PlayScene", episode: Episode, largest: int) -> dict[str, Any]:
     model, steps = scene.problem.model, episode.trajectory.steps(episode.time)[-_TRAIL:]
     if not len(steps):
         return {"agent": Agent(episode.state)}
@@ -82,7 +87,7 @@ def _agent(scene: "PlayScene", episode: Episode) -> dict[str, Any]:
     else:
         agent, trail = Agent(episode.state, action=action), [*trail, episode.state]
     # A graph's edges are its trail, and on a large cell a line would strike out the number and the arrow.
-    hidden = isinstance(scene.problem.world, GraphWorld) or scene.view.detailed
+    hidden = isinstance(scene.problem.world, GraphWorld) or scene.view.cell_size > largest
     return {"agent": agent, "path": () if hidden else trail}
 
 
@@ -208,6 +213,8 @@ def _advice(scene: "PlayScene") -> str:
             if scene.playback.playing
             else "Your move; Space for real time"
         )
+    if scene.start is not None:
+        return "O goes back to the usual start"
     return "" if isinstance(scene.problem.world, GraphWorld) else "Press an arrow key to take over"
 
 

@@ -26,6 +26,8 @@ def draw_remarks(canvas: Canvas, view: WorldView, problem: Problem, episode: Epi
     lift = max(view.cell_size * 0.36, canvas.px(20))
     if word := mishap(problem, step):
         x, y = view.centre_of(int(step["state"]))
+        if view.cell_size < 3 * canvas.px(20) and word != "crash":
+            y = min(y, view.centre_of(episode.state)[1])  # or the label would hide him
         pill(canvas, f"{word}!", (x, y - lift), HEADING, colours.bad, colours.panel)
     usual = world.rules.step_reward if isinstance(world, GridWorld) else 0.0
     reward = episode.terms.plain[-1]

@@ -211,10 +211,14 @@ class PlayScene(Scene):
         state = self.reel.state if isinstance(self.reel, Game) else self._first_state()
         if own_game or not self.brush:
             steering_keys(ui, self.problem, state, self.steer)
+        if self.start is not None:
+            ui.shortcut("o", "Back to the world's own start", partial(self.start_from, None))
         draw_board_panel(ui, regions.board, self)
         if regions.side:
             draw_side_panel(ui, regions.side, self)
-        draw_transport(ui, regions.transport, self.playback, caption(self.reel), finite=not own_game)
+        draw_transport(
+            ui, regions.transport, self.playback, caption(self.problem, self.reel), finite=not own_game
+        )
 
     def view_state(self) -> dict[str, Any]:
         return moment.describe(self)

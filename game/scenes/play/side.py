@@ -92,8 +92,6 @@ def _draw_worth(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
             ("Gap", "…" if waiting else figure(gap, 3), colours.good if gap == 0 else colours.bad),
         ],
     )
-    if scene.start is not None:
-        ui.shortcut("o", "Back to the world's own start", partial(scene.start_from, None))
 
 
 def _notes(scene: "PlayScene") -> list[str]:

@@ -80,5 +80,9 @@ def ending(problem: Problem, episode: Episode) -> str:
     )
 
 
-def caption(reel: Episode | Release) -> str:
-    return f"Step {reel.time:,}" + ", the end" * reel.done
+def caption(problem: Problem, reel: Episode | Release) -> str:
+    if not reel.done:
+        return f"Step {reel.time:,}"
+    return (
+        f"Step {reel.time:,}. {ending(problem, reel) if isinstance(reel, Episode) else 'All have stopped.'}"
+    )
