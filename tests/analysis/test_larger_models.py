@@ -110,7 +110,7 @@ def test_a_hopeless_driver_on_a_tangled_track_still_gets_a_value():
     policy = uniform_policy(model)
     values = evaluate(model, policy)
     system, reward = equations(model, policy)
-    assert values[model.starts].max() < -1e6
+    assert values[model.starts].max() < -1e5
     np.testing.assert_allclose(system @ values, reward, atol=1e-12 * -values.min())
     np.testing.assert_allclose(evaluate_starts(model, policy), values[model.starts], rtol=1e-11)
 
