@@ -18,7 +18,6 @@ from game.ui.typeset import figure
 from game.views import art
 from game.views.cars import GHOST, Car, Overlay
 from game.views.pad import Pad
-from solvers.clock import Unit
 from solvers.mdp import start_value
 from solvers.problem import Problem, build
 from solvers.racing import Route, choices, driven, lap, place_of, start_of_race, velocity_of
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
 
 _LETTERS = "QWEASDZXC"
 _MOVES_A_SECOND = 6
-_CRAMMING = 50_000  # episodes
+_CRAMMING = 3_000_000  # steps, which take the same time on any track
 
 
 def _without_noise(problem: Problem) -> Problem:
@@ -169,7 +168,7 @@ class Driving(Tab):
             "Each move changes your speed by at most 1 each way. Brake before the bend.",
             muted=True,
         )
-        more = partial(scene.playback.go_to, scene.run.round + _CRAMMING, Unit.ROUND)
+        more = partial(scene.playback.go_to, scene.run.tick + _CRAMMING)
         say(ui, space, f"The learned car has trained for {scene.run.round:,} episodes.")
         if scene.playback.seeking:
             button(ui, space.top(), "Stop training", scene.playback.pause, key="g")
@@ -177,7 +176,7 @@ class Driving(Tab):
             button(
                 ui,
                 space.top(),
-                f"Train it for {_CRAMMING:,} more",
+                f"Train it for {_CRAMMING:,} more steps",
                 more,
                 key="g",
                 primary=not scene.run.round,

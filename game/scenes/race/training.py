@@ -198,10 +198,7 @@ class Training(Tab):
             (space.rest, "optimal from", starts, colours.text, "Where the greedy car is as good as can be"),
         )
         for place, label, text, colour, tip in scores:
-            size = next(
-                (size for size in (TITLE, 22) if ui.measure(text, size, "bold") <= place.width - ui.px(16)),
-                18,
-            )
+            size = 21 if text is starts else TITLE
             ui.text(label, place.midtop, "midtop", size=SMALL, colour=colours.muted)
             at = (place.centerx, place.top + ui.px(36))
             ui.text(text, at, "center", size=size, face="bold", colour=colour, width=place.width)
