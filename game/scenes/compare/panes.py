@@ -1,19 +1,22 @@
 """The boards of Compare, each with its algorithm, its settings and how it stands."""
 
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pygame import Rect
 
 from game.greedy_curve import GreedyCurve
+from game.jobs import Jobs
 from game.scenes.board_area import board_area
 from game.scenes.compare.settings_sheet import show_settings
+from game.scenes.learn.estimates import Estimates
 from game.ui import icons
 from game.ui.controls import button, dropdown, segmented, segmented_width
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, SMALL
 from game.ui.typeset import figure
+from game.views.camera import Gaze
 from game.views.chart import series_colours
 from game.views.frame import Agent, Frame
 from game.views.numbers import brief
@@ -40,11 +43,17 @@ _TUNE = icons.Icon(
 )
 
 
-class Pane(NamedTuple):
-    entrant: Entrant
-    timeline: Timeline
-    view: WorldView
-    greedy: GreedyCurve | None  # of a learner
+class Pane:
+    def __init__(self, entrant: Entrant, timeline: Timeline, gaze: Gaze, jobs: Jobs) -> None:
+        self.entrant, self.timeline, self.view = entrant, timeline, WorldView(gaze)
+        self.greedy = GreedyCurve(timeline, jobs) if entrant.learns else None
+        self.estimates = Estimates(jobs, timeline.run) if entrant.learns else None
+
+    def update(self, elapsed: float) -> None:
+        if self.greedy and self.estimates:
+            self.greedy.update()
+            run, revision = self.timeline.run, self.timeline.revision
+            self.estimates.update(run, elapsed, revision, arrows=self.view.detailed, marks=False)
 
 
 def draw_panes(ui: Ui, rect: Rect, scene: "CompareScene") -> None:
@@ -104,22 +113,25 @@ def _draw_pane(ui: Ui, rect: Rect, scene: "CompareScene", index: int, note: str)
 def _frame(pane: Pane, scene: "CompareScene", time: float) -> Frame:
     run = pane.timeline.run
     detailed, wants_q = pane.view.detailed, scene.layer == "q" and pane.view.detailed
-    frame = partial(
-        Frame, world=run.problem.world, problem=run.problem, time=time, values=run.values(), scale=scene.scale
-    )
-    if isinstance(planner := run.algorithm, Planner):
-        by_backup = scene.playback is not None and scene.playback.unit is Unit.TICK and not run.done
+    frame = partial(Frame, world=run.problem.world, problem=run.problem, time=time, scale=scene.scale)
+    if pane.estimates:
+        reading = pane.estimates.reading
         return frame(
-            q=planner.recorded_q(run) if wants_q else None,
-            policy=planner.arrows(run) if detailed else None,
-            focus=planner.last_state(run) if by_backup else None,
+            values=reading.values,
+            q=reading.q if wants_q else None,
+            policy=reading.policy,
+            agent=Agent(int(run.memory.agent["state"][0])),
+            path=greedy_route(run.problem.model, reading.q),
+            untouched=in_force(run, "initial_q"),
         )
+    planner = run.algorithm
+    assert isinstance(planner, Planner)
+    by_backup = scene.playback is not None and scene.playback.unit is Unit.TICK and not run.done
     return frame(
-        q=run.action_values() if wants_q else None,
-        policy=run.policy() > 0 if detailed else None,
-        agent=Agent(int(run.memory.agent["state"][0])),
-        path=greedy_route(run.problem.model, run.action_values()),
-        untouched=in_force(run, "initial_q"),
+        values=run.values(),
+        q=planner.recorded_q(run) if wants_q else None,
+        policy=planner.arrows(run) if detailed else None,
+        focus=planner.last_state(run) if by_backup else None,
     )
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pygame import Rect
 
-from game.greedy_curve import GreedyCurve
 from game.playback import SPEEDS, Playback
 from game.scenes.base import Scene, Table
 from game.scenes.compare.panes import LAYERS, Pane, draw_panes
@@ -18,14 +17,12 @@ from game.ui.frame import Ui
 from game.views.camera import Gaze
 from game.views.compare_charts import MEASURES
 from game.views.scales import ColourScale
-from game.views.world_view import WorldView
 from solvers import study
 from solvers.catalogue import load_world
 from solvers.clock import Unit
 from solvers.contest import Contest
 from solvers.errors import InputError
 from solvers.formats import tables
-from solvers.learning import Learner
 from solvers.lineups import ALGORITHMS, RACES, Entrant, Race, check_count, make_lanes
 from solvers.mdp import state_count
 from solvers.problem import Problem
@@ -162,8 +159,7 @@ class CompareScene(Scene):
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
         for pane in self.panes:
-            if pane.greedy:
-                pane.greedy.update()
+            pane.update(elapsed)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         if self.contest is None or self.playback is None:
@@ -228,15 +224,8 @@ class CompareScene(Scene):
         self.close_study()
         before = self.playback if self.contest and self.contest.units == contest.units else None
         self.contest = contest
-        self.panes = [
-            Pane(
-                entrant,
-                timeline,
-                WorldView(self._gaze),
-                GreedyCurve(timeline, self.app.jobs) if isinstance(timeline.run.algorithm, Learner) else None,
-            )
-            for entrant, timeline in zip(entrants, contest.timelines, strict=True)
-        ]
+        lanes = zip(entrants, contest.timelines, strict=True)
+        self.panes = [Pane(entrant, timeline, self._gaze, self.app.jobs) for entrant, timeline in lanes]
         self.view = self.panes[0].view
         self.scale = _common_scale(contest, self.all_learn)
         playing = self.playback is None or self.playback.playing
