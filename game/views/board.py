@@ -178,7 +178,7 @@ class BoardPainter(Painter):
             return listed[:0]
         listed = listed[:: len(listed) // 100_000 + 1]
         cells = self._cells(listed)
-        return listed[self._layer[cells[:, 0], cells[:, 1]] == listed]
+        return listed.compress(self._layer[cells[:, 0], cells[:, 1]] == listed)
 
     def _ring(self, canvas: Canvas, centre: complex, colour: Colour, width: float, swell: float = 0) -> None:
         side = max(round(self.span), 3) + 2 * canvas.px(swell)

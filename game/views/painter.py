@@ -174,11 +174,11 @@ def dots(canvas: Canvas, points: Path, colours: Pixels, side: int) -> None:
     inside = (x >= clip.left) & (x <= clip.right - side) & (y >= clip.top) & (y <= clip.bottom - side)
     x, y, shown = x[inside], y[inside], np.broadcast_to(colours, inside.shape)[inside]
     red, green, blue, _ = canvas.surface.get_shifts()
-    shown = (shown >> 16 & 255) << red | (shown >> 8 & 255) << green | (shown & 255) << blue
-    shown |= canvas.surface.get_masks()[3] & 0xFFFFFFFF
+    mapped = (shown >> 16 & 255) << red | (shown >> 8 & 255) << green | (shown & 255) << blue
+    mapped |= canvas.surface.get_masks()[3] & 0xFFFFFFFF
     pixels = pygame.surfarray.pixels2d(canvas.surface)
     for dx, dy in np.ndindex(side, side):
-        pixels[x + dx, y + dy] = shown
+        pixels[x + dx, y + dy] = mapped
 
 
 @lru_cache(maxsize=2)
