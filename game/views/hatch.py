@@ -7,7 +7,7 @@ import pygame
 from pygame import Surface
 
 from game.ui.canvas import Canvas
-from game.ui.theme import Colour
+from game.ui.theme import Palette, mix
 from game.views.camera import Camera
 from game.views.window import Window
 from solvers.mdp import Flags
@@ -26,17 +26,18 @@ class Hatch:
             x, y = camera.to_world(area.topleft)
             across = (x + (np.arange(area.width) + 0.5) / camera.size).astype(int).clip(0, columns - 1)
             down = (y + (np.arange(area.height) + 0.5) / camera.size).astype(int).clip(0, rows - 1)
-            image = _stripes(area.size, canvas.px(12), canvas.colours.bad).copy()
+            image = _stripes(area.size, canvas.px(12), canvas.colours).copy()
             pygame.surfarray.pixels_alpha(image).T[...] *= self.cells[down].take(across, axis=1)
             self._drawn = key, image
         canvas.surface.blit(self._drawn[1], area)
 
 
 @lru_cache(maxsize=2)
-def _stripes(size: tuple[int, int], pitch: int, colour: Colour) -> Surface:
-    image = Surface(size, pygame.SRCALPHA)
-    image.fill(colour)
-    along = np.add.outer(np.arange(size[0], dtype=np.int16), np.arange(size[1], dtype=np.int16)) % pitch
-    opacity = 40 + 110 * (pitch / 8 + 0.5 - np.abs(np.arange(pitch) - pitch / 2)).clip(0, 1)
-    pygame.surfarray.pixels_alpha(image)[...] = opacity.astype(np.uint8)[along]
-    return image
+def _stripes(size: tuple[int, int], pitch: int, colours: Palette) -> Surface:
+    """Over a veil, so that they stand out from any colour of the heatmap."""
+    stripe = (pitch / 10 + 0.5 - np.abs(np.arange(pitch) - pitch / 2)).clip(0, 1)
+    period = np.array(
+        [(*mix(colours.panel, colours.bad, share), 150 + 70 * share) for share in stripe], np.uint8
+    )
+    along = np.add.outer(np.arange(size[1], dtype=np.int16), np.arange(size[0], dtype=np.int16)) % pitch
+    return pygame.image.frombytes(period.view(np.uint32)[along].tobytes(), size, "RGBA")

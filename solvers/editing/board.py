@@ -41,7 +41,7 @@ def background(world: Board) -> int:
 
 def paint(world: Board, where: Flags, kind: int) -> Board:
     """The same world, if nothing changes. The marked start is spared whatever nobody could start on."""
-    cells: NDArray[Any] = world.cells.copy()
+    cells: Any = world.cells.copy()
     cells[where] = kind
     if isinstance(world, GridWorld) and (start := _marked_start(world)) and _blocks_start(world, kind):
         cells[start] = world.cells[start]
@@ -49,7 +49,7 @@ def paint(world: Board, where: Flags, kind: int) -> Board:
 
 
 def with_start(world: GridWorld, cell: Cell) -> GridWorld:
-    cells: NDArray[Any] = world.cells.copy()
+    cells: Any = world.cells.copy()
     if _blocks_start(world, cells[cell]):
         cells[cell] = EMPTY
     return replace(world, cells=cells, start=cell)
@@ -66,7 +66,7 @@ def copy(world: Board, box: Box) -> Clip:
 
 
 def clear(world: Board, box: Box) -> Board:
-    cells: NDArray[Any] = world.cells.copy()
+    cells: Any = world.cells.copy()
     cells[box.slices] = background(world)
     return replace(world, cells=cells)
 
@@ -78,7 +78,7 @@ def paste(world: Board, clip: Clip, corner: Cell) -> Board:
         index = {tile.symbol: number for number, tile in enumerate(world.tiles)}
         source = np.array([index.get(tile.symbol, EMPTY) for tile in clip.tiles], np.uint8)[source]
     target = Box(*corner, *source.shape).within(world.cells.shape)
-    cells: NDArray[Any] = world.cells.copy()
+    cells: Any = world.cells.copy()
     cells[target.slices] = source[target.moved((-corner[0], -corner[1])).slices]
     return replace(world, cells=cells)
 
