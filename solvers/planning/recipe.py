@@ -40,9 +40,11 @@ class Recipe:
         """Give one pair of a state this chance. The others share the rest as they do in `policy`."""
         model, names = problem.model, problem.layout.action_names
         others = [other for other in pairs_of(model, state) if other != pair]
+        if not others:
+            return self
         shares = policy[others] if policy[others].any() else np.ones(len(others))
         chances = {pair: chance, **dict(zip(others, (1 - chance) * shares / shares.sum(), strict=True))}
         mix = {
             names[model.action[each]]: float(chances[each]) for each in sorted(chances) if chances[each] > 0
         }
-        return replace(self, mixes={**self.mixes, place_of(problem, state): mix}) if mix else self
+        return replace(self, mixes={**self.mixes, place_of(problem, state): mix})

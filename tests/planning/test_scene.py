@@ -133,6 +133,23 @@ def test_a_given_policy_can_be_painted_and_made_stochastic(drive):
     assert list(again.scene.run.policy()) == list(run.policy()) and again.scene.view_state() == saved
 
 
+def test_a_saved_policy_that_no_longer_fits_says_so(drive):
+    driver = paused(drive, "pacman-4x4", "policy-evaluation")
+    driver.click("Policy to evaluate")
+    driver.click("Policy 3")
+    driver.press("end")
+    assert driver.scene.run.values()[0] == pytest.approx(2.42836, abs=1e-5)
+    driver.click("Walls")
+    driver.click(cell(driver, 1, 1))
+    assert "does not fit" in driver.scene.notes[0]
+
+
+def test_the_only_action_of_a_state_stays_certain(drive):
+    driver = paused(drive, "weather-chain", "policy-evaluation")
+    type_into(driver, "π(wait)", 0.3)
+    assert set(driver.scene.run.policy()) == {1} and "chances" not in driver.scene.view_state()
+
+
 def test_the_layers_show_what_they_say(drive):
     cells = np.array([[0, 0, 1]], np.uint8)
     driver = paused(drive, GridWorld(cells=cells, gamma=0.5).with_rules({"slip": 0, "step_reward": 0}))

@@ -32,6 +32,7 @@ class Given(NamedTuple):
     recipe: Recipe
     policy: Policy
     values: Floats
+    notes: tuple[str, ...]
 
 
 def sources(problem: Problem) -> dict[str, str]:
@@ -46,6 +47,9 @@ class GivenPolicy:
         self.recipe = Recipe()
         self._jobs = jobs
         self._latest: Given | None = None
+
+    def notes_on(self, policy: Policy | None) -> tuple[str, ...]:
+        return self._latest.notes if self._latest and self._latest.policy is policy else ()
 
     def for_problem(self, problem: Problem, *, wait: bool = False) -> Given | None:
         """None while a worker is at it."""
@@ -62,11 +66,13 @@ class GivenPolicy:
 
 
 def _follow(problem: Problem, recipe: Recipe) -> Given:
+    notes: tuple[str, ...] = ()
     try:
         policy = recipe.policy(problem)
-    except InputError:  # a saved policy has no arrow for a cell that an edit has opened
+    except InputError:
+        notes = (f"{recipe.source} does not fit the edited map, so the uniform policy stands in for it.",)
         policy = replace(recipe, source="uniform").policy(problem)
-    return Given(problem, recipe, policy, evaluate(problem.model, policy))
+    return Given(problem, recipe, policy, evaluate(problem.model, policy), notes)
 
 
 def draw_policy_tab(ui: Ui, space: Space, scene: "PlanScene") -> None:

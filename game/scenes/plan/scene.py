@@ -82,7 +82,8 @@ class PlanScene(RunScene):
 
     @property
     def notes(self) -> Sequence[str]:
-        return *self.layers.outlook.why_not_finite, *self.planner.notes(self.run)
+        of_policy = self.given.notes_on(self.run.settings.policy)
+        return *of_policy, *self.layers.outlook.why_not_finite, *self.planner.notes(self.run)
 
     @property
     def tabs(self) -> dict[str, str]:
