@@ -38,7 +38,7 @@ class Swarm:
         """They set out from `start`, or else from the model's starts."""
         self.model, self.policy = model, policy
         self.walkers: Records = np.zeros(count, WALKER)
-        self._dice: Dice = np.random.SeedSequence(seed).generate_state(count, np.uint64)
+        self._dice: Dice = np.random.SeedSequence(seed).generate_state(count, np.uint64).astype(np.uint64)
         _set_out(model, self.walkers, self._dice, start)
 
     @property
@@ -114,10 +114,12 @@ def undiscounted(model: Model) -> Model:
     loops = model.first_outcome[ends][model.first_outcome[ends + 1] > model.first_outcome[ends]]
     if len(loops) == 0:
         return model
-    by_outcome = ("successor", "probability", "payoff", "effect")
     return model._replace(
         first_outcome=model.first_outcome - np.searchsorted(loops, model.first_outcome).astype(np.uint32),
-        **{name: np.delete(getattr(model, name), loops) for name in by_outcome},
+        successor=np.delete(model.successor, loops),
+        probability=np.delete(model.probability, loops),
+        payoff=np.delete(model.payoff, loops),
+        effect=np.delete(model.effect, loops),
     )
 
 

@@ -3,7 +3,7 @@
 from time import perf_counter
 from typing import Self
 
-from numba.core import event
+from numba.core import entrypoints, event
 
 _COMPILING = "numba:compiler_lock"
 
@@ -12,6 +12,7 @@ class Stopwatch:
     seconds: float
 
     def __enter__(self) -> Self:
+        entrypoints.init_all()  # numba's search for plug-ins, which it would make on the first call
         self._compiling = event.TimingListener()
         event.register(_COMPILING, self._compiling)
         self._began = perf_counter()

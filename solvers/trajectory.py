@@ -41,6 +41,10 @@ class Score(NamedTuple):
     weights: Floats  # by step: γᵗ
     ahead: float  # what the best play would still add, discounted
 
+    def in_all(self, by_step: Floats) -> float:
+        with np.errstate(invalid="ignore"):
+            return float((by_step * self.weights).sum())
+
 
 class Trajectory:
     """It grows on demand, up to `max_steps`. `time` is a number of steps made, at most `length`."""

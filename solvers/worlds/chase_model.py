@@ -87,7 +87,7 @@ def _survey(world: GridWorld, spot_at: Ints, pellet_spots: Ints) -> Maze:
     return Maze(
         spots=np.ascontiguousarray(np.argwhere(open_cells)),
         reached=spot_at.ravel()[reached],
-        edge_reward=bumped * float(rules.edge_reward),
+        edge_reward=np.where(bumped, float(rules.edge_reward), 0.0),
         reward=np.where(floor, rules.step_reward, np.array(world.tile_rewards())[tile]),
         terminal=np.array([each.terminal for each in world.tiles])[tile] & ~floor,
         pellet_bit=pellet_bit,
@@ -123,11 +123,13 @@ def _trimmed(model: Model) -> Model:
     pairs = int(model.first_pair[-1])
     outcomes = model.first_outcome[pairs]
     return model._replace(
+        action=model.action[:pairs],
+        reward=model.reward[:pairs],
         first_outcome=model.first_outcome[: pairs + 1],
-        **{name: getattr(model, name)[:pairs] for name in ("action", "reward")},
-        **{
-            name: getattr(model, name)[:outcomes] for name in ("successor", "probability", "payoff", "effect")
-        },
+        successor=model.successor[:outcomes],
+        probability=model.probability[:outcomes],
+        payoff=model.payoff[:outcomes],
+        effect=model.effect[:outcomes],
     )
 
 

@@ -6,7 +6,7 @@ import pytest
 import solvers
 from solvers.analysis import evaluate_starts
 from solvers.mdp import pairs_of, uniform_policy
-from solvers.policies import count_policies, find_policy, painted, random_policy, state_at
+from solvers.policies import carried, count_policies, find_policy, painted, random_policy, state_at
 from solvers.rollouts import Swarm, roll_out, undiscounted
 from solvers.trajectory import Trajectory
 
@@ -127,3 +127,10 @@ def test_painting_leaves_alone_what_it_cannot_change():
     problem = solvers.load("three-states")
     arrows = {"s0": "a1", "s1": "a1", "gone": "a0", (0, 0): "a0"}
     assert painted(problem, uniform_policy(problem.model), arrows).tolist() == [0, 1, 0, 0.5, 0.5, 1]
+
+
+def test_a_policy_is_carried_into_an_edited_world():
+    old, new = solvers.load("russell-norvig"), solvers.load("pacman-4x4")
+    policy = carried(painted(old, old.optimum.policy, {(0, 1): "down"}), old, new)
+    assert policy[pairs_of(new.model, state_at(new, (0, 1)))].tolist() == [0, 0, 0, 1]
+    assert policy[pairs_of(new.model, state_at(new, (3, 0)))].tolist() == [0.25] * 4

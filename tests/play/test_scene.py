@@ -12,7 +12,7 @@ from game.ui.canvas import Canvas
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.formats.tables import parse_toml
-from solvers.policies import state_at
+from solvers.policies import find_policy, state_at
 from solvers.worlds.grid import WALL
 
 SMALL_CHASE = load_world("russell-norvig", rules={"mode": "chase"})
@@ -262,3 +262,21 @@ def test_any_keys_and_clicks_are_safe(drive, world):
         driver.app.frame(driver.surface, 0.2)
         assert not driver.app.dialogs
         assert 0 <= driver.scene.reel.time <= driver.scene.reel.end
+
+
+def test_the_planners_policy_is_written_as_arrows(drive):
+    driver = drive("pacman-4x4", "play")
+    scene = driver.scene
+    policy = find_policy(scene.problem, "Policy 1")
+    driver.app.session.planner_policy = scene.problem, policy
+    choose(driver, "The planner's policy")
+    scene.set_view_state(scene.view_state())
+    assert scene.choice.source == "optimal"
+    assert (scene.shown.policy == policy).all()
+
+
+def test_infinite_values_do_not_trouble_any_mode(drive, read):
+    driver = drive(load_world("pacman-4x4", gamma=1, rules={"step_reward": 0.1}), "play")
+    for keys in (["end"], ["m", ".", "."], ["right", "down", "down"]):
+        driver.press(*keys)
+        assert "+∞" in read(driver)

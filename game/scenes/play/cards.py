@@ -75,7 +75,7 @@ def draw_score_card(ui: Ui, rect: Rect, scene: "PlayScene", game: Game) -> None:
     space, colours, problem = Space(ui, rect), ui.colours, scene.problem
     steering_buttons(ui, space.top(36), problem, game.state, scene.steer)
     score = game.trajectory.score(game.time, problem.optimum)
-    decisions, luck = score.decisions @ score.weights, score.luck @ score.weights
+    decisions, luck = score.in_all(score.decisions), score.in_all(score.luck)
 
     def ink(value: float) -> Colour:
         return colours.bad if value < -5e-4 else colours.good if value > 5e-4 else colours.text

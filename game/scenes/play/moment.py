@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from game.scenes.play.cards import CROWD_SIZES
 from game.scenes.play.choice import OPTIMAL, PLANNER, RANDOM, UNIFORM, Choice
 from game.scenes.play.reels import Game
@@ -10,7 +12,7 @@ from game.scenes.play.words import MODES
 from solvers.errors import InputError
 from solvers.formats.tables import Table, typed, without_defaults
 from solvers.mdp import EXIT, NOWHERE, pair_states
-from solvers.policies import Place, place_of, saved_policies, state_at
+from solvers.policies import Place, painted, place_of, saved_policies, state_at
 from solvers.problem import Problem
 from solvers.settings import Settings
 
@@ -26,7 +28,11 @@ def describe(scene: "PlayScene") -> dict[str, Any]:
         pairs = ((scene.shown.policy > problem.optimum.policy) & (model.action != EXIT)).nonzero()[0]
         differing = zip(pair_states(model)[pairs].tolist(), model.action[pairs].tolist(), strict=True)
         choice = Choice(arrows={place_of(problem, state): names[action] for state, action in differing})
-    made = reel.trajectory.steps(reel.end)["pair"] if isinstance(reel, Game) else []
+        if not np.array_equal(painted(problem, problem.optimum.policy, choice.arrows), scene.shown.policy):
+            raise InputError(
+                "A lesson holds one arrow a cell, and the planner's policy needs more. Choose another."
+            )
+    made: list[int] = reel.trajectory.steps(reel.end)["pair"].tolist() if isinstance(reel, Game) else []
     return without_defaults(
         {
             "policy": choice.source,

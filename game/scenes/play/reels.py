@@ -1,6 +1,7 @@
 """What the transport bar drives in Play: one episode, a person's game, or a crowd."""
 
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -110,7 +111,7 @@ class Release(_Reel):
     ) -> None:
         super().__init__(again)
         self.cap = cap
-        self._let_out = lambda: Swarm(model, policy, size, seed, start)
+        self._let_out = partial(Swarm, model, policy, size, seed, start)
         self.swarm = self._walking = self._let_out()
         self._walked = self._target = 0
 
