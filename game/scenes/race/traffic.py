@@ -107,6 +107,7 @@ class TestLaps:
     def paint(self, overlay: Overlay) -> None:
         overlay.wake(self.optimal, overlay.colours.good, 2, 8)
         overlay.wake(self.learned, overlay.colours.accent, 3, 8)
+        overlay.crashes(self.learned.route, most=2, before=self.learned.move)
         overlay.car(self.optimal)
         overlay.car(self.learned)
 

@@ -16,7 +16,7 @@ from game.ui.controls import button, segmented, segmented_width
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW
-from game.ui.theme import SMALL, TITLE, mix
+from game.ui.theme import HEADING, SMALL, TITLE, mix
 from game.ui.typeset import figure
 from game.views import art
 from game.views.cars import Car, Overlay
@@ -177,6 +177,9 @@ class Training(Tab):
 
     def _draw_chart(self, ui: Ui, rect: Rect, optimum: float) -> None:
         scene, timeline = self.scene, self.scene.timeline
+        if not timeline.end:
+            ui.text("Press Space to train the car", rect.center, "center", size=HEADING, face="bold")
+            return
         rewound = scene.run.round if timeline.tick < timeline.end else None
         chart = learning_chart(timeline.whole_curves(), scene.curve.samples, optimum, ui.colours, rewound)
         earned, greedy = chart.series
@@ -184,9 +187,7 @@ class Training(Tab):
             earned._replace(label="exploring"),
             greedy._replace(label="greedy car", colour=ui.colours.accent),
         )
-        draw_chart(
-            ui, rect, replace(chart, series=named, references=chart.references if timeline.end else ())
-        )
+        draw_chart(ui, rect, replace(chart, series=named))
 
     def _draw_scores(self, ui: Ui, rect: Rect, optimum: float) -> None:
         colours, sample, space = ui.colours, self.scene.curve.latest, Space(ui, rect, gap=4)
@@ -210,7 +211,7 @@ class Training(Tab):
         steps, used = recent_mean(run, "steps"), recent_mean(run, "updates")
         cure = None
         if run.tick == 0:
-            text = "Press play. The car knows nothing yet. Each move costs 1, so it will learn to hurry."
+            text = "The car knows nothing yet. Each move costs 1, so it will learn to hurry."
         elif optimum == -inf:
             text = "Under these rules, no car can be sure to finish from every start."
         elif in_force(run, "initial_q") > optimum:

@@ -76,7 +76,7 @@ class Walking(Tab):
             status = f"Move {line['time'] + 1:,}: Q becomes {value_text(line['new'])}.\n{verdict}"
 
         def paint(overlay: Overlay) -> None:
-            overlay.trail(discarded, mix(colours.muted, colours.panel, 0.45), 1.5 * (discarded.moves < 150))
+            overlay.trail(discarded, mix(colours.muted, colours.panel, 0.3), 2 * (discarded.moves < 150))
             overlay.trail(tail, colours.accent, 3.5 * (tail.moves < 150))
             overlay.stops(tail.part(-150), colours.accent)
             overlay.explorations(route.part(-150))
