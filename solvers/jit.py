@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,6 +16,7 @@ from solvers.folders import cache_folder
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ROOT = Path(__file__).parent.parent
+_NAMING_FOLDER = Lock()  # the setting is global, and the window imports the engine from several threads
 _ENGINE_IMPORT = re.compile(rb"^from (solvers[\w.]*) import", re.MULTILINE)
 
 
@@ -33,12 +35,15 @@ def allocating_kernel(function: Function) -> Function:
 
 def _compile(function: Function, **options: bool) -> Function:
     # numba notices edits to a kernel's own file only, so the folder's name covers what that file imports.
-    usual_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / fingerprint(function.__module__))
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
-    finally:
-        numba.config.CACHE_DIR = usual_folder
+    with _NAMING_FOLDER:
+        usual_folder = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(cache_folder() / "kernels" / fingerprint(function.__module__))
+        try:
+            return cast(
+                Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+            )
+        finally:
+            numba.config.CACHE_DIR = usual_folder
 
 
 @cache

@@ -5,6 +5,7 @@ Run as a program, it reads stage names from its input and answers each when that
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -95,8 +96,9 @@ def is_cached(stage: str) -> bool:
 def _serve() -> None:
     for line in sys.stdin:
         STAGES[stage := line.strip()]()
-        _markers().mkdir(parents=True, exist_ok=True)
-        (_markers() / stage).touch()
+        with suppress(OSError):  # without the marker, the next launch only checks again
+            _markers().mkdir(parents=True, exist_ok=True)
+            (_markers() / stage).touch()
         print(stage, flush=True)
 
 

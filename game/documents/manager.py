@@ -98,7 +98,7 @@ class Documents:
     def replay_edit(self, world: World) -> None:
         """Make an edit that a lesson holds. It is not the user's work, so nobody is asked about it."""
         self.notice_edits()
-        self.app.session.edit(world)
+        self.app.session.edit(world, self.app.input.gesture)
         if not self._at_risk:
             self.notice_edits()
             self._mark_saved(world)

@@ -118,5 +118,5 @@ def _make_change(app: "App", scene: RunScene, change: Change) -> Script:
     if change.settings or (change.move is None and change.world is None):
         scene.change_settings(**change.settings)
     if change.world:
-        scene.change_world(change.world)
+        app.documents.replay_edit(change.world)
         yield from _until_shown(app)
