@@ -3,6 +3,7 @@
 Run as a program, it reads stage names from its input and answers each when that stage is cached.
 """
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -99,8 +100,9 @@ def _serve() -> None:
         with suppress(OSError):  # without the marker, the next launch only checks again
             _markers().mkdir(parents=True, exist_ok=True)
             (_markers() / stage).touch()
-        print(stage, flush=True)
+        os.write(sys.stdout.fileno(), b"\n")
 
 
 if __name__ == "__main__":
-    _serve()
+    with suppress(KeyboardInterrupt, OSError):  # the window has gone
+        _serve()
