@@ -25,7 +25,7 @@ _LOOSEST = 1.0
 
 class Certificate(NamedTuple):
     error: float  # a bound on the distance from V*
-    good: Flags  # by pair: any policy made of these attains the values, within the tolerance
+    good: Flags  # by pair: the very best; any policy made of these attains the values, within the tolerance
 
 
 def _horizon(model: Model, lowest: float) -> float:
@@ -75,7 +75,8 @@ def _check(model: Model, values: Floats, q: Floats, allowed: float, share: float
         margin, top = max(allowed, share * abs(value)), -math.inf
         for pair in range(model.first_pair[state], model.first_pair[state + 1]):
             top = max(top, q[pair])
-            good[pair] = q[pair] >= value - margin
+        for pair in range(model.first_pair[state], model.first_pair[state + 1]):
+            good[pair] = q[pair] >= max(value - margin, top - ROUNDING * abs(top))
         if value != -math.inf:
             if not abs(top - value) + LAST_BIT * abs(value) <= margin:
                 return math.inf

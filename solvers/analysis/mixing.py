@@ -8,21 +8,14 @@ import math
 
 import numpy as np
 
+from solvers.analysis.greedy import best_pairs
 from solvers.analysis.lookahead import action_values, pair_value
+from solvers.analysis.routes import Routes
 from solvers.jit import kernel
 from solvers.mdp import Floats, Ints, Model, state_count
 
-_PATIENCE = 8  # sweeps allowed for the residual to halve
-
-
-def mixes_quickly(model: Model) -> bool:
-    """Whether a typical move is a long jump. Only a guess: it decides what to try first."""
-    pairs = np.arange(0, len(model.action), len(model.action) // 64 + 1)
-    pairs = pairs[model.first_outcome[pairs + 1] > model.first_outcome[pairs] + 1]
-    states = np.searchsorted(model.first_pair, pairs.astype(np.uint32), side="right") - 1
-    ends = model.successor[[model.first_outcome[pairs], model.first_outcome[pairs + 1] - 1]]
-    jumps = np.abs(ends - states).max(axis=0)
-    return bool(np.count_nonzero(jumps > state_count(model) / 8) > 32)
+_SWEEPS_A_ROUND = 24  # at most, of the chosen actions alone
+_SETBACKS = 4  # rounds that may fail to halve the residual
 
 
 def level_out(model: Model, change: float) -> Floats:
@@ -31,22 +24,38 @@ def level_out(model: Model, change: float) -> Floats:
     carried = np.full(len(model.action), model.gamma)  # by pair: the share of a shift that comes back
     if not moving.all():
         carried = action_values(model, moving * 1.0) - model.reward
-    values, backed_up = np.zeros((2, state_count(model)))
-    ceilings, choices = model.reward.copy(), model.first_pair[:-1].copy()
-    rise, record, waited = 0.0, math.inf, 0
-    while waited < _PATIENCE:
-        _back_up(model, values, ceilings, rise, choices, backed_up)
-        residual = backed_up - values
-        largest = float(np.abs(residual).max())
-        if largest <= change:
-            break
-        record, waited = (largest, 0) if largest < record / 2 else (record, waited + 1)
-        lost = float((1 - carried[choices[moving]]).sum())
-        shift = residual[moving].sum() / lost if lost > 1e-9 else 0.0
-        step = residual + shift * carried[choices]
-        values += step
-        rise = float(step.max())
+    values, ceilings = np.zeros(state_count(model)), model.reward.copy()
+    choices = Routes(model).first_of(best_pairs(model, ceilings)).astype(np.uint32)
+    backed_up = ceilings[choices]
+    record, setbacks = math.inf, 0
+    while setbacks < _SETBACKS and (residual := float(np.abs(backed_up - values).max())) > change:
+        record, setbacks = min(record, residual), setbacks + (residual > record / 2)
+        before, kept = values.copy(), carried[choices]
+        lost = float((1 - kept[moving]).sum())
+        enough = max(change / 2, residual / 30)
+        _follow(model, choices, kept, 1 / lost if lost > 1e-9 else 0.0, values, backed_up, enough)
+        _back_up(model, values, ceilings, float((values - before).max()), choices, backed_up)
     return values
+
+
+@kernel
+def _follow(
+    model: Model, choices: Ints, kept: Floats, lever: float, values: Floats, new: Floats, enough: float
+) -> None:
+    """Evaluate the choices, from `new`, their backup of `values`. `lever` turns residuals into a shift."""
+    for _ in range(_SWEEPS_A_ROUND):
+        total = 0.0
+        for state in range(len(values)):
+            total += new[state] - values[state]
+        largest = 0.0
+        for state in range(len(values)):
+            value = new[state] + lever * total * kept[state]
+            largest = max(largest, abs(value - values[state]))
+            values[state] = value
+        if largest <= enough:
+            break
+        for state in range(len(values)):
+            new[state] = pair_value(model, values, state, choices[state])
 
 
 @kernel

@@ -12,7 +12,8 @@ from solvers.analysis.fates import Fates, find_fates, why_not_finite
 from solvers.analysis.greedy import best_pairs, greedy_choices
 from solvers.analysis.improvement import improve, never_ending
 from solvers.analysis.lookahead import action_values
-from solvers.analysis.mixing import level_out, mixes_quickly
+from solvers.analysis.mixing import level_out
+from solvers.analysis.ordering import mixes_quickly
 from solvers.analysis.routes import Routes, likeliest_down
 from solvers.analysis.sweeping import Sweeper
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices, state_count
@@ -63,8 +64,7 @@ def _solve_finite(routes: Routes, fates: Fates, finite: Flags, tolerance: float)
         q = action_values(model, values)
         if certificate := certify(model, values, q, tolerance):
             best = best_pairs(model, q, 2 * certificate.error)
-            tied = best_pairs(model, q) & certificate.good
-            return _Answer(values, q, best, likeliest_down(model, tied, rank))
+            return _Answer(values, q, best, likeliest_down(model, best & certificate.good, rank))
         choices = likeliest_down(model, best_pairs(model, q), rank)
     if model.gamma == 1:
         choices = np.where(never_ending(routes, choices), fates.choices, choices)
@@ -84,7 +84,7 @@ def _solve_finite(routes: Routes, fates: Fates, finite: Flags, tolerance: float)
 
 
 def _estimates(routes: Routes, finite: Flags, tolerance: float) -> Iterator[tuple[Floats, Ints]]:
-    """Better and better values, each with a ranking of the states by how near they are to an end."""
+    """Better and better values, each with a ranking of the states from the end of the episode outward."""
     model = routes.model
     steps = 1 / (1 - model.gamma) if model.gamma < 1 else math.inf
     change = tolerance / (steps if steps <= LONG else 20 * math.sqrt(state_count(model)))

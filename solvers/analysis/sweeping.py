@@ -1,7 +1,7 @@
 """Value iteration in the order that values flow, for large maps.
 
-States are renumbered outward from the best terminals. A window some moves deep slides over them and is
-swept in place until its near edge has settled, so each state is backed up a few dozen times at most,
+States are renumbered from the end of the episode outward. A window some moves deep slides over them, and
+is swept in place until its near edge has settled, so each state is backed up a few dozen times at most,
 however far it is from the end. Whatever comes out is checked afterwards: see `certificate`.
 """
 
@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis.routes import Arrivals, Routes
+from solvers.analysis.ordering import flow_order
+from solvers.analysis.routes import Routes
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Ints, Model
-from solvers.operators import ONE, discount_at, expected_value, signed, terminal_value
+from solvers.operators import ONE, discount_at, expected_value, signed
 from solvers.rounding import LAST_BIT
 
 _BLOCK = 16  # states are swept, or skipped as settled, this many together
+_FULL_EVERY = 4  # visits to a block; the others back up its best actions only
 # The window's depth in moves, and the backups a state that it may spend. Slow diffusion needs a deep one.
 _WINDOWS = ((32, 100), (128, 200), (1024, 300))
 
@@ -30,12 +32,20 @@ class _Links(NamedTuple):
     first_reader: Ints  # by block
 
 
+class _Progress(NamedTuple):
+    values: Floats
+    choices: Ints  # by state: the pair that was best at its last full backup
+    visits: Ints  # by block, like the next two
+    swept: Ints  # when it last was
+    changed: Ints
+
+
 class Sweeper:
     """Sweeps the `playing` states. The others are held at −∞."""
 
     def __init__(self, routes: Routes, playing: Flags) -> None:
         model = routes.model
-        order = _flow_order(routes, playing)
+        order = flow_order(routes, playing)
         self.rank = np.empty(len(order), np.uint32)
         self.rank[order] = np.arange(len(order), dtype=np.uint32)
         self._fixed = int(np.count_nonzero(~playing))
@@ -60,16 +70,15 @@ class Sweeper:
 
     def settle(self, change: float) -> bool:
         """Sweep until no backup changes a value by more than `change`. False if that takes too long."""
-        swept, changed = np.zeros(self._blocks, np.int64), np.zeros(self._blocks, np.int64)
+        by_block = np.zeros((3, self._blocks), np.int64)
+        progress = _Progress(self._values, np.empty_like(self.rank), *by_block)
         clock = 0
         for depth, patience in _WINDOWS:
             budget = patience * len(self._values)
             clock, settled = _slide(
                 self._model,
                 self._links,
-                self._values,
-                swept,
-                changed,
+                progress,
                 clock,
                 self._fixed,
                 change,
@@ -92,36 +101,6 @@ def _wandering_value(model: Model) -> float:
     sample = model.reward[:: len(model.reward) // 101 + 1]
     horizon = 1 / (1 - model.gamma) if model.gamma < 1 else 10.0 * len(model.terminal)
     return float(np.sort(sample)[len(sample) // 2]) * horizon
-
-
-def _flow_order(routes: Routes, playing: Flags) -> Ints:
-    """The idle states, the terminals, then the rest by distance: from a good terminal, or else from any."""
-    model = routes.model
-    safe = routes.every_pair() if playing.all() else routes.staying(playing, routes.every_pair())
-    terminals = np.flatnonzero(model.terminal)
-    appeal = np.full(len(terminals), -np.inf)
-    _rate_terminals(model, routes.arrivals, terminals, appeal)
-    known = appeal[np.isfinite(appeal)]
-    good = np.zeros_like(playing)
-    good[terminals] = appeal >= ((known.min() + known.max()) / 2 if len(known) else 0)
-    first = routes.toward(good, safe, avoiding=~playing)
-    second = routes.toward(model.terminal & ~good, safe, avoiding=~playing | first.reaches)
-    parts = (
-        np.flatnonzero(~playing),
-        terminals,
-        first.order[first.target_count :],
-        second.order[second.target_count :],
-        np.flatnonzero(playing & ~first.reaches & ~second.reaches),
-    )
-    return np.concatenate(parts, dtype=np.uint32, casting="unsafe")
-
-
-@kernel
-def _rate_terminals(model: Model, arrivals: Arrivals, terminals: Ints, appeal: Floats) -> None:
-    for index, state in enumerate(terminals):
-        for arrival in range(arrivals.first[state], arrivals.first[state + 1]):
-            worth = model.reward[arrivals.pair[arrival]] + terminal_value(model, state)
-            appeal[index] = max(appeal[index], worth)
 
 
 @kernel
@@ -168,17 +147,15 @@ def _link(model: Model, links: _Links, last_reader: Ints) -> None:
 def _slide(
     model: Model,
     links: _Links,
-    values: Floats,
-    swept: Ints,
-    changed: Ints,
+    progress: _Progress,
     now: int,
     fixed: int,
     change: float,
     depth: int,
     budget: int,
 ) -> tuple[int, bool]:
-    """`swept` and `changed` hold when each block last was. Returns the time, and whether all settled."""
-    near = 0
+    """Returns the time, and whether all settled."""
+    values, swept, changed, near = progress.values, progress.swept, progress.changed, 0
     while near < len(swept) and budget > 0:
         far = min(near * _BLOCK + _BLOCK, len(values)) - 1
         for _ in range(depth):
@@ -191,7 +168,11 @@ def _slide(
                 first, end = max(block * _BLOCK, fixed), min(block * _BLOCK + _BLOCK, len(values))
                 now += 1
                 budget -= _BLOCK
-                if _sweep(model, values, first, end, change):
+                progress.visits[block] += 1
+                quick = progress.visits[block] % _FULL_EVERY != 1 and _follow(
+                    model, progress, first, end, change
+                )
+                if quick or _sweep(model, progress, first, end, change):
                     changed[block] = now
                     near = min(near, links.first_reader[block])
                 swept[block] = now
@@ -207,17 +188,38 @@ def _stale(links: _Links, block: int, swept: Ints, changed: Ints) -> bool:
 
 
 @kernel
-def _sweep(model: Model, values: Floats, first: int, end: int, change: float) -> bool:
-    moved = False
+def _follow(model: Model, progress: _Progress, first: int, end: int, change: float) -> bool:
+    """Back up only the actions that were best last time. Returns whether a value moved."""
+    values, moved = progress.values, False
+    for state in range(np.uint64(first), np.uint64(end)):
+        pair = np.uint64(progress.choices[state])
+        outcome, last = np.uint64(model.first_outcome[pair]), np.uint64(model.first_outcome[pair + ONE])
+        moved |= _store(
+            values, state, model.reward[pair] + expected_value(model, values, outcome, last), change
+        )
+    return moved
+
+
+@kernel
+def _sweep(model: Model, progress: _Progress, first: int, end: int, change: float) -> bool:
+    values, moved = progress.values, False
     pair = np.uint64(model.first_pair[first])
     outcome = np.uint64(model.first_outcome[pair])
     for state in range(np.uint64(first), np.uint64(end)):
-        best = -math.inf
+        best, choice = -math.inf, pair
         while pair != model.first_pair[state + ONE]:
             last = np.uint64(model.first_outcome[pair + ONE])
             value = model.reward[pair] + expected_value(model, values, outcome, last)
+            choice = pair if value > best else choice
             best = value if value > best else best
             pair, outcome = pair + ONE, last
-        moved |= abs(best - values[state]) > change + 2 * LAST_BIT * abs(best)
-        values[state] = best
+        progress.choices[state] = choice
+        moved |= _store(values, state, best, change)
     return moved
+
+
+@kernel
+def _store(values: Floats, state: int, value: float, change: float) -> bool:
+    moved = abs(value - values[state]) > change + 2 * LAST_BIT * abs(value)
+    values[state] = value
+    return bool(moved)

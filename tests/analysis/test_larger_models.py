@@ -1,5 +1,7 @@
 """Models big enough for the fast routes, against SciPy's sparse solver."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -16,12 +18,16 @@ from solvers.mdp import NOWHERE, pair_states, pairs_of, state_count, uniform_pol
 from solvers.problem import build
 from solvers.worlds.racetrack import COAST, FINISH, START, TrackWorld
 
+CHASE = np.array([[0, 0, 0, 1], [1, 3, 0, 0], [0, 0, 2, 1]], np.uint8)
 MODELS = {
     "random grid": lambda gamma: build(random_grid(30, 4, gamma)).model,
     "scattered": lambda gamma: build(scattered_grid(30, 1, gamma).with_rules({"reward_on": "entry"})).model,
     "icy city": lambda gamma: build(city(40, 2, gamma).with_rules({"slip": 2 / 3})).model,
     "always slips": lambda gamma: build(city(30, 3, gamma).with_rules({"slip": 1})).model,
     "noisy track": lambda gamma: build(load_world("track-small", gamma=gamma, rules={"noise": 0.2})).model,
+    "chase": lambda gamma: (
+        build(replace(random_grid(4, 0, gamma), cells=CHASE).with_rules({"mode": "chase"})).model
+    ),
     "dense graph": lambda gamma: random_graph(60, 3, 37, 1, min(gamma, 0.99)),
     "sparse graph": lambda gamma: random_graph(400, 3, 3, 1, min(gamma, 0.99)),
 }
@@ -68,7 +74,7 @@ def test_values_and_policy_are_within_the_tolerance(name, gamma):
         np.testing.assert_allclose(attained, truth, rtol=1e-9, atol=2 * tolerance)
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if name != "always slips"])
+@pytest.mark.parametrize("name", [name for name in MODELS if name not in ("always slips", "chase")])
 @pytest.mark.parametrize("gamma", [0.99, 1])
 def test_ordinary_models_need_no_linear_solve(name, gamma, monkeypatch):
     monkeypatch.delattr(optimum, "improve")
