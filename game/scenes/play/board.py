@@ -65,7 +65,9 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
             draw_arrivals(ui, scene.view, problem, reel)
     _declare_board(ui, space.rest, scene, frame)
     beside = _draw_score(ui, header, reel)
-    if pointed:
+    if scene.evaluating:
+        ui.text("Evaluating the new policy…", beside.midright, "midright", width=beside.width)
+    elif pointed:
         _draw_transitions(ui, beside, problem, *pointed)
     elif isinstance(reel, Episode) and reel.done:
         text = f"{ending(problem, reel)}  R plays again"

@@ -10,7 +10,7 @@ from pygame import Rect
 from game.scenes.play.reels import Episode, Game, Release
 from game.scenes.play.words import amount, mishap, raised, short_name
 from game.scenes.steering import steering_buttons
-from game.ui.controls import segmented
+from game.ui.controls import button, segmented
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns
 from game.ui.theme import BODY, HEADING, SMALL, Colour, Face
@@ -73,7 +73,10 @@ def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode)
 
 def draw_score_card(ui: Ui, rect: Rect, scene: "PlayScene", game: Game) -> None:
     space, colours, problem = Space(ui, rect), ui.colours, scene.problem
-    steering_buttons(ui, space.top(36), problem, game.state, scene.steer)
+    if game.done:
+        button(ui, space.top(36), "Play again", scene.playback.restart, key="r", primary=True)
+    else:
+        steering_buttons(ui, space.top(36), problem, game.state, scene.steer)
     score = game.trajectory.score(game.time, problem.optimum)
     decisions, luck = score.in_all(score.decisions), score.in_all(score.luck)
 
