@@ -17,6 +17,7 @@ from solvers.run import Run
 from solvers.timeline import Timeline
 
 _WAITING_BYTES = 32_000_000  # of copied tables; past it, a sample is skipped rather than waited for
+_LARGE_TABLE = 250_000  # pairs
 _SECONDS_A_JOB = 0.1
 _MOST_SAMPLES = 3000
 _DOUBLING_BITS = 4  # 2⁴ samples each time the run doubles in length
@@ -40,6 +41,7 @@ class GreedyCurve:
         self._timeline, self._jobs = timeline, jobs
         self._at_rest: Sample | None = None  # where the run stopped between two samples
         self._waiting: dict[int, _Snapshot] = {}  # by tick, until graded
+        self._spare: Floats | None = None
         self._history = (timeline.revision, timeline.segments[-1])
         self._tick_last_frame = timeline.tick
         timeline.watcher = self._watch
@@ -83,11 +85,21 @@ class GreedyCurve:
         return begins + (((since >> shift) + 1) << shift)
 
     def _ask(self, run: Run, on_curve: bool) -> None:
-        if len(self._waiting) * run.memory.q.nbytes > _WAITING_BYTES:
+        if len(self._waiting) * run.memory.q.nbytes > _WAITING_BYTES or (q := self._room_for(run)) is None:
             return
         episode = run.round + bool(run.memory.agent["steps"][0])
-        q = run.action_values().copy()
+        q[:] = run.action_values()
         self._waiting[run.tick] = _Snapshot(run.tick, episode, run.problem, q, on_curve)
+
+    def _room_for(self, run: Run) -> Floats | None:
+        """Writing to a large new array costs a frame in page faults, so a worker has the next one ready."""
+        size, slot = len(run.memory.q), (self, "spare")
+        if size < _LARGE_TABLE:
+            return np.empty(size)
+        room, self._spare = self._spare, None
+        if not self._jobs.busy(slot):
+            self._jobs.start(slot, partial(np.ones, size), partial(setattr, self, "_spare"))
+        return room if room is not None and len(room) == size else None
 
     def _start_job(self) -> None:
         if self._waiting and not self._jobs.busy(self):

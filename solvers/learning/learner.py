@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.chance import Dice, make_dice
+from solvers.chance import make_dice
 from solvers.clock import Limit, Records, Unit, make_clock, make_log
-from solvers.jit import kernel
-from solvers.learning.acting import argmax, begin_episode, largest, row
+from solvers.learning.acting import begin_episode
 from solvers.learning.mind import AGENT, STEP, TRAIL_LENGTH, TUNING, TUNING_NAMES, UPDATE, Mind, Update
+from solvers.learning.table import best_actions, best_values, fill_terminals
 from solvers.mdp import NOWHERE, Floats, Model, Policy, state_count
 from solvers.memory import extended
-from solvers.operators import terminal_value
 from solvers.problem import Match, Problem
 from solvers.run import Algorithm, Memory, Run
 from solvers.settings import Settings
@@ -79,7 +78,7 @@ class Learner(Algorithm):
         )
         mind.update["pair"] = NOWHERE
         mind.clock["done"] = _starts_at_the_end(model)
-        _fill_terminals(model, mind.q)
+        fill_terminals(model, mind.q)
         begin_episode(model, mind)
         return extended(mind, **self.tables(problem, settings, mind))
 
@@ -112,12 +111,7 @@ class Learner(Algorithm):
         return np.asarray(run.memory.q)
 
     def values(self, run: Run) -> Floats:
-        model = run.problem.model
-        values = np.empty(state_count(model))
-        _fill_values(model, self.action_values(run), values)
-        if model.restart != NOWHERE:
-            values[model.restart] = values[model.starts].mean()
-        return values
+        return best_values(run.problem.model, self.action_values(run))
 
     def policy(self, run: Run) -> Policy:
         return self.greedy_policy(run.problem.model, self.action_values(run))
@@ -128,9 +122,7 @@ class Learner(Algorithm):
         In a large world each state draws one of its ties once and for all. Otherwise the untried part
         would be a random walk over everything, whose exact value can take minutes to find.
         """
-        policy = np.zeros_like(q)
-        _fill_policy(model, q, policy, state_count(model) > LARGE_WORLD, make_dice(0))
-        return policy
+        return best_actions(model, q, one_each=state_count(model) > LARGE_WORLD)
 
     def symbols(self, run: Run) -> tuple[str, str]:
         """The names of the table that was updated last, and of what its target looked ahead to."""
@@ -239,31 +231,3 @@ def _starts_at_the_end(model: Model) -> bool:
 
 def _mind(run: Run) -> Mind:
     return Mind._make(run.memory[: len(Mind._fields)])
-
-
-@kernel
-def _fill_terminals(model: Model, q: Floats) -> None:
-    for state in range(len(model.terminal)):
-        if model.terminal[state]:
-            q[model.first_pair[state]] = terminal_value(model, state)
-
-
-@kernel
-def _fill_values(model: Model, q: Floats, values: Floats) -> None:
-    for state in range(len(values)):
-        values[state] = largest(q[row(model, state)])
-
-
-@kernel
-def _fill_policy(model: Model, q: Floats, policy: Policy, draws: bool, dice: Dice) -> None:
-    for state in range(len(model.terminal)):
-        values, chances = q[row(model, state)], policy[row(model, state)]
-        if draws:
-            dice[0] = state  # so that a state's draw does not depend on the ties of others
-            chances[argmax(values, dice)] = 1.0
-            continue
-        best, ties = largest(values), 0
-        for value in values:
-            ties += value == best
-        for index in range(len(values)):
-            chances[index] = (values[index] == best) / ties

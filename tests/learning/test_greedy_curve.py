@@ -46,6 +46,14 @@ def test_one_leap_still_samples_the_early_episodes():
     watched.check()
 
 
+def test_a_large_table_is_graded_once_room_for_its_copy_is_ready():
+    watched = Watched("track-wide")
+    watched.go(50_001)
+    run = watched.timeline.run
+    assert watched.curve.latest.tick == 50_001
+    assert watched.curve.latest.grade.value == grade(run.problem, run.policy()).value
+
+
 def test_a_rewind_keeps_the_curve_and_grades_the_present():
     watched = Watched()
     watched.go(5000)
