@@ -19,6 +19,7 @@ from game.lessons.files import builtin_lessons
 from game.scenes import SCENES
 from game.ui.file_dialog import FileDialog
 from solvers.catalogue import builtin_names
+from solvers.warmup import STAGES
 from tests.driver import Driver, key_events
 
 SIZES = [(1024, 640), (1280, 720), (1100, 900), (1500, 640)]
@@ -72,9 +73,9 @@ class Cat:
         app.post(pygame.event.get())
         self.events += len(events)
         while True:
-            started = time.perf_counter()
+            started = time.thread_time()
             app.frame(self.driver.surface, self.dice.choice([0.016, 0.016, 0.1]))
-            self.slowest = max(self.slowest, time.perf_counter() - started)
+            self.slowest = max(self.slowest, time.thread_time() - started)
             self.frames_by_scene[app.scene_name] += bool(app.shown_scene)
             app.spare_seconds = 0.0005
             if not app.events_waiting:
@@ -159,8 +160,24 @@ def let_loose(folder, events, seed):
     return cat
 
 
-if __name__ == "__main__":
+def compiled_kernels():
+    modules = [module for name, module in sys.modules.items() if name.startswith("solvers")]
+    kernels = {each for module in modules for each in vars(module).values() if hasattr(each, "py_func")}
+    return {(each.__module__, each.__name__, signature) for each in kernels for signature in each.signatures}
+
+
+def main(events, seed=0):
+    """Fails, too, if the cat met a kernel that no warm-up stage prepares: the window would freeze on it."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    with tempfile.TemporaryDirectory() as scratch:
-        done = let_loose(Path(scratch), int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 0)
-    print(f"{done.events:,} events, slowest frame {done.slowest:.2f} s, frames {dict(done.frames_by_scene)}")
+    for stage in STAGES.values():
+        stage()
+    prepared = compiled_kernels()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        cat = let_loose(Path(scratch), events, seed)
+    print(f"{cat.events:,} events, slowest frame {cat.slowest:.2f} s, frames {dict(+cat.frames_by_scene)}")
+    unprepared = sorted(f"{module}.{name}" for module, name, _ in compiled_kernels() - prepared)
+    return f"Compiled on first use: {', '.join(unprepared)}" if unprepared else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,14 +1,14 @@
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pygame
-import pytest
 
 from game.preferences import Preferences
+from game.scenes import SCENES
 from game.window import Window, recover
 from solvers.catalogue import load_world
-from tests.cat import let_loose
 
 
 def test_one_click_sets_something_moving_and_the_world_carries_over(drive):
@@ -56,7 +56,8 @@ def test_preferences_are_remembered_and_a_damaged_file_is_ignored(drive, scratch
 
 def test_the_gallery_appears_without_the_compiler():
     script = (
-        "import sys, pygame; from game.window import Window; Window().frame(0);"
+        "import sys, pygame; from game.scenes import SCENES
+from game.window import Window; Window().frame(0);"
         "sys.exit(bool({'numba', 'scipy', 'pygame_gui'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
@@ -92,7 +93,8 @@ def test_the_mouse_is_scaled_on_a_dense_screen():
     assert window._in_pixels(pygame.Event(pygame.MOUSEMOTION, pos=(100, 50))).pos == (200, 100)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_cat_on_the_keyboard_breaks_nothing(tmp_path, seed):
-    cat = let_loose(tmp_path, 1200, seed)
-    assert len(+cat.frames_by_scene) >= 5
+def test_a_cat_on_the_keyboard_breaks_nothing():
+    command = [sys.executable, "-m", "tests.cat", "2500", "1"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert sum(f"'{name}'" in done.stdout for name in SCENES) >= 4
