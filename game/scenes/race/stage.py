@@ -103,7 +103,10 @@ class Stage:
             self._take_clicks(ui.add(Control("Close-up", space.rest)), self._close_up, show)
 
     def _aim_close_up(self, rect: Rect, focus: complex) -> None:
-        camera, cell = self._close_up.camera, max(min(rect.size) // _CLOSE_UP_CELLS, 8)
+        camera, cell = (
+            self._close_up.camera,
+            max(min(rect.size) // _CLOSE_UP_CELLS, rect.width // (2 * _CLOSE_UP_CELLS), 8),
+        )
         if camera.size != cell:
             camera.zoom(rect.center, (cell + 0.5) / camera.size)
         x, y = self._close_up.cell_centre((focus.imag, focus.real))

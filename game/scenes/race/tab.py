@@ -37,7 +37,7 @@ class Tab:
 
     def draw_bar(self, ui: Ui, rect: Rect) -> None:
         run, marks = self.scene.run, [segment.begins for segment in self.scene.timeline.segments[1:]]
-        caption = f"{run.round:,} episodes · {run.tick:,} steps"
+        caption = f"{run.round:,} episode{'s' * (run.round != 1)} · {run.tick:,} step{'s' * (run.tick != 1)}"
         draw_transport(ui, rect, self.scene.playback, caption, marks=marks, marks_mean="marks: edits")
 
 
