@@ -141,8 +141,10 @@ class Walking(Tab):
         taken, greedy = (action_sign(run.problem, actions[pair]) for pair in (line["pair"], walk.greedy))
         best = run.memory.q[walk.greedy]
         rival = "ties, and stays greedy" if best == line["new"] else f"is greedy (Q {value_text(best)})"
+        stop = f"It stops at move {line['time'] + 1:,}: the car took {taken} (Q {value_text(line['new'])})"
+        if walk.used == walk.moves:
+            return f"{stop}, but {greedy} {rival}. That was the first move, so none is discarded."
         return (
-            f"It stops at move {line['time'] + 1:,}: the car took {taken} (Q {value_text(line['new'])}), "
-            f"but {greedy} {rival}. Earlier returns include a move that the greedy car would not make, "
-            f"so {walk.moves - walk.used:,} of {walk.moves:,} moves are discarded."
+            f"{stop}, but {greedy} {rival}. Earlier returns include a move that the greedy car would not "
+            f"make, so {walk.moves - walk.used:,} of {walk.moves:,} moves are discarded."
         )
