@@ -72,7 +72,7 @@ def _race(make: Callable[[], World | Model], gamma: float) -> Result:
     ours = warm_time(lambda: solve_exactly(model, peers.TOLERANCE).values)
     winner, fastest = f"all over {_LONGEST_PEER:g} s", _LONGEST_PEER
     for method in peers.contenders(model):
-        if timed := capped_time(partial(peers.METHODS[method], model), cap=1.5 * fastest + 0.01):
+        if timed := capped_time(partial(peers.METHODS[method], model), cap=1.1 * fastest + 0.01):
             require_agreement(method, timed.result, ours.result, 2 * peers.TOLERANCE)
             if timed.seconds < fastest:
                 winner, fastest = f"{method}, {duration(timed.seconds)}", timed.seconds

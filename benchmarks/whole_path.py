@@ -43,9 +43,9 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
     for name in ("track-loop", "pacman-chase"):
         yield from _stages(name, partial(load_world, name))
     yield Benchmark("path: `import solvers.api`", partial(_process, "-c", "import solvers.api"))
-    command = ("main.py", "solve", "pacman-4x4", "--json")
-    yield Benchmark("path: `solve pacman-4x4`", partial(_process, *command))
-    yield Benchmark("path: the same with an empty cache", partial(_process, *command, cached=False))
+    small = ("main.py", "solve", "pacman-4x4", "--json")
+    yield Benchmark("path: `solve pacman-4x4`", partial(_process, *small))
+    yield Benchmark("path: the same with an empty cache", partial(_process, *small, cached=False))
 
 
 def _stages(name: str, make: Callable[[], World]) -> Iterator[Benchmark]:

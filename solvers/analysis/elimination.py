@@ -15,6 +15,7 @@ import numpy as np
 from solvers.analysis.chain import Chain
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Ints
+from solvers.operators import signed
 
 HEAD_START = 2e6  # moves rerouted in the first turn: a small chain never needs a second
 _TURN = 25.0  # moves rerouted in each later turn, for each move of the chain
@@ -175,7 +176,7 @@ def _take_out(
             pivot += lists.chance[index]
         factors.order[done], factors.pivot[state] = state, pivot
         for index in _span(lists, count + state):
-            source = np.int64(lists.state[index])
+            source = signed(lists.state[index])
             chance = lists.chance[index] = _reroute(lists, queue, slot, source, state, pivot)
             if pivot == 0.0:
                 leak[source] += chance
@@ -184,7 +185,7 @@ def _take_out(
             budget -= lists.length[source]
             _requeue(queue, lists, source)
         for index in _span(lists, state):
-            successor = np.int64(lists.state[index])
+            successor = signed(lists.state[index])
             queue.inflow[successor] -= 1
             if lists.length[count + successor] > 2 * queue.inflow[successor]:
                 _forget_taken(factors, count + successor)

@@ -8,7 +8,7 @@ from solvers.analysis.evaluation import evaluate
 from solvers.analysis.routes import Routes
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, policy_of_choices
-from solvers.operators import discount_at
+from solvers.operators import action_value, discount_at
 from solvers.rounding import ROUNDING
 
 _SWEEPS_A_ROUND = 16  # together they cost about as much as one exact evaluation
@@ -28,6 +28,7 @@ def improve(routes: Routes, choices: Ints, playing: Flags, may_stop: Flags) -> I
     model = routes.model
     choices = np.where(playing, choices, NOWHERE)
     values = _worth(model, choices, playing)
+    smallest = np.abs(model.reward[model.reward != 0]).min(initial=1.0)
     while True:
         proposed = choices.copy()
         _look_ahead(model, values.copy(), proposed, may_stop)
@@ -39,8 +40,9 @@ def improve(routes: Routes, choices: Ints, playing: Flags, may_stop: Flags) -> I
                 return Improved(raised, proposed, farms)
             proposed[loops] = choices[loops]  # only rounding made these look better
             raised = _worth(model, proposed, playing)
-        gain = raised[playing] - values[playing]
-        if gain.max() <= -2 * gain.min() or not (gain > ROUNDING * np.abs(values[playing])).any():
+        old, new = values[playing], raised[playing]
+        gain = (new - old) / (np.abs(old) + np.abs(new) + smallest)
+        if gain.max() <= max(ROUNDING, -2 * gain.min()):
             break  # a real improvement loses nowhere, so this is rounding
         choices, values = proposed, raised
     return Improved(values, choices, np.zeros_like(playing))
@@ -69,13 +71,26 @@ def _look_ahead(model: Model, values: Floats, choices: Ints, may_stop: Flags) ->
             if values[state] == -np.inf:
                 continue
             for pair in range(model.first_pair[state], model.first_pair[state + 1]):
-                expected = size = 0.0
-                for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
-                    term = model.probability[outcome] * values[model.successor[outcome]]
-                    expected += term
-                    size += abs(term)
-                value = model.reward[pair] + discount_at(model, state) * expected
-                if value > values[state] + ROUNDING * (size + abs(model.reward[pair])):
+                value, size = _until_moving(model, values, state, pair)
+                if value > values[state] + ROUNDING * size:
                     values[state], choices[state], raised = value, pair, True
         if not raised:
             break
+
+
+@kernel
+def _until_moving(model: Model, values: Floats, state: int, pair: int) -> tuple[float, float]:
+    """The worth of repeating an action until it leads elsewhere, and the size of the terms of that sum.
+
+    In a single step, the gain from an action that nearly always stays put would be lost in rounding.
+    """
+    discount, reward = discount_at(model, state), model.reward[pair]
+    expected = size = moving = 0.0
+    for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
+        if model.successor[outcome] != state:
+            term = model.probability[outcome] * values[model.successor[outcome]]
+            expected, size, moving = expected + term, size + abs(term), moving + model.probability[outcome]
+    leaving = 1.0 - discount + discount * moving
+    if leaving == 0.0 or model.terminal[state]:
+        return action_value(model, values, state, pair), abs(values[state])
+    return (reward + discount * expected) / leaving, (size + abs(reward)) / leaving

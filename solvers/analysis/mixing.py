@@ -23,7 +23,7 @@ def level_out(model: Model, change: float) -> Floats:
     moving = ~model.terminal | (np.diff(model.first_outcome)[model.first_pair[:-1]] > 0)
     carried = np.full(len(model.action), model.gamma)  # by pair: the share of a shift that comes back
     if not moving.all():
-        carried = action_values(model, moving * 1.0) - model.reward
+        carried = action_values(model, moving.astype(np.float64)) - model.reward
     values, ceilings = np.zeros(state_count(model)), model.reward.copy()
     choices = Routes(model).first_of(best_pairs(model, ceilings)).astype(np.uint32)
     backed_up = ceilings[choices]

@@ -24,7 +24,7 @@ def flow_order(routes: Routes, playing: Flags) -> Ints:
     forward, backward = (up / down).max(), (down / up).max()
     if max(forward, backward) > 10:
         # Long jumps go one way, so it is numbered by progress already (pellets eaten, moves made).
-        parts = [np.flatnonzero(playing)[:: -1 if forward > backward else 1]]
+        parts: list[Ints] = [np.flatnonzero(playing)[:: -1 if forward > backward else 1]]
     else:
         parts = _by_distance(routes, playing)
     return np.concatenate([np.flatnonzero(~playing), *parts], dtype=np.uint32, casting="unsafe")

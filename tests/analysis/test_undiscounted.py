@@ -62,6 +62,11 @@ def test_a_policy_that_takes_an_age_is_evaluated_to_full_precision():
     assert evaluate(model, uniform_policy(model))[0] == pytest.approx(2 - 2.0**101, rel=1e-12)
 
 
+def test_a_patient_action_wins_by_less_than_rounding_a_step():
+    model = graph("a rush end 1 1", "a wait a .9999999999 0", "a wait b 1e-10 0", "b go end 1 1.000001")
+    assert solve_exactly(model).values[0] == pytest.approx(1.000001, abs=1e-12)
+
+
 def test_each_kind_of_endless_value_has_its_sentence():
     model = graph(*CASES["riches or ruin"][0])
     assert list(why_not_finite(model, np.array([INF, 0]))) == ["inf"]
