@@ -1,6 +1,7 @@
 """Copies of a run's memory, thinned out to stay under a cap."""
 
 from bisect import insort
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,8 @@ from solvers.clock import Unit
 from solvers.run import Run
 
 MOST_CHECKPOINTS = 200
+_WORTH_A_SPARE = 8_000_000  # bytes
+_WORKER = ThreadPoolExecutor(1)
 
 
 def size_of(arrays: Any) -> int:
@@ -51,16 +54,24 @@ class Checkpoints:
         self.cap = cap
         self._kept: list[Checkpoint] = []
         self._bytes = 0
+        self._spare: Future[Checkpoint] | None = None
+        self._spare_bytes = 0
 
     @property
     def nbytes(self) -> int:
-        return self._bytes
+        return self._bytes + self._spare_bytes
+
+    def expect(self, run: Run) -> None:
+        """Have a worker take the page faults of the next copy, which would otherwise cost a frame."""
+        if self._spare is None and _WORTH_A_SPARE <= (size := size_of(run.memory)) <= self.cap - self._bytes:
+            self._spare, self._spare_bytes = _WORKER.submit(Checkpoint.of, run, 0), size
 
     def add(self, run: Run, segment: int) -> None:
         size = size_of(run.memory)
         if size > self.cap or any(each.place == (run.tick, segment) for each in self._kept):
             return
-        spare = None
+        spare = self._spare.result() if self._spare else None
+        self._spare, self._spare_bytes = None, 0
         while self._kept and (self._bytes + size > self.cap or len(self._kept) >= MOST_CHECKPOINTS):
             spare = self._kept.pop(self._least_missed(run.tick))
             self._bytes -= size_of(spare.arrays)

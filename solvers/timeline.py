@@ -196,6 +196,7 @@ class Timeline:
         self._ticks_a_second = rate if took > seconds / 4 else max(rate, self._ticks_a_second)
         self.end = max(self.end, self.tick)
         self._unsaved_seconds += took
+        self._checkpoints.expect(self.run)
         if self._unsaved_seconds > max(
             _SECONDS_BETWEEN_CHECKPOINTS, size_of(self.run.memory) / _COPIED_BYTES_A_SECOND
         ):

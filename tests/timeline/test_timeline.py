@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from solvers.checkpoints import size_of
+from solvers.checkpoints import Checkpoints, size_of
 from solvers.clock import Unit
 from solvers.learning import LEARNERS
 from solvers.planning import PLANNERS
@@ -131,3 +131,18 @@ def test_the_curves_ahead_stay_known_after_a_rewind():
     timeline.seek(5, Unit.ROUND)
     assert timeline.run.curves().rounds[-1] == 5
     assert timeline.whole_curves().rounds[-1] == 20
+
+
+def test_a_spare_counts_toward_the_cap_and_leaves_no_stale_contents(monkeypatch):
+    monkeypatch.setattr("solvers.checkpoints._WORTH_A_SPARE", 0)
+    run = Run(LEARNERS["q-learning"], build(WORLD))
+    size = size_of(run.memory)
+    kept = Checkpoints(2 * size)
+    for held in (1, 2, 2):
+        kept.expect(run)
+        assert kept.nbytes == held * size
+        run.step(100)
+        kept.add(run, 0)
+        assert kept.nbytes == held * size
+        copies = kept.latest_before(run.tick, Unit.TICK).arrays
+        assert all(np.array_equal(*both) for both in zip(copies, run.memory, strict=True))
