@@ -54,10 +54,17 @@ class Axis:
         if self.log:
             first, last = math.ceil(math.log10(self.low) - 1e-9), math.floor(math.log10(self.high) + 1e-9)
             stride = max(1, math.ceil((last - first + 1) / most))
-            return [
-                (10.0**power, "1k" if power == 3 else brief(10.0**power))
-                for power in range(first, last + 1)
+            leads = (1, 2, 5) if 3 * math.log10(self.high / self.low) <= most else (1,)
+            values = [
+                lead * 10.0**power
+                for power in range(first - 1, last + 1)
                 if power % stride == 0
+                for lead in leads
+            ]
+            return [
+                (value, f"{value / 1e3:g}k" if 1e3 <= value < 1e4 else brief(value))
+                for value in values
+                if self.low * (1 - 1e-9) <= value <= self.high * (1 + 1e-9)
             ]
         rough = max((self.high - self.low) / most, 1.0 * self.whole)
         power = 10.0 ** math.floor(math.log10(rough))

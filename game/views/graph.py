@@ -122,8 +122,10 @@ class GraphPainter(Painter):
 
     def _choose_fans(self, structure: Structure, style: GraphStyle) -> None:
         frame = self.frame
-        chosen = frame.focus if frame.focus is not None else frame.agent and frame.agent.state
-        states = list(structure.actions) if structure.in_full else [] if chosen is None else [chosen]
+        chosen = frame.shown_state() if frame.focus is None else frame.focus
+        states = (
+            list(structure.actions) if structure.in_full else [] if chosen is None or frame.flow else [chosen]
+        )
         radius = self.span / 2 / self.camera.size
         if (self._placed, states, radius, self.camera.size) != self._fans_for:
             self._fans_for = (self._placed, states, radius, self.camera.size)

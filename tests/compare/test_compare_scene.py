@@ -82,6 +82,12 @@ def test_a_study_runs_from_the_window_and_survives_as_a_view(drive):
     assert str(list(app.scene.tables()["study"]())) == rows
 
 
+def test_a_staged_study_is_there_to_render(tmp_path):
+    out = tmp_path / "study.csv"
+    main(["render", "dyna-maze", "--scene=compare", "--view=seeds=2", "--table=study", f"--out={out}"])
+    assert out.read_text("utf-8-sig").splitlines()[-1].startswith("planning steps 50,greedy,50,")
+
+
 @pytest.mark.parametrize(
     "state", [{"race": "x"}, {"runs": ["sarsa"]}, {"runs": [1, 2]}, {"seeds": 0}, {"tab": "a"}]
 )

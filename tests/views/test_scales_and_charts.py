@@ -85,6 +85,7 @@ def test_close_ticks_have_different_labels():
     labels = [text for _, text in Axis(34.001, 34.009).ticks(5)]
     assert labels == ["34.002", "34.004", "34.006", "34.008"]
     assert [text for _, text in Axis(0, 12_000).ticks(3)] == ["0", "5k", "10k"]
+    assert [text for _, text in Axis(14, 1200, log=True).ticks(8)] == ["20", "50", "100", "200", "500", "1k"]
 
 
 @quick

@@ -211,6 +211,7 @@ class CompareScene(Scene):
         self.episodes = self.episodes if episodes is None else int(study.EPISODES.read("episodes", episodes))
         if seeds is not None:
             self.seeds, self._study_wanted = int(study.SEEDS.read("seeds", seeds)), True
+        self.app.jobs.cancel(self)  # a race still in the making would take the study, and then be replaced
         self._stale = self._staged = True
 
     def _enter(self, race: Race) -> None:
