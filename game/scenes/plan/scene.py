@@ -31,7 +31,7 @@ from solvers.planning.recipe import Recipe
 from solvers.problem import Problem
 from solvers.settings import Settings
 from solvers.timeline import Segment, Timeline
-from solvers.worlds import GraphWorld, GridWorld, grid, racetrack
+from solvers.worlds import GraphWorld, GridWorld, TrackWorld, grid, racetrack
 
 if TYPE_CHECKING:
     from game.app import App
@@ -155,6 +155,8 @@ class PlanScene(RunScene):
     def first_playback(self, timeline: Timeline) -> Playback:
         world = timeline.run.problem.world
         side = 0 if isinstance(world, GraphWorld) else max(world.cells.shape)
+        if isinstance(world, TrackWorld):
+            side //= 4  # news travels as fast as a car
         return Playback(
             timeline, Unit.ROUND, next(pace for most, pace in _PACES if side <= most), playing=True
         )
