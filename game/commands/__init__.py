@@ -16,11 +16,11 @@ WINDOW = Command("window", "Watch Markov decision processes being solved. With n
 
 COMMANDS: dict[str, Command] = {
     "list": Command("listing", "List the built-in worlds and the algorithms."),
-    "render": Command("render", "Draw a scene to a PNG, GIF or MP4, or write its tables to CSV."),
     "solve": Command("solve", "Find a world's optimal values and actions."),
     "evaluate": Command("evaluate", "Find what a policy is worth, exactly and by rollouts."),
     "train": Command("train", "Run a learner, and compare its policy with the optimum."),
     "compare": Command("compare", "Race planners, or study learners over many seeds."),
+    "render": Command("render", "Draw a scene to a PNG, GIF or MP4, or write its tables to CSV."),
     "convert": Command("convert", "Write a world in another format."),
     "check": Command("check", "Run a Python file of your own update rules beside ours."),
 }

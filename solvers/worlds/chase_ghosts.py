@@ -14,7 +14,7 @@ from solvers.mdp import NOWHERE, Floats, Ints
 from solvers.worlds.grid import MOVES
 
 MAX_GHOSTS = 4
-MAX_OUTCOMES = 150_000_000  # 3 GB. Every ghost multiplies the outcomes of a move by up to 4
+MAX_OUTCOMES = 100_000_000  # 2 GB. Every ghost multiplies the outcomes of a move by up to 4
 
 
 class Haunts(NamedTuple):

@@ -125,7 +125,7 @@ def test_an_astronomical_chase_is_refused():
 
 
 def test_a_chase_with_too_many_outcomes_is_refused():
-    with pytest.raises(InputError, match="limit is 150,000,000 outcomes"):
+    with pytest.raises(InputError, match="limit is 100,000,000 outcomes"):
         build(chase("/".join([".GX.......", "..X....G.G", *["." * 10] * 8])))
 
 
