@@ -193,7 +193,8 @@ def _draw_menu(ui: Ui, name: str, anchor: Rect, items: Sequence[MenuItem]) -> No
     ui.block()
     ui.add(Control("Close the menu", ui.surface.get_rect(), press=lambda _: close()))
     ui.shortcut("escape", "", close)
-    ui.shortcut("down|up", "", partial(state.move_focus, 1))
+    ui.shortcut("down", "", partial(state.move_focus, 1))
+    ui.shortcut("up", "", partial(state.move_focus, -1))
     widest = max(
         ui.measure(item.label) + ui.measure(item.key and key_label(item.key), SMALL) for item in items
     )

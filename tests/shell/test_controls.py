@@ -77,3 +77,11 @@ def test_releasing_outside_a_button_does_not_press_it(sheet):
     driver, state = sheet
     driver.drag("Lights", (0, 0))
     assert not state["on"]
+
+
+@pytest.mark.parametrize(("key", "item"), [("down", "Apple"), ("up", "Banana")])
+def test_an_arrow_enters_an_open_menu_from_its_own_end(sheet, key, item):
+    driver, _ = sheet
+    driver.click("Fruit")
+    driver.press(key)
+    assert driver.app.input.focus == item
