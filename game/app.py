@@ -258,7 +258,7 @@ class App:
 
         if not self.jobs.busy((name, session)):
             self.jobs.start((name, session), lambda: resolve_name(SCENES[name].location), create)
-            self.jobs.collect((name, session), within=0.008)
+            self.jobs.hurry((name, session))
         return self.scene
 
     def _leave_scene(self) -> None:

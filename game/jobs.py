@@ -9,6 +9,8 @@ from solvers.errors import InputError
 
 Result = TypeVar("Result")
 
+_WORTH_WAITING = 0.008  # seconds
+
 
 @dataclass
 class _Job:
@@ -87,6 +89,15 @@ class Jobs:
                 self._running[slot] = following
                 following.start()
             job.deliver()
+
+    def hurry(self, slot: Hashable) -> None:
+        """Wait a moment for the slot, so that a small world's result appears in the very next frame."""
+        self.collect(slot, within=_WORTH_WAITING)
+
+    def finish(self, slot: Hashable) -> None:
+        """Wait for all the slot's work, however long it takes."""
+        while self.busy(slot):
+            self.collect(slot, within=None)
 
     def collect_all(self) -> None:
         for slot in list(self._running):

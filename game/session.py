@@ -10,8 +10,6 @@ from solvers.mdp import Policy
 from solvers.problem import Problem, build
 from solvers.worlds import GridWorld, TrackWorld, World
 
-_WORTH_WAITING = 0.008  # seconds: a small world's answer then appears in the very next frame
-
 
 def kernels_for(world: World) -> tuple[str, ...]:
     """The stages that building and solving this world call on."""
@@ -64,7 +62,7 @@ class Session:
             self._requested = self.world
             accept = partial(self._accept, self._gesture_requested)
             self._jobs.start(self, partial(_solved, self.world), accept, self._refuse)
-            self._jobs.collect(self, within=_WORTH_WAITING)
+            self._jobs.hurry(self)
 
     def close(self) -> None:
         self._jobs.cancel(self)

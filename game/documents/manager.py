@@ -196,7 +196,7 @@ class Documents:
             if path and _is_large(path) and self.app.windowed:
                 self.app.say(f"Reading {path.name}…")
             else:
-                self.app.jobs.collect(self, within=None)
+                self.app.jobs.finish(self)
 
         read(None)
 

@@ -70,8 +70,7 @@ class NewDialog(Dialog):
         )
 
     def _create(self) -> None:
-        while self._jobs.busy(self):
-            self._jobs.collect(self, within=None)
+        self._jobs.finish(self)
         if self._world:
             self.close(partial(self._accept, self._world))
 

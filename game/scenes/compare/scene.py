@@ -31,8 +31,6 @@ from solvers.worlds.description import Rule
 if TYPE_CHECKING:
     from game.app import App
 
-_WORTH_WAITING = 0.008  # seconds
-
 
 class CompareScene(Scene):
     """A fair race starts from nothing, so any change of the world or of an entrant begins it again."""
@@ -151,9 +149,9 @@ class CompareScene(Scene):
                 partial(self._begin, entrants),
                 self._refuse,
             )
-            self.app.jobs.collect(self, within=_WORTH_WAITING)
-        while self._staged and self.app.jobs.busy(self):
-            self.app.jobs.collect(self, within=None)
+            self.app.jobs.hurry(self)
+        if self._staged:
+            self.app.jobs.finish(self)
         self._staged = False
 
     def update(self, elapsed: float) -> None:
