@@ -59,11 +59,9 @@ def _answer(ui: Ui, rect: Rect, player: "Player") -> None:
         button(ui, rect, "Reveal", player.forward, primary=True, tip="Work out the answer  (Page Down)")
         return
     text = answer.words if answer.number is None else figure(answer.number)
-    size = next(
-        (size for size in (26, HEADING) if ui.measure(text, size, "mono") < rect.width - ui.px(14)), SMALL
-    )
     ui.box(rect, ui.colours.accent, 9, outline=2)
-    ui.text(text, rect.center, "center", size=size, face="mono", colour=ui.colours.accent, width=rect.width)
+    sizes, room = (26, HEADING, SMALL), rect.width - ui.px(14)
+    ui.text(text, rect.center, "center", size=sizes, face="mono", colour=ui.colours.accent, width=room)
 
 
 def mark_question(ui: Ui, app: "App", player: "Player") -> None:

@@ -9,8 +9,7 @@ from game.ui import icons
 from game.ui.controls import button
 from game.ui.frame import Ui
 from game.ui.input import Control
-from game.ui.layout import Space
-from game.ui.theme import SMALL
+from game.ui.layout import Space, footnote
 from game.views.chain import draw_chain
 from game.views.chart import Chart, Series, draw_chart, series_colours
 from game.views.frame import Flow, Frame
@@ -91,8 +90,7 @@ class ChainTab:
         space = Space(ui, rect, gap=6)
         self._draw_controls(ui, space.top())
         verdict = _verdict(self._long_run, now, choices=len(problem.model.action) > len(now))
-        words = space.bottom(ui.paragraph_height(verdict, rect.width, SMALL) / ui.theme.scale)
-        ui.paragraph(verdict, words, size=SMALL, colour=ui.colours.muted)
+        footnote(ui, space, verdict)
         names = [problem.layout.describe(state) for state in range(len(now))]
         rows = draw_chain(ui, space.rest, names, self._matrix, now, self._long_run.shares)
         if rows and len(names) <= len(series_colours(ui.colours)):

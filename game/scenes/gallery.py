@@ -135,8 +135,7 @@ class Gallery(Scene):
             badge = inside.left(34).center
             ui.disc(badge, 17, colours.accent)
             ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=colours.on_accent)
-            height = min(ui.paragraph_height(title, inside.rest.width, face="bold"), inside.rest.height)
-            ui.paragraph(title, inside.rest.inflate(0, height - inside.rest.height), face="bold")
+            ui.paragraph(title, inside.rest, face="bold", middle=True)
 
     def _card(self, ui: Ui, rect: Rect, card: Card) -> None:
         colours = ui.colours

@@ -37,12 +37,18 @@ class Canvas:
         at: Point,
         anchor: str = "midleft",
         *,
-        size: float = BODY,
+        size: float | tuple[float, ...] = BODY,
         face: Face = "text",
         colour: Colour | None = None,
         width: int | None = None,
     ) -> Rect:
-        """Draw one line with its `anchor` (a Rect attribute) at a point, cut with … to fit `width`."""
+        """Draw one line with its `anchor` (a Rect attribute) at a point, cut with … to fit `width`.
+
+        Of several sizes, it takes the first that fits, or else the last.
+        """
+        if isinstance(size, tuple):
+            fitting = (each for each in size if width is None or self.measure(text, each, face) <= width)
+            size = next(fitting, size[-1])
         pixels = self.px(size)
         shown = text if width is None else shorten(text, face, pixels, width)
         image = text_image(shown, face, pixels, colour or self.colours.text)
@@ -68,18 +74,19 @@ class Canvas:
         face: Face = "text",
         colour: Colour | None = None,
         centred: bool = False,
-    ) -> Rect:
-        """Draw wrapped text from the top of `rect`, and return the part used. What does not fit ends in …."""
+        middle: bool = False,
+    ) -> None:
+        """Draw wrapped text from the top of `rect`, or about its `middle`. What does not fit ends in …."""
         pitch = self.line_height(size)
         lines = wrap(text, face, self.px(size), rect.width)
         room = max(1, rect.height // pitch)
         if len(lines) > room:
             lines = (*lines[: room - 1], " ".join(lines[room - 1 : room + 1]) + " …")
         x, anchor = (rect.centerx, "midtop") if centred else (rect.left, "topleft")
+        top = rect.centery - len(lines) * pitch // 2 if middle else rect.top
         for index, line in enumerate(lines):
-            at = (x, rect.top + index * pitch)
+            at = (x, top + index * pitch)
             self.text(line, at, anchor, size=size, face=face, colour=colour, width=rect.width)
-        return Rect(rect.topleft, (rect.width, len(lines) * pitch))
 
     def box(self, rect: Rect, colour: Colour, radius: float = 8, outline: float = 0) -> None:
         """A rounded rectangle, filled or outlined."""

@@ -55,8 +55,7 @@ def button(
     indent = ui.px(24) if icon else 0
     at = (rect.centerx + indent / 2, rect.centery)
     room = rect.width - indent - ui.px(10)
-    size = BODY if ui.measure(label) <= room else SMALL
-    words = ui.text(label, at, "center", size=size, colour=ink, width=room)
+    words = ui.text(label, at, "center", size=(BODY, SMALL), colour=ink, width=room)
     if icon:
         ui.icon(icon, (words.left - ui.px(14), rect.centery), 18, ink)
 
@@ -155,8 +154,7 @@ def dropdown(
     attach_menu(ui, control, items)
     ui.box(rect, ui.colours.hover if ui.hovered(control) else ui.colours.raised, 9)
     label, room = options.get(value, name), rect.width - ui.px(42)
-    size = BODY if ui.measure(label, face="bold") <= room else SMALL
-    ui.text(label, (rect.left + ui.px(12), rect.centery), size=size, face="bold", width=room)
+    ui.text(label, (rect.left + ui.px(12), rect.centery), size=(BODY, SMALL), face="bold", width=room)
     ui.icon(icons.DOWN, (rect.right - ui.px(18), rect.centery), 20, ui.colours.muted)
 
 

@@ -3,6 +3,7 @@
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.theme import BODY, SMALL, Colour
 
 ROW = 32
 """The height of a control, in points."""
@@ -26,7 +27,9 @@ class Space:
         return strip
 
     def bottom(self, points: float = ROW) -> Rect:
-        height = self._px(points)
+        return self.bottom_pixels(self._px(points))
+
+    def bottom_pixels(self, height: int) -> Rect:
         strip = Rect(self.rest.left, self.rest.bottom - height, self.rest.width, height)
         self.rest.height = max(0, self.rest.height - height - self._gap)
         return strip
@@ -65,3 +68,17 @@ def centred(canvas: Canvas, rect: Rect, width: float, height: float) -> Rect:
     part = Rect(0, 0, min(canvas.px(width), rect.width), min(canvas.px(height), rect.height))
     part.center = rect.center
     return part
+
+
+def write(
+    canvas: Canvas, space: Space, text: str, size: float = BODY, colour: Colour | None = None, lines: int = 0
+) -> None:
+    """A paragraph, cut from the top. Room kept for some `lines` holds what follows still as words change."""
+    height = max(canvas.paragraph_height(text, space.rest.width, size), lines * canvas.line_height(size))
+    canvas.paragraph(text, space.top_pixels(height), size=size, colour=colour)
+
+
+def footnote(canvas: Canvas, space: Space, text: str) -> None:
+    """A small, muted paragraph, cut from the bottom."""
+    place = space.bottom_pixels(canvas.paragraph_height(text, space.rest.width, SMALL))
+    canvas.paragraph(text, place, size=SMALL, colour=canvas.colours.muted)

@@ -139,6 +139,5 @@ def labelled(ui: Ui, rect: Rect, label: str) -> Rect:
     """Write a label at the left of a row, in line with the sliders' labels, and return the rest."""
     space = Space(ui, rect, gap=2)
     place = space.left(_LABEL_WIDTH)
-    size = BODY if ui.measure(label) <= place.width else SMALL
-    ui.text(label, place.midleft, size=size, colour=ui.colours.muted, width=place.width)
+    ui.text(label, place.midleft, size=(BODY, SMALL), colour=ui.colours.muted, width=place.width)
     return space.rest

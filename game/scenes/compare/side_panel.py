@@ -9,9 +9,8 @@ from game.scenes.rule_controls import show_all_rules
 from game.ui.controls import button, dropdown, progress_bar, segmented
 from game.ui.dialogs import Sheet
 from game.ui.frame import Ui
-from game.ui.layout import Space
+from game.ui.layout import Space, footnote, write
 from game.ui.sliders import SLIDER_ROW, slider
-from game.ui.theme import SMALL
 from game.views.chart import draw_chart
 from game.views.compare_charts import MEASURES, contest_chart, study_caption, study_chart
 from solvers.contest import Contest
@@ -32,10 +31,7 @@ def draw_side_panel(ui: Ui, rect: Rect, scene: "CompareScene", contest: Contest)
     row, race = Space(ui, space.top()), scene.race
     button(ui, row.right(66), "Rules", partial(show_all_rules, scene), key="g", tip="The world's rules")
     dropdown(ui, row.rest, "Ready-made races", _RACE_TITLES, race or "", scene.choose_race, key="m")
-    moral = RACES[race].moral if race else _OWN_RACE
-    ui.paragraph(
-        moral, space.top_pixels(ui.paragraph_height(moral, rect.width - ui.px(28))), colour=ui.colours.muted
-    )
+    write(ui, space, RACES[race].moral if race else _OWN_RACE, colour=ui.colours.muted)
     if len(scene.measures) > 1:
         tabs, tips = ({name: MEASURES[name][part] for name in scene.measures} for part in (0, 1))
         choose = partial(setattr, scene, "measure")
@@ -62,9 +58,7 @@ def _draw_study_bar(ui: Ui, space: Space, scene: "CompareScene", study: Study) -
     else:
         button(ui, bar.right(170), "Many seeds…", partial(_ask_for_study, scene), key="s")
         button(ui, bar.rest, "Back to the live runs", scene.close_study, key="b")
-    words = study_caption(study, scene.shown_measure)
-    height = ui.paragraph_height(words, space.rest.width, SMALL) / ui.theme.scale
-    ui.paragraph(words, space.bottom(height), size=SMALL, colour=ui.colours.muted)
+    footnote(ui, space, study_caption(study, scene.shown_measure))
 
 
 def _ask_for_study(scene: "CompareScene") -> None:

@@ -104,9 +104,7 @@ class GraphEditor(Editor):
     def draw_tools(self, ui: Ui, space: Space) -> None:
         super().draw_tools(ui, space)
         space.left(4)
-        height = ui.paragraph_height(self.tool.tip, space.rest.width, SMALL)
-        room = space.rest.inflate(0, min(height - space.rest.height, 0))
-        ui.paragraph(self.tool.tip, room, size=SMALL, colour=ui.colours.muted)
+        ui.paragraph(self.tool.tip, space.rest, size=SMALL, colour=ui.colours.muted, middle=True)
         ui.shortcut(
             "delete|backspace", "Remove the state", lambda: self.apply(graph.remove_state, self.state)
         )

@@ -13,7 +13,7 @@ from game.ui.controls import MenuItem, attach_menu, button, dropdown, field, tog
 from game.ui.frame import Ui
 from game.ui.icons import Icon, arc, path
 from game.ui.input import Control
-from game.ui.layout import Space, columns
+from game.ui.layout import Space, columns, write
 from game.ui.sliders import labelled, slider, steps
 from game.ui.theme import SMALL, Theme
 from game.views import art
@@ -226,5 +226,4 @@ def _swatch(ui: Ui, control: Control, chosen: bool) -> Rect:
 
 
 def _advise(ui: Ui, space: Space, text: str) -> None:
-    room = space.top_pixels(ui.paragraph_height(text, space.rest.width))
-    ui.paragraph(text, room, colour=ui.colours.muted)
+    write(ui, space, text, colour=ui.colours.muted)

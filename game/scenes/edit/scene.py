@@ -128,8 +128,7 @@ class EditScene(Scene):
         text = " ".join(flaw.text for flaw in checker.flaws)
         ui.icon(_WARNING, sign, 22, colours.bad)
         size = BODY if ui.measure(text) <= row.rest.width else SMALL
-        height = min(ui.paragraph_height(text, row.rest.width, size), 2 * ui.line_height(size))
-        ui.paragraph(text, row.rest.inflate(0, height - rect.height), size=size, colour=colours.bad)
+        ui.paragraph(text, row.rest, size=size, colour=colours.bad, middle=True)
         ui.hint(row.rest, text)
 
     def _summary(self) -> str:

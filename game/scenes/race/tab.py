@@ -6,10 +6,13 @@ from pygame import Rect
 
 from game.scenes.transport import draw_transport
 from game.ui.frame import Ui
-from game.ui.layout import Space
+from game.ui.layout import Space, write
 
 if TYPE_CHECKING:
     from game.scenes.race.scene import RaceScene
+
+
+_WORDS = 15  # points: Race's panels say much, so a little below BODY
 
 
 class Tab:
@@ -41,10 +44,8 @@ class Tab:
         draw_transport(ui, rect, self.scene.playback, caption, marks=marks, marks_mean="marks: edits")
 
 
-def say(ui: Ui, space: Space, text: str, size: float = 15, *, lines: int = 0, muted: bool = False) -> None:
-    """A paragraph. Keeping room for some `lines` holds what follows still while the words change."""
-    height = max(ui.paragraph_height(text, space.rest.width, size), lines * ui.line_height(size))
-    ui.paragraph(text, space.top_pixels(height), size=size, colour=ui.colours.muted if muted else None)
+def say(ui: Ui, space: Space, text: str, *, lines: int = 0, muted: bool = False) -> None:
+    write(ui, space, text, _WORDS, ui.colours.muted if muted else None, lines)
 
 
 def what_is_left(ui: Ui, space: Space, least: float, kept: float = 0) -> Rect:
