@@ -25,7 +25,7 @@ from solvers.worlds.generators import SMALLEST_SIDE, generate_cave, generate_maz
 SIDE_STOPS = (*steps(1, 32, 1), *steps(36, 64, 4), 80, 100, 128, 160, 200, 256, 384, 512, 768, 1024)
 ROWS = Rule("Rows", "The height of the map", low=1, high=MAX_SIDE, whole=True)
 COLUMNS = ROWS._replace(label="Columns", meaning="The width of the map")
-_SEED = Rule("Seed", "The same seed gives the same map", low=0, whole=True)
+SEED = Rule("Seed", "The same seed gives the same map", low=0, whole=True)
 
 
 class Kind(NamedTuple):
@@ -91,7 +91,7 @@ class NewDialog(Dialog):
         controls = (
             (ROWS._replace(low=least), sides),
             (COLUMNS._replace(low=least), sides),
-            (_SEED, steps(0, 99, 1)),
+            (SEED, steps(0, 99, 1)),
         )
         for index, (value, (about, stops)) in enumerate(zip(self._numbers, controls, strict=False)):
             slider(ui, side.top(), about, value, stops, partial(self._set, index))

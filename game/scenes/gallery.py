@@ -14,9 +14,8 @@ from game.lessons.files import builtin_lessons, lessons_in, own_folder, read_les
 from game.lessons.lesson import Lesson
 from game.scenes.base import Scene
 from game.ui import icons
-from game.ui.controls import button, button_width
+from game.ui.controls import button, button_width, card
 from game.ui.frame import Ui
-from game.ui.input import Control
 from game.ui.layout import Space, columns
 from game.ui.theme import HEADING, SMALL, TITLE, Theme
 from game.views.world_view import thumbnail
@@ -32,7 +31,7 @@ _THUMBNAIL_SECONDS = 0.006  # a frame; the rest appear in the following frames
 
 
 @dataclass
-class Card:
+class Entry:
     source: str | Path
     world: World | None = None
     trouble: str = ""
@@ -53,12 +52,12 @@ class Card:
         return f"{'Racetrack' if isinstance(self.world, TrackWorld) else 'Grid'} · {rows} × {columns}"
 
 
-def _read(cards: Sequence[Card]) -> None:
-    for card in cards:
+def _read(entries: Sequence[Entry]) -> None:
+    for entry in entries:
         try:
-            card.world = load_world(card.source)
+            entry.world = load_world(entry.source)
         except InputError as error:
-            card.trouble = str(error)
+            entry.trouble = str(error)
 
 
 def _read_lessons(paths: Sequence[Path]) -> dict[Path, Lesson | None]:
@@ -83,8 +82,8 @@ class Gallery(Scene):
 
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self._builtin = [Card(name) for name in builtin_names()]
-        self._own: list[Card] | None = None
+        self._builtin = [Entry(name) for name in builtin_names()]
+        self._own: list[Entry] | None = None
         self._lessons: dict[Path, Lesson | None] = {}
         self._thumbnails_until = 0.0
 
@@ -93,9 +92,9 @@ class Gallery(Scene):
 
     def update(self, elapsed: float) -> None:
         if self._own is None:
-            self._own = [Card(path) for path in self.app.documents.gallery_files()]
-            cards = [card for card in (*self._builtin, *self._own) if card.world is None]
-            self.app.jobs.start("gallery", partial(_read, cards), lambda _: None)
+            self._own = [Entry(path) for path in self.app.documents.gallery_files()]
+            entries = [entry for entry in (*self._builtin, *self._own) if entry.world is None]
+            self.app.jobs.start("gallery", partial(_read, entries), lambda _: None)
             self._lessons = {
                 path: self._lessons.get(path) for path in builtin_lessons() + lessons_in(own_folder())
             }
@@ -118,41 +117,33 @@ class Gallery(Scene):
         button(ui, place, "Draw your own", self.app.documents.ask_for_new, tip="A new grid, track or graph")
         ui.text("Pick a world and watch it being solved", row.rest.midleft, size=TITLE, face="bold")
 
-    def _shelf(self, ui: Ui, space: Space, name: str, cards: Sequence[Card]) -> None:
-        for place, card in zip(_places(ui, space, name, len(cards), _CARD_HEIGHT), cards, strict=True):
-            self._card(ui, place, card)
+    def _shelf(self, ui: Ui, space: Space, name: str, entries: Sequence[Entry]) -> None:
+        for place, entry in zip(_places(ui, space, name, len(entries), _CARD_HEIGHT), entries, strict=True):
+            self._card(ui, place, entry)
 
     def _lesson_shelf(self, ui: Ui, space: Space) -> None:
         colours, places = ui.colours, _places(ui, space, "Lessons", len(self._lessons), _LESSON_HEIGHT)
         for number, (place, (path, lesson)) in enumerate(zip(places, self._lessons.items(), strict=True), 1):
             title, tip = (lesson.title, lesson.about) if lesson else (path.stem, "")
-            control = ui.add(
-                Control(title, place, tip or str(path), activate=partial(self.app.open_file, path))
-            )
-            inside = Space(ui, ui.panel(place, 12), gap=10)
-            if ui.hovered(control):
-                ui.box(place, colours.accent, 14, outline=2)
+            choose = partial(self.app.open_file, path)
+            inside = Space(ui, card(ui, place, title, choose, tip=tip or str(path)), gap=10)
             badge = inside.left(34).center
             ui.disc(badge, 17, colours.accent)
             ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=colours.on_accent)
             ui.paragraph(title, inside.rest, face="bold", middle=True)
 
-    def _card(self, ui: Ui, rect: Rect, card: Card) -> None:
+    def _card(self, ui: Ui, rect: Rect, entry: Entry) -> None:
         colours = ui.colours
-        tip = card.trouble or (card.world.about if card.world else "") or str(card.source)
-        control = ui.add(
-            Control(card.title, rect, tip, activate=partial(self.app.documents.open, card.source))
-        )
+        tip = entry.trouble or (entry.world.about if entry.world else "") or str(entry.source)
+        choose = partial(self.app.documents.open, entry.source)
+        inside = Space(ui, card(ui, rect, entry.title, choose, tip=tip), gap=0)
         if not rect.colliderect(ui.surface.get_clip()):
             return
-        inside = Space(ui, ui.panel(rect, 12), gap=0)
-        if ui.hovered(control):
-            ui.box(rect, colours.accent, 14, outline=2)
-        ui.text(card.kind, inside.bottom(20).midleft, size=SMALL, colour=colours.muted)
-        ui.text(card.title, inside.bottom(22).midleft, face="bold", width=inside.rest.width)
+        ui.text(entry.kind, inside.bottom(20).midleft, size=SMALL, colour=colours.muted)
+        ui.text(entry.title, inside.bottom(22).midleft, face="bold", width=inside.rest.width)
         inside.bottom(6)
         wanted = (inside.rest.size, ui.theme)
-        if card.world and card.pictured_for != wanted and perf_counter() < self._thumbnails_until:
-            card.picture, card.pictured_for = thumbnail(card.world, *wanted), wanted
-        if card.picture and card.pictured_for == wanted:
-            ui.surface.blit(card.picture, inside.rest)
+        if entry.world and entry.pictured_for != wanted and perf_counter() < self._thumbnails_until:
+            entry.picture, entry.pictured_for = thumbnail(entry.world, *wanted), wanted
+        if entry.picture and entry.pictured_for == wanted:
+            ui.surface.blit(entry.picture, inside.rest)

@@ -196,14 +196,14 @@ def _draw_menu(ui: Ui, name: str, anchor: Rect, items: Sequence[MenuItem]) -> No
     widest = max(
         ui.measure(item.label) + ui.measure(item.key and key_label(item.key), SMALL) for item in items
     )
-    card = Rect(anchor.left, anchor.bottom + ui.px(4), max(anchor.width, widest + ui.px(84)), 0)
-    card.size = min(card.width, window.width), min(len(items) * ui.px(ROW) + ui.px(14), window.height)
-    if card.bottom > window.bottom:
-        card.bottom = anchor.top - ui.px(4)
-    card.clamp_ip(window)
-    ui.box(card, colours.raised, 11)
-    ui.box(card, colours.line, 11, outline=1)
-    with ui.scrolling(f"{name} menu", card.inflate(-ui.px(12), -ui.px(12)), gap=0) as space:
+    menu = Rect(anchor.left, anchor.bottom + ui.px(4), max(anchor.width, widest + ui.px(84)), 0)
+    menu.size = min(menu.width, window.width), min(len(items) * ui.px(ROW) + ui.px(14), window.height)
+    if menu.bottom > window.bottom:
+        menu.bottom = anchor.top - ui.px(4)
+    menu.clamp_ip(window)
+    ui.box(menu, colours.raised, 11)
+    ui.box(menu, colours.line, 11, outline=1)
+    with ui.scrolling(f"{name} menu", menu.inflate(-ui.px(12), -ui.px(12)), gap=0) as space:
         for item in items:
             row = space.top()
             if ui.hovered(ui.add(Control(item.label, row, activate=partial(close, item.action)))):
@@ -236,3 +236,11 @@ def progress_bar(ui: Ui, rect: Rect, share: float | None) -> None:
         ui.box(Rect(bar.left + left, bar.top, bar.width / 4, bar.height), ui.colours.blue, 3)
     else:
         ui.box(Rect(bar.topleft, (bar.width * min(max(share, 0), 1), bar.height)), ui.colours.blue, 3)
+
+
+def card(ui: Ui, rect: Rect, name: str, action: Action, *, tip: str = "") -> Rect:
+    """A panel that is chosen as a whole. Returns the room inside it."""
+    inside = ui.panel(rect, 12)
+    if ui.hovered(ui.add(Control(name, rect, tip or name, activate=action))):
+        ui.box(rect, ui.colours.accent, 14, outline=2)
+    return inside
