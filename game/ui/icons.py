@@ -61,6 +61,19 @@ FOLDER = Icon(strokes=(path(3, 6, 9, 6, 11, 9, 21, 9, 21, 19, 3, 19, 3, 6),))
 FILE = Icon(strokes=(path(6, 3, 14, 3, 19, 8, 19, 21, 6, 21, 6, 3),))
 
 
+PLUS = Icon(strokes=(path(12, 5, 12, 19), path(5, 12, 19, 12)))
+UNDO = Icon(fills=(path(2, 9, 9, 3, 9, 15),), strokes=(((8, 9), *arc(15, 14.5, 5.5, -90, 90), (10, 20)),))
+REDO = mirrored(UNDO)
+WARNING = Icon(
+    fills=(arc(12, 17.2, 1.3),),
+    strokes=(path(12, 3, 22, 21, 2, 21, 12, 3), path(12, 9.5, 12, 13.5)),
+)
+TUNE = Icon(
+    strokes=(path(3, 7, 21, 7), path(3, 17, 21, 17)),
+    fills=(square(6, 3.5, 10, 10.5), square(14, 13.5, 18, 20.5)),
+)
+
+
 def chomping(gape: int) -> Icon:
     """The logo, with its mouth open by this many degrees to each side."""
     return Icon(fills=(((11, 12), *arc(12, 12, 11, gape, 360 - gape)),))

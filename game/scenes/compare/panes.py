@@ -37,10 +37,6 @@ LAYERS = {"values": "Values", "q": "Q"}
 _TITLES = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
 _ONE_ROW_FROM = 600  # points of width from which a pane's status fits beside its algorithm
 _TRIMMINGS = 76  # points of a pane's height that are not board
-_TUNE = icons.Icon(
-    strokes=(icons.path(3, 7, 21, 7), icons.path(3, 17, 21, 17)),
-    fills=(icons.square(6, 3.5, 10, 10.5), icons.square(14, 13.5, 18, 20.5)),
-)
 
 
 class Pane:
@@ -94,7 +90,13 @@ def _draw_pane(ui: Ui, rect: Rect, scene: "CompareScene", index: int, note: str)
     current = index < len(scene.entrants)  # a pane that was just removed is drawn until the new race is ready
     settings = partial(show_settings, scene, index)
     button(
-        ui, header.right(34), f"Settings of {name}", settings, icon=_TUNE, key="qwed"[index], enabled=current
+        ui,
+        header.right(34),
+        f"Settings of {name}",
+        settings,
+        icon=icons.TUNE,
+        key="qwed"[index],
+        enabled=current,
     )
     wide = header.rest.width > ui.px(_ONE_ROW_FROM)
     chooser = header.left(250) if wide else header.rest

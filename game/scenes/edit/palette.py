@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from game.scenes.edit.tools import PLUS
 from game.scenes.rule_controls import rule_control, rule_stops
+from game.ui import icons
 from game.ui.controls import MenuItem, attach_menu, button, dropdown, field, toggle
 from game.ui.frame import Ui
 from game.ui.icons import Icon, arc, path
@@ -113,7 +113,7 @@ class Palette:
             self._picture(ui, _swatch(ui, control, self._is_chosen(ink, kind)), ink, kind)
         if isinstance(world, GridWorld):
             control = Control("new tile", places[count - 1], "Make a tile of your own", "n")
-            ui.icon(PLUS, _swatch(ui, control, chosen=False).center, 26, ui.colours.muted)
+            ui.icon(icons.PLUS, _swatch(ui, control, chosen=False).center, 26, ui.colours.muted)
             attach_menu(
                 ui, control, [MenuItem(name, partial(self._add, t)) for name, t in tiles.PRESETS.items()]
             )

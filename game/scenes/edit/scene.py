@@ -11,7 +11,7 @@ from game.scenes.board_area import board_area
 from game.scenes.edit.board_editor import BoardEditor
 from game.scenes.edit.checker import Checker
 from game.scenes.edit.graph_editor import GraphEditor
-from game.scenes.edit.tools import PLUS, UNDO, Editor
+from game.scenes.edit.tools import Editor
 from game.scenes.edit.world_panel import WorldPanel
 from game.scenes.rule_controls import rule_control, rule_names
 from game.ui import icons
@@ -29,18 +29,14 @@ from solvers.worlds import GraphWorld, World
 if TYPE_CHECKING:
     from game.app import App
 
-_WARNING = icons.Icon(
-    fills=(icons.arc(12, 17.2, 1.3),),
-    strokes=(icons.path(12, 3, 22, 21, 2, 21, 12, 3), icons.path(12, 9.5, 12, 13.5)),
-)
-
 
 class EditScene(Scene):
     needs_problem = False
+    view: WorldView
 
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self.view = self.board_view = WorldView()
+        self.view = WorldView()
         self.checker = Checker(app)
         self.editor: Editor = GraphEditor(self) if isinstance(self.world, GraphWorld) else BoardEditor(self)
         self._tabs = {
@@ -90,7 +86,7 @@ class EditScene(Scene):
         )
 
     def _draw_board(self, ui: Ui, rect: Rect) -> None:
-        space, editor, view = Space(ui, rect, gap=6), self.editor, self.board_view
+        space, editor, view = Space(ui, rect, gap=6), self.editor, self.view
         status, footer = space.top(38), space.bottom(26)
         area, world, hatch = space.rest, self.world, self.checker.hatch
         view.draw(ui, area, self._frame(ui.time))
@@ -126,7 +122,7 @@ class EditScene(Scene):
                 ui, place, "Fix", lambda: self.change_world(mend(self.world)), tip=tip, key="x", primary=True
             )
         text = " ".join(flaw.text for flaw in checker.flaws)
-        ui.icon(_WARNING, sign, 22, colours.bad)
+        ui.icon(icons.WARNING, sign, 22, colours.bad)
         size = BODY if ui.measure(text) <= row.rest.width else SMALL
         ui.paragraph(text, row.rest, size=size, colour=colours.bad, middle=True)
         ui.hint(row.rest, text)
@@ -152,16 +148,16 @@ class EditScene(Scene):
             tip=tip,
             key="v",
         )
-        if self.board_view.scale:
-            self.board_view.legend(ui, row.left(230).inflate(0, -ui.px(6)))
+        if self.view.scale:
+            self.view.legend(ui, row.left(230).inflate(0, -ui.px(6)))
         caption = self.editor.caption(hover)
         ui.text(caption, row.rest.center, "center", size=SMALL, colour=ui.colours.muted, width=row.rest.width)
 
     def _draw_tools(self, ui: Ui, rect: Rect) -> None:
         row, history = Space(ui, rect, gap=6), self.app.documents.history
         for label, step, key, icon, possible in (
-            ("Redo", history.redo, "ctrl+y|ctrl+shift+z", icons.mirrored(UNDO), history.can_redo),
-            ("Undo", history.undo, "ctrl+z", UNDO, history.can_undo),
+            ("Redo", history.redo, "ctrl+y|ctrl+shift+z", icons.REDO, history.can_redo),
+            ("Undo", history.undo, "ctrl+z", icons.UNDO, history.can_undo),
         ):
             place = row.right(100 if rect.width > ui.px(1150) else 44)
             button(
@@ -197,7 +193,7 @@ class EditScene(Scene):
             new,
             "New…",
             documents.ask_for_new,
-            icon=PLUS,
+            icon=icons.PLUS,
             tip="Blank, or a generated maze, cave or track",
             key="ctrl+n",
         )

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.scenes.edit.tools import PLUS
 from game.ui import icons
 from game.ui.controls import button, dropdown, field
 from game.ui.frame import Ui
@@ -40,7 +39,7 @@ class StatePanel:
     def draw(self, ui: Ui, space: Space) -> None:
         editor, state = self._editor, self._editor.state
         row = Space(ui, space.top())
-        button(ui, row.right(132), "New state", editor.add_state, icon=PLUS, key="n")
+        button(ui, row.right(132), "New state", editor.add_state, icon=icons.PLUS, key="n")
         if state is None:
             return
         self._state_choice(ui, row.rest, "State to edit", state, editor.select)
@@ -64,7 +63,11 @@ class StatePanel:
             )
         space.top(0)
         button(
-            ui, space.top(), "New action", partial(editor.apply, graph.add_action, state, state), icon=PLUS
+            ui,
+            space.top(),
+            "New action",
+            partial(editor.apply, graph.add_action, state, state),
+            icon=icons.PLUS,
         )
 
     def _rename(self, state: str, name: str) -> None:
@@ -95,7 +98,7 @@ class StatePanel:
         remove = partial(apply, graph.remove_action, state, action)
         button(ui, head.right(ROW), f"Remove {action}", remove, icon=icons.CLOSE, quiet=True)
         more = partial(apply, graph.add_outcome, state, action, state)
-        button(ui, head.right(116), "Outcome", more, icon=PLUS, tip=f"Give {action} one more outcome")
+        button(ui, head.right(116), "Outcome", more, icon=icons.PLUS, tip=f"Give {action} one more outcome")
         if not abs(total - 1) <= SUM_TOLERANCE:
             fix, tip = (
                 partial(apply, graph.balance, [(state, action)]),

@@ -81,8 +81,6 @@ OUTCOME = Tool(
     "Drag from one state to another to give its latest action one more outcome",
     Icon(strokes=(path(3, 12, 11, 12, 20, 5), path(11, 12, 20, 19))),
 )
-PLUS = Icon(strokes=(path(12, 5, 12, 19), path(5, 12, 19, 12)))
-UNDO = Icon(fills=(path(2, 9, 9, 3, 9, 15),), strokes=(((8, 9), *arc(15, 14.5, 5.5, -90, 90), (10, 20)),))
 
 
 class Editor(ABC):
@@ -93,7 +91,7 @@ class Editor(ABC):
 
     def __init__(self, scene: "EditScene") -> None:
         self.scene = scene
-        self.view = scene.board_view
+        self.view = scene.view
         self.tool = self.tools[0]
 
     @property
