@@ -49,6 +49,8 @@ class ChainTab:
                 self._matrix, self._refusal = markov.transition_matrix(problem.model, policy), ""
             except InputError as error:
                 self._refusal = str(error)
+        if self._long_run is None and not self._refusal:
+            self._long_run = markov.long_run(self._matrix, self.distribution(0))
         if self.playing or self._progress:
             self._progress += elapsed / _STEP_SECONDS
         if self._progress >= 1:
@@ -82,10 +84,9 @@ class ChainTab:
         self.start, self.step, self._progress, self._long_run = state, 0, 0.0, None
 
     def draw(self, ui: Ui, rect: Rect) -> None:
-        if self._source is None or self._refusal:
+        if self._source is None or self._long_run is None:
             ui.paragraph(self._refusal, rect, colour=ui.colours.muted)
             return
-        self._long_run = self._long_run or markov.long_run(self._matrix, self.distribution(0))
         problem, now = self._source[0], self.distribution(self.step)
         space = Space(ui, rect, gap=6)
         self._draw_controls(ui, space.top())

@@ -61,8 +61,7 @@ class Frame:
     flipped: States = ()  # their arrows flash
     marked: States = ()  # crossed, as for a wrong action
     hidden: States = ()  # shown as "?"
-    glow: Mapping[int, float] = field(default_factory=dict)  # 0 to 1 by state: traces, imagined steps
-    pair_glow: Mapping[int, float] = field(default_factory=dict)  # the same by pair
+    pair_glow: Mapping[int, float] = field(default_factory=dict)  # 0 to 1 by pair: traces, imagined steps
     path: States = ()  # on a board, a trail through these states
     agent: Agent | None = None
     crowd: Crowd | None = None

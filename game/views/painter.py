@@ -84,10 +84,6 @@ class Painter(ABC):
     def _draw_highlights(self, canvas: Canvas) -> None:
         frame, colours, span = self.frame, canvas.colours, self.span
         width = min(3.0, max(1.0, span / canvas.theme.scale / 14))
-        glowing = list(frame.glow)[:_MOST_MARKS]
-        for state, centre in zip(glowing, self.centres(glowing).tolist(), strict=True):
-            if (level := round(8 * min(frame.glow[state], 1))) > 0:
-                stamp(canvas, _halo(max(round(span), canvas.px(6)), level, colours.violet), centre)
         for pair, strength in islice(frame.pair_glow.items(), _MOST_GLOWS):
             if strength > 0.02 and (at := self._pair_centre(pair)) is not None:
                 pixels = max(round(span * 0.42), canvas.px(6))

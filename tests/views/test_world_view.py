@@ -82,7 +82,6 @@ def busy_frame(problem, seed=0):
         flipped=some,
         marked=some,
         hidden=some[:1],
-        glow={start: 0.5},
         pair_glow={int(model.first_pair[start]): 1.0},
         path=some,
         agent=Agent(start, int(model.successor[model.first_outcome[model.first_pair[start]]]), 0.4, 0),
