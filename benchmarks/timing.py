@@ -1,11 +1,14 @@
-"""CPU time on one core, so that other work on the machine matters little."""
+"""CPU time on one core, so that other work on the machine matters little.
+
+It is the thread's clock: while a timer is set, Linux moves the process's clock in steps of milliseconds.
+"""
 
 import math
 import multiprocessing
 import signal
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from time import process_time
+from time import thread_time
 from typing import Any, NamedTuple
 
 _REPEATS = 7
@@ -24,15 +27,15 @@ def best_time(prepare: Callable[[], Work], cap: float = 0) -> Timed:
 
     With a cap, a run that takes more CPU seconds than that ends the process.
     """
-    began, best = process_time(), math.inf
+    began, best = thread_time(), math.inf
     for _ in range(_REPEATS):
         work = prepare()
         signal.setitimer(signal.ITIMER_PROF, cap)
-        start = process_time()
+        start = thread_time()
         result = work()
-        best = min(best, process_time() - start)
+        best = min(best, thread_time() - start)
         signal.setitimer(signal.ITIMER_PROF, 0)
-        if process_time() - began > _ENOUGH_SECONDS:
+        if thread_time() - began > _ENOUGH_SECONDS:
             break
     return Timed(best, result)
 

@@ -5,7 +5,6 @@ from solvers.analysis.fates import why_not_finite
 from solvers.analysis.greedy import best_pairs, greedy_policy
 from solvers.analysis.lookahead import action_values
 from solvers.analysis.optimum import Solution, solve_exactly
-from solvers.analysis.routes import toward_terminals
 
 __all__ = [
     "Solution",
@@ -16,6 +15,5 @@ __all__ = [
     "expected_visits",
     "greedy_policy",
     "solve_exactly",
-    "toward_terminals",
     "why_not_finite",
 ]

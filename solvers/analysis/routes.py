@@ -101,17 +101,6 @@ def likeliest_down(model: Model, usable: Flags, rank: Ints) -> Ints:
     return chosen
 
 
-def toward_terminals(model: Model) -> Ints:
-    """For each state, a pair that heads for a terminal: surely if it can, or else with some chance.
-
-    A state that cannot reach a terminal, or is one, gets its first pair.
-    """
-    routes = Routes(model)
-    sure, _ = routes.surely_toward(model.terminal)
-    pair = np.where(sure.reaches, sure.pair, routes.toward(sure.reaches, routes.every_pair()).pair)
-    return np.where(pair == NOWHERE, model.first_pair[:-1], pair)
-
-
 @kernel
 def _index_arrivals(model: Model, first: Ints, arriving: Ints) -> None:
     """A counting sort of the outcomes by successor."""

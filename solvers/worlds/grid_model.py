@@ -38,7 +38,7 @@ class GridLayout(BoardLayout):
 def slip_table(slip: float) -> tuple[Ints, Floats]:
     """The directions that each action can take (as meant, then to either side) and their chances."""
     chances = np.array([1 - slip, slip / 2, slip / 2])
-    directions: Ints = (np.arange(4)[:, None] + [0, -1, 1]) % 4
+    directions = (np.arange(4)[:, None] + np.array([0, -1, 1])) % 4
     return directions[:, chances > 0], chances[chances > 0]
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from solvers.analysis import evaluate, solve_exactly, toward_terminals, why_not_finite
+from solvers.analysis import evaluate, solve_exactly, why_not_finite
 from solvers.analysis.breakpoints import policy_changes
 from solvers.catalogue import load_world
-from solvers.mdp import pairs_of, policy_of_choices, start_value, uniform_policy
+from solvers.mdp import pairs_of, start_value, uniform_policy
 from solvers.problem import build
 from solvers.worlds import GridWorld, TrackWorld
 from solvers.worlds.graph import GraphWorld, Transition
@@ -71,12 +71,6 @@ def test_each_kind_of_endless_value_has_its_sentence():
     model = graph(*CASES["riches or ruin"][0])
     assert list(why_not_finite(model, np.array([INF, 0]))) == ["inf"]
     assert list(why_not_finite(model, np.array([NAN, -INF]), uniform_policy(model))) == ["-inf", "undefined"]
-
-
-def test_heading_for_terminals_prefers_a_sure_way():
-    model = graph("a risk end .9 0", "a risk c .1 0", "a walk b 1 -1", "b walk end 1 -1", "c stay c 1 -1")
-    values = evaluate(model, policy_of_choices(model, toward_terminals(model)))
-    assert values.tolist() == [-2, -1, -INF, 0]
 
 
 @pytest.mark.parametrize("side", [5, 40])
