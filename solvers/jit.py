@@ -4,7 +4,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, update_wrapper
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar, cast
@@ -25,25 +25,37 @@ def kernel(function: Function) -> Function:
 
     Such a function needs no reference counting, which would otherwise cost more than a backup does.
     """
-    return _compile(function, _nrt=False, forceinline=True)
+    return cast(Function, Kernel(function, _nrt=False, forceinline=True))
 
 
 def allocating_kernel(function: Function) -> Function:
     """Compile a function that creates arrays, lists or dictionaries."""
-    return _compile(function, _nrt=True)
+    return cast(Function, Kernel(function, _nrt=True))
 
 
-def _compile(function: Function, **options: bool) -> Function:
-    # numba notices edits to a kernel's own file only, so the folder's name covers what that file imports.
-    with _NAMING_FOLDER:
-        usual_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder() / "kernels" / fingerprint(function.__module__))
-        try:
-            return cast(
-                Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-            )
-        finally:
-            numba.config.CACHE_DIR = usual_folder
+class Kernel:
+    """A function with two compiled forms, each made on first use.
+
+    The one that Python calls has code to unpack its arguments, and is cached. The one that other kernels call
+    has none: for a small helper, unpacking a model takes longer to compile than all the rest.
+    """
+
+    def __init__(self, function: Callable[..., Any], **own: bool) -> None:
+        update_wrapper(self, function)
+        options = {"error_model": "numpy", "no_cfunc_wrapper": True, **own}
+        self._inner = numba.njit(no_cpython_wrapper=True, **options)(function)
+        self._numba_type_ = numba.typeof(self._inner)  # it holds `_inner` only weakly
+        # numba notices edits to a kernel's own file only, so the folder's name covers what that file imports.
+        with _NAMING_FOLDER:
+            usual_folder = numba.config.CACHE_DIR
+            numba.config.CACHE_DIR = str(cache_folder() / "kernels" / fingerprint(function.__module__))
+            try:
+                self.compiled = numba.njit(cache=True, nogil=True, **options)(function)
+            finally:
+                numba.config.CACHE_DIR = usual_folder
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self.compiled(*arguments, **named)
 
 
 @cache

@@ -19,6 +19,7 @@ from game.lessons.files import builtin_lessons
 from game.scenes import SCENES
 from game.ui.file_dialog import FileDialog
 from solvers.catalogue import builtin_names
+from solvers.jit import Kernel
 from solvers.warmup import STAGES
 from tests.driver import Driver, key_events
 
@@ -162,7 +163,7 @@ def let_loose(folder, events, seed):
 
 def compiled_kernels():
     modules = [module for name, module in sys.modules.items() if name.startswith("solvers")]
-    kernels = {each for module in modules for each in vars(module).values() if hasattr(each, "py_func")}
+    kernels = {each.compiled for module in modules for each in vars(module).values() if type(each) is Kernel}
     return {(each.__module__, each.__name__, signature) for each in kernels for signature in each.signatures}
 
 

@@ -11,10 +11,10 @@ def test_kernels_declared_from_many_threads_all_use_the_cache_folder():
     sys.setswitchinterval(1e-6)
     try:
         with ThreadPoolExecutor(8) as pool:
-            made = list(pool.map(jit.kernel, [chance.below.py_func] * 200))
+            made = list(pool.map(jit.kernel, [chance.below.__wrapped__] * 200))
     finally:
         sys.setswitchinterval(interval)
-    assert {Path(each.stats.cache_path).parents[1] for each in made} == {cache_folder() / "kernels"}
+    assert {Path(each.compiled.stats.cache_path).parents[1] for each in made} == {cache_folder() / "kernels"}
 
 
 def test_editing_an_imported_module_changes_the_fingerprint(tmp_path, monkeypatch):
