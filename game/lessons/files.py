@@ -9,6 +9,7 @@ from typing import Any
 import tomli_w
 
 from game.lessons.lesson import Change, Lesson, Step
+from game.lessons.table import LessonTable
 from game.scenes import SCENES
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
@@ -16,12 +17,11 @@ from solvers.folders import data_folder
 from solvers.formats.native import world_from_table, world_to_table
 from solvers.formats.reading import read_text
 from solvers.formats.saving import write_atomically
-from solvers.formats.tables import Table, parse_toml, typed, without_defaults
+from solvers.formats.tables import parse_toml, without_defaults
 from solvers.question import KINDS, Question
 from solvers.settings import Settings
 from solvers.units import NEVER, Unit
 from solvers.worlds import World
-from solvers.worlds.description import Cell
 
 FORMAT = 1
 ENDING = ".lesson"
@@ -68,7 +68,7 @@ def _parse(text: str, path: Path) -> Lesson:
     steps: list[Step] = []
     where = path.name
     try:
-        table = Table(parse_toml(text), "the lesson")
+        table = LessonTable(parse_toml(text), "the lesson")
         if (version := table.need("format", int)) != FORMAT:
             newer = ", from a newer version of Bellman Arcade" if version > FORMAT else ""
             raise InputError(
@@ -90,13 +90,11 @@ def _parse(text: str, path: Path) -> Lesson:
 
 def read_step(entry: object, world: World | None = None, scene: str = "plan", folder: Path = Path()) -> Step:
     """`world` and `scene` hold unless the step names its own. A map's path is relative to `folder`."""
-    table = Table(entry, "the step")
+    table = LessonTable(entry, "the step")
     world = _read_world(table, folder) or world
     if not world:
         raise InputError("The first step needs a world.")
-    scene = table.get("scene", str, scene).lower()
-    if scene not in SCENES:
-        raise InputError(f"scene is one of {', '.join(SCENES)}, not {scene!r}.")
+    scene = table.one_of("scene", SCENES, scene)
     by, question = table.optional("by", str), table.optional("question", dict)
     step = Step(
         world=world.with_rules(table.get("rules", dict, {})),
@@ -111,13 +109,13 @@ def read_step(entry: object, world: World | None = None, scene: str = "plan", fo
         play=table.get("play", bool, False),
         side_panel=table.get("side_panel", bool, True),
         view=table.get("view", dict, {}),
-        question=None if question is None else _read_question(Table(question, "the question")),
+        question=None if question is None else _read_question(LessonTable(question, "the question")),
     )
     table.finish()
     return step
 
 
-def _read_world(table: Table, folder: Path) -> World | None:
+def _read_world(table: LessonTable, folder: Path) -> World | None:
     if table.holds("world", dict):
         return world_from_table(table.need("world", dict))
     if (name := table.optional("world", str)) is None:
@@ -125,7 +123,7 @@ def _read_world(table: Table, folder: Path) -> World | None:
     return load_world(name if name in builtin_names() else folder / name)
 
 
-def _read_settings(table: Table) -> dict[str, Any]:
+def _read_settings(table: LessonTable) -> dict[str, Any]:
     given, known = table.get("settings", dict, {}), Settings.catalogue()
     for name in given:
         if name not in known:
@@ -133,10 +131,10 @@ def _read_settings(table: Table) -> dict[str, Any]:
     return {name: None if value == "auto" else known[name].read(name, value) for name, value in given.items()}
 
 
-def _read_changes(table: Table, folder: Path) -> tuple[Change, ...]:
+def _read_changes(table: LessonTable, folder: Path) -> tuple[Change, ...]:
     changes: list[Change] = []
     for entry in table.get("changes", list, []):
-        row = Table(entry, "a change")
+        row = LessonTable(entry, "a change")
         tick = row.need("tick", int)
         if tick < (changes[-1].tick if changes else 0):
             raise InputError("The changes must be in the order of their ticks.")
@@ -151,7 +149,7 @@ def _read_unit(name: str) -> Unit:
     return unit
 
 
-def _read_point(table: Table, key: str) -> tuple[int, Unit] | None:
+def _read_point(table: LessonTable, key: str) -> tuple[int, Unit] | None:
     """Text such as "3 sweeps" or "end"."""
     if (text := table.optional(key, str)) is None:
         return None
@@ -163,7 +161,7 @@ def _read_point(table: Table, key: str) -> tuple[int, Unit] | None:
     return int(count), _read_unit(name.strip())
 
 
-def _read_speed(table: Table) -> float | None:
+def _read_speed(table: LessonTable) -> float | None:
     if table.holds("speed", str):
         speed = inf if table.need("speed", str).lower() == "full" else 0.0
     elif (number := table.optional("speed", float)) is None:
@@ -175,26 +173,16 @@ def _read_speed(table: Table) -> float | None:
     return speed
 
 
-def _read_place(table: Table, key: str) -> Cell | str | None:
-    if not table.holds(key, list):
-        return table.optional(key, str)
-    if len(pair := table.need(key, list)) != 2:
-        raise InputError(f"{key} is [row, column], or the name of a graph's state.")
-    return typed(pair[0], int, "A row"), typed(pair[1], int, "A column")
-
-
-def _read_question(table: Table) -> Question:
+def _read_question(table: LessonTable) -> Question:
     question = Question(
         text=" ".join(table.need("text", str).split()),
-        ask=table.get("ask", str, "value").lower(),
-        state=_read_place(table, "state"),
+        ask=table.one_of("ask", KINDS, "value"),
+        state=table.place("state"),
         action=table.optional("action", str),
-        to=_read_place(table, "to"),
+        to=table.place("to"),
         policy=table.get("policy", str, "optimal"),
         after=_read_point(table, "after"),
     )
-    if question.ask not in KINDS:
-        raise InputError(f"ask is one of {', '.join(KINDS)}, not {question.ask!r}.")
     table.finish()
     return question
 

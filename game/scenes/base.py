@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 GAP = 10
 _SIDE_WIDTH, _TRANSPORT_HEIGHT = 430, 70
 
-Table = Callable[[], Iterable[Sequence[object]]]
+Rows = Callable[[], Iterable[Sequence[object]]]
 """Makes the rows of a spreadsheet, the heading first."""
 
 
@@ -105,6 +105,6 @@ class Scene:
     def set_view_state(self, state: Mapping[str, Any]) -> None:
         """The reverse. People write these by hand: any key may be missing, and bad ones raise InputError."""
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, Rows]:
         """What can be exported as CSV, by name."""
         return {}

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from game.playback import Playback
-from game.scenes.base import Scene, Table
+from game.scenes.base import Rows, Scene
 from solvers.clock import Unit
 from solvers.problem import Problem
 from solvers.run import Algorithm, Run
@@ -84,7 +84,7 @@ class RunScene(Scene):
             self._problem_seen = problem
         self.timeline.edit(problem, replace(self.run.settings, **changes), self.app.input.gesture)
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, Rows]:
         return {name: partial(make, self.run) for name, make in RUN_TABLES.items()}
 
     def catch_up(self) -> None:

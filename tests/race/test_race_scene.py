@@ -228,7 +228,16 @@ def test_a_view_can_be_put_back(app, state):
 
 
 @pytest.mark.parametrize(
-    "state", [{"tab": "pits"}, {"velocity": [3, 3]}, {"moves": ["down"]}, {"epsilon": 2}, {"colour": "red"}]
+    "state",
+    [
+        {"tab": "pits"},
+        {"velocity": [3, 3]},
+        {"moves": ["down"]},
+        {"epsilon": 2},
+        {"seed": -1},
+        {"race": -1},
+        {"colour": "red"},
+    ],
 )
 def test_a_bad_view_is_refused(app, state):
     with pytest.raises(InputError):

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pygame import Rect
 
+from game.lessons.table import LessonTable
 from game.playback import SPEEDS, Playback
-from game.scenes.base import Scene, Table
+from game.scenes.base import Rows, Scene
 from game.scenes.compare.panes import LAYERS, Pane, draw_panes
 from game.scenes.compare.side_panel import draw_side_panel
 from game.scenes.transport import draw_transport
@@ -22,11 +23,10 @@ from solvers.catalogue import load_world
 from solvers.clock import Unit
 from solvers.contest import Contest
 from solvers.errors import InputError
-from solvers.formats import tables
+from solvers.formats.tables import typed
 from solvers.lineups import ALGORITHMS, RACES, Entrant, Race, check_count, make_lanes
 from solvers.mdp import state_count
 from solvers.problem import Problem
-from solvers.worlds.description import Rule
 
 if TYPE_CHECKING:
     from game.app import App
@@ -178,8 +178,8 @@ class CompareScene(Scene):
             finite=not any(pane.entrant.learns for pane in self.panes),
         )
 
-    def tables(self) -> dict[str, Table]:
-        found: dict[str, Table] = {"curves": self.contest.rows} if self.contest else {}
+    def tables(self) -> dict[str, Rows]:
+        found: dict[str, Rows] = {"curves": self.contest.rows} if self.contest else {}
         return found | ({"study": self.study.rows} if self.study else {})
 
     def view_state(self) -> dict[str, Any]:
@@ -191,24 +191,18 @@ class CompareScene(Scene):
         return state | ({"seeds": self.study.seeds, "episodes": self.study.episodes} if self.study else {})
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
-        table = tables.Table(dict(state), "the Compare view")
-        race, chart, layer = (
-            str(Rule(key, "", tuple(choices)).read(key, value))
-            if (value := table.optional(key, str))
-            else None
-            for key, choices in (("race", RACES), ("chart", MEASURES), ("layer", LAYERS))
-        )
-        runs = table.optional("runs", list)
-        seeds, episodes = table.optional("seeds", int), table.optional("episodes", int)
+        table = LessonTable(dict(state), "the Compare view")
+        if "race" in state:
+            self._enter(RACES[table.one_of("race", RACES)])
+        if (runs := table.optional("runs", list)) is not None:
+            self.set_entrants([Entrant.from_text(typed(run, str, "each of runs")) for run in runs])
+        self.measure = table.one_of("chart", MEASURES, self.measure)
+        self.layer = table.one_of("layer", LAYERS, self.layer)
+        self.episodes = int(table.number("episodes", study.EPISODES, self.episodes))
+        wants_study = table.holds("seeds", int)
+        self.seeds = int(table.number("seeds", study.SEEDS, self.seeds))
         table.finish()
-        if race:
-            self._enter(RACES[race])
-        if runs is not None:
-            self.set_entrants([Entrant.from_text(tables.typed(run, str, "each of runs")) for run in runs])
-        self.measure, self.layer = chart or self.measure, layer or self.layer
-        self.episodes = self.episodes if episodes is None else int(study.EPISODES.read("episodes", episodes))
-        if seeds is not None:
-            self.seeds, self._study_wanted = int(study.SEEDS.read("seeds", seeds)), True
+        self._study_wanted |= wants_study
         self.app.jobs.cancel(self)  # a race still in the making would take the study, and then be replaced
         self._stale = self._staged = True
 

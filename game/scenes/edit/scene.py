@@ -56,7 +56,7 @@ class EditScene(Scene):
         return {"values": self.checker.live}
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
-        table = Table(dict(state), "the view")
+        table = Table(dict(state), "the Edit view")
         self.checker.live = table.get("values", bool, True)
         table.finish()
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
+from game.scenes.places import same_state
 from game.scenes.plan import narration
 from game.ui import icons
 from game.ui.controls import button
@@ -17,7 +18,7 @@ from game.views.equation import OptionRow, draw_average, draw_options
 from solvers.explain import Backup, Option
 from solvers.mdp import NOWHERE
 from solvers.planning import Planner
-from solvers.problem import Problem, match
+from solvers.problem import Problem
 from solvers.run import Run
 from solvers.worlds.layout import BoardLayout
 
@@ -48,8 +49,7 @@ class Inspector:
         """Catch up with the run. A selection keeps its place through an edit."""
         before, self._problem = self._problem, run.problem
         if before is not run.problem and before is not None and self.selected is not None:
-            kept = (match(before, run.problem).states == self.selected).nonzero()[0]
-            self.select(int(kept[0]) if len(kept) else None)
+            self.select(same_state(self.selected, before, run.problem))
         choices = (self.selected, active, int(run.problem.model.starts[0]))
         state = next(each for each in choices if each is not None)
         if self._moment != (run, run.tick, state):

@@ -9,8 +9,8 @@ import numpy as np
 from pygame import Rect
 
 from game.playback import Playback
-from game.scenes.base import Scene, Table
-from game.scenes.play import moment
+from game.scenes.base import Rows, Scene
+from game.scenes.play import view_state
 from game.scenes.play.board import draw_board_panel
 from game.scenes.play.choice import PLANNER, RANDOM, TITLES, Appraisal, Choice, appraise
 from game.scenes.play.reels import Episode, Game, Release
@@ -221,14 +221,14 @@ class PlayScene(Scene):
         )
 
     def view_state(self) -> dict[str, Any]:
-        return moment.describe(self)
+        return view_state.capture(self)
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
-        moment.restore(self, state)
+        view_state.restore(self, state)
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, Rows]:
         reel, problem = self.reel, self.problem
-        tables: dict[str, Table] = {
+        tables: dict[str, Rows] = {
             "values": partial(value_rows, problem, self.shown.values),
             "policy": partial(policy_rows, problem, self.shown.policy),
         }

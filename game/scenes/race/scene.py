@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from pygame import Rect
 
 from game.greedy_curve import GreedyCurve
+from game.lessons.table import LessonTable
 from game.playback import Playback
-from game.scenes.base import Table as Rows
+from game.scenes.base import Rows
 from game.scenes.race import saving, tracks
 from game.scenes.race.driving import Driving
 from game.scenes.race.layers import LAYERS, LayerPicker
@@ -24,12 +25,11 @@ from game.ui.frame import Ui
 from game.ui.layout import Space
 from solvers.clock import Unit
 from solvers.errors import InputError
-from solvers.formats.tables import Table, typed
+from solvers.formats.tables import typed
 from solvers.learning import LEARNERS
 from solvers.run import Run
 from solvers.timeline import Timeline
 from solvers.worlds import TrackWorld, World
-from solvers.worlds.description import Rule
 from solvers.worlds.racetrack import ACTIONS
 
 if TYPE_CHECKING:
@@ -146,13 +146,8 @@ class RaceScene(RunScene):
         return state
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
-        table = Table(dict(state), "the view")
-
-        def one_of(name: str, value: object, options: Any) -> str:
-            return str(Rule(name, "", tuple(options)).read(name, value))
-
-        self.tab = one_of("tab", table.get("tab", str, "train"), self._tabs)
-        self.layers.layer = one_of("layer", table.get("layer", str, "track"), LAYERS)
+        table = LessonTable(dict(state), "the Race view")
+        self.tab, self.layers.layer = table.one_of("tab", self._tabs), table.one_of("layer", LAYERS)
         given = table.optional("velocity", list)
         velocity: Any = None if given is None else tuple(typed(each, int, "velocity") for each in given)
         if velocity not in self.layers.options(self.run.problem):
@@ -160,8 +155,8 @@ class RaceScene(RunScene):
         self.layers.velocity = velocity
         line = table.optional("line", int)
         self.walking.picked = None if line is None else max(line - 1, 0)
-        moves = [ACTIONS.index(one_of("a move", each, ACTIONS)) for each in table.get("moves", list, [])]
-        self.driving.set_race(table.get("race", int, 0), moves)
-        self.sampling.epsilon = float(EPSILON.read("epsilon", table.get("epsilon", float, Sampling.epsilon)))
-        self.sampling.seed = table.get("seed", int, 0)
+        moves = [ACTIONS.index(name) for name in table.each_of("moves", ACTIONS)]
+        self.driving.set_race(table.count("race"), moves)
+        self.sampling.epsilon = table.number("epsilon", EPSILON, Sampling.epsilon)
+        self.sampling.seed = table.count("seed")
         table.finish()
