@@ -10,8 +10,8 @@ from game.ui.theme import BODY, SMALL
 _PITCH, _MARGIN = 28, 24
 
 
-def draw_pseudocode(canvas: Canvas, rect: Rect, lines: Sequence[str], current: int | None) -> Rect:
-    """Draw from the top of `rect`, closing up if it is short, and return the part used."""
+def draw_pseudocode(canvas: Canvas, rect: Rect, lines: Sequence[str], current: int | None) -> None:
+    """Draw from the top of `rect`, closing up if it is short."""
     colours = canvas.colours
     pitch = min(canvas.px(_PITCH), rect.height // max(len(lines), 1))
     room = rect.width - canvas.px(_MARGIN)
@@ -25,4 +25,3 @@ def draw_pseudocode(canvas: Canvas, rect: Rect, lines: Sequence[str], current: i
         ink = colours.accent if index == current else colours.text
         at = (row.right - room, row.centery)
         canvas.text(line, at, size=BODY if fits else SMALL, face="mono", colour=ink, width=room)
-    return Rect(rect.topleft, (rect.width, pitch * len(lines)))

@@ -45,8 +45,8 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
             colour=ui.colours.muted,
         )
     for note in reversed(scene.notes):
-        height = ui.paragraph_height(note, space.rest.width) / ui.theme.scale
-        ui.paragraph(note, space.bottom(height + 1), colour=ui.colours.accent, centred=True)
+        place = space.bottom_pixels(ui.paragraph_height(note, space.rest.width))
+        ui.paragraph(note, place, colour=ui.colours.accent, centred=True)
     if scene.tab == "chain":
         scene.view.draw(ui, space.rest, scene.chain.frame(ui.time))
         board_area(ui, space.rest, scene.view, pick=scene.chain.begin_at, move_node=scene.change_world)
@@ -172,8 +172,7 @@ def _draw_status(ui: Ui, rect: Rect, panel: Rect, scene: "PlanScene") -> None:
         if not run.done and not planner.evaluates:
             ui.box(panel, ink, 14, outline=2)
     words = narration.status(run, planner, whole_sweeps=scene.playback.moving and scene.active is None)
-    size = BODY if ui.measure(words) <= space.rest.width else SMALL
-    used = ui.text(words, space.rest.midleft, size=size, width=space.rest.width)
+    used = ui.text(words, space.rest.midleft, size=(BODY, SMALL), width=space.rest.width)
     hint = f"Click any {'state' if isinstance(scene.world, GraphWorld) else 'cell'} for its equation"
     room = rect.right - used.right - ui.px(20)
     if scene.tool == "inspect" and scene.inspector.selected is None and ui.measure(hint, SMALL) < room:

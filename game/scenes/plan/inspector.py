@@ -99,10 +99,7 @@ def draw_heading(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     title = narration.heading(
         scene.run.problem, inspector.backup.state, inspector.selected is None and scene.active is None
     )
-    size = next(
-        (each for each in (HEADING, BODY) if ui.measure(title, each, "bold") <= space.rest.width), SMALL
-    )
-    ui.text(title, rect.midleft, size=size, face="bold", width=space.rest.width)
+    ui.text(title, rect.midleft, size=(HEADING, BODY, SMALL), face="bold", width=space.rest.width)
 
 
 def draw_equation_tab(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
@@ -112,14 +109,8 @@ def draw_equation_tab(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     _draw_result(ui, space.bottom(46), scene)
     with ui.scrolling("Equation", space.rest, gap=0) as rest:
         formula = narration.formula(run, scene.planner, backup)
-        size = BODY if ui.measure(formula) <= rect.width else SMALL
-        ui.text(
-            formula,
-            rest.top(26).move(0, -ui.px(2)).midleft,
-            size=size,
-            colour=colours.muted,
-            width=rect.width,
-        )
+        at = rest.top(26).move(0, -ui.px(2)).midleft
+        ui.text(formula, at, size=(BODY, SMALL), colour=colours.muted, width=rect.width)
         rows = draw_options(
             ui,
             rest,
@@ -163,5 +154,5 @@ def _draw_result(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     words = narration.verdict(scene.run, scene.planner, backup, scene.inspector.winners)
     width = used.left - rect.left - ui.px(10)
     size = BODY if ui.paragraph_height(words, width) <= 2 * ui.line_height() else SMALL
-    height = min(ui.paragraph_height(words, width, size), 2 * ui.line_height(size))
-    ui.paragraph(words, Rect(rect.left, middle - height // 2, width, height), size=size)
+    place = Rect(rect.left, 0, width, 2 * ui.line_height(size)).move_to(centery=middle)
+    ui.paragraph(words, place, size=size, middle=True)

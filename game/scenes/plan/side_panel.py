@@ -11,9 +11,8 @@ from game.scenes.plan.inspector import draw_equation_tab
 from game.scenes.rule_controls import rule_control, show_all_rules
 from game.ui.controls import button, dropdown, segmented
 from game.ui.frame import Ui
-from game.ui.layout import ROW, Space
+from game.ui.layout import ROW, Space, footnote
 from game.ui.sliders import SLIDER_ROW, slider, steps
-from game.ui.theme import SMALL
 from game.views.chart import Chart, Reference, Series, draw_chart
 from game.views.pseudocode import draw_pseudocode
 from solvers.settings import Settings
@@ -111,8 +110,7 @@ def _draw_convergence(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
         words += "The run ends when the bound on it is within the tolerance."
     else:
         words += "At γ = 1 there is no bound on it, so the exact answer says when to stop."
-    height = ui.paragraph_height(words, rect.width, SMALL)
-    ui.paragraph(words, space.bottom(height / ui.theme.scale + 1), size=SMALL, colour=colours.muted)
+    footnote(ui, space, words)
     chart = Chart(
         series=series,
         references=[Reference("tolerance", run.settings.tolerance, colours.muted)],

@@ -127,8 +127,8 @@ def draw_crowd_card(ui: Ui, rect: Rect, scene: "PlayScene", release: Release) ->
         counted, walking = returns[finished], len(finished) - np.count_nonzero(finished) - never
         fate = f"cut at {release.cap:,} steps" if never > np.count_nonzero(doomed) else "never finish"
         tally = f"{len(counted):,} finished · {walking:,} on the way · {never:,} {fate}"
-    points, ink = BODY if ui.measure(tally) <= rect.width else SMALL, colours.bad if never else colours.text
-    ui.text(tally, space.top(22).midleft, size=points, colour=ink, width=rect.width)
+    ink = colours.bad if never else colours.text
+    ui.text(tally, space.top(22).midleft, size=(BODY, SMALL), colour=ink, width=rect.width)
 
     references = []
     if scene.discounted or outlook:
@@ -170,9 +170,15 @@ def _draw_table(
         for column, (text, colour) in enumerate(entries):
             at, anchor = (edges[column], line.centery), "midleft" if column < 3 else "midright"
             face: Face = "text" if heading or column in (0, 2) else "mono"
-            fitting = (size for size in (_ENTRY, BODY) if ui.measure(text, size, face) <= widths[column])
-            size = next(fitting, SMALL - 1)
-            ui.text(text, at, anchor, size=size, face=face, colour=colour, width=widths[column])
+            ui.text(
+                text,
+                at,
+                anchor,
+                size=(_ENTRY, BODY, SMALL - 1),
+                face=face,
+                colour=colour,
+                width=widths[column],
+            )
 
     draw(space.top(_LINE), [(each, ui.colours.muted) for each in headings], heading=True)
     for time in range(max(0, count - space.rest.height // ui.px(_LINE)), count):

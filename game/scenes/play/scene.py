@@ -36,8 +36,6 @@ from solvers.worlds.racetrack import COAST
 if TYPE_CHECKING:
     from game.app import App
 
-_WORTH_WAITING = 0.006  # seconds: in a small world the new value appears in the very next frame
-
 
 class PlayScene(Scene):
     """`shown`, `reel` and `playback` exist from the first `update` on."""
@@ -118,11 +116,7 @@ class PlayScene(Scene):
         self.app.jobs.start(
             self, partial(appraise, problem, choice, self._planned), self._show, refused or refuse
         )
-        self.app.jobs.collect(self, within=_WORTH_WAITING)
-
-    def wait_for_policy(self) -> None:
-        while self.evaluating:
-            self.app.jobs.collect(self, within=None)
+        self.app.jobs.hurry(self)
 
     def draw_another(self) -> None:
         self.choose(Choice(RANDOM, seed=self.choice.seed + 1))
@@ -259,4 +253,4 @@ class PlayScene(Scene):
                 self.outlook = found
 
         self.app.jobs.start(slot, work, keep)
-        self.app.jobs.collect(slot, within=_WORTH_WAITING)
+        self.app.jobs.hurry(slot)

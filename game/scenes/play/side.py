@@ -13,7 +13,7 @@ from game.scenes.play.reels import Game, Release
 from game.scenes.play.words import CROWD, MODES, WATCH, YOU, policy_count, short_name
 from game.ui.controls import button, dropdown, segmented
 from game.ui.frame import Ui
-from game.ui.layout import Space
+from game.ui.layout import Space, write
 from game.ui.theme import SMALL
 from game.ui.typeset import figure
 from solvers.mdp import NOWHERE
@@ -41,8 +41,7 @@ def draw_side_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
             _draw_menu(ui, space.top(), scene)
             _draw_worth(ui, space.top(52), scene)
         for note in _notes(scene):
-            place = space.top_pixels(ui.paragraph_height(note, inside.width, SMALL))
-            ui.paragraph(note, place, size=SMALL, colour=ui.colours.muted)
+            write(ui, space, note, SMALL, ui.colours.muted)
         ui.surface.fill(ui.colours.line, space.top(1).clip(ui.surface.get_clip()))
         card = space.top_pixels(max(space.rest.height, ui.px(_LEAST_CARD)))
         if isinstance(reel, Release):

@@ -73,7 +73,7 @@ def restore(scene: "PlayScene", state: Mapping[str, Any]) -> None:
     scene.mode, scene.seed, scene.start, scene.crowd_size, scene.brush = mode, seed, place, size, brush
     scene.discounted, scene.hints = flags
     scene.choose(Choice(policy, policy_seed, arrows))
-    scene.wait_for_policy()
+    scene.app.jobs.finish(scene)
     if isinstance(game := scene.reel, Game):
         scene.playback.pause()
         for action in moves:
