@@ -17,6 +17,7 @@ from game.ui.theme import BODY, HEADING, SMALL, Colour, Face
 from game.ui.typeset import figure
 from game.views.chart import Reference, draw_histogram
 from game.views.equation import action_sign, plain
+from game.views.scoreboard import draw_scores
 from solvers.clock import Record
 from solvers.problem import Problem
 
@@ -28,14 +29,6 @@ CROWD_SIZES = {100: "100", 10_000: "10,000"}
 _LINE, _ENTRY = 26, 18  # points: the pitch and the text of a table
 _MOST_TERMS = 14
 _Entry = tuple[str, Colour]
-
-
-def figures(ui: Ui, rect: Rect, entries: Sequence[tuple[str, str, Colour]]) -> None:
-    """Large numbers side by side, each under its label."""
-    for (label, number, colour), part in zip(entries, columns(ui, rect, len(entries), gap=4), strict=True):
-        ui.text(label, part.midtop, "midtop", size=SMALL, colour=ui.colours.muted, width=part.width)
-        size = next((size for size in (24, HEADING) if ui.measure(number, size, "mono") <= part.width), SMALL)
-        ui.text(number, part.midbottom, "midbottom", size=size, face="mono", colour=colour, width=part.width)
 
 
 def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode) -> None:
@@ -88,7 +81,7 @@ def draw_score_card(ui: Ui, rect: Rect, scene: "PlayScene", game: Game) -> None:
         ("Your decisions", figure(decisions), ink(decisions)),
         ("Your luck", figure(luck, signed=True), ink(luck)),
     ]
-    figures(ui, space.top(52), parts)
+    draw_scores(ui, space.top(52), parts)
     line, earned = space.top(28), game.terms.discounted.sum()
     ui.text("= your return" if game.done else "= your return, if you now play best", line.midleft)
     ui.text(

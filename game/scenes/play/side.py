@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.scenes.play.cards import draw_crowd_card, draw_score_card, draw_trajectory_card, figures
+from game.scenes.play.cards import draw_crowd_card, draw_score_card, draw_trajectory_card
 from game.scenes.play.choice import PLANNER, RANDOM, TITLES, Choice
 from game.scenes.play.reels import Game, Release
 from game.scenes.play.words import CROWD, MODES, WATCH, YOU, policy_count, short_name
@@ -16,6 +16,7 @@ from game.ui.frame import Ui
 from game.ui.layout import Space, write
 from game.ui.theme import SMALL
 from game.ui.typeset import figure
+from game.views.scoreboard import draw_scores
 from solvers.mdp import NOWHERE
 from solvers.policies import saved_policies
 from solvers.worlds import GridWorld
@@ -82,7 +83,7 @@ def _draw_worth(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     gap = 0.0 if math.isclose(value, best, rel_tol=1e-7, abs_tol=1e-8) else best - value
     where = "the start" if scene.start_state == NOWHERE else short_name(problem, scene.start_state)
     waiting = scene.evaluating
-    figures(
+    draw_scores(
         ui,
         rect,
         [

@@ -16,13 +16,14 @@ from game.ui.controls import button, segmented, segmented_width
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW
-from game.ui.theme import HEADING, SMALL, TITLE, mix
+from game.ui.theme import HEADING, mix
 from game.ui.typeset import figure
 from game.views import art
 from game.views.cars import Car, Overlay
 from game.views.chart import draw_chart
 from game.views.held import HeldPicture
 from game.views.learning_chart import learning_chart
+from game.views.scoreboard import draw_scores
 from solvers.clock import Unit
 from solvers.learning.learner import in_force, recent_mean
 from solvers.learning.mind import EXPLORING
@@ -41,6 +42,13 @@ _PLATEAU_FROM = 200_000  # episodes
 _GOOD_FLOOR = 0.1
 _PACES = {True: "One car", False: "Swarm"}
 _PACE_TIPS = {True: "Watch one episode, move by move", False: "Train at full speed"}
+
+
+_SCORE_TIPS = (
+    "Its exact value, at −1 a move",
+    "The exact optimum",
+    "Where the greedy car is as good as can be",
+)
 
 
 class Training(Tab):
@@ -190,19 +198,15 @@ class Training(Tab):
         draw_chart(ui, rect, replace(chart, series=named))
 
     def _draw_scores(self, ui: Ui, rect: Rect, optimum: float) -> None:
-        colours, sample, space = ui.colours, self.scene.curve.latest, Space(ui, rect, gap=4)
+        colours, sample = ui.colours, self.scene.curve.latest
         value = _score(sample.grade.value) if sample else "…"
-        starts = f"{sample.grade.optimal_starts} of {len(sample.grade.starts)} starts" if sample else "…"
+        starts = f"{sample.grade.optimal_starts} of {len(sample.grade.starts)}" if sample else "…"
         scores = (
-            (space.left(116), "greedy car", value, colours.accent, "Its exact value, at −1 a move"),
-            (space.left(116), "best possible", _score(optimum), colours.good, "The exact optimum"),
-            (space.rest, "optimal from", starts, colours.text, "Where the greedy car is as good as can be"),
+            ("Greedy car", value, colours.accent),
+            ("Best possible", _score(optimum), colours.good),
+            ("Starts optimal", starts, colours.text),
         )
-        for place, label, text, colour, tip in scores:
-            size = 21 if text is starts else TITLE
-            ui.text(label, place.midtop, "midtop", size=SMALL, colour=colours.muted)
-            at = (place.centerx, place.top + ui.px(36))
-            ui.text(text, at, "center", size=size, face="bold", colour=colour, width=place.width)
+        for place, tip in zip(draw_scores(ui, rect, scores), _SCORE_TIPS, strict=True):
             ui.hint(place, tip)
 
     def _draw_advice(self, ui: Ui, space: Space, optimum: float) -> None:
