@@ -6,6 +6,7 @@ from functools import partial
 from pygame import Rect
 
 from game.scenes.base import Scene
+from game.ui.controls import button
 from game.ui.dialogs import Sheet
 from game.ui.frame import Ui
 from game.ui.layout import ROW
@@ -49,7 +50,14 @@ def rule_control(ui: Ui, rect: Rect, scene: Scene, name: str, marks: Sequence[fl
         slider(ui, rect, about, value, rule_stops(name), change, marks=marks)
 
 
-def show_all_rules(scene: Scene) -> None:
+def rules_button(ui: Ui, rect: Rect, scene: Scene) -> None:
+    """Its key is a chord, because steering takes so many of the letters."""
+    button(
+        ui, rect, "Rules", partial(_show_all_rules, scene), key="ctrl+r", tip="γ and the world's other rules"
+    )
+
+
+def _show_all_rules(scene: Scene) -> None:
     names = rule_names(scene)
 
     def fill(ui: Ui, rect: Rect) -> None:

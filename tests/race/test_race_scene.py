@@ -162,7 +162,7 @@ def test_every_rule_can_change_under_every_tab(drive, tab):
     train(app, 300)
     app.click("Error")
     app.click(tab)
-    app.press("w", "b")
+    app.press("w", "ctrl+r")
     for control in ("any", "move-first", "landing", "stop"):
         app.click(control)
     app.click("Noise", 1)

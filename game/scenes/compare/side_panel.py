@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.scenes.rule_controls import show_all_rules
+from game.scenes.rule_controls import rules_button
 from game.ui.controls import button, dropdown, progress_bar, segmented
 from game.ui.dialogs import Sheet
 from game.ui.frame import Ui
@@ -29,7 +29,7 @@ _EPISODE_STOPS = tuple(lead * 10**power for power in range(1, 7) for lead in (1,
 def draw_side_panel(ui: Ui, rect: Rect, scene: "CompareScene", contest: Contest) -> None:
     space = Space(ui, ui.panel(rect))
     row, race = Space(ui, space.top()), scene.race
-    button(ui, row.right(66), "Rules", partial(show_all_rules, scene), key="g", tip="The world's rules")
+    rules_button(ui, row.right(66), scene)
     dropdown(ui, row.rest, "Ready-made races", _RACE_TITLES, race or "", scene.choose_race, key="m")
     write(ui, space, RACES[race].moral if race else _OWN_RACE, colour=ui.colours.muted)
     if len(scene.measures) > 1:

@@ -8,8 +8,8 @@ from pygame import Rect
 from game.scenes.base import GAP
 from game.scenes.plan.given_policy import draw_policy_tab
 from game.scenes.plan.inspector import draw_equation_tab
-from game.scenes.rule_controls import rule_control, show_all_rules
-from game.ui.controls import button, dropdown, segmented
+from game.scenes.rule_controls import rule_control, rules_button
+from game.ui.controls import dropdown, segmented
 from game.ui.frame import Ui
 from game.ui.layout import ROW, Space, footnote
 from game.ui.sliders import SLIDER_ROW, slider, steps
@@ -66,7 +66,7 @@ def _draw_controls(ui: Ui, rect: Rect, scene: "PlanScene", rules: tuple[str, ...
     titles = {name: planner.title for name, planner in scene.algorithms.items()}
     dropdown(ui, row.rest, "Planner", titles, scene.algorithm.name, scene.choose, key="a")
     if more:
-        button(ui, more, "Rules…", partial(show_all_rules, scene), key="g", tip="All the rules of this world")
+        rules_button(ui, more, scene)
     space.top(5)
     for name in rules:
         rule_control(ui, space.top(SLIDER_ROW), scene, name, scene.marks.of(name))

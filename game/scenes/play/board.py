@@ -12,8 +12,8 @@ from game.scenes.board_area import board_area
 from game.scenes.play.reels import Episode, Game, Release
 from game.scenes.play.remarks import draw_arrivals, draw_remarks
 from game.scenes.play.words import YOU, amount, ending, short_name
-from game.scenes.rule_controls import show_all_rules
-from game.ui.controls import button, segmented, toggle
+from game.scenes.rule_controls import rules_button
+from game.ui.controls import segmented, toggle
 from game.ui.frame import Ui
 from game.ui.input import Pixel
 from game.ui.layout import Space
@@ -222,9 +222,7 @@ def _advice(scene: "PlayScene") -> str:
 
 def _draw_footer(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     space = Space(ui, rect, gap=10)
-    button(
-        ui, space.right(70), "Rules", partial(show_all_rules, scene), key="l", tip="Change γ, slip or rewards"
-    )
+    rules_button(ui, space.right(70), scene)
     hints = partial(setattr, scene, "hints")
     toggle(ui, space.right(98), "Values", scene.hints, hints, key="v", tip="Show each cell's value")
     if scene.mode != YOU:

@@ -18,7 +18,7 @@ from game.scenes.race.sampling import EPSILON, Sampling
 from game.scenes.race.stage import Stage
 from game.scenes.race.training import FIRST_SPEED, Training
 from game.scenes.race.walking import Walking
-from game.scenes.rule_controls import show_all_rules
+from game.scenes.rule_controls import rules_button
 from game.scenes.run_scene import RunScene
 from game.ui.controls import MenuItem, button, button_width, menu_button, segmented
 from game.ui.frame import Ui
@@ -122,8 +122,7 @@ class RaceScene(RunScene):
         menu_button(ui, *place("Tracks"), tracks.track_menu(app), key="k")
         tip = "Generate the next track"
         button(ui, *place("New track"), partial(tracks.new_track, app), key="n", tip=tip)
-        tip = "Directions, top speed, noise, order, collisions and crashes"
-        button(ui, *place("Rules"), partial(show_all_rules, self), key="b", tip=tip)
+        rules_button(ui, place("Rules")[0], self)
         files = [
             MenuItem("Save this run…", partial(saving.ask_to_save, app, self.run)),
             MenuItem("Resume a run…", partial(saving.ask_to_resume, app, self.run.problem)),
