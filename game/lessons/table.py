@@ -6,7 +6,7 @@ from solvers.errors import InputError
 from solvers.formats.tables import Table, typed
 from solvers.worlds.description import Cell, Rule
 
-_COUNT = Rule("", "", low=0, high=2**53, whole=True)
+_COUNT = Rule("", "", low=0, high=1e15, whole=True)
 
 
 class LessonTable(Table):

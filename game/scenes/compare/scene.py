@@ -192,17 +192,18 @@ class CompareScene(Scene):
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
         table = LessonTable(dict(state), "the Compare view")
-        if "race" in state:
-            self._enter(RACES[table.one_of("race", RACES)])
-        if (runs := table.optional("runs", list)) is not None:
-            self.set_entrants([Entrant.from_text(typed(run, str, "each of runs")) for run in runs])
-        self.measure = table.one_of("chart", MEASURES, self.measure)
-        self.layer = table.one_of("layer", LAYERS, self.layer)
-        self.episodes = int(table.number("episodes", study.EPISODES, self.episodes))
-        wants_study = table.holds("seeds", int)
-        self.seeds = int(table.number("seeds", study.SEEDS, self.seeds))
+        race = table.one_of("race", RACES) if "race" in state else None
+        measure = table.one_of("chart", MEASURES, RACES[race].measure if race else self.measure)
+        layer, runs = table.one_of("layer", LAYERS, self.layer), table.optional("runs", list)
+        episodes = table.number("episodes", study.EPISODES, RACES[race].episodes if race else self.episodes)
+        seeds = table.number("seeds", study.SEEDS, self.seeds)
         table.finish()
-        self._study_wanted |= wants_study
+        if runs is not None:
+            self.set_entrants([Entrant.from_text(typed(run, str, "each of runs")) for run in runs])
+        elif race:
+            self.set_entrants(RACES[race].entrants)
+        self.measure, self.layer, self.seeds, self.episodes = measure, layer, int(seeds), int(episodes)
+        self._study_wanted |= "seeds" in state
         self.app.jobs.cancel(self)  # a race still in the making would take the study, and then be replaced
         self._stale = self._staged = True
 
