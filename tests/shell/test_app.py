@@ -56,8 +56,7 @@ def test_preferences_are_remembered_and_a_damaged_file_is_ignored(drive, scratch
 
 def test_the_gallery_appears_without_the_compiler():
     script = (
-        "import sys, pygame; from game.scenes import SCENES
-from game.window import Window; Window().frame(0);"
+        "import sys, pygame; from game.window import Window; Window().frame(0);"
         "sys.exit(bool({'numba', 'scipy', 'pygame_gui'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
