@@ -50,9 +50,9 @@ def words(monkeypatch):
 def test_every_learner_runs_on_every_kind_of_world(learn, words, world, learner):
     driver = learn(world, learner, 1100, size=(1024, 640))
     assert "1,100 steps" in words(driver)
-    driver.press("m", "p", "p")
+    driver.press("m", "t", "t")
     assert LEARNERS[learner].pseudocode[0] in words(driver)
-    driver.press("p")
+    driver.press("t")
     assert "learned\n" in words(driver)
 
 
@@ -166,13 +166,13 @@ def test_dragging_a_graphs_state_keeps_what_was_learned(learn):
 
 def test_a_world_that_starts_at_its_end(learn, words):
     driver = learn(GraphWorld(states=("only",), transitions=()))
-    driver.press("space", "k", "p", "p", "p", "k")
+    driver.press("space", "k", "t", "t", "t", "k")
     assert "nothing to learn" in words(driver)
 
 
 def test_view_state(learn):
     one, other = learn(), learn()
-    one.press("m", "t", "v", "p")
+    one.press("m", "b", "l", "t")
     other.scene.set_view_state(one.scene.view_state())
     assert other.scene.view_state() == {"tab": "chart", "layer": "values", "table": False, "wrong": True}
     with pytest.raises(InputError, match="tab"):

@@ -179,12 +179,12 @@ def _draw_footer(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         "Q-table",
         scene.shows_table,
         partial(setattr, scene, "shows_table"),
-        "t",
+        "b",
         "Show the table of states and actions",
     )
     place = space.right(segmented_width(ui, LAYERS))
     segmented(
-        ui, place, "Show", LAYERS, scene.layer, partial(setattr, scene, "layer"), tips=_LAYER_TIPS, key="v"
+        ui, place, "Layer", LAYERS, scene.layer, partial(setattr, scene, "layer"), tips=_LAYER_TIPS, key="l"
     )
     if space.rest.width > ui.px(130):
         scene.view.legend(ui, centred(ui, space.rest, 260, 20).move_to(left=space.rest.left))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from game.scenes.learn.inspector import draw_inspector
-from game.scenes.rule_controls import show_all_rules
+from game.scenes.rule_controls import rules_button
 from game.scenes.setting_controls import setting_control
 from game.ui.controls import button, dropdown, segmented
 from game.ui.dialogs import Sheet
@@ -49,7 +49,7 @@ def draw_side(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     shares = scene.tab == "update" and space.rest.height >= ui.px(needed + _SHORTEST_CHART)
     inside = Space(ui, ui.panel(space.top(needed) if shares else space.rest, _PADDING), gap=6)
     segmented(
-        ui, inside.top(30), "Panel", TABS, scene.tab, partial(setattr, scene, "tab"), tips=_TAB_TIPS, key="p"
+        ui, inside.top(30), "Panel", TABS, scene.tab, partial(setattr, scene, "tab"), tips=_TAB_TIPS, key="t"
     )
     draw = {"update": _draw_step, "chart": _draw_progress, "code": _draw_code, "state": draw_inspector}
     draw[scene.tab](ui, inside.rest, scene)
@@ -73,15 +73,8 @@ def _draw_settings(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         key="o",
         tip="All of the learner's settings",
     )
-    button(
-        ui,
-        top.right(68),
-        "Rules",
-        partial(show_all_rules, scene),
-        key="y",
-        tip="γ and the world's other rules",
-    )
-    dropdown(ui, top.rest, "Learner", _TITLES, scene.algorithm.name, scene.choose, key="l")
+    rules_button(ui, top.right(68), scene)
+    dropdown(ui, top.rest, "Learner", _TITLES, scene.algorithm.name, scene.choose, key="n")
     for name in scene.learner.tunables:
         setting_control(ui, space.top(SLIDER_ROW), scene.run, name, scene.change_settings)
 
