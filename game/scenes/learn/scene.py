@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 from pygame import Rect
 
 from game.greedy_curve import GreedyCurve
+from game.lessons.table import LessonTable
 from game.scenes.learn.board import LAYERS, draw_board
 from game.scenes.learn.estimates import Estimates
 from game.scenes.learn.moment import Moment
 from game.scenes.learn.side import TABS, draw_side
+from game.scenes.places import same_state
 from game.scenes.run_scene import RunScene
 from game.scenes.transport import draw_transport
 from game.ui.frame import Ui
@@ -18,12 +20,10 @@ from game.views.held import HeldPicture
 from game.views.q_table import QTable
 from game.views.world_view import WorldView
 from solvers.clock import Unit
-from solvers.formats.tables import Table
 from solvers.learning import LEARNERS, Learner
 from solvers.learning.mind import GOES_ON
 from solvers.problem import Problem
 from solvers.worlds import TrackWorld
-from solvers.worlds.description import Rule
 
 if TYPE_CHECKING:
     from game.app import App
@@ -77,8 +77,9 @@ class LearnScene(RunScene):
         )
         self.moment = Moment.of(self.learner, run)
         self.at_the_wheel &= not self.playback.playing
-        if self._selected_in is not run.problem:
-            self._keep_selection(run.problem)
+        before, self._selected_in = self._selected_in, run.problem
+        if before is not None and before is not run.problem and self.selected is not None:
+            self.selected = same_state(self.selected, before, run.problem)
         self._follow_agent()
         self.table.glide(elapsed)
 
@@ -116,19 +117,11 @@ class LearnScene(RunScene):
         return {"tab": self.tab, "layer": self.layer, "table": self.shows_table, "wrong": self.marks_wrong}
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
-        table = Table(dict(state), "the view")
-        self.tab = str(Rule("", "", tuple(TABS)).read("tab", table.get("tab", str, self.tab)))
-        self.layer = str(Rule("", "", tuple(LAYERS)).read("layer", table.get("layer", str, self.layer)))
+        table = LessonTable(dict(state), "the Learn view")
+        self.tab, self.layer = table.one_of("tab", TABS, self.tab), table.one_of("layer", LAYERS, self.layer)
         self.shows_table = table.get("table", bool, self.shows_table)
         self.marks_wrong = table.get("wrong", bool, self.marks_wrong)
         table.finish()
-
-    def _keep_selection(self, problem: Problem) -> None:
-        """An edit renumbers the states."""
-        if self.selected is not None and self._selected_in is not None:
-            same = (problem.layout.keys() == self._selected_in.layout.keys()[self.selected]).nonzero()[0]
-            self.selected = int(same[0]) if len(same) else None
-        self._selected_in = problem
 
     def _follow_agent(self) -> None:
         """After each step. In a brisk run the table goes to the start once, and can then be scrolled."""

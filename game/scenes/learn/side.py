@@ -11,7 +11,7 @@ from game.scenes.setting_controls import setting_control
 from game.ui.controls import button, dropdown, segmented
 from game.ui.dialogs import Sheet
 from game.ui.frame import Ui
-from game.ui.layout import ROW, Space
+from game.ui.layout import ROW, Space, write
 from game.ui.sliders import SLIDER_ROW
 from game.ui.theme import SMALL
 from game.views.chart import draw_chart
@@ -110,8 +110,7 @@ def _draw_step(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
                 moment.echoes.caption, line.midleft, size=SMALL, colour=ui.colours.violet, width=line.width
             )
         elif note := _note(scene):
-            height = ui.paragraph_height(note, rect.width, SMALL)
-            ui.paragraph(note, space.top_pixels(height), size=SMALL, colour=ui.colours.muted)
+            write(ui, space, note, SMALL, ui.colours.muted)
 
 
 def _heading(scene: "LearnScene") -> str:
