@@ -7,10 +7,10 @@ from pygame import Rect
 
 from game.ui import icons
 from game.ui.controls import button
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, centred, columns
 from game.ui.theme import HEADING, SMALL
-from game.ui.typeset import figure
 
 if TYPE_CHECKING:
     from game.app import App

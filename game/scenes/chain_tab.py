@@ -7,6 +7,7 @@ from pygame import Rect
 
 from game.ui import icons
 from game.ui.controls import button
+from game.ui.figures import counted
 from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space, footnote
@@ -117,9 +118,7 @@ class ChainTab:
         icon = icons.PAUSE if self.playing else icons.PLAY
         button(ui, space.left(36), "Chain: flow or pause", self._toggle, icon=icon, key="f")
         button(ui, space.left(36), "Chain: one step", self._step_on, icon=icons.STEP, key="n")
-        ui.text(
-            f"After {self.step:,} step{'s' * (self.step != 1)}", space.rest.midright, "midright", face="bold"
-        )
+        ui.text(f"After {counted(self.step, 'step')}", space.rest.midright, "midright", face="bold")
 
     def _toggle(self) -> None:
         self.playing = not self.playing

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pygame import Rect
 
 from game.ui.controls import button
+from game.ui.figures import brief, figure
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import slider, steps
-from game.ui.typeset import figure
 from solvers.learning.learner import LAST_ALPHA, in_force
 from solvers.run import Run
 from solvers.settings import Settings
@@ -36,7 +36,7 @@ def setting_control(ui: Ui, rect: Rect, run: Run, name: str, change: Change) -> 
         _schedule_control(ui, rect, run, name, change)
         return
     about, value = Settings.catalogue()[name], in_force(run, name)
-    shown = _compact(value) if about.whole else None
+    shown = brief(value) if about.whole else None
     slider(ui, rect, about, value, _STOPS.get(name, _SHARES), lambda new: change(**{name: new}), shown=shown)
 
 
@@ -58,11 +58,3 @@ def _schedule_control(ui: Ui, rect: Rect, run: Run, name: str, change: Change) -
     )
     ui.last_control.name = f"Decay {name}"
     slider(ui, space.rest, about, now, _SHARES, hold, shown=figure(now, 3))
-
-
-def _compact(count: float) -> str:
-    """A whole number in six characters or so."""
-    for size, suffix in ((10**6, "M"), (10**3, "k")):
-        if count >= max(size, 10_000):
-            return f"{count / size:.4g}{suffix}"
-    return str(count)

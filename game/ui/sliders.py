@@ -7,11 +7,11 @@ from functools import partial
 from pygame import Rect
 
 from game.ui.controls import segmented
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.input import Control, Pointer
 from game.ui.layout import Space
 from game.ui.theme import BODY, SMALL
-from game.ui.typeset import figure
 from solvers.worlds.description import Rule
 
 SLIDER_ROW = 28

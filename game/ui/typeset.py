@@ -85,13 +85,3 @@ def wrap(text: str, face: Face, pixels: int, width: int) -> tuple[str, ...]:
             rest = rest[cut:].lstrip(" ")
         lines.append(rest)
     return tuple(lines)
-
-
-def figure(value: float, digits: int = 2, *, signed: bool = False) -> str:
-    """A number as the window writes it: a true minus, ±∞, and no negative zero."""
-    if value != value:
-        return "undefined"
-    if abs(value) == float("inf"):
-        return "+∞" if value > 0 else "−∞"
-    text = f"{value:{'+' if signed else ''}z.{digits}f}" if abs(value) < 1e7 else f"{value:.2e}"
-    return text.replace("-", "−")

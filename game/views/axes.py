@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import brief, figure
 from game.ui.theme import SMALL, mix
-from game.ui.typeset import figure
-from game.views.numbers import brief
 from solvers.mdp import Floats
 
 _MOST_DECADES = 16

@@ -7,9 +7,8 @@ import pygame
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import brief, figure
 from game.ui.theme import BODY, SMALL
-from game.ui.typeset import figure
-from game.views.numbers import brief
 from game.views.pen import image_of
 from game.views.scales import LEVELS, ramp
 from solvers.mdp import Floats, Ints

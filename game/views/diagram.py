@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.ui.figures import brief
 from game.views.curves import Path, along, bow, direction, loop, trimmed
 from game.views.graph_layout import arrange, place_actions
-from game.views.numbers import brief
 from solvers.mdp import Floats
 from solvers.worlds.graph import GraphWorld, Transition
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import chance, figure, operand, plain
 from game.ui.layout import Space
 from game.ui.theme import BODY, HEADING, SMALL, Colour
-from game.ui.typeset import figure
 from solvers.explain import Option, Term, average
 from solvers.mdp import EXIT
 from solvers.problem import Problem
@@ -64,21 +64,6 @@ def draw_pieces(canvas: Canvas, rect: Rect, pieces: Sequence[Piece], size: float
                 piece.text, place.midleft, size=size, face="mono", colour=piece.colour, width=place.width
             )
     return places
-
-
-def plain(number: float) -> str:
-    """A reward or a discount, as it was typed."""
-    return f"{number:z.6g}".replace("-", "−")
-
-
-def chance(probability: float) -> str:
-    return f"{probability:.3g}".removeprefix("0") or "0"
-
-
-def operand(value: float, digits: int) -> str:
-    """A number that follows + or ×: in brackets if it has a sign of its own."""
-    text = figure(value, digits)
-    return f"({text})" if text[0] in "+−" else text
 
 
 def product(probability: float, value: float, digits: int) -> str:

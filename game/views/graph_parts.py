@@ -6,11 +6,12 @@ import numpy as np
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import brief
 from game.ui.theme import Colour, mix
 from game.views.curves import draw_curve, xy
 from game.views.diagram import Edge, Fan, Structure, edge_label
 from game.views.frame import Frame
-from game.views.numbers import Numerals, brief
+from game.views.numbers import Numerals
 from game.views.painter import flashing, pill, stamp
 from game.views.scales import BLANK, ColourScale, Ramp, ramp
 from solvers.mdp import Floats, pairs_of

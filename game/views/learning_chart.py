@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from game.ui.figures import digits_to_tell_apart, figure
 from game.ui.theme import Colour, Palette
-from game.ui.typeset import figure
 from game.views.chart import Chart, Reference, Series
 from solvers.learning.grading import Grade, Sample
 from solvers.mdp import Ints
@@ -68,5 +68,5 @@ def verdict(grade: Grade) -> str:
         return f"Greedy policy: {value}, optimal from {grade.optimal_starts} of {starts} starts"
     if grade.value == -np.inf:
         return "Greedy policy: −∞, it may never finish"
-    digits = next((d for d in range(2, 6) if figure(grade.value, d) != figure(grade.optimum, d)), 6)
+    digits = digits_to_tell_apart(grade.value, grade.optimum, 2, 9)
     return f"Greedy policy: {figure(grade.value, digits)}; the best is {figure(grade.optimum, digits)}"

@@ -4,8 +4,8 @@ import numpy as np
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import brief
 from game.ui.theme import SMALL
-from game.views.numbers import brief
 from game.views.pen import image_of
 from game.views.scales import LEVELS, ColourScale, ramp
 

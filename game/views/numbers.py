@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from pygame import Surface
 
+from game.ui.figures import figure
 from game.ui.theme import Colour, Theme, font
-from game.ui.typeset import figure
 from game.views.sprite_cache import sprite
 from solvers.mdp import Floats
 
@@ -70,18 +70,6 @@ class Numerals:
 def _scientific(value: float) -> str:
     mantissa, exponent = f"{value:.0e}".split("e")
     return f"{mantissa}e{int(exponent)}".replace("-", "−")
-
-
-def brief(value: float, *, signed: bool = False) -> str:
-    """A reward, a probability or a tick: three figures or so, and no trailing zeros."""
-    if not np.isfinite(value):
-        return figure(value)
-    sign = "+" if signed and value > 0 else ""
-    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if max(size, 1e4) <= abs(value) < 1e12:
-            return sign + brief(value / size) + suffix
-    mantissa, _, exponent = (f"{value:z.0f}" if 100 <= abs(value) < 1e4 else f"{value:z.3g}").partition("e")
-    return (sign + mantissa + (f"e{int(exponent)}" if exponent else "")).replace("-", "−")
 
 
 @sprite

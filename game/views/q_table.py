@@ -9,8 +9,8 @@ import numpy as np
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import figure
 from game.ui.theme import BODY, HEADING, SMALL
-from game.ui.typeset import figure
 from game.views.equation import action_sign
 from game.views.scales import ColourScale, ramp
 from solvers.mdp import NOWHERE, Floats, pairs_of, state_count

@@ -7,10 +7,10 @@ import pygame
 from pygame import Surface
 
 from game.ui.canvas import Canvas
+from game.ui.figures import brief
 from game.ui.theme import Theme, mix
 from game.views import art, tiles
 from game.views.curves import bow, draw_curve, trimmed
-from game.views.numbers import brief
 from game.views.pen import blank_image, pixels_of
 from game.views.scales import DARK_INK, packed
 from game.views.window import Window

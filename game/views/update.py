@@ -5,10 +5,10 @@ from typing import NamedTuple
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import figure, operand, plain
 from game.ui.layout import Space
 from game.ui.theme import BODY, SMALL, Colour
-from game.ui.typeset import figure
-from game.views.equation import Piece, draw_pieces, place_pieces, plain
+from game.views.equation import Piece, draw_pieces, place_pieces
 from solvers.learning.mind import Update
 
 LINE = 22  # points
@@ -57,22 +57,19 @@ def _workings(canvas: Canvas, update: Update, gamma: float | None, table: str) -
     def number(value: float) -> str:
         return figure(value, digits)
 
-    def operand(value: float) -> str:
-        return f"({number(value)})" if number(value).startswith("−") else number(value)
-
     if gamma is None:
         opening = [Working("return", [Piece("G", colours.muted)], number(update.reward), ink)]
     else:
         terms = [
             Piece(f"{plain(update.reward)} + {plain(gamma)} ×", ink),
-            Piece(operand(update.ahead), colours.blue),
+            Piece(operand(update.ahead, digits), colours.blue),
         ]
         opening = [
             Working("reward", [Piece("r", colours.muted)], number(update.reward), ink),
             Working("target", terms, number(update.target), ink),
         ]
     tint = colours.good if update.error > 0 else colours.bad if update.error < 0 else ink
-    error = [Piece(f"{number(update.target)} − {operand(update.old)}", ink)]
+    error = [Piece(f"{number(update.target)} − {operand(update.old, digits)}", ink)]
     return [
         *opening,
         Working(
@@ -80,13 +77,13 @@ def _workings(canvas: Canvas, update: Update, gamma: float | None, table: str) -
         ),
         Working(
             "step",
-            [Piece(f"{update.alpha:.3g} × {operand(update.error)}", ink)],
+            [Piece(f"{update.alpha:.3g} × {operand(update.error, digits)}", ink)],
             figure(step, digits, signed=True),
             tint,
         ),
         Working(
             f"new {table}",
-            [Piece(f"{number(update.old)} + {operand(step)}", ink)],
+            [Piece(f"{number(update.old)} + {operand(step, digits)}", ink)],
             number(update.new),
             colours.accent,
         ),

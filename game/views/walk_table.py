@@ -4,8 +4,8 @@ import numpy as np
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import figure, narrow
 from game.ui.theme import SMALL, Colour
-from game.ui.typeset import figure
 from game.views.chart import Series
 from game.views.equation import Piece, draw_pieces
 from game.views.learning_chart import online_series
@@ -20,11 +20,7 @@ def weight_text(weight: float) -> str:
     """Weights run from 1 to astronomical."""
     if weight >= 1e5:
         return f"{weight:.1e}".replace("e+0", "e").replace("e+", "e")
-    return figure(weight, 2 if weight < 100 else 0)
-
-
-def value_text(value: float) -> str:
-    return figure(value, 2 if abs(value) < 100 else 0)
+    return narrow(weight)
 
 
 def _return_text(earned: float) -> str:
@@ -45,8 +41,8 @@ def draw_line(canvas: Canvas, rect: Rect, line: Record, sign: str, *, current: b
     cells += [
         weight_text(line["W"]),
         weight_text(line["C"]),
-        value_text(line["old"]),
-        value_text(line["new"]),
+        narrow(line["old"]),
+        narrow(line["new"]),
     ]
     colour = canvas.colours.accent if current else canvas.colours.text
     for text, share in zip(cells, _COLUMNS.values(), strict=True):
@@ -58,7 +54,7 @@ def draw_line(canvas: Canvas, rect: Rect, line: Record, sign: str, *, current: b
 
 def draw_working(canvas: Canvas, rect: Rect, line: Record, goes_on: bool) -> None:
     """The update with its real numbers, and the weight that it hands to the move before."""
-    colours, weight, old = canvas.colours, weight_text(line["W"]), value_text(line["old"])
+    colours, weight, old = canvas.colours, weight_text(line["W"]), narrow(line["old"])
     floored = line["step"] > line["W"] / line["C"]
     step = f"floor {line['step']:g}" if floored else f"{weight}/{weight_text(line['C'])}"
     update = [
@@ -68,7 +64,7 @@ def draw_working(canvas: Canvas, rect: Rect, line: Record, goes_on: bool) -> Non
             f" × ({_return_text(line['G'])} {'+' if line['old'] < 0 else '−'} {old.lstrip('−')})",
             colours.text,
         ),
-        Piece(f" = {value_text(line['new'])}", colours.accent),
+        Piece(f" = {narrow(line['new'])}", colours.accent),
     ]
     below = draw_pieces(canvas, rect, update, SMALL)[-1].bottom
     if goes_on:

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from game.ui.canvas import Canvas
-from game.ui.typeset import figure
+from game.ui.figures import figure
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.learning import LEARNERS

@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas
+from game.ui.figures import brief
 from game.ui.theme import DARK, LIGHT, Theme
 from game.views.axes import Axis
 from game.views.chart import Chart, Reference, Series, draw_chart, draw_histogram
 from game.views.legend import draw_legend
-from game.views.numbers import Numerals, brief
+from game.views.numbers import Numerals
 from game.views.scales import LEVELS, ColourScale, luminance, ramp
 
 RED = (255, 0, 0)

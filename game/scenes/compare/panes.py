@@ -12,14 +12,13 @@ from game.scenes.compare.settings_sheet import show_settings
 from game.scenes.learn.estimates import Estimates
 from game.ui import icons
 from game.ui.controls import button, dropdown, segmented, segmented_width
+from game.ui.figures import brief, figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, SMALL
-from game.ui.typeset import figure
 from game.views.camera import Gaze
 from game.views.chart import series_colours
 from game.views.frame import Agent, Frame
-from game.views.numbers import brief
 from game.views.world_view import WorldView
 from solvers.clock import Unit
 from solvers.contest import greedy_route
@@ -72,8 +71,8 @@ def _places(ui: Ui, rect: Rect, count: int, world: World) -> list[Rect]:
 
     def cell_size(across: int) -> float:
         height = rect.height / -(-count // across) - ui.px(_TRIMMINGS - 24 * (across == 1))
-        narrow = rect.width / across < ui.px(230)  # for an algorithm's name
-        return 0 if narrow and across > 1 else min((rect.width / across - ui.px(24)) / wide, height / high)
+        cramped = rect.width / across < ui.px(230)  # for an algorithm's name
+        return 0 if cramped and across > 1 else min((rect.width / across - ui.px(24)) / wide, height / high)
 
     across = max(range(1, count + 1), key=cell_size)
     strips = rows(ui, rect, -(-count // across))

@@ -16,11 +16,11 @@ from game.scenes.edit.world_panel import WorldPanel
 from game.scenes.rule_controls import rule_control, rule_names
 from game.ui import icons
 from game.ui.controls import button, segmented, toggle
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.input import Pixel
 from game.ui.layout import Space, columns
 from game.ui.theme import BODY, SMALL
-from game.ui.typeset import figure
 from game.views.frame import Frame
 from game.views.world_view import WorldView
 from solvers.formats.tables import Table

@@ -9,11 +9,11 @@ from pygame import Rect
 from game.scenes.board_area import board_area
 from game.scenes.steering import steering_buttons, steering_keys
 from game.ui.controls import button, button_width, segmented, segmented_width
+from game.ui.figures import plain
 from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space, centred, rows
 from game.ui.theme import SMALL
-from game.views.equation import plain
 from game.views.frame import Agent, Frame
 from game.views.q_table import TableFrame, table_size
 from game.views.scales import ColourScale

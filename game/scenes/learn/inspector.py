@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.theme import SMALL, Colour
-from game.ui.typeset import figure
 from game.views.equation import action_name, draw_options
 from solvers.explain import explain_backup
 from solvers.mdp import pairs_of

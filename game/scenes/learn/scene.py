@@ -15,6 +15,7 @@ from game.scenes.learn.side import TABS, draw_side
 from game.scenes.places import same_state
 from game.scenes.run_scene import RunScene
 from game.scenes.transport import draw_transport
+from game.ui.figures import counted
 from game.ui.frame import Ui
 from game.views.held import HeldPicture
 from game.views.q_table import QTable
@@ -138,5 +139,5 @@ class LearnScene(RunScene):
     def _caption(self) -> str:
         run, step = self.run, self.moment.step
         if step is not None and step["end"] != GOES_ON:
-            return f"Episode {run.round:,} is over  ·  {run.tick:,} steps in all"
-        return f"Episode {run.round + 1:,}  ·  {run.tick:,} steps in all"
+            return f"Episode {run.round:,} is over  ·  {counted(run.tick, 'step')} in all"
+        return f"Episode {run.round + 1:,}  ·  {counted(run.tick, 'step')} in all"

@@ -10,6 +10,7 @@ from game.scenes.rule_controls import rules_button
 from game.scenes.setting_controls import setting_control
 from game.ui.controls import button, dropdown, segmented
 from game.ui.dialogs import Sheet
+from game.ui.figures import counted
 from game.ui.frame import Ui
 from game.ui.layout import ROW, Space, write
 from game.ui.sliders import SLIDER_ROW
@@ -134,7 +135,7 @@ def _note(scene: "LearnScene") -> str:
     if scene.learner.ahead or step is None:
         return ""
     if step["end"] == GOES_ON:
-        return f"Waiting for the episode's end: {agent['steps']:,} steps so far."
+        return f"Waiting for the episode's end: {counted(agent['steps'], 'step')} so far."
     return "The episode is over. The last of its updates is shown." if scene.moment.update else ""
 
 

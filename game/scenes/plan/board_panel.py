@@ -9,11 +9,11 @@ from game.scenes.board_area import board_area
 from game.scenes.plan import narration
 from game.scenes.plan.layers import LAYERS, TIPS
 from game.ui.controls import segmented, segmented_width
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.input import Pointer
 from game.ui.layout import Space, centred
 from game.ui.theme import BODY, SMALL, Colour
-from game.ui.typeset import figure
 from game.views.frame import Frame
 from solvers.clock import Unit
 from solvers.explain import Term

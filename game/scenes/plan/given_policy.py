@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from game.jobs import Jobs
 from game.scenes.plan.inspector import draw_heading
 from game.ui.controls import button, dropdown
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW, slider, steps
-from game.ui.typeset import figure
 from game.views.equation import action_name, draw_average
 from solvers.analysis import evaluate
 from solvers.errors import InputError

@@ -9,11 +9,11 @@ from game.scenes.places import same_state
 from game.scenes.plan import narration
 from game.ui import icons
 from game.ui.controls import button
+from game.ui.figures import digits_to_tell_apart, figure
 from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space
 from game.ui.theme import BODY, HEADING, SMALL
-from game.ui.typeset import figure
 from game.views.equation import OptionRow, draw_average, draw_options
 from solvers.explain import Backup, Option
 from solvers.mdp import NOWHERE
@@ -142,7 +142,7 @@ def _declare(ui: Ui, row: OptionRow, scene: "PlanScene") -> None:
 def _draw_result(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     backup, colours = scene.inspector.backup, ui.colours
     ui.surface.fill(colours.line, Rect(rect.topleft, (rect.width, max(1, ui.px(1)))))
-    digits = narration.digits_to_tell_apart(backup.old, backup.new, scene.digits)
+    digits = digits_to_tell_apart(backup.old, backup.new, scene.digits, 4)
     change = f"{figure(backup.old, digits)} → {figure(backup.new, digits)}"
     if scene.planner.solved(scene.run) or not scene.planner.writes_values(scene.run):
         change = f"V = {figure(backup.old, scene.digits)}"

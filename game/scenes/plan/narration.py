@@ -3,9 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from game.ui.typeset import figure
-from game.views.equation import action_name, plain
-from game.views.numbers import brief
+from game.ui.figures import brief, counted, figure, plain
+from game.views.equation import action_name
 from solvers.explain import Backup, Term
 from solvers.mdp import EXIT, NOWHERE
 from solvers.planning import Planner
@@ -22,7 +21,7 @@ def caption(run: Run) -> str:
     """Where the run stands, for the transport bar."""
     if run.tick == 0:
         return "Before the first sweep"
-    return f"Sweep {run.round + standing(run).mid_sweep:,} · {run.tick:,} backup{'s' * (run.tick > 1)}"
+    return f"Sweep {run.round + standing(run).mid_sweep:,} · {counted(run.tick, 'backup')}"
 
 
 def status(run: Run, planner: Planner, *, whole_sweeps: bool) -> str:
@@ -40,20 +39,16 @@ def status(run: Run, planner: Planner, *, whole_sweeps: bool) -> str:
     stage = planner.stage(run)
     if stage == POINTING:
         return (
-            f"{_count(now.flips, 'state')} that could not finish now head{'s' * (now.flips == 1)} for an end"
+            f"{counted(now.flips, 'state')} that could not finish now head{'s' * (now.flips == 1)} for an end"
         )
     if stage == IMPROVING:
-        return f"{_count(now.flips, 'arrow')} flipped" + " so far" * now.mid_sweep
+        return f"{counted(now.flips, 'arrow')} flipped" + " so far" * now.mid_sweep
     values = f"values moved by up to {brief(now.change)}"
     if stage == EVALUATING:
         return f"Arrows held fixed, {values}"
     if now.flips or not now.policy_changed:
-        return f"{_count(now.flips, 'change')} of policy, {values}"
+        return f"{counted(now.flips, 'change')} of policy, {values}"
     return f"Policy steady since sweep {now.policy_changed:,}, {values}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def heading(problem: Problem, state: int, as_the_start: bool) -> str:
@@ -114,7 +109,3 @@ def outcome(problem: Problem, term: Term) -> str:
     where = problem.layout.describe(term.successor)
     chance, worth = plain(term.probability), figure(term.value, 4)
     return f"Chance {chance} of {where}, worth {worth}. The move pays {plain(term.payoff)}."
-
-
-def digits_to_tell_apart(old: float, new: float, least: int) -> int:
-    return next((digits for digits in range(least, 5) if figure(old, digits) != figure(new, digits)), least)

@@ -11,14 +11,15 @@ from pygame import Rect
 from game.scenes.board_area import board_area
 from game.scenes.play.reels import Episode, Game, Release
 from game.scenes.play.remarks import draw_arrivals, draw_remarks
-from game.scenes.play.words import YOU, amount, ending, short_name
+from game.scenes.play.words import YOU, ending, short_name
 from game.scenes.rule_controls import rules_button
 from game.ui.controls import segmented, toggle
+from game.ui.figures import amount, chance
 from game.ui.frame import Ui
 from game.ui.input import Pixel
 from game.ui.layout import Space
 from game.ui.theme import HEADING, TITLE
-from game.views.equation import action_sign, chance
+from game.views.equation import action_sign
 from game.views.frame import Agent, Crowd, Frame
 from solvers.mdp import outcomes_of
 from solvers.problem import Problem

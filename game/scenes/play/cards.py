@@ -8,15 +8,15 @@ import numpy as np
 from pygame import Rect
 
 from game.scenes.play.reels import Episode, Game, Release
-from game.scenes.play.words import amount, mishap, raised, short_name
+from game.scenes.play.words import mishap, short_name
 from game.scenes.steering import steering_buttons
 from game.ui.controls import button, segmented
+from game.ui.figures import amount, figure, plain, raised
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns
 from game.ui.theme import BODY, HEADING, SMALL, Colour, Face
-from game.ui.typeset import figure
 from game.views.chart import Reference, draw_histogram
-from game.views.equation import action_sign, plain
+from game.views.equation import action_sign
 from game.views.scoreboard import draw_scores
 from solvers.clock import Record
 from solvers.problem import Problem

@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 
 from game.scenes.play.reels import Episode, Release
-from game.scenes.play.words import amount, mishap
+from game.scenes.play.words import mishap
 from game.ui.canvas import Canvas
+from game.ui.figures import amount
 from game.ui.theme import BODY, HEADING
 from game.views.painter import pill
 from game.views.world_view import WorldView

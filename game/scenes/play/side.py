@@ -12,10 +12,10 @@ from game.scenes.play.choice import PLANNER, RANDOM, TITLES, Choice
 from game.scenes.play.reels import Game, Release
 from game.scenes.play.words import CROWD, MODES, WATCH, YOU, policy_count, short_name
 from game.ui.controls import button, dropdown, segmented
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, write
 from game.ui.theme import SMALL
-from game.ui.typeset import figure
 from game.views.scoreboard import draw_scores
 from solvers.mdp import NOWHERE
 from solvers.policies import saved_policies

@@ -3,7 +3,7 @@
 import math
 
 from game.scenes.play.reels import Episode, Release
-from game.ui.typeset import figure
+from game.ui.figures import counted, raised
 from solvers.clock import Record
 from solvers.policies import place_of
 from solvers.problem import Problem
@@ -13,18 +13,6 @@ from solvers.worlds.track_model import TrackLayout
 
 WATCH, CROWD, YOU = "watch", "crowd", "you"
 MODES = {WATCH: "Watch one", CROWD: "A crowd", YOU: "Play it yourself"}
-
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def raised(number: int) -> str:
-    return str(number).translate(_RAISED)
-
-
-def amount(value: float, *, signed: bool = False) -> str:
-    """A reward or a total, without the zeros that it does not need."""
-    text = figure(value, 3, signed=signed)
-    return text if "e" in text or "." not in text else text.rstrip("0").rstrip(".")
 
 
 def short_name(problem: Problem, state: int) -> str:
@@ -67,7 +55,7 @@ def policy_count(powers: dict[int, int]) -> str:
 def ending(problem: Problem, episode: Episode) -> str:
     world, layout, state = problem.world, problem.layout, episode.state
     if not problem.model.terminal[state]:
-        return f"Cut short after {episode.time:,} steps."
+        return f"Cut short after {counted(episode.time, 'step')}."
     if isinstance(layout, ChaseLayout) and layout.caught(state):
         return "Caught!"
     if isinstance(layout, ChaseLayout) and not layout.pellet_cells(state):

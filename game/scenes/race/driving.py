@@ -11,10 +11,10 @@ from game.scenes.rule_controls import rule_control
 from game.scenes.steering import steering_keys
 from game.ui import icons
 from game.ui.controls import button, button_width
+from game.ui.figures import counted, figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, centred
 from game.ui.theme import HEADING, mix
-from game.ui.typeset import figure
 from game.views import art
 from game.views.cars import GHOST, Car, Overlay
 from game.views.pad import Pad
@@ -169,7 +169,7 @@ class Driving(Tab):
             muted=True,
         )
         more = partial(scene.playback.go_to, scene.run.tick + _CRAMMING)
-        say(ui, space, f"The learned car has trained for {scene.run.round:,} episodes.")
+        say(ui, space, f"The learned car has trained for {counted(scene.run.round, 'episode')}.")
         if scene.playback.seeking:
             button(ui, space.top(), "Stop training", scene.playback.pause, key="g")
         else:

@@ -9,11 +9,11 @@ from pygame import Rect
 from game.scenes.race.tab import Tab, say, what_is_left
 from game.ui import icons
 from game.ui.controls import button, progress_bar
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, centred, columns
 from game.ui.sliders import slider, steps
 from game.ui.theme import HEADING, SMALL, Colour, Palette, mix
-from game.ui.typeset import figure
 from game.views.chart import Chart, Reference, Series, draw_chart
 from game.views.frame import Frame
 from game.views.world_view import WorldView

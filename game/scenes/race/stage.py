@@ -8,11 +8,11 @@ from pygame import Rect
 
 from game.scenes.board_area import board_area
 from game.scenes.race.layers import LayerPicker
+from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.input import Control, Pixel
 from game.ui.layout import Space
 from game.ui.theme import SMALL, Colour
-from game.ui.typeset import figure
 from game.views.cars import Car, Overlay
 from game.views.frame import Frame
 from game.views.pad import Pad, draw_pad, pad_keys

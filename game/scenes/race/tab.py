@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from game.scenes.transport import draw_transport
+from game.ui.figures import counted
 from game.ui.frame import Ui
 from game.ui.layout import Space, write
 
@@ -40,7 +41,7 @@ class Tab:
 
     def draw_bar(self, ui: Ui, rect: Rect) -> None:
         run, marks = self.scene.run, [segment.begins for segment in self.scene.timeline.segments[1:]]
-        caption = f"{run.round:,} episode{'s' * (run.round != 1)} · {run.tick:,} step{'s' * (run.tick != 1)}"
+        caption = f"{counted(run.round, 'episode')} · {counted(run.tick, 'step')}"
         draw_transport(ui, rect, self.scene.playback, caption, marks=marks, marks_mean="marks: edits")
 
 

@@ -13,11 +13,11 @@ from game.scenes.race.tab import Tab, say, what_is_left
 from game.scenes.race.traffic import Swarm, TestLaps
 from game.scenes.setting_controls import setting_control
 from game.ui.controls import button, segmented, segmented_width
+from game.ui.figures import narrow
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW
 from game.ui.theme import HEADING, mix
-from game.ui.typeset import figure
 from game.views import art
 from game.views.cars import Car, Overlay
 from game.views.chart import draw_chart
@@ -199,11 +199,11 @@ class Training(Tab):
 
     def _draw_scores(self, ui: Ui, rect: Rect, optimum: float) -> None:
         colours, sample = ui.colours, self.scene.curve.latest
-        value = _score(sample.grade.value) if sample else "…"
+        value = narrow(sample.grade.value) if sample else "…"
         starts = f"{sample.grade.optimal_starts} of {len(sample.grade.starts)}" if sample else "…"
         scores = (
             ("Greedy car", value, colours.accent),
-            ("Best possible", _score(optimum), colours.good),
+            ("Best possible", narrow(optimum), colours.good),
             ("Starts optimal", starts, colours.text),
         )
         for place, tip in zip(draw_scores(ui, rect, scores), _SCORE_TIPS, strict=True):
@@ -256,7 +256,3 @@ class Training(Tab):
         return (
             bool(before) and gap > 0.005 * abs(now.grade.optimum) and now.grade.value - before[-1] < gap / 4
         )
-
-
-def _score(value: float) -> str:
-    return figure(value, 2 if abs(value) < 100 else 0)

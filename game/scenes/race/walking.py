@@ -6,6 +6,7 @@ from pygame import Rect
 
 from game.scenes.race.stage import Show, q_pad
 from game.scenes.race.tab import Tab, say, what_is_left
+from game.ui.figures import narrow
 from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space
@@ -15,7 +16,7 @@ from game.views.cars import Car, Overlay
 from game.views.chart import Chart, draw_chart
 from game.views.equation import action_sign
 from game.views.pad import Pad
-from game.views.walk_table import LINE_HEIGHT, value_text
+from game.views.walk_table import LINE_HEIGHT
 from solvers.clock import Unit
 from solvers.learning.off_policy_mc import AT_THE_START, DROPPED, NOT_GREEDY, Walk, last_walk
 from solvers.racing import place_of, recent_episodes
@@ -73,7 +74,7 @@ class Walking(Tab):
             stops = self._stops_here(walk)
             pad = pad._replace(colour=colours.violet if stops else None)
             verdict = "It is not the greedy move, so the walk stops." if stops else "It is the greedy move."
-            status = f"Move {line['time'] + 1:,}: Q becomes {value_text(line['new'])}.\n{verdict}"
+            status = f"Move {line['time'] + 1:,}: Q becomes {narrow(line['new'])}.\n{verdict}"
 
         def paint(overlay: Overlay) -> None:
             overlay.trail(discarded, mix(colours.muted, colours.panel, 0.3), 2 * (discarded.moves < 150))
@@ -140,8 +141,8 @@ class Walking(Tab):
         line, actions = walk.lines[-1], run.problem.model.action
         taken, greedy = (action_sign(run.problem, actions[pair]) for pair in (line["pair"], walk.greedy))
         best = run.memory.q[walk.greedy]
-        rival = "ties, and stays greedy" if best == line["new"] else f"is greedy (Q {value_text(best)})"
-        stop = f"It stops at move {line['time'] + 1:,}: the car took {taken} (Q {value_text(line['new'])})"
+        rival = "ties, and stays greedy" if best == line["new"] else f"is greedy (Q {narrow(best)})"
+        stop = f"It stops at move {line['time'] + 1:,}: the car took {taken} (Q {narrow(line['new'])})"
         if walk.used == walk.moves:
             return f"{stop}, but {greedy} {rival}. That was the first move, so none is discarded."
         return (
