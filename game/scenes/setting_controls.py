@@ -1,6 +1,6 @@
 """Controls for an algorithm's settings, the same wherever they appear."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pygame import Rect
 
@@ -9,6 +9,7 @@ from game.ui.figures import brief, figure
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import slider, steps
+from solvers.learning import Learner
 from solvers.learning.learner import LAST_ALPHA, in_force
 from solvers.run import Run
 from solvers.settings import Settings
@@ -20,6 +21,8 @@ _SHARES = (0.0, 0.001, 0.002, 0.005, *steps(0.01, 0.09, 0.01), *steps(0.1, 1, 0.
 _ROUND_NUMBERS = tuple(lead * 10**power for power in range(1, 8) for lead in (1, 2, 5))
 _STOPS = {
     "seed": steps(0, 30, 1),
+    "tolerance": tuple(10.0**power for power in range(-12, 1)),
+    "evaluation_sweeps": (*steps(1, 10, 1), 15, 20, 30, 50, 100),
     "episodes": _ROUND_NUMBERS,
     "max_steps": _ROUND_NUMBERS[:16],
     "initial_q": (-1000, -500, -200, -100, -50, -20, -10, -5, -1, 0, 1, 5, 10, 20, 50, 100),
@@ -30,14 +33,19 @@ _DECAYS_TO = {"alpha": LAST_ALPHA, "epsilon": 0.0}
 _DECAY_WIDTH = 60
 
 
+def setting_stops(name: str) -> Sequence[float]:
+    return _STOPS.get(name, _SHARES)
+
+
 def setting_control(ui: Ui, rect: Rect, run: Run, name: str, change: Change) -> None:
-    """A slider for one of a learner's settings. It shows the value in force, also where none was given."""
+    """A slider for one of a run's settings. It shows the value in force, also where none was given."""
     if name in _DECAYS_TO:
         _schedule_control(ui, rect, run, name, change)
         return
-    about, value = Settings.catalogue()[name], in_force(run, name)
-    shown = brief(value) if about.whole else None
-    slider(ui, rect, about, value, _STOPS.get(name, _SHARES), lambda new: change(**{name: new}), shown=shown)
+    about = Settings.catalogue()[name]
+    value = in_force(run, name) if isinstance(run.algorithm, Learner) else getattr(run.settings, name)
+    shown = brief(value) if about.whole or name == "tolerance" else None
+    slider(ui, rect, about, value, setting_stops(name), lambda new: change(**{name: new}), shown=shown)
 
 
 def _schedule_control(ui: Ui, rect: Rect, run: Run, name: str, change: Change) -> None:

@@ -11,9 +11,8 @@ from game.ui.controls import button
 from game.ui.dialogs import Sheet
 from game.ui.frame import Ui
 from game.ui.layout import Space
-from game.ui.sliders import SLIDER_ROW, slider, steps
+from game.ui.sliders import SLIDER_ROW, slider
 from solvers.lineups import ALGORITHMS, FEWEST, Entrant
-from solvers.settings import Settings
 from solvers.worlds.description import GAMMA
 
 if TYPE_CHECKING:
@@ -35,12 +34,7 @@ def show_settings(scene: "CompareScene", index: int) -> None:
         gamma = entrant.settings.get("gamma", scene.world.gamma)
         slider(ui, space.top(SLIDER_ROW), GAMMA, gamma, rule_stops("gamma"), lambda new: change(gamma=new))
         for name in names if run.algorithm is algorithm else ():
-            if entrant.learns:
-                setting_control(ui, space.top(SLIDER_ROW), run, name, change)
-            else:
-                about, value = Settings.catalogue()[name], getattr(run.settings, name)
-                set_one = partial(lambda name, new: change(**{name: new}), name)
-                slider(ui, space.top(SLIDER_ROW), about, value, steps(about.low, 30, 1), set_one)
+            setting_control(ui, space.top(SLIDER_ROW), run, name, change)
         buttons = Space(ui, space.bottom())
         reset = partial(scene.change_entrant, index, Entrant(entrant.algorithm))
         button(ui, buttons.left(120), "Defaults", reset, tip="Forget this pane's settings")

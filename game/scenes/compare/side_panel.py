@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from game.scenes.rule_controls import rules_button
+from game.scenes.setting_controls import setting_stops
 from game.ui.controls import button, dropdown, progress_bar, segmented
 from game.ui.dialogs import Sheet
 from game.ui.frame import Ui
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 _RACE_TITLES = {name: race.title for name, race in RACES.items()}
 _OWN_RACE = "Choose each pane's algorithm and settings. All get the same number of backups or steps."
 _SEED_STOPS = (2, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
-_EPISODE_STOPS = tuple(lead * 10**power for power in range(1, 7) for lead in (1, 2, 5))
 
 
 def draw_side_panel(ui: Ui, rect: Rect, scene: "CompareScene", contest: Contest) -> None:
@@ -64,7 +64,10 @@ def _draw_study_bar(ui: Ui, space: Space, scene: "CompareScene", study: Study) -
 def _ask_for_study(scene: "CompareScene") -> None:
     def fill(ui: Ui, rect: Rect) -> None:
         space = Space(ui, rect)
-        for name, about, stops in (("seeds", SEEDS, _SEED_STOPS), ("episodes", EPISODES, _EPISODE_STOPS)):
+        for name, about, stops in (
+            ("seeds", SEEDS, _SEED_STOPS),
+            ("episodes", EPISODES, setting_stops("episodes")),
+        ):
             keep = partial(lambda name, value: setattr(scene, name, int(value)), name)
             slider(ui, space.top(SLIDER_ROW), about, getattr(scene, name), stops, keep)
         sheet.answers(ui, space.bottom(36), {"Run": partial(sheet.close, scene.start_study)})

@@ -106,9 +106,9 @@ class PlanScene(RunScene):
     def show_tab(self, tab: str) -> None:
         self.tab = tab
 
-    def change_setting(self, name: str, value: float) -> None:
-        self._go_on_after(lambda: self.change_settings(**{name: value}))
-        if name == "seed":  # it only decides where a run begins
+    def tune(self, **changes: Any) -> None:
+        self._go_on_after(lambda: self.change_settings(**changes))
+        if "seed" in changes:  # it only decides where a run begins
             self.timeline.restart()
 
     def change_policy(self, recipe: Recipe) -> None:

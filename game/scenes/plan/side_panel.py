@@ -9,13 +9,13 @@ from game.scenes.base import GAP
 from game.scenes.plan.given_policy import draw_policy_tab
 from game.scenes.plan.inspector import draw_equation_tab
 from game.scenes.rule_controls import rule_control, rules_button
+from game.scenes.setting_controls import setting_control
 from game.ui.controls import dropdown, segmented
 from game.ui.frame import Ui
 from game.ui.layout import ROW, Space, footnote
-from game.ui.sliders import SLIDER_ROW, slider, steps
+from game.ui.sliders import SLIDER_ROW
 from game.views.chart import Chart, Reference, Series, draw_chart
 from game.views.pseudocode import draw_pseudocode
-from solvers.settings import Settings
 from solvers.worlds import GridWorld, TrackWorld, World
 
 if TYPE_CHECKING:
@@ -24,11 +24,6 @@ if TYPE_CHECKING:
 _PADDING = 12
 _FASTEST_TO_READ = 20  # steps a second
 _LEAST_FOR_TABS = 290  # points; with less, the sliders make way
-_SETTING_STOPS = {
-    "tolerance": tuple(10.0**power for power in range(-12, 1)),
-    "seed": steps(0, 20, 1),
-    "evaluation_sweeps": (*steps(1, 10, 1), 15, 20, 30, 50, 100),
-}
 
 
 def main_rules(world: World) -> tuple[str, ...]:
@@ -82,18 +77,7 @@ def _draw_code(ui: Ui, space: Space, scene: "PlanScene") -> None:
     draw_pseudocode(ui, space.top(28 * len(planner.pseudocode)), planner.pseudocode, planner.line(run))
     space.top(6)
     for name in (*planner.tunables, "tolerance"):
-        value = getattr(run.settings, name)
-        change = partial(scene.change_setting, name)
-        shown = f"{value:g}".replace("e-0", "e-").replace("-", "−")
-        slider(
-            ui,
-            space.top(SLIDER_ROW),
-            Settings.catalogue()[name],
-            value,
-            _SETTING_STOPS[name],
-            change,
-            shown=shown,
-        )
+        setting_control(ui, space.top(SLIDER_ROW), run, name, scene.tune)
 
 
 def _draw_convergence(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
