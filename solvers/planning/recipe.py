@@ -19,14 +19,24 @@ class Recipe:
     seed: int = 0
     mixes: Mapping[Place, Mix] = field(default_factory=dict)
 
+    @property
+    def arrows(self) -> dict[Place, str]:
+        """The action at each place where only one is taken."""
+        return {place: next(iter(mix)) for place, mix in self.mixes.items() if len(mix) == 1}
+
+    def with_arrows(self, arrows: Mapping[Place, str]) -> "Recipe":
+        return replace(self, mixes={**self.mixes, **{place: {name: 1.0} for place, name in arrows.items()}})
+
     def policy(self, problem: Problem) -> Policy:
-        model = problem.model
-        base = (
-            random_policy(model, self.seed) if self.source == "random" else find_policy(problem, self.source)
-        )
+        if self.source == "random":
+            return self.laid_over(problem, random_policy(problem.model, self.seed))
+        return self.laid_over(problem, find_policy(problem, self.source))
+
+    def laid_over(self, problem: Problem, base: Policy) -> Policy:
+        """The same changes, made to any policy."""
         if not self.mixes:
             return base
-        arrows = {place: next(iter(mix)) for place, mix in self.mixes.items() if len(mix) == 1}
+        model, arrows = problem.model, self.arrows
         policy, states = painted(problem, base, arrows), pair_states(model)
         for place in self.mixes.keys() - arrows.keys():
             weights = np.zeros_like(policy)

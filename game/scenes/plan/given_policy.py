@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from game.jobs import Jobs
 from game.scenes.plan.inspector import draw_heading
+from game.scenes.policy_sources import RANDOM, UNIFORM, policy_sources
 from game.ui.controls import button, dropdown
 from game.ui.figures import figure
 from game.ui.frame import Ui
@@ -16,7 +17,6 @@ from solvers.analysis import evaluate
 from solvers.errors import InputError
 from solvers.mdp import EXIT, Floats, Policy, state_count
 from solvers.planning.recipe import Recipe
-from solvers.policies import saved_policies
 from solvers.problem import Problem
 from solvers.worlds.description import Rule
 
@@ -33,11 +33,6 @@ class Given(NamedTuple):
     policy: Policy
     values: Floats
     notes: tuple[str, ...]
-
-
-def sources(problem: Problem) -> dict[str, str]:
-    standard = {"uniform": "Uniform policy", "random": "A random policy", "optimal": "The optimal policy"}
-    return standard | {name: name for name in saved_policies(problem)}
 
 
 class GivenPolicy:
@@ -71,15 +66,15 @@ def _follow(problem: Problem, recipe: Recipe) -> Given:
         policy = recipe.policy(problem)
     except InputError:
         notes = (f"{recipe.source} does not fit the edited map, so the uniform policy stands in for it.",)
-        policy = replace(recipe, source="uniform").policy(problem)
+        policy = replace(recipe, source=UNIFORM).policy(problem)
     return Given(problem, recipe, policy, evaluate(problem.model, policy), notes)
 
 
 def draw_policy_tab(ui: Ui, space: Space, scene: "PlanScene") -> None:
     problem, recipe = scene.run.problem, scene.given.recipe
     row = Space(ui, space.top())
-    if recipe.source == "random":
-        again = partial(scene.change_policy, Recipe("random", recipe.seed + 1))
+    if recipe.source == RANDOM:
+        again = partial(scene.change_policy, Recipe(RANDOM, recipe.seed + 1))
         button(ui, row.right(96), "Another", again, tip="Draw another random policy")
     elif recipe.mixes:
         undo = partial(scene.change_policy, Recipe(recipe.source))
@@ -90,7 +85,7 @@ def draw_policy_tab(ui: Ui, space: Space, scene: "PlanScene") -> None:
         "Policy to evaluate",
         {
             name: title + ", changed" * (name == recipe.source and bool(recipe.mixes))
-            for name, title in sources(problem).items()
+            for name, title in policy_sources(problem).items()
         },
         recipe.source,
         lambda source: scene.change_policy(Recipe(source)),

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from game.lessons.table import LessonTable, written
 from game.scenes.places import need_place, read_state
-from game.scenes.plan.given_policy import sources
 from game.scenes.plan.layers import LAYERS
+from game.scenes.policy_sources import UNIFORM, policy_sources
 from solvers.errors import InputError
 from solvers.formats.tables import without_defaults
 from solvers.planning.recipe import Mix, Recipe
@@ -48,7 +48,7 @@ def restore(scene: "PlanScene", state: Mapping[str, Any]) -> None:
     selected = read_state(table, "selected", problem)
     selected_layer = table.optional("selected_layer", int)
     recipe = Recipe(
-        table.one_of("policy", sources(problem)),
+        table.one_of("policy", policy_sources(problem), UNIFORM),
         table.count("policy_seed"),
         dict(_mix(problem, entry) for entry in table.get("chances", list, [])),
     )

@@ -11,11 +11,12 @@ from pygame import Rect
 from game.playback import Playback
 from game.scenes.base import Rows, Scene
 from game.scenes.play import view_state
+from game.scenes.play.appraisal import PLANNER, Appraisal, appraise
 from game.scenes.play.board import draw_board_panel
-from game.scenes.play.choice import PLANNER, RANDOM, TITLES, Appraisal, Choice, appraise
 from game.scenes.play.reels import Episode, Game, Release
 from game.scenes.play.side import draw_side_panel
 from game.scenes.play.words import CROWD, WATCH, YOU, caption
+from game.scenes.policy_sources import OPTIMAL, RANDOM, policy_sources
 from game.scenes.steering import steering_keys
 from game.scenes.transport import draw_transport
 from game.ui.frame import Ui
@@ -24,6 +25,7 @@ from game.views.world_view import WorldView
 from solvers.errors import InputError
 from solvers.formats.policy import policy_text, read_policy
 from solvers.mdp import NOWHERE, Floats, Policy, pairs_of, start_value
+from solvers.planning.recipe import Recipe
 from solvers.policies import Place, place_of, state_at
 from solvers.problem import Problem
 from solvers.rollout_tables import rollout_rows, trajectory_rows
@@ -50,8 +52,8 @@ class PlayScene(Scene):
         super().__init__(app)
         self.view = WorldView()
         self.mode = WATCH
-        self.choice = Choice()
-        self.painting: Choice | None = None  # kept while another policy is looked at
+        self.choice = Recipe(OPTIMAL)
+        self.painting: Recipe | None = None  # kept while another policy is looked at
         self.brush = False  # whether a click paints an arrow, or moves the start
         self.hints = True
         self.start: Place | None = None
@@ -81,7 +83,7 @@ class PlayScene(Scene):
     def problem_changed(self, problem: Problem) -> None:
         if not self._started:
             self.discounted = problem.endless
-            self._show(appraise(problem, Choice(), None))
+            self._show(appraise(problem, Recipe(OPTIMAL), None))
         else:
             self.choose(self.choice, refused=self._fall_back)
 
@@ -95,7 +97,7 @@ class PlayScene(Scene):
 
     def choose(
         self,
-        choice: Choice,
+        choice: Recipe,
         refused: Callable[[InputError], object] | None = None,
     ) -> None:
         """Follow another policy, as soon as it has been evaluated."""
@@ -119,7 +121,7 @@ class PlayScene(Scene):
         self.app.jobs.hurry(self)
 
     def draw_another(self) -> None:
-        self.choose(Choice(RANDOM, seed=self.choice.seed + 1))
+        self.choose(Recipe(RANDOM, seed=self.choice.seed + 1))
 
     def paint(self, state: int, pair: int | None = None) -> None:
         """Point a state's arrow at a pair, or else turn it to the next action."""
@@ -132,7 +134,7 @@ class PlayScene(Scene):
             now = self.choice.arrows.get(place)
             index = offered.index(now) if now in offered else self.usual_pair(state) - pairs[0]
             pair = pairs[(index + 1) % len(pairs)]
-        self.choose(replace(self.choice, arrows={**self.choice.arrows, place: names[model.action[pair]]}))
+        self.choose(self.choice.with_arrows({place: names[model.action[pair]]}))
 
     def usual_pair(self, state: int) -> int:
         """The pair that the policy is likeliest to take."""
@@ -143,11 +145,11 @@ class PlayScene(Scene):
         """Keep the policy in the world, so that it is saved with the map."""
         world, name, text = self.session.world, name.strip(), policy_text(self.problem, self.shown.policy)
         assert isinstance(world, GridWorld)
-        if not name or name in {**TITLES, **world.policies}:
+        if not name or name in (PLANNER, *policy_sources(self.problem), *world.policies):
             raise InputError(f"There is already a policy called “{name}”." if name else "Give it a name.")
         if not np.array_equal(read_policy(text, self.problem), self.shown.policy):
             raise InputError("Only a policy with one fixed arrow in each cell can be saved in the map.")
-        self.choice = Choice(name)
+        self.choice = Recipe(name)
         self.change_world(replace(world, policies={**world.policies, name: text}))
 
     def start_from(self, state: int | None) -> None:
@@ -241,7 +243,7 @@ class PlayScene(Scene):
 
     def _fall_back(self, error: InputError) -> None:
         self.app.say(f"The policy no longer fits the map, so this is the optimal one. {error}")
-        self.choose(Choice())
+        self.choose(Recipe(OPTIMAL))
 
     def _look_ahead(self) -> None:
         slot, self.outlook = (self, CROWD), None

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
+from game.scenes.play.appraisal import PLANNER
 from game.scenes.play.cards import draw_crowd_card, draw_score_card, draw_trajectory_card
-from game.scenes.play.choice import PLANNER, RANDOM, TITLES, Choice
 from game.scenes.play.reels import Game, Release
 from game.scenes.play.words import CROWD, MODES, WATCH, YOU, policy_count, short_name
+from game.scenes.policy_sources import RANDOM, policy_sources
 from game.ui.controls import button, dropdown, segmented
 from game.ui.figures import figure
 from game.ui.frame import Ui
@@ -18,7 +19,7 @@ from game.ui.layout import Space, write
 from game.ui.theme import SMALL
 from game.views.scoreboard import draw_scores
 from solvers.mdp import NOWHERE
-from solvers.policies import saved_policies
+from solvers.planning.recipe import Recipe
 from solvers.worlds import GridWorld
 from solvers.worlds.chase import ChaseLayout
 
@@ -55,13 +56,11 @@ def draw_side_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
 
 def _draw_menu(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     space, choice = Space(ui, rect), scene.choice
-    titles = TITLES | {name: name for name in saved_policies(scene.problem) if name not in TITLES}
-    choices = {source: Choice(source, choice.seed * (source == RANDOM)) for source in titles}
+    planned = "The planner's policy" + " (none yet)" * (scene.session.planner_policy is None)
+    titles = policy_sources(scene.problem) | {PLANNER: planned}
+    choices = {source: Recipe(source, choice.seed * (source == RANDOM)) for source in titles}
     if scene.painting:
         choices[_PAINTED], titles[_PAINTED] = scene.painting, "Your painted arrows"
-    if scene.session.planner_policy is None:
-        titles[PLANNER] += " (none yet)"
-
     extra: tuple[str, Callable[[], object], str, str] | None = None
     if choice.source == RANDOM and not choice.arrows:
         extra = "Another", scene.draw_another, "n", "Draw another random policy"

@@ -7,14 +7,16 @@ import numpy as np
 
 from game.lessons.table import LessonTable, chosen, written
 from game.scenes.places import need_place, read_place
+from game.scenes.play.appraisal import PLANNER
 from game.scenes.play.cards import CROWD_SIZES
-from game.scenes.play.choice import OPTIMAL, PLANNER, RANDOM, UNIFORM, Choice
 from game.scenes.play.reels import Game
 from game.scenes.play.words import MODES
+from game.scenes.policy_sources import OPTIMAL, policy_sources
 from solvers.errors import InputError
 from solvers.formats.tables import without_defaults
 from solvers.mdp import EXIT, pair_states
-from solvers.policies import Place, painted, place_of, saved_policies
+from solvers.planning.recipe import Recipe
+from solvers.policies import Place, place_of
 from solvers.problem import Problem
 
 if TYPE_CHECKING:
@@ -28,8 +30,10 @@ def capture(scene: "PlayScene") -> dict[str, Any]:
         # The planner's run is not part of this moment, so its arrows are written out.
         pairs = ((scene.shown.policy > problem.optimum.policy) & (model.action != EXIT)).nonzero()[0]
         differing = zip(pair_states(model)[pairs].tolist(), model.action[pairs].tolist(), strict=True)
-        choice = Choice(arrows={place_of(problem, state): names[action] for state, action in differing})
-        if not np.array_equal(painted(problem, problem.optimum.policy, choice.arrows), scene.shown.policy):
+        choice = Recipe(OPTIMAL).with_arrows(
+            {place_of(problem, state): names[action] for state, action in differing}
+        )
+        if not np.array_equal(choice.policy(problem), scene.shown.policy):
             raise InputError(
                 "A lesson holds one arrow a cell, and the planner's policy needs more. Choose another."
             )
@@ -57,7 +61,7 @@ def restore(scene: "PlayScene", state: Mapping[str, Any]) -> None:
     problem, table = scene.session.problem, LessonTable(dict(state), "the Play view")
     assert problem is not None
     mode, names = table.one_of("mode", MODES), problem.layout.action_names
-    policy = table.one_of("policy", [OPTIMAL, RANDOM, UNIFORM, *saved_policies(problem)])
+    policy = table.one_of("policy", policy_sources(problem))
     seed, policy_seed = table.count("seed"), table.count("policy_seed")
     arrows = dict(_arrow(problem, entry) for entry in table.get("arrows", list, []))
     place = read_place(table, "start", problem)
@@ -72,7 +76,7 @@ def restore(scene: "PlayScene", state: Mapping[str, Any]) -> None:
 
     scene.mode, scene.seed, scene.start, scene.crowd_size, scene.brush = mode, seed, place, size, brush
     scene.discounted, scene.hints = flags
-    scene.choose(Choice(policy, policy_seed, arrows))
+    scene.choose(Recipe(policy, policy_seed).with_arrows(arrows))
     scene.app.jobs.finish(scene)
     if isinstance(game := scene.reel, Game):
         scene.playback.pause()
