@@ -60,6 +60,10 @@ class Playback:
     def moving(self) -> bool:
         return self.playing and not self.reel.done
 
+    def can_be_followed(self, fastest: float = 50) -> bool:
+        """Whether it goes by single ticks, and no more than `fastest` of them a second."""
+        return self.unit is Unit.TICK and not (self.moving and self.speed > fastest)
+
     @property
     def glide(self) -> float:
         """How far the latest step has played out, from 0 to 1: for sliding and pulsing."""

@@ -1,11 +1,12 @@
 """Makes a drawn world respond: the wheel zooms, dragging pans, and a cursor follows the arrow keys."""
 
 from collections.abc import Callable
+from functools import partial
 
 from pygame import Rect
 
 from game.ui.frame import Ui
-from game.ui.input import Control, Pointer
+from game.ui.input import ARROWS, Control, Pointer
 from game.views.world_view import WorldView
 from solvers.worlds import GraphWorld
 
@@ -50,3 +51,9 @@ def board_area(
     ui.shortcut("-", "Zoom out", lambda: view.zoom(rect.center, 1 / _ZOOM_STEP), repeats=True)
     ui.shortcut("ctrl+0", "Show the whole world", view.fit)
     return control
+
+
+def arrow_keys(ui: Ui, move: Callable[[tuple[int, int]], object], tip: str = "") -> None:
+    """While no control has the focus, each arrow key passes its (down, right) to `move`."""
+    for key, (right, down) in ARROWS.items():
+        ui.shortcut(key, tip * (key == "left"), partial(move, (down, right)), repeats=True)

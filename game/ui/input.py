@@ -12,7 +12,7 @@ Pixel = tuple[int, int]
 Action = Callable[[], object]
 
 _DRAG_THRESHOLD = 5
-_ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _KEY_NAMES = {"return": "Enter", "escape": "Esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 
@@ -172,8 +172,8 @@ class Input:
         elif focused and chord == "return" and focused.activate:
             if not repeated:
                 focused.activate()
-        elif focused and chord in _ARROWS:
-            across, down = _ARROWS[chord]
+        elif focused and chord in ARROWS:
+            across, down = ARROWS[chord]
             if focused.nudge:
                 focused.nudge(across, down)
             else:

@@ -70,6 +70,8 @@ class WorldView:
 
     def follow(self, state: int) -> None:
         """Pan as little as keeps a state well inside the view."""
+        if not self.camera.zoomed:
+            return
         x, y = self.centre_of(state)
         inner = self.camera.rect.scale_by(0.7)
         self.pan((min(max(x, inner.left), inner.right) - x, min(max(y, inner.top), inner.bottom) - y))

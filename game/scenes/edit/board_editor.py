@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect
 
+from game.scenes.board_area import arrow_keys
 from game.scenes.edit.palette import JUMP_TARGET, START, WIND, Palette
 from game.scenes.edit.selection import Selection
 from game.scenes.edit.tools import BRUSH, ERASER, FILL, LINE, PAN, RECTANGLE, SELECT, Editor, Tool
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from game.scenes.edit.scene import EditScene
 
 _SIZES = (1, 2, 3, 5, 8, 13, 21, 34, 64)
-_ARROW_KEYS = {"left": (0, -1), "up": (-1, 0), "right": (0, 1), "down": (1, 0)}
 _PAN_PIXELS = 60
 
 
@@ -174,9 +174,7 @@ class BoardEditor(Editor):
         ui.shortcut("]", "Larger brush", partial(self._resize_brush, 1))
         ui.shortcut("t", "Next tile", partial(self.palette.step, 1))
         ui.shortcut("shift+t", "Previous tile", partial(self.palette.step, -1))
-        for key, move in _ARROW_KEYS.items():
-            tip = "Arrows move the selection, or the view" * (key == "left")
-            ui.shortcut(key, tip, partial(self._nudge, *move), repeats=True)
+        arrow_keys(ui, lambda move: self._nudge(*move), "Arrows move the selection, or the view")
 
     def draw_over(self, ui: Ui, rect: Rect, hover: Pixel | None) -> None:
         if self.selection.box:

@@ -20,7 +20,6 @@ from game.ui.frame import Ui
 from game.views.held import HeldPicture
 from game.views.q_table import QTable
 from game.views.world_view import WorldView
-from solvers.clock import Unit
 from solvers.learning import LEARNERS, Learner
 from solvers.learning.mind import GOES_ON
 from solvers.problem import Problem
@@ -62,8 +61,7 @@ class LearnScene(RunScene):
     @property
     def brisk(self) -> bool:
         """Whether it runs too fast for the eye to follow single steps."""
-        playback = self.playback
-        return playback.moving and (playback.unit is not Unit.TICK or playback.speed > _FASTEST_FOLLOWED)
+        return self.playback.moving and not self.playback.can_be_followed(_FASTEST_FOLLOWED)
 
     def run_started(self) -> None:
         self.curve = GreedyCurve(self.timeline, self.app.jobs)
@@ -133,7 +131,7 @@ class LearnScene(RunScene):
         self._followed = subject
         acted_from = moment.standing if moment.step is None else moment.step["state"]
         self.table.centre_on(int(run.problem.model.starts[0] if self.brisk else acted_from))
-        if self.view.camera.zoomed and self.at_the_wheel:
+        if self.at_the_wheel:
             self.view.follow(moment.standing)
 
     def _caption(self) -> str:

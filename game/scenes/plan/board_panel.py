@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.scenes.board_area import board_area
+from game.scenes.board_area import arrow_keys, board_area
 from game.scenes.plan import narration
 from game.scenes.plan.layers import LAYERS, TIPS
 from game.ui.controls import segmented, segmented_width
@@ -126,7 +126,7 @@ def _declare_board(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
 
     def move_cursor(state: int | None) -> None:
         inspector.select(state)
-        if state is not None and view.camera.zoomed:
+        if state is not None:
             view.follow(state)
 
     def point(pointer: Pointer) -> None:
@@ -143,14 +143,9 @@ def _declare_board(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
         control.click = None
     elif scene.tool == "arrows":
         control.click = point
-    for key, move in (("left", (0, -1)), ("up", (-1, 0)), ("right", (0, 1)), ("down", (1, 0))):
-        beside = cursor if inspector.selected is None else None
-        ui.shortcut(
-            key,
-            "",
-            partial(lambda m, b: move_cursor(view.neighbour(cursor, m) if b is None else b), move, beside),
-            repeats=True,
-        )
+    arrow_keys(
+        ui, lambda move: move_cursor(cursor if inspector.selected is None else view.neighbour(cursor, move))
+    )
     if inspector.selected is not None:
         ui.shortcut("escape", "Let go of the selected state", partial(inspector.select, None))
 

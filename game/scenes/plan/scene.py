@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 # Sweeps a second for maps of up to so many cells a side. News travels one cell a sweep.
 _PACES = ((12, 2), (40, 4), (128, 10), (NEVER, 50))
-_FASTEST_TO_FOLLOW = 50  # backups a second
 _MOST_SCOUTED_OUTCOMES, _SCOUTING_SECONDS = 10_000, 0.004
 
 
@@ -69,10 +68,7 @@ class PlanScene(RunScene):
     @property
     def active(self) -> int | None:
         """The state just backed up, while the run goes slowly enough to follow it."""
-        playback = self.playback
-        by_backup = playback.unit is Unit.TICK and not (
-            playback.moving and playback.speed > _FASTEST_TO_FOLLOW
-        )
+        by_backup = self.playback.can_be_followed()
         state = self.planner.last_state(self.run) if by_backup and not self.run.done else None
         return None if state == self.run.problem.model.restart else state
 

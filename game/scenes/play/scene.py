@@ -92,7 +92,7 @@ class PlayScene(Scene):
             self.choose(self.choice)
         before = self.reel.time
         super().update(elapsed)
-        if isinstance(self.reel, Episode) and self.reel.time != before and self.view.camera.zoomed:
+        if isinstance(self.reel, Episode) and self.reel.time != before:
             self.view.follow(self.reel.state)
 
     def choose(

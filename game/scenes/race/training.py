@@ -37,7 +37,6 @@ if TYPE_CHECKING:
 FIRST_SPEED = 3  # episodes a second
 _LARGE_TRACK = 5000  # states
 _GEARS = {False: (0.4, 10_000), True: (0.25, 100_000)}  # by whether it is large: seconds in each, and the top
-_FASTEST_SINGLE_CAR = 50  # steps a second
 _PLATEAU_FROM = 200_000  # episodes
 _GOOD_FLOOR = 0.1
 _PACES = {True: "One car", False: "Swarm"}
@@ -66,8 +65,7 @@ class Training(Tab):
 
     @property
     def one_car(self) -> bool:
-        playback = self.scene.playback
-        return playback.unit is Unit.TICK and not (playback.moving and playback.speed > _FASTEST_SINGLE_CAR)
+        return self.scene.playback.can_be_followed()
 
     def _set_pace(self, one_car: bool) -> None:
         playback = self.scene.playback
