@@ -10,6 +10,7 @@ from game.ui.input import ARROWS, Control, Pointer
 from game.views.world_view import WorldView
 from solvers.worlds import GraphWorld
 
+BOARD = "Board"  # the name of its control
 _ZOOM_STEP = 1.2
 
 
@@ -28,7 +29,7 @@ def board_area(
     `pick` gets the state that was clicked, or None. With the focus on the board, arrow keys pass the state
     beside `cursor` to `move_cursor` (by default `pick`), and Enter picks `cursor`.
     """
-    control = ui.add(Control("Board", rect, wheel=lambda at, turn: view.zoom(at, _ZOOM_STEP**turn)))
+    control = ui.add(Control(BOARD, rect, wheel=lambda at, turn: view.zoom(at, _ZOOM_STEP**turn)))
 
     def press(pointer: Pointer) -> None:
         pointer.holding = view.node_at(pointer.at) if move_node else None

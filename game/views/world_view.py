@@ -1,6 +1,7 @@
 """The one way to show a world of any kind."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
@@ -16,6 +17,9 @@ from game.views.painter import Painter
 from game.views.scales import ColourScale
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.description import Cell
+
+if TYPE_CHECKING:
+    from solvers.problem import Problem
 
 
 class WorldView:
@@ -44,6 +48,11 @@ class WorldView:
         """Draw the key to the colours, if there are any, in a strip about 260 × 20 points."""
         if self.scale is not None:
             draw_legend(canvas, rect, self.scale)
+
+    @property
+    def problem(self) -> "Problem | None":
+        """The one that its state numbers refer to."""
+        return self._painter.frame.problem if self._painter else None
 
     @property
     def scale(self) -> ColourScale | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pygame import Rect
 
-from game.scenes.board_area import board_area
+from game.scenes.board_area import BOARD, board_area
 from game.scenes.play.reels import Episode, Game, Release
 from game.scenes.play.remarks import draw_arrivals, draw_remarks
 from game.scenes.play.words import YOU, ending, short_name
@@ -29,7 +29,6 @@ from solvers.worlds.chase import ChaseLayout
 if TYPE_CHECKING:
     from game.scenes.play.scene import PlayScene
 
-_BOARD = "Board"
 _TRAIL = 40
 _LARGEST_TRAILED_CELL = 30  # points
 _MIDDLE = 0.22  # of a cell's width: pointing nearer than this to its centre names no direction
@@ -110,19 +109,14 @@ def _pointed_at(ui: Ui, scene: "PlayScene") -> tuple[int, int] | None:
     """The state and pair under the mouse or the keyboard's cursor."""
     keys, state, pair = ui.input, None, None
     hovered = keys.under_pointer(lambda each: each.pressable)
-    if _view_is_current(scene):
-        if keys.focus == _BOARD:
+    if scene.view.problem is scene.problem:
+        if keys.focus == BOARD:
             state = scene.cursor
-        elif hovered and hovered.name == _BOARD and not keys.pointer and keys.position != scene.started_at:
+        elif hovered and hovered.name == BOARD and not keys.pointer and keys.position != scene.started_at:
             state, pair = _under(scene, keys.position)
     if state is None:
         return None
     return state, scene.usual_pair(state) if pair is None else pair
-
-
-def _view_is_current(scene: "PlayScene") -> bool:
-    """Whether the view's state numbers, which are those of its last frame, still mean the same."""
-    return scene.drawn is scene.problem
 
 
 def _under(scene: "PlayScene", pixel: Pixel) -> tuple[int | None, int | None]:
@@ -137,7 +131,7 @@ def _under(scene: "PlayScene", pixel: Pixel) -> tuple[int | None, int | None]:
 
 
 def _declare_board(ui: Ui, rect: Rect, scene: "PlayScene", frame: Frame) -> None:
-    problem = scene.drawn = scene.problem
+    problem = scene.problem
 
     def pick(state: int | None, pair: int | None = None) -> None:
         if state is None or problem is not scene.problem:
@@ -154,8 +148,6 @@ def _declare_board(ui: Ui, rect: Rect, scene: "PlayScene", frame: Frame) -> None
         ui, rect, scene.view, pick=pick, cursor=cursor, move_cursor=move_cursor, move_node=scene.change_world
     )
     control.click = lambda pointer: pick(*_under(scene, pointer.at)) if problem is scene.problem else None
-    if ui.input.focus == _BOARD:
-        scene.cursor = cursor
 
 
 def _chances(problem: Problem, pair: int) -> tuple[Counter[str], dict[str, int]]:

@@ -10,6 +10,7 @@ from pygame import Rect
 
 from game.playback import Playback
 from game.scenes.base import Rows, Scene
+from game.scenes.board_area import BOARD
 from game.scenes.play import view_state
 from game.scenes.play.appraisal import PLANNER, Appraisal, appraise
 from game.scenes.play.board import draw_board_panel
@@ -64,7 +65,6 @@ class PlayScene(Scene):
         self.crowd_size = 100
         self.discounted = False  # which totals the histogram counts
         self.outlook: Outlook | None = None
-        self.drawn: Problem | None = None  # what the view last drew, and so what its state numbers refer to
         self._planned: tuple[Problem, Policy] | None = None
         self._started = False
 
@@ -94,6 +94,8 @@ class PlayScene(Scene):
         super().update(elapsed)
         if isinstance(self.reel, Episode) and self.reel.time != before:
             self.view.follow(self.reel.state)
+        if self.cursor is None and self.app.input.focus == BOARD:
+            self.cursor = self.reel.state if isinstance(self.reel, Episode) else self._first_state()
 
     def choose(
         self,
