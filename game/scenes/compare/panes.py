@@ -9,7 +9,7 @@ from game.greedy_curve import GreedyCurve
 from game.jobs import Jobs
 from game.scenes.board_area import board_area
 from game.scenes.compare.settings_sheet import show_settings
-from game.scenes.learn.estimates import Estimates
+from game.scenes.estimates import Estimates
 from game.ui import icons
 from game.ui.controls import button, dropdown, segmented, segmented_width
 from game.ui.figures import brief, figure

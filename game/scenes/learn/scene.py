@@ -8,8 +8,8 @@ from pygame import Rect
 
 from game.greedy_curve import GreedyCurve
 from game.lessons.table import LessonTable
+from game.scenes.estimates import Estimates
 from game.scenes.learn.board import LAYERS, draw_board
-from game.scenes.learn.estimates import Estimates
 from game.scenes.learn.moment import Moment
 from game.scenes.learn.side import TABS, draw_side
 from game.scenes.places import same_state

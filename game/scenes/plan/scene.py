@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from pygame import BUTTON_LEFT, Rect
 
 from game.playback import Playback
-from game.scenes.chain_tab import ChainTab
 from game.scenes.plan import narration, view_state
 from game.scenes.plan.board_panel import draw_board_panel
+from game.scenes.plan.chain_tab import ChainTab
 from game.scenes.plan.given_policy import GivenPolicy
 from game.scenes.plan.inspector import Inspector
 from game.scenes.plan.layers import Layers
