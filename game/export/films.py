@@ -26,7 +26,7 @@ class Gif:
     def __init__(self, size: Size, seconds: float) -> None:
         if seconds > (longest := _GIF_PIXELS / (size[0] * size[1] * self.rate)):
             raise InputError(
-                f"A GIF of {size[0]}x{size[1]} can last {int(longest)} s at most. Make it smaller, or use MP4."
+                f"A GIF of {size[0]}x{size[1]} can last {int(longest)} s at most. Shrink it, or use MP4."
             )
         self._size = size
         self._frames: list[Image.Image] = []

@@ -59,7 +59,7 @@ def raised(number: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     """Such as "1 sweep" or "2,000 sweeps"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def digits_to_tell_apart(one: float, other: float, least: int, most: int) -> int:
