@@ -11,9 +11,9 @@ from benchmarks.timing import best_time, capped_time, warm_time
 from solvers import api
 from solvers.analysis import solve_exactly
 from solvers.catalogue import load_world
-from solvers.clock import Unit
 from solvers.mdp import NOWHERE, Floats, Model
 from solvers.problem import build
+from solvers.units import Unit
 from solvers.worlds import World
 from solvers.worlds.generators import generate_maze, generate_track
 

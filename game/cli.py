@@ -6,6 +6,7 @@ import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
 
 from game.commands import COMMANDS, WINDOW
@@ -36,10 +37,14 @@ def main(words: Sequence[str] | None = None) -> int:
         # Python flushes standard output again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except OSError as error:
+        return _complain(f"{error.filename or 'A file could not be used'}: {error.strerror or error}.")
 
 
 def _run(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else None
+    if name is None and words:
+        _check_spelling(words[0])
     command = WINDOW if name is None else COMMANDS[name]
     module = import_module(f"game.commands.{command.module}")
     parser = ArgumentParser(
@@ -61,6 +66,13 @@ def _run(words: list[str]) -> int:
     print_report(report, as_json=arguments.json)
     sys.stdout.flush()
     return report.status
+
+
+def _check_spelling(word: str) -> None:
+    """A mistyped command would otherwise be taken for the world to open."""
+    close = get_close_matches(word.lower(), COMMANDS, n=1, cutoff=0.75)
+    if close and not word.startswith("-") and not os.path.lexists(word):
+        raise InputError(f"There is no command, world or file called {word!r}. Did you mean {close[0]}?")
 
 
 def _command_list() -> str:

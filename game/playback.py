@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import inf
 from typing import Protocol
 
-from solvers.clock import NEVER, Unit
+from solvers.units import NEVER, Unit
 
 SPEEDS = (0.5, 1, 2, 3, 4, 6, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, inf)
 """Steps a second. The last is as fast as the frames allow."""

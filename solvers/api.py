@@ -1,17 +1,15 @@
 """Load a world, solve it, evaluate a policy, train a learner or step a run. The commands stand on this."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from solvers import analysis
 from solvers.catalogue import load_world
-from solvers.clock import NEVER, Limit, Unit
-from solvers.errors import InputError
+from solvers.errors import InputError, check_name
 from solvers.learning import LEARNERS
 from solvers.mdp import Policy
-from solvers.planning import PLANNERS
+from solvers.planning import OPTIMISERS, PLANNERS
 from solvers.policies import find_policy
 from solvers.problem import Problem, build
 from solvers.results import Answer, Training
@@ -19,18 +17,17 @@ from solvers.rollouts import Rollouts, roll_out
 from solvers.run import Run
 from solvers.settings import Settings
 from solvers.stopwatch import Stopwatch
+from solvers.units import Unit
 from solvers.worlds.description import Rule
 
 __all__ = ["InputError", "Unit", "evaluate", "load", "resume", "simulate", "solve", "start", "train"]
 
 AUTO = "auto"
-SOLVERS = (AUTO, *(name for name, planner in PLANNERS.items() if not planner.evaluates))
+SOLVERS = (AUTO, *OPTIMISERS)
 ROLLOUTS = Rule("Rollouts", "How many episodes to simulate", low=1, high=1e12, whole=True)
 
 Progress = Callable[[float | None], object]
 """Called now and then with the share of the work that is done, or None if that is not known."""
-
-_SLICE_SECONDS = 0.05  # Python notices Ctrl-C only between calls of a kernel
 
 
 def _unwatched(share: float | None) -> None:
@@ -47,7 +44,7 @@ def load(
 def start(problem: Problem, algorithm: str, **settings: Any) -> Run:
     """A planner or learner at its first tick, ready for `run.step`. Keywords are fields of `Settings`."""
     algorithms = PLANNERS | LEARNERS
-    _check_name(algorithm, algorithms, "algorithm")
+    check_name(algorithm, algorithms, "algorithm")
     if "policy" in settings:
         settings["policy"] = find_policy(problem, settings["policy"])
     return Run(algorithms[algorithm], problem, _settings(settings))
@@ -57,7 +54,7 @@ def solve(
     problem: Problem, algorithm: str = AUTO, *, progress: Progress = _unwatched, **settings: Any
 ) -> Answer:
     """The optimal values to within `tolerance`, or with `sweeps`, the values after that many."""
-    _check_name(algorithm, SOLVERS, "planner")
+    check_name(algorithm, SOLVERS, "planner")
     chosen = _settings(settings)
     if algorithm != AUTO:
         return _plan(problem, algorithm, chosen, progress)
@@ -101,7 +98,7 @@ def train(
     problem: Problem, algorithm: str, episodes: int, *, progress: Progress = _unwatched, **settings: Any
 ) -> Training:
     """Run a learner for so many episodes."""
-    _check_name(algorithm, LEARNERS, "learner")
+    check_name(algorithm, LEARNERS, "learner")
     return resume(start(problem, algorithm, episodes=episodes, **settings), episodes, progress=progress)
 
 
@@ -109,7 +106,8 @@ def resume(run: Run, episodes: int, *, progress: Progress = _unwatched) -> Train
     """Run a learner for so many more episodes. After Ctrl-C the run is whole, and can go on."""
     first, count = run.round, int(Settings.catalogue()["episodes"].read("episodes", episodes))
     with Stopwatch() as watch:
-        _advance(run, first + count, lambda: progress((run.round - first) / count))
+        for _ in run.slices(first + count):
+            progress((run.round - first) / count)
     return Training(run, watch.seconds)
 
 
@@ -117,7 +115,8 @@ def _plan(problem: Problem, name: str, settings: Settings, progress: Progress) -
     planner = PLANNERS[name]
     with Stopwatch() as watch:
         run = Run(planner, problem, settings)
-        _advance(run, NEVER, lambda: progress(run.round / settings.sweeps if settings.sweeps else None))
+        for _ in run.slices():
+            progress(run.round / settings.sweeps if settings.sweeps else None)
     values, policy = run.values(), run.policy()
     why = analysis.why_not_finite(problem.model, values, policy if planner.evaluates else None)
     best = policy > 0 if planner.evaluates else planner.best_actions(run)
@@ -126,22 +125,7 @@ def _plan(problem: Problem, name: str, settings: Settings, progress: Progress) -
     )
 
 
-def _advance(run: Run, last_round: int, report: Callable[[], object]) -> None:
-    """Run to the end in slices of about _SLICE_SECONDS."""
-    ticks = 1000
-    while not run.done and run.round < last_round:
-        with Stopwatch() as watch:
-            run.advance(Limit(tick=run.tick + ticks, round=last_round))
-        ticks = math.ceil(ticks * _SLICE_SECONDS / max(watch.seconds, _SLICE_SECONDS / 8))
-        report()
-
-
 def _settings(given: dict[str, Any]) -> Settings:
     for name in given:
-        _check_name(name, [*Settings.catalogue(), "policy"], "setting")
+        check_name(name, [*Settings.catalogue(), "policy"], "setting")
     return Settings(**given)
-
-
-def _check_name(name: str, known: Iterable[str], kind: str) -> None:
-    if name not in known:
-        raise InputError(f"There is no {kind} called {name!r}. There are: {', '.join(known)}.")

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.jit import kernel
-from solvers.units import NEVER as NEVER
-from solvers.units import Unit as Unit
+from solvers.units import NEVER
 
 Record = Any
 """One element of a structured array. Kernels read and write its fields as attributes."""

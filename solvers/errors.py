@@ -1,5 +1,7 @@
 """The one error that users see, and the limits that raise it."""
 
+from collections.abc import Iterable
+
 MAX_SIDE = 1024
 MAX_STATES = 5_000_000
 MAX_FILE_BYTES = 64 * 1024 * 1024
@@ -18,3 +20,8 @@ def check_size(rows: int, columns: int) -> None:
 
 def too_many_states(count: str, advice: str) -> InputError:
     return InputError(f"This world takes {count} states; the limit is {MAX_STATES:,}. {advice}")
+
+
+def check_name(name: str, known: Iterable[str], kind: str) -> None:
+    if name not in known:
+        raise InputError(f"There is no {kind} called {name!r}. There are: {', '.join(known)}.")

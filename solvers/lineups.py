@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from solvers.errors import InputError
-from solvers.formats.lines import quoted
+from solvers.errors import InputError, check_name
 from solvers.learning import LEARNERS
-from solvers.planning import PLANNERS
+from solvers.planning import OPTIMISERS
 from solvers.problem import Problem, build
 from solvers.run import Algorithm, Run
 from solvers.settings import Settings
@@ -15,10 +14,7 @@ from solvers.worlds.description import GAMMA
 
 FEWEST, MOST = 2, 4
 
-ALGORITHMS: dict[str, Algorithm] = {
-    **{name: planner for name, planner in PLANNERS.items() if not planner.evaluates},
-    **LEARNERS,
-}
+ALGORITHMS: dict[str, Algorithm] = {**OPTIMISERS, **LEARNERS}
 
 _SYMBOLS = {"gamma": "γ", "alpha": "α", "epsilon": "ε", "trace_decay": "λ"}
 
@@ -34,15 +30,11 @@ class Entrant:
     def from_text(cls, text: str) -> "Entrant":
         """Read "sarsa" or "dyna-q:planning_steps=5,gamma=0.95"."""
         algorithm, _, listed = (part.strip() for part in text.partition(":"))
-        if algorithm not in ALGORITHMS:
-            raise InputError(
-                f"There is no algorithm {quoted(algorithm)}. There are: {', '.join(ALGORITHMS)}."
-            )
+        check_name(algorithm, ALGORITHMS, "algorithm")
         known, settings = {"gamma": GAMMA, **Settings.catalogue()}, {}
         for item in filter(str.strip, listed.split(",")):
             name, _, value = item.partition("=")
-            if (name := name.strip().replace("-", "_")) not in known:
-                raise InputError(f"There is no setting {quoted(name)}. There are: {', '.join(known)}.")
+            check_name(name := name.strip().replace("-", "_"), known, "setting")
             settings[name] = known[name].read(name, value)
         return cls(algorithm, settings)  # type: ignore[arg-type]
 

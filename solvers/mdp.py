@@ -103,20 +103,35 @@ def outcomes_of(model: Model, pair: int) -> range:
     return range(model.first_outcome[pair], model.first_outcome[pair + 1])
 
 
+def state_of(model: Model, pair: int) -> int:
+    return int(model.first_pair.searchsorted(np.uint32(pair), "right")) - 1
+
+
 def pair_states(model: Model) -> Ints:
     """The state of every pair."""
     return np.repeat(np.arange(state_count(model), dtype=np.int32), np.diff(model.first_pair))
 
 
-def start_value(model: Model, values: Floats) -> float:
-    """The mean over the start states. NaN stands for ∞ − ∞."""
+def mean_value(values: Floats) -> float:
+    """NaN stands for ∞ − ∞."""
     with np.errstate(invalid="ignore"):
-        return float(values[model.starts].mean())
+        return float(values.mean())
+
+
+def start_value(model: Model, values: Floats) -> float:
+    """The mean over the start states."""
+    return mean_value(values[model.starts])
 
 
 def uniform_policy(model: Model) -> Policy:
     counts = np.diff(model.first_pair)
     return np.repeat(1.0 / counts, counts)
+
+
+def random_choices(model: Model, seed: int) -> Ints:
+    """A pair for each state, each as likely as any other."""
+    drawn = np.random.default_rng(seed).integers(np.diff(model.first_pair))
+    return (model.first_pair[:-1] + drawn).astype(np.uint32)
 
 
 def policy_of_choices(model: Model, chosen_pairs: Ints) -> Policy:

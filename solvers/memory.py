@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+Tables = dict[str, NDArray[Any]]
+"""The arrays that one algorithm adds, by name."""
+
 
 def extended(base: NamedTuple, **tables: NDArray[Any]) -> Any:
     """One flat named tuple: the fields of `base`, then the tables."""

@@ -8,7 +8,16 @@ import numpy as np
 from solvers.errors import InputError
 from solvers.formats.policy import read_policy
 from solvers.formats.reading import read_text
-from solvers.mdp import NOWHERE, Model, Policy, pair_states, policy_of_choices, state_count, uniform_policy
+from solvers.mdp import (
+    NOWHERE,
+    Model,
+    Policy,
+    pair_states,
+    policy_of_choices,
+    random_choices,
+    state_count,
+    uniform_policy,
+)
 from solvers.problem import Problem, match
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld
 from solvers.worlds.description import Cell
@@ -46,8 +55,7 @@ def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
 
 def random_policy(model: Model, seed: int) -> Policy:
     """One of the deterministic policies, each as likely as any other."""
-    offsets = np.random.default_rng(seed).integers(np.diff(model.first_pair))
-    return policy_of_choices(model, model.first_pair[:-1] + offsets)
+    return policy_of_choices(model, random_choices(model, seed))
 
 
 def count_policies(model: Model) -> dict[int, int]:

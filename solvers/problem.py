@@ -52,7 +52,10 @@ def build(world: World) -> Problem:
     """Compile a world. Raises InputError, with the cause, if it is not a well-posed problem."""
     problem = Problem(world, *_compile(world))
     if isinstance(world, TrackWorld) and problem.endless:
-        raise InputError("This track cannot be finished: no finish cell can be reached from the start line.")
+        hint = " Try directions=any." if world.rules.directions == "up-right" else ""
+        raise InputError(
+            f"This track cannot be finished: no finish cell can be reached from the start line.{hint}"
+        )
     repeats = isinstance(world, GridWorld) and world.rules.terminal == "repeat"
     if world.gamma == 1 and (repeats or problem.endless):
         why = "its terminals pay on every step for ever" if repeats else "it has no terminal"

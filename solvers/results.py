@@ -7,11 +7,15 @@ from typing import Any, cast
 import numpy as np
 
 from solvers.analysis import evaluate_starts, why_not_finite
-from solvers.learning import Learner
-from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Policy, pair_states, start_value
+from solvers.learning import LEARNERS, Learner
+from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Policy, mean_value, pair_states, start_value
 from solvers.problem import Problem
 from solvers.run import Run
+from solvers.settings import Settings
 from solvers.worlds.layout import BoardLayout
+
+# Which of a cell's equally good velocities is shown must not hang on the error that a planner leaves.
+_SAME_VALUE = 2 * Settings.tolerance
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +59,7 @@ class Answer:
             for bits in range(len(sets)):
                 sets[bits] = tuple(name for index, name in enumerate(names) if bits >> index & 1)
             set_of = np.bincount(states, 1 << actions, len(self.values)).astype(np.intp)
-            shown = self.shown_states
+            shown = self.problem.layout.shown_states(int(model.starts[0]), self.values, _SAME_VALUE)
             return cast(list[Any], np.where(shown == NOWHERE, np.array(None), sets[set_of[shown]]).tolist())
         lists: list[list[str]] = [[] for _ in self.values]
         for state, action in zip(states.tolist(), actions.tolist(), strict=True):
@@ -87,8 +91,7 @@ class Training:
     @cached_property
     def policy_value(self) -> float:
         """What the greedy policy is really worth from the start."""
-        with np.errstate(invalid="ignore"):
-            return float(evaluate_starts(self.run.problem.model, self.policy).mean())
+        return mean_value(evaluate_starts(self.run.problem.model, self.policy))
 
     @property
     def optimal_value(self) -> float:
@@ -97,4 +100,15 @@ class Training:
     @property
     def notes(self) -> tuple[str, ...]:
         why = why_not_finite(self.run.problem.model, np.array([self.policy_value]), self.policy)
-        return (*cast(Learner, self.run.algorithm).caveats(self.run), *why.values())
+        learner = cast(Learner, self.run.algorithm)
+        return (*learner.caveats(self.run), *why.values(), *_unused_settings(learner, self.run.settings))
+
+
+def _unused_settings(learner: Learner, settings: Settings) -> list[str]:
+    """A sentence for each setting that was given although it belongs to other learners."""
+    others = {name for each in LEARNERS.values() for name in each.tunables}
+    return [
+        f"The setting {name.replace('_', '-')} has no effect on {learner.name}."
+        for name in sorted(others - {*learner.tunables, *learner.also_reads})
+        if getattr(settings, name) != getattr(Settings, name)
+    ]

@@ -11,8 +11,9 @@ from solvers.analysis.routes import Routes
 from solvers.chance import Dice
 from solvers.clock import Records
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy
+from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, mean_value
 from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value
+from solvers.rounding import NEGLIGIBLE
 
 WALKER = np.dtype(
     [
@@ -25,7 +26,6 @@ WALKER = np.dtype(
     ]
 )
 
-NEGLIGIBLE = 1e-100  # a discount is dropped here, before it turns subnormal and slows every step
 _BATCH, _SLICE = 10_000, 2_000_000
 
 
@@ -100,8 +100,7 @@ class Outlook(NamedTuple):
 def outlook(model: Model, policy: Policy, start: int = NOWHERE) -> Outlook:
     if start != NOWHERE:
         model = model._replace(starts=np.array([start], np.int64))
-    with np.errstate(invalid="ignore"):
-        total = float(evaluate_starts(undiscounted(model), policy).mean())
+    total = mean_value(evaluate_starts(undiscounted(model), policy))
     return Outlook(total, ~Routes(model).toward(model.terminal, policy > 0).reaches)
 
 

@@ -5,3 +5,6 @@ ROUNDING = 2.0**-48
 
 LAST_BIT = 2.0**-52
 """The relative gap between neighbouring floats."""
+
+NEGLIGIBLE = 1e-100
+"""A discount is dropped here, before it turns subnormal and slows every step."""

@@ -1,14 +1,20 @@
 """An algorithm at work on a problem."""
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.clock import NEVER, Limit, Records, Unit
+from solvers.clock import Limit, Records
 from solvers.mdp import Floats, Ints, Policy
 from solvers.problem import Match, Problem, match
 from solvers.settings import Settings
+from solvers.units import NEVER, Unit
+
+_SLICE_SECONDS = 0.04  # Python notices Ctrl-C only between calls of a kernel
 
 Memory = Any
 """A named tuple of arrays with at least `clock` and `log`. It holds all that a run needs to go on."""
@@ -25,6 +31,7 @@ class Algorithm(ABC):
     pseudocode: tuple[str, ...]
     units: dict[Unit, str]  # the singular name of each unit that it can be stepped by
     figures: tuple[str, ...]  # the names of what `end_round` logs
+    tunables: tuple[str, ...] = ()  # the settings worth a control
 
     @abstractmethod
     def prepare(self, problem: Problem, settings: Settings) -> Memory:
@@ -93,6 +100,15 @@ class Run:
     def step(self, count: int = 1, unit: Unit = Unit.TICK) -> None:
         """Go on by `count` ticks, rounds or phases, or until done."""
         self.advance(Limit(**{unit.value: min(self.count(unit) + count, NEVER)}))
+
+    def slices(self, last_round: int = NEVER) -> Iterator[None]:
+        """Run to the end of that round, pausing now and then to let the caller report or give up."""
+        ticks = 1000
+        while not self.done and self.round < last_round:
+            began = perf_counter()
+            self.advance(Limit(tick=self.tick + ticks, round=last_round))
+            ticks = math.ceil(ticks * _SLICE_SECONDS / max(perf_counter() - began, _SLICE_SECONDS / 8))
+            yield
 
     def values(self) -> Floats:
         return self.algorithm.values(self)

@@ -51,6 +51,13 @@ def save_run(run: Run, path: str | Path) -> None:
     write_atomically(Path(path), b"%s%d\n%s\n%s" % (_NAME, FORMAT, _hex(hashlib.sha256(body)), body))
 
 
+def is_saved_run(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_NAME)) == _NAME
+
+
 def load_run(path: str | Path, problem: Problem | None = None) -> Run:
     """The run in a file. It must have been saved for `problem`; with none given, it brings its own."""
     with _opened(Path(path)) as file:
@@ -61,12 +68,13 @@ def load_run(path: str | Path, problem: Problem | None = None) -> Run:
             raise OtherWorldError(f"{Path(path).name} {_difference(world, problem.world)}.")
         if header["algorithm"] not in LEARNERS:
             raise ValueError(f"there is no learner called {header['algorithm']!r}")
-        run = Run(LEARNERS[header["algorithm"]], problem, Settings(**header["settings"], policy=None))
+        learner = LEARNERS[header["algorithm"]]
+        run = Run(learner, problem, Settings(**header["settings"], policy=None))
         if header["arrays"] != _describe_arrays(run):
             raise ValueError("its tables are not those that this version keeps")
         tuning = run.memory.tuning.copy()
         _unpack(file, run)
-        if unsound := "tuning" if run.memory.tuning != tuning else first_unsound(run):
+        if unsound := "tuning" if run.memory.tuning != tuning else first_unsound(run, learner.checks()):
             raise ValueError(f"no run could have left its {unsound!r} table as it is")
         return run
 

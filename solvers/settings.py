@@ -44,7 +44,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, about in self.catalogue().items():
-            if (value := getattr(self, name)) is not None:
+            # Where the default is a number, None is refused like any other thing that is not one.
+            if (value := getattr(self, name)) is not None or getattr(Settings, name) is not None:
                 object.__setattr__(self, name, about.read(name.replace("_", "-"), value))
 
     @classmethod

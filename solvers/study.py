@@ -4,18 +4,15 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from threading import Lock, Thread
-from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.clock import Limit
 from solvers.errors import InputError
 from solvers.learning import Learner
 from solvers.learning.grading import grade
 from solvers.lineups import Lane
 from solvers.mdp import Floats, Ints
-from solvers.run import Run
 from solvers.worlds.description import Rule
 
 SEEDS = Rule("Seeds", "How many runs of each learner", low=2, high=10_000, whole=True)
@@ -27,7 +24,6 @@ MEASURES = ("return", "steps", "greedy")
 CONFIDENCE = 0.95
 
 _MARKS = 50
-_SLICE_SECONDS = 0.03  # how soon a run notices that it was cancelled
 
 
 class Band(NamedTuple):
@@ -136,12 +132,12 @@ class Study:
         lane = self.lanes[index]
         run = lane.start(seed=lane.settings.seed + seed, episodes=lane.settings.episodes or self.episodes)
         columns = [run.algorithm.figures.index(name) for name in MEASURES[:2]]
-        before, totals_before, stride = 0, np.zeros(2), 1000
+        before, totals_before = 0, np.zeros(2)
         graded, worth = np.zeros(0), 0.0
         for place, mark in enumerate(self.marks.tolist()):
-            stride = self._advance(run, mark, stride)
-            if self.cancelled:
-                return
+            for _ in run.slices(mark):
+                if self.cancelled:
+                    return
             totals = run.memory.log["sums"][: run.memory.clock["log_row"][0] + 1, columns].sum(axis=0)
             if not np.array_equal(policy := run.policy(), graded):
                 graded, worth = policy, grade(lane.problem, policy).value
@@ -150,13 +146,3 @@ class Study:
             with self._lock:
                 self._marks_passed += 1
         self._finished[index, seed] = True
-
-    def _advance(self, run: Run, episode: int, stride: int) -> int:
-        """Run to the end of an episode in slices of about `stride` ticks. Returns a better stride."""
-        while run.round < episode and not self.cancelled:
-            started, limit = perf_counter(), Limit(tick=run.tick + stride, round=episode)
-            run.advance(limit)
-            if run.tick == limit.tick and perf_counter() - started < _SLICE_SECONDS:
-                stride *= 2
-
-        return stride

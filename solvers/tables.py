@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
-from solvers.clock import Unit
 from solvers.mdp import EXIT, Floats, Ints, Policy, pair_states
 from solvers.problem import Problem
 from solvers.run import Run
+from solvers.units import Unit
 from solvers.worlds.layout import BoardLayout
 
 Rows = Iterator[Sequence[object]]

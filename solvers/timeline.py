@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from time import perf_counter
 
 from solvers.checkpoints import Checkpoint, Checkpoints, size_of
-from solvers.clock import NEVER, Limit, Records, Unit
+from solvers.clock import Limit, Records
 from solvers.problem import Problem, build
 from solvers.run import Curves, Run, read_log
 from solvers.settings import Settings
+from solvers.units import NEVER, Unit
 from solvers.worlds import World
 
 HISTORY_BYTES = 250_000_000

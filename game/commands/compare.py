@@ -1,6 +1,5 @@
 """`compare`: race planners to the end, or study learners over many seeds."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,11 +9,10 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from game.commands.options import add_world_options, read_size, read_world
+from game.commands.options import add_world_options, check_output, read_size, read_world
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import heading, number
 from game.commands.window import import_pygame
-from solvers.clock import NEVER
 from solvers.contest import Contest
 from solvers.errors import InputError
 from solvers.formats.spreadsheet import write_csv
@@ -22,6 +20,7 @@ from solvers.lineups import RACES, Entrant, make_lanes
 from solvers.mdp import start_value
 from solvers.problem import build
 from solvers.study import MEASURES, Study
+from solvers.units import NEVER
 
 _PLANNERS_MEASURES = ("error", "estimate")
 
@@ -68,7 +67,11 @@ def run(arguments: Namespace) -> Report:
     if arguments.csv:
         write_csv(arguments.csv, result.rows())
     if arguments.picture:
-        _draw(result, measure, arguments)
+        from game.export.comparison import comparison_picture
+        from game.export.pictures import save_png
+
+        image = comparison_picture(result, measure, read_size(arguments.size), light=arguments.light)
+        save_png(image, arguments.picture)
     standings = [_standing(result, index) for index in range(len(lanes))]
 
     def data() -> dict[str, Any]:
@@ -118,8 +121,7 @@ def _standing(result: Study | Contest, index: int) -> dict[str, float]:
 def _check_outputs(arguments: Namespace) -> None:
     """Refuse before the work, not after it."""
     for path in filter(None, (arguments.csv, arguments.picture)):
-        if path.is_dir() or not os.access(path.parent, os.W_OK):
-            raise InputError(f"Cannot write {path}: name a file in a folder that can be written to.")
+        check_output(path, arguments)
     if arguments.picture:
         if arguments.picture.suffix.lower() != ".png":
             raise InputError(f"--picture must end in .png, not {arguments.picture.name!r}.")
@@ -127,32 +129,3 @@ def _check_outputs(arguments: Namespace) -> None:
         from game.export.pictures import check_size
 
         check_size(read_size(arguments.size))
-
-
-def _draw(result: Study | Contest, measure: str, arguments: Namespace) -> None:
-    import pygame
-
-    from game.export.pictures import save_png
-    from game.ui.canvas import Canvas
-    from game.ui.layout import Space
-    from game.ui.theme import DARK, HEADING, LIGHT, SMALL, Theme
-    from game.views.chart import draw_chart
-    from game.views.compare_charts import contest_chart, study_caption, study_chart
-
-    pygame.font.init()
-    image = pygame.Surface(read_size(arguments.size))
-    canvas = Canvas(
-        image, Theme(LIGHT if arguments.light else DARK, min(image.width / 850, image.height / 480))
-    )
-    image.fill(canvas.colours.panel)
-    space = Space(canvas, canvas.panel(image.get_rect(), 18))
-    title = result.lanes[0].problem.world.title
-    canvas.text(title, space.top(24).midleft, size=HEADING, face="bold", width=space.rest.width)
-    if isinstance(result, Study):
-        canvas.paragraph(
-            study_caption(result, measure), space.bottom(20), size=SMALL, colour=canvas.colours.muted
-        )
-        draw_chart(canvas, space.rest, study_chart(result, measure, canvas.colours))
-    else:
-        draw_chart(canvas, space.rest, contest_chart(result, measure, canvas.colours))
-    save_png(image, arguments.picture)

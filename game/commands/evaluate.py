@@ -11,6 +11,7 @@ from game.commands.output import Report, json_number, progress_bar, stopping_at_
 from game.commands.tables import figures, heading, json_values, number, picture
 from solvers import api
 from solvers.problem import build
+from solvers.settings import Settings
 
 _ROLLOUT_SETTINGS = ("seed", "max_steps")
 
@@ -26,11 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Report:
     rollouts, notes = None, []
+    settings = given_settings(arguments, _ROLLOUT_SETTINGS)
+    Settings(**settings)  # bad values are refused at once, with rollouts or without
     with stopping_at_once(), progress_bar("Evaluating") as progress:
         problem = build(read_world(arguments))
         answer = api.evaluate(problem, arguments.policy, sweeps=arguments.sweeps)
         if arguments.rollouts not in (None, "0"):
-            settings = given_settings(arguments, _ROLLOUT_SETTINGS)
             rollouts = api.simulate(problem, answer.policy, arguments.rollouts, progress=progress, **settings)
     if rollouts and (cut := rollouts.count - rollouts.finished):
         notes.append(

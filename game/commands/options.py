@@ -1,7 +1,9 @@
 """The options that several commands share."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from solvers.errors import InputError
@@ -62,3 +64,18 @@ def read_size(text: str) -> tuple[int, int]:
     if not (width.isdecimal() and height.isdecimal()):
         raise InputError(f"--size takes WIDTHxHEIGHT, such as 1280x720, not {text!r}.")
     return int(width), int(height)
+
+
+def check_output(path: Path, arguments: Namespace) -> None:
+    """Refuse, before the work is done, a file that cannot be written or that is the command's own input."""
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: name a file in a folder that can be written to.")
+    protect_input(path, arguments)
+
+
+def protect_input(path: Path, arguments: Namespace) -> None:
+    from solvers.catalogue import is_named
+
+    source = Path(arguments.world)
+    if not is_named(arguments.world) and source.exists() and path.exists() and path.samefile(source):
+        raise InputError(f"{path} is the file that is being read. Write to another name.")

@@ -4,7 +4,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from game.commands.options import add_settings, add_world_options, given_settings, read_size, read_world
+from game.commands.options import (
+    add_settings,
+    add_world_options,
+    given_settings,
+    protect_input,
+    read_size,
+    read_world,
+)
 from game.commands.output import Report, progress_bar
 from game.commands.window import import_pygame
 from game.lessons.files import is_lesson, read_lesson, read_step
@@ -45,6 +52,7 @@ def run(arguments: Namespace) -> Report:
     out, size = arguments.out, read_size(arguments.size)
     if (ending := out.suffix.lower()) not in _ENDINGS:
         raise InputError(f"--out must end in {', '.join(_ENDINGS)}, not {out.name!r}.")
+    protect_input(out, arguments)
     lesson = _lesson(arguments, still=ending in (".png", ".csv"))
     import_pygame()
     from pygame import Surface

@@ -128,8 +128,9 @@ def _cells(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> l
             ]
     if isinstance(world, TrackWorld):
         return None
+    width = min(max(widest_mark + 1, 2), console.width // shape[1])
     return [
-        ["##" if tile == WALL else f"{mark[:2]:<2}" for mark, tile in line]
+        ["#" * width if tile == WALL else f"{mark[:width]:<{width}}" for mark, tile in line]
         for line in map(zip, marks, world.cells)
     ]
 

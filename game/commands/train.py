@@ -1,6 +1,5 @@
 """`train`: run a learner, and hold its greedy policy against the optimum."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import Any
 
 from rich.console import Console, RenderableType
 
-from game.commands.options import add_settings, add_world_options, given_settings, read_world
+from game.commands.options import add_settings, add_world_options, check_output, given_settings, read_world
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import figures, heading, number, picture
 from solvers import api
@@ -18,7 +17,7 @@ from solvers.learning import LEARNERS
 from solvers.problem import Problem, build
 from solvers.results import Answer
 from solvers.run import Run
-from solvers.saved_run import load_run, save_run
+from solvers.saved_run import is_saved_run, load_run, save_run
 from solvers.settings import Settings
 
 _AT_THE_START = ("seed", "initial_q")
@@ -38,8 +37,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Report:
     if arguments.algorithm is None and arguments.resume is None:
         raise InputError(f"Choose an --algorithm: {', '.join(LEARNERS)}.")
-    if (path := arguments.save) and (os.path.isdir(path) or not os.access(path.parent, os.W_OK)):  # noqa: PTH112
-        raise InputError(f"Cannot save to {path}: name a file in a folder that can be written to.")
+    if path := arguments.save:
+        check_output(path, arguments)
+        if path.exists() and path.stat().st_size and not is_saved_run(path):
+            raise InputError(f"{path} exists and is not a saved run. Save under another name.")
     with progress_bar("Training") as progress:
         with stopping_at_once():
             problem = build(read_world(arguments))

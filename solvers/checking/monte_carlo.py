@@ -8,11 +8,11 @@ import numpy as np
 
 from solvers.checking.exercise import Case, Changes, Course, Exercise, Trial, shown, term
 from solvers.checking.slips import DISCOUNTING, discounted
-from solvers.clock import Unit
 from solvers.learning.off_policy_mc import NOT_GREEDY, OffPolicyMonteCarlo, Walk, last_walk, weighted_update
 from solvers.mdp import pairs_of
 from solvers.run import Run
 from solvers.settings import Settings
+from solvers.units import Unit
 
 _EPISODES, _LONGEST = 60, 8  # tried in each world; short enough to follow by hand
 

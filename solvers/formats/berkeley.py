@@ -11,8 +11,14 @@ LEGEND = {" ": "empty", "o": "empty", "%": "wall", ".": "goal", "G": "pit", "P":
 
 
 def recognises(head: Sequence[Line]) -> bool:
+    """A title taken for a row is refused, but a row taken for a title would quietly change the map."""
     row = head[0].text.strip()
-    return row.startswith("%") and 2 * row.count("%") > len(row)
+    if "%" not in row:
+        return False
+    if set(row) <= LEGEND.keys() or (row.startswith("%") and 2 * row.count("%") > len(row)):
+        return True
+    # A faulty row is still walled at both ends, and as wide as the next.
+    return row[0] == row[-1] == "%" and any(len(line.text.strip()) == len(row) for line in head[1:2])
 
 
 def read(body: Body) -> World:

@@ -31,6 +31,10 @@ def states_named_in(transitions: Sequence[Transition]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([each.state for each in transitions] + [each.next for each in transitions]))
 
 
+def terminals_note(names: Sequence[str]) -> str:
+    return f"Terminal, since no row leaves them: {', '.join(names[:8])}{' …' * (len(names) > 8)}."
+
+
 def check_sums(world: GraphWorld, lines: Sequence[int]) -> GraphWorld:
     """`lines` holds the line of each transition."""
     bad = world.bad_sums()
@@ -71,7 +75,7 @@ def read(body: Body) -> World:
     if ignored := [name for name in headings if name and name not in COLUMNS]:
         notes.append(f"Columns ignored: {', '.join(ignored)}.")
     if ends := world.states[len({each.state for each in world.transitions}) :]:
-        notes.append(f"Terminal, since no row leaves them: {', '.join(ends[:8])}{' …' * (len(ends) > 8)}.")
+        notes.append(terminals_note(ends))
     return check_sums(replace(world, notes=tuple(notes)), [line.number for line, _ in rows])
 
 

@@ -12,7 +12,7 @@ from solvers.errors import InputError
 from solvers.formats.graph_table import states_named_in
 from solvers.formats.lines import lines_of, quoted
 from solvers.formats.symbols import MAX_SYMBOLS, SymbolGrid, read_symbols, take_rows, write_symbols
-from solvers.formats.tables import Table, parse_toml, typed, without_defaults
+from solvers.formats.tables import BadEntry, Table, blaming, naming_lines, parse_toml, typed, without_defaults
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World, racetrack
 from solvers.worlds.description import Cell
 from solvers.worlds.graph import Transition
@@ -28,7 +28,8 @@ _MAP_OPENING = re.compile(r"""^[ \t]*map[ \t]*=[ \t]*(\"{3}\n|'{3}\n)?""", re.MU
 
 def read_native(text: str) -> World:
     opening = _MAP_OPENING.search(text)
-    return world_from_table(parse_toml(text), text.count("\n", 0, opening.end()) + 1 if opening else 1)
+    with naming_lines(text):
+        return world_from_table(parse_toml(text), text.count("\n", 0, opening.end()) + 1 if opening else 1)
 
 
 def native_text(world: World) -> str:
@@ -62,13 +63,14 @@ def world_from_table(content: Mapping[str, Any], map_line: int = 1) -> World:
     elif kind == "graph":
         world = _read_graph(table)
     else:
-        raise InputError(f"kind is grid, track or graph, not {quoted(kind)}.")
-    world = replace(
-        world,
-        title=table.get("title", str, world.title),
-        about=table.get("about", str, ""),
-        gamma=table.get("gamma", float, world.gamma),
-    ).with_rules(table.get("rules", dict, {}))
+        raise BadEntry("kind", f"kind is grid, track or graph, not {quoted(kind)}.")
+    world = replace(world, title=table.get("title", str, world.title), about=table.get("about", str, ""))
+    for name, value in {
+        "gamma": table.get("gamma", float, world.gamma),
+        **table.get("rules", dict, {}),
+    }.items():
+        with blaming(name):
+            world = world.with_rules({name: value})
     table.finish()
     return world
 
@@ -95,7 +97,9 @@ def _read_grid(table: Table, map_line: int) -> GridWorld:
     grid = _read_map(table, meanings, map_line)
     marked, named = grid.only_cell([START_SYMBOL], "start"), _read_cell(table, "start")
     if marked and named and marked != named:
-        raise InputError(f"The start is given twice: by {START_SYMBOL} in the map, and by the key start.")
+        raise BadEntry(
+            "start", f"The start is given twice: by {START_SYMBOL} in the map, and by the key start."
+        )
     policies = table.get("policies", dict, {})
     return GridWorld(
         cells=grid.translate(meanings).astype(np.uint8),
@@ -141,7 +145,7 @@ def _read_cell(table: Table, key: str) -> Cell | None:
     if table.holds(key, list):
         pair = table.need(key, list)
         if len(pair) != 2:
-            raise InputError(f"{key} is a row and a column, not {quoted(str(pair))}.")
+            raise BadEntry(key, f"{key} is a row and a column, not {quoted(str(pair))}.")
         return typed(pair[0], int, f"The row of {key}"), typed(pair[1], int, f"The column of {key}")
     if (entry := table.optional(key, dict)) is None:
         return None
@@ -154,7 +158,7 @@ def _read_cell(table: Table, key: str) -> Cell | None:
 def _read_wind(table: Table) -> tuple[int, ...]:
     written = table.need("wind", list) if table.holds("wind", list) else table.get("wind", str, "").split()
     if not all(re.fullmatch(r"[-+]?\d{1,4}", str(push)) for push in written):
-        raise InputError("wind is a small whole number for each column, such as 0 0 1 2 0.")
+        raise BadEntry("wind", "wind is a small whole number for each column, such as 0 0 1 2 0.")
     return tuple(map(int, written))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from solvers.errors import MAX_STATES, InputError, too_many_states
-from solvers.formats.graph_table import check_sums
+from solvers.formats.graph_table import check_sums, terminals_note
 from solvers.formats.lines import Body, Line, quoted
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
@@ -47,12 +47,17 @@ def read(body: Body) -> World:
     kept = sorted(
         (each for each in listed if each[0].state not in ends), key=lambda each: int(each[0].action)
     )
+    names = tuple(map(str, range(states)))
+    notes = ["Transitions out of end states were ignored."] * (len(kept) < len(listed))
+    explained = ends | {transition.state for transition, _ in kept}
+    if stuck := [name for name in names if name not in explained]:
+        notes.append(terminals_note(stuck))
     world = GraphWorld(
-        states=tuple(map(str, range(states))),
+        states=names,
         transitions=tuple(transition for transition, _ in kept),
         start=start,
         gamma=gamma,
-        notes=("Transitions out of end states were ignored.",) * (len(kept) < len(listed)),
+        notes=tuple(notes),
     )
     return check_sums(world, [number for _, number in kept])
 

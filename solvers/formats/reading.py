@@ -122,7 +122,7 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise InputError(f"Could not read {path}: {error.strerror or error}.") from error
     except InputError as error:
-        error.args = (f"{path.name}: {error}",)
+        error.args = (f"{path.name or path}: {error}",)
         raise
 
 

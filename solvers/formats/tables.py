@@ -1,11 +1,13 @@
 """Typed access to a TOML table, with messages for the person who wrote it."""
 
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from solvers.errors import InputError
-from solvers.formats.lines import quoted
+from solvers.formats.lines import Line, quoted
 
 T = TypeVar("T")
 
@@ -26,6 +28,36 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise InputError(f"This is not valid TOML: {error}.") from None
 
 
+class BadEntry(InputError):
+    """A complaint about one key. tomllib keeps no line numbers, so `naming_lines` looks the key up."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+@contextmanager
+def blaming(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise BadEntry(key, str(error)) from None
+
+
+@contextmanager
+def naming_lines(text: str) -> Iterator[None]:
+    """Adds the line to a complaint about a key that is written just once in this text."""
+    try:
+        yield
+    except BadEntry as error:
+        places = list(
+            re.finditer(rf"(?:^|[{{,\[])[ \t]*{re.escape(error.key)}[ \t]*[=\]]", text, re.MULTILINE)
+        )
+        if len(places) != 1:
+            raise
+        raise Line(text.count("\n", 0, places[0].start()) + 1, "").error(str(error)) from None
+
+
 def typed(value: object, kind: type[T], what: str) -> T:
     if kind is float and type(value) is int and abs(value) < 2**63:
         value = float(value)
@@ -44,7 +76,10 @@ class Table:
 
     def optional(self, key: str, kind: type[T]) -> T | None:
         self._asked.append(key)
-        return typed(self._left.pop(key), kind, f"{key} in {self._name}") if key in self._left else None
+        if key not in self._left:
+            return None
+        with blaming(key):
+            return typed(self._left.pop(key), kind, f"{key} in {self._name}")
 
     def get(self, key: str, kind: type[T], default: T) -> T:
         value = self.optional(key, kind)
@@ -61,8 +96,8 @@ class Table:
 
     def finish(self) -> None:
         for key in self._left:
-            raise InputError(
-                f"Unknown key {quoted(key)} in {self._name}, which takes: {', '.join(self._asked)}."
+            raise BadEntry(
+                key, f"Unknown key {quoted(key)} in {self._name}, which takes: {', '.join(self._asked)}."
             )
 
 

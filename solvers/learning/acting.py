@@ -6,8 +6,7 @@ from solvers.jit import kernel
 from solvers.learning.mind import CUT, EXPLORING, FINISHED, GOES_ON, GREEDY, STEERED, TRAIL_LENGTH, Mind
 from solvers.mdp import NOWHERE, Floats, Ints, Model
 from solvers.operators import arrive, draw_outcome, draw_start, pair_span, signed, terminal_value
-
-NEGLIGIBLE = 1e-100  # a discount is dropped here, before it turns subnormal and slows every step
+from solvers.rounding import NEGLIGIBLE
 
 
 @kernel

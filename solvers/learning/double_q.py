@@ -6,10 +6,12 @@ from solvers.chance import Dice, below
 from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.learning.acting import argmax, explore_around, move_on, row, take
-from solvers.learning.learner import Echoes, Learner, Tables
+from solvers.learning.learner import Echoes, Learner
 from solvers.learning.mind import Mind, Update
+from solvers.learning.soundness import Checks, indexes_nothing
 from solvers.learning.updating import apply, td_update
 from solvers.mdp import Floats, Ints, Model
+from solvers.memory import Tables
 from solvers.operators import pair_span
 from solvers.problem import Problem
 from solvers.run import Run
@@ -73,3 +75,6 @@ class DoubleQ(Learner):
 
     def symbols(self, run: Run) -> tuple[str, str]:
         return ("Q₂", "Q₁(s′,a*)") if run.memory.coin[0] else ("Q₁", self.ahead)
+
+    def checks(self) -> Checks:
+        return {"coin": indexes_nothing}

@@ -6,11 +6,13 @@ from solvers.chance import below
 from solvers.clock import Limit, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, largest, move_on, row, take
-from solvers.learning.learner import MOST_ECHOES, Echoes, Learner, Tables, is_deterministic
+from solvers.learning.learner import MOST_ECHOES, Echoes, Learner, is_deterministic
 from solvers.learning.mind import Mind
 from solvers.learning.q_learning import q_learning_update
+from solvers.learning.soundness import Checks, in_model, within
 from solvers.learning.updating import apply
 from solvers.mdp import NOWHERE, Floats, Ints, Model, pair_states, state_count
+from solvers.memory import Tables
 from solvers.operators import pair_span
 from solvers.problem import Match, Problem
 from solvers.run import Run
@@ -119,3 +121,17 @@ class DynaQ(Learner):
                 "Outcomes are random here, but Dyna-Q's model remembers only the latest of each action."
             )
         return found
+
+    def checks(self) -> Checks:
+        return {
+            "seen_next": lambda run: within(run.memory.seen_next, NOWHERE, state_count(run.problem.model)),
+            "visited": _visited_is_sound,
+            "imagined": lambda run: in_model(run, run.memory.imagined, NOWHERE),
+        }
+
+
+def _visited_is_sound(run: Run) -> bool:
+    """Dyna-Q's list is exactly the states in which it has tried something."""
+    tried = np.unique(pair_states(run.problem.model)[run.memory.seen_next != NOWHERE])
+    kept = run.memory.agent["kept"][0]
+    return bool(kept == len(tried)) and np.array_equal(np.sort(run.memory.visited[:kept]), tried)

@@ -5,8 +5,10 @@ import numpy as np
 from solvers.clock import Record, Records
 from solvers.jit import kernel
 from solvers.learning.mind import FINISHED, GOES_ON, Mind
+from solvers.learning.soundness import in_model
 from solvers.mdp import Model
 from solvers.operators import terminal_value
+from solvers.run import Run
 
 MOVE = np.dtype([("state", np.uint32), ("pair", np.uint32), ("reward", np.float64), ("chance", np.float64)])
 
@@ -35,3 +37,9 @@ def remember(mind: Mind, episode: Records, step: Record) -> int:
 def final_return(model: Model, step: Record) -> float:
     """G after an episode's last step: what its terminal is worth, or 0 if it was cut."""
     return terminal_value(model, step.next) if step.end == FINISHED else 0.0
+
+
+def episode_is_sound(run: Run) -> bool:
+    agent = run.memory.agent[0]
+    moves = run.memory.episode[: agent["kept"]]
+    return bool(agent["kept"] <= agent["steps"] and in_model(run, moves) and (moves["chance"] > 0).all())

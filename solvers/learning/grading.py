@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.analysis import evaluate_starts
-from solvers.mdp import Floats, Ints, Policy
+from solvers.mdp import Floats, Ints, Policy, mean_value
 from solvers.problem import Problem
 
 
@@ -27,8 +27,7 @@ class Sample(NamedTuple):
 def grade(problem: Problem, policy: Policy) -> Grade:
     starts, best = evaluate_starts(problem.model, policy), problem.optimum.values[problem.model.starts]
     optimal = np.isclose(starts, best, rtol=1e-7, atol=1e-8, equal_nan=True)
-    with np.errstate(invalid="ignore"):  # ∞ − ∞ is undefined
-        return Grade(float(starts.mean()), float(best.mean()), starts, int(optimal.sum()))
+    return Grade(mean_value(starts), mean_value(best), starts, int(optimal.sum()))
 
 
 def wrong_states(problem: Problem, policy: Policy) -> Ints:

@@ -5,24 +5,23 @@ from abc import abstractmethod
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solvers.chance import make_dice
-from solvers.clock import Limit, Records, Unit, make_clock, make_log
+from solvers.clock import Limit, Records, make_clock, make_log
 from solvers.learning.acting import begin_episode
 from solvers.learning.mind import AGENT, STEP, TRAIL_LENGTH, TUNING, TUNING_NAMES, UPDATE, Mind, Update
+from solvers.learning.soundness import Checks
 from solvers.learning.table import best_actions, best_values, fill_terminals
 from solvers.mdp import NOWHERE, Floats, Model, Policy, state_count
-from solvers.memory import extended
+from solvers.memory import Tables, extended
 from solvers.problem import Match, Problem
 from solvers.run import Algorithm, Memory, Run
 from solvers.settings import Settings
+from solvers.units import Unit
 
 FIRST_ALPHA, LAST_ALPHA = 0.1, 0.001
 MOST_ECHOES = 200
 LARGE_WORLD = 4096  # states
-
-Tables = dict[str, NDArray[Any]]
 
 
 class Echoes(NamedTuple):
@@ -37,6 +36,7 @@ class Learner(Algorithm):
     figures = ("return", "steps", "cut", "updates")  # the return is discounted, like the values
 
     tunables: tuple[str, ...] = ("epsilon", "alpha")  # the settings worth a slider
+    also_reads: tuple[str, ...] = ()  # other learners' tunables that it heeds, if they are given
     by_pair: tuple[str, ...] = ("q",)  # the tables that carry over an edit of the world
     ahead = ""  # in symbols, what the target discounts. Monte Carlo has no such term
     on_policy = False  # whether it learns the values of its own exploring behaviour
@@ -48,6 +48,10 @@ class Learner(Algorithm):
 
     def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:
         """The arrays that this learner needs beyond its Mind. Each becomes a field of `run.memory`."""
+        return {}
+
+    def checks(self) -> Checks:
+        """For a run read from a file: a check for each of those tables that holds whole numbers."""
         return {}
 
     def initial_q(self, problem: Problem) -> float:
@@ -83,14 +87,14 @@ class Learner(Algorithm):
         return extended(mind, **self.tables(problem, settings, mind))
 
     def advance(self, run: Run, limit: Limit) -> None:
-        self.learn(run.problem.model, _mind(run), limit, *run.memory[len(Mind._fields) :])
+        self.learn(run.problem.model, mind_of(run), limit, *run.memory[len(Mind._fields) :])
 
     def carry(self, old: Run, new: Run, same: Match) -> None:
         """Values carry over by position, and the agent stays where it is if it still can."""
         before, after, model = old.memory, new.memory, new.problem.model
         after.dice[:] = before.dice
         after.clock["done"] = _starts_at_the_end(model)
-        begin_episode(model, _mind(new))
+        begin_episode(model, mind_of(new))
         learned = (same.pairs != NOWHERE) & (model.action >= 0)
         for name in self.by_pair:
             getattr(after, name)[learned] = getattr(before, name)[same.pairs[learned]]
@@ -229,5 +233,5 @@ def _starts_at_the_end(model: Model) -> bool:
     return bool(model.terminal[model.starts].any())
 
 
-def _mind(run: Run) -> Mind:
+def mind_of(run: Run) -> Mind:
     return Mind._make(run.memory[: len(Mind._fields)])

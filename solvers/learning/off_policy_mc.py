@@ -11,11 +11,13 @@ import numpy as np
 from solvers.clock import Limit, Record, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import argmax, explore_around, largest, move_on, row, take
-from solvers.learning.episode import final_return, make_episode, remember
-from solvers.learning.learner import MonteCarlo, Tables, same_world
+from solvers.learning.episode import episode_is_sound, final_return, make_episode, remember
+from solvers.learning.learner import MonteCarlo, mind_of, same_world
 from solvers.learning.mind import GOES_ON, TRAIL_LENGTH, Mind
+from solvers.learning.soundness import Checks, in_model
 from solvers.learning.updating import apply, monte_carlo_update
 from solvers.mdp import NOWHERE, Floats, Ints, Model, state_count
+from solvers.memory import Tables
 from solvers.operators import signed
 from solvers.problem import Match, Problem
 from solvers.run import Run
@@ -187,9 +189,27 @@ class OffPolicyMonteCarlo(MonteCarlo):
         known = same.states != NOWHERE
         after.visits[known] = before.visits[same.states[known]]
         if not same_world(old, new):
-            _choose_targets(new.problem.model, Mind._make(after[: len(Mind._fields)]), after.target)
+            _choose_targets(new.problem.model, mind_of(new), after.target)
             return
         for name in ("dice", "weights", "target", "walk", "lines"):
             getattr(after, name)[:] = getattr(before, name)
         kept = after.agent["kept"][0] = min(before.agent["kept"][0], after.agent["steps"][0])
         after.episode[:kept] = before.episode[:kept]
+
+    def checks(self) -> Checks:
+        return {
+            "episode": episode_is_sound,
+            "target": _target_is_sound,
+            "walk": _walk_is_sound,
+            "lines": lambda run: in_model(run, run.memory.lines),
+        }
+
+
+def _target_is_sound(run: Run) -> bool:
+    first_pair, target = run.problem.model.first_pair, run.memory.target
+    return bool(((first_pair[:-1] <= target) & (target < first_pair[1:])).all())
+
+
+def _walk_is_sound(run: Run) -> bool:
+    moves, used, stop, greedy = run.memory.walk[0].tolist()
+    return bool(0 <= used <= moves and NO_WALK <= stop <= DROPPED and 0 <= greedy < len(run.memory.q))

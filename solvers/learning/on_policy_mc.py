@@ -5,11 +5,13 @@ import numpy as np
 from solvers.clock import Limit, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, move_on, take
-from solvers.learning.episode import final_return, make_episode, remember
-from solvers.learning.learner import MonteCarlo, Tables, same_world
+from solvers.learning.episode import episode_is_sound, final_return, make_episode, remember
+from solvers.learning.learner import MonteCarlo, same_world
 from solvers.learning.mind import Mind
+from solvers.learning.soundness import Checks, indexes_nothing
 from solvers.learning.updating import apply, monte_carlo_update
 from solvers.mdp import Floats, Ints, Model
+from solvers.memory import Tables
 from solvers.problem import Match, Problem
 from solvers.run import Run
 from solvers.settings import Settings
@@ -42,6 +44,7 @@ class OnPolicyMonteCarlo(MonteCarlo):
     name = "on-policy-mc"
     title = "On-policy Monte Carlo"
     on_policy = True
+    also_reads = ("alpha",)
     pseudocode = (
         "for each episode:",
         "  play ε-greedy to the end; G ← 0",
@@ -66,3 +69,6 @@ class OnPolicyMonteCarlo(MonteCarlo):
         super().carry(old, new, same)
         if same_world(old, new):
             new.memory.visits[:] = old.memory.visits
+
+    def checks(self) -> Checks:
+        return {"episode": episode_is_sound, "first_time": indexes_nothing}

@@ -10,12 +10,14 @@ import numpy as np
 from solvers.clock import Limit, Record, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import move_on, take
-from solvers.learning.learner import MOST_ECHOES, Echoes, Learner, Tables
+from solvers.learning.learner import MOST_ECHOES, Echoes, Learner
 from solvers.learning.mind import WAITING, Mind, Update
 from solvers.learning.promising import keep_promise, previous_step, promise
 from solvers.learning.sarsa import sarsa_update
+from solvers.learning.soundness import Checks, in_model
 from solvers.learning.updating import apply
 from solvers.mdp import Model
+from solvers.memory import Tables
 from solvers.problem import Problem
 from solvers.run import Run
 from solvers.settings import Settings
@@ -90,3 +92,19 @@ class SarsaLambda(Learner):
         traces = run.memory.traces[: run.memory.agent["kept"][0]]
         caption = f"Traces: {max(len(traces) - 1, 0):,} earlier pairs take a share of the step"
         return Echoes(dict(traces[-MOST_ECHOES:].tolist()), caption)
+
+    def checks(self) -> Checks:
+        return {"traces": _traces_are_sound}
+
+
+def _traces_are_sound(run: Run) -> bool:
+    """The list has room only for traces that are distinct, of this episode, and fading as they should."""
+    agent, traces = run.memory.agent[0], run.memory.traces
+    kept = traces[: agent["kept"]]
+    decay = run.problem.model.gamma * run.settings.trace_decay
+    return bool(
+        agent["kept"] <= min(len(traces), agent["steps"] or len(traces))
+        and in_model(run, kept)
+        and len(np.unique(kept["pair"])) == len(kept)
+        and (kept["strength"][::-1] <= decay ** np.arange(len(kept)) * (1 + 1e-9)).all()
+    )

@@ -1,25 +1,20 @@
 """Algorithms that plan with the model, one to a file. To add one, write its file and list it here."""
 
-from solvers.planning.in_place import InPlace
-from solvers.planning.modified_policy_iteration import ModifiedPolicyIteration
 from solvers.planning.planner import Planner
-from solvers.planning.policy_evaluation import PolicyEvaluation
-from solvers.planning.policy_iteration import PolicyIteration
-from solvers.planning.prioritized_sweeping import PrioritizedSweeping
-from solvers.planning.q_iteration import QIteration
-from solvers.planning.value_iteration import ValueIteration
+from solvers.registry import algorithms_in
 
-PLANNERS: dict[str, Planner] = {
-    planner.name: planner
-    for planner in (
-        ValueIteration(),
-        InPlace(),
-        PolicyIteration(),
-        ModifiedPolicyIteration(),
-        PrioritizedSweeping(),
-        QIteration(),
-        PolicyEvaluation(),
-    )
-}
+PLANNERS: dict[str, Planner] = algorithms_in(
+    __name__,
+    "value_iteration",
+    "in_place",
+    "policy_iteration",
+    "modified_policy_iteration",
+    "prioritized_sweeping",
+    "q_iteration",
+    "policy_evaluation",
+)
 
-__all__ = ["PLANNERS", "Planner"]
+OPTIMISERS = {name: planner for name, planner in PLANNERS.items() if not planner.evaluates}
+"""Those that find the optimal values."""
+
+__all__ = ["OPTIMISERS", "PLANNERS", "Planner"]

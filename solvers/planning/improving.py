@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solvers.clock import Limit, Unit
+from solvers.clock import Limit
 from solvers.explain import Backup
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices
@@ -11,6 +11,7 @@ from solvers.planning.desk import EVALUATING, IMPROVING, Desk, pass_through, rea
 from solvers.planning.planner import Planner
 from solvers.problem import Match
 from solvers.run import Run
+from solvers.units import Unit
 
 
 @kernel

@@ -4,22 +4,20 @@ from abc import abstractmethod
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solvers.analysis import action_values, best_pairs, greedy_policy
-from solvers.clock import Limit, Unit, make_clock, make_log
+from solvers.clock import Limit, make_clock, make_log
 from solvers.explain import Backup, explain_backup
 from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, state_count
-from solvers.memory import extended
+from solvers.memory import Tables, extended
 from solvers.planning.desk import BACKING_UP, OUT_OF_PRECISION, OUT_OF_SWEEPS, PROGRESS, STALLED, Desk
 from solvers.planning.stopping import FIGURES
 from solvers.problem import Match, Problem
+from solvers.rounding import LAST_BIT
 from solvers.run import Algorithm, Memory, Run
 from solvers.settings import Settings
+from solvers.units import Unit
 
-Tables = dict[str, NDArray[Any]]
-
-EPSILON = float(np.finfo(float).eps)
 _LAST_USEFUL_GAMMA = 1 - 1e-6  # above it, the contraction bound would take tens of millions of sweeps
 
 
@@ -35,7 +33,6 @@ class Planner(Algorithm):
     two_arrays = False  # whether a sweep reads only the values of the sweep before
     evaluates = False  # whether it finds the values of `Settings.policy`, and not the optimal ones
     stride = Unit.ROUND  # the unit in which its progress is easiest to watch
-    tunables: tuple[str, ...] = ()  # the settings worth a control
     # The lines of the pseudocode for a backup, for the end of a sweep, and for the end of the run.
     backup_line = sweep_line = last_line = 0
 
@@ -208,8 +205,8 @@ def _set_out(model: Model, settings: Settings, desk: Desk) -> None:
     progress["state"] = progress["pair"] = NOWHERE
     progress["least_change"] = progress["least_error"] = np.inf
     progress["bound"] = size + reward * horizon if model.gamma < 1 else np.inf
-    progress["noise"] = 16 * EPSILON * horizon * progress["bound"]
-    progress["tolerance"] = max(settings.tolerance, EPSILON * (reward or 1.0))
+    progress["noise"] = 16 * LAST_BIT * horizon * progress["bound"]
+    progress["tolerance"] = max(settings.tolerance, LAST_BIT * (reward or 1.0))
     progress["most_sweeps"] = NOWHERE if settings.sweeps is None else settings.sweeps
     progress["contracts"] = model.gamma <= _LAST_USEFUL_GAMMA
     progress["watched"] = len(desk.reference) > 0

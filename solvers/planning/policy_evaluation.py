@@ -4,9 +4,10 @@ from solvers.analysis import evaluate
 from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.mdp import Floats, Model, Policy, uniform_policy
+from solvers.memory import Tables
 from solvers.operators import action_value
 from solvers.planning.desk import EVALUATING, Desk, keep_old_values, pass_through, real_states, stretch, write
-from solvers.planning.planner import Planner, Tables
+from solvers.planning.planner import Planner
 from solvers.planning.stopping import end_bellman_sweep
 from solvers.problem import Problem
 from solvers.run import Run

@@ -9,10 +9,11 @@ import math
 import numpy as np
 
 from solvers.analysis.routes import Routes
-from solvers.clock import Limit, Record, Records, Unit, running
+from solvers.clock import Limit, Record, Records, running
 from solvers.explain import Backup, explain_backup
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Floats, Ints, Model
+from solvers.mdp import NOWHERE, Floats, Ints, Model, random_choices
+from solvers.memory import Tables
 from solvers.planning.desk import (
     EVALUATING,
     IMPROVING,
@@ -25,11 +26,13 @@ from solvers.planning.desk import (
     stretch,
 )
 from solvers.planning.improving import Improver, choose, sweep_policy
-from solvers.planning.planner import EPSILON, Tables, desk_of
+from solvers.planning.planner import desk_of
 from solvers.planning.stopping import PATIENCE, contraction_bound, end_sweep, finish, give_up, judge_sweep
 from solvers.problem import Match, Problem
+from solvers.rounding import LAST_BIT
 from solvers.run import Run
 from solvers.settings import Settings
+from solvers.units import Unit
 
 _LONGEST_EVALUATION = 200_000  # sweeps; without a discount, a policy can take all but for ever to finish
 
@@ -107,7 +110,7 @@ def _improve(model: Model, desk: Desk, limit: Limit, choice: Ints, evaluation: R
         best, value = best_value(model, desk, desk.values, state), desk.values[state]
         desk.flipped[state] = False
         if abs(value) < math.inf:
-            rounding = 4 * EPSILON * abs(value) * evaluation.horizon
+            rounding = 4 * LAST_BIT * abs(value) * evaluation.horizon
             choose(model, desk, choice, state, 2 * evaluation.error + rounding)
             residual = max(residual, abs(best - value))
     count_ticks(desk, end - first, end - 1, residual)
@@ -130,7 +133,7 @@ def _end_improvement(model: Model, desk: Desk, evaluation: Record) -> None:
         return
     # A gain may be hiding below the evaluation's error.
     evaluation.accuracy /= 100 if stable else 1
-    if evaluation.accuracy < EPSILON * progress.tolerance or progress.idle > PATIENCE + len(desk.values):
+    if evaluation.accuracy < LAST_BIT * progress.tolerance or progress.idle > PATIENCE + len(desk.values):
         if progress.contracts or progress.most_sweeps >= 0:
             finish(desk, OUT_OF_PRECISION)
         else:
@@ -199,8 +202,7 @@ class PolicyIteration(Improver):
 
     def tables(self, problem: Problem, settings: Settings, desk: Desk) -> Tables:
         model = problem.model
-        drawn = np.random.default_rng(settings.seed).integers(np.diff(model.first_pair))
-        choice = (model.first_pair[:-1] + drawn).astype(np.uint32)
+        choice = random_choices(model, settings.seed)
         way_out = np.full(len(choice), NOWHERE)
         _find_trapped(model, desk, choice, way_out)
         evaluation = np.zeros(1, EVALUATION)

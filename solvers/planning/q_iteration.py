@@ -6,6 +6,7 @@ from solvers.clock import Limit, running
 from solvers.explain import Backup
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Model
+from solvers.memory import Tables
 from solvers.operators import action_value, pair_span, signed
 from solvers.planning.desk import (
     Desk,
@@ -17,7 +18,7 @@ from solvers.planning.desk import (
     stretch,
     write,
 )
-from solvers.planning.planner import Planner, Tables
+from solvers.planning.planner import Planner
 from solvers.planning.stopping import end_bellman_sweep
 from solvers.problem import Problem
 from solvers.run import Run

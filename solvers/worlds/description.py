@@ -26,15 +26,16 @@ class Rule(NamedTuple):
     whole: bool = False
 
     def read(self, name: str, value: object) -> str | float:
-        """The value in its proper type, from text or a number."""
+        """The value in its proper type, from a number or from text such as 0.25 or 2/3."""
         text = str(value).strip().lower()
         if self.choices:
             if (choice := text.replace("_", "-")) not in self.choices:
                 raise InputError(f"{name} is {' or '.join(self.choices)}, not {value!r}.")
             return choice
+        above, slash, below = text.replace("−", "-").partition("/")
         try:
-            number = float(text.replace("−", "-"))
-        except ValueError:
+            number = float(above) / (float(below) if slash else 1)
+        except (ValueError, ZeroDivisionError):
             number = math.nan
         if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
             kind = "a whole number" if self.whole else "a number"

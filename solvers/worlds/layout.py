@@ -35,7 +35,7 @@ class BoardLayout(Layout):
     def layer(self, state: int) -> Ints:
         """The state on each cell (or NOWHERE) with all else as in `state`: pickups, ghosts or velocity."""
 
-    def shown_states(self, start: int, values: Floats) -> Ints:
+    def shown_states(self, start: int, values: Floats, slack: float = 0.0) -> Ints:
         """The one state that stands for each cell in a table of values."""
         return self.layer(start)
 

@@ -53,12 +53,12 @@ class TrackLayout(BoardLayout):
     def layer_at(self, down: int, right: int) -> Ints:
         return self._on_cells(np.flatnonzero((self.velocity[:, 0] == down) & (self.velocity[:, 1] == right)))
 
-    def shown_states(self, start: int, values: Floats) -> Ints:
-        """Each cell's best state."""
+    def shown_states(self, start: int, values: Floats, slack: float = 0.0) -> Ints:
+        """Each cell's best state. Of those within `slack` of the best, always the same one."""
         flat = self.cell[:, 0].astype(np.intp) * self.shape[1] + self.cell[:, 1]
         best = np.full(self.shape[0] * self.shape[1], -np.inf)
         np.fmax.at(best, flat, values[: len(flat)])
-        return self._on_cells(np.flatnonzero(~(values[: len(flat)] < best[flat])))
+        return self._on_cells(np.flatnonzero(~(values[: len(flat)] < best[flat] - slack)))
 
     def move(self, state: int, effect: int) -> Move:
         """The move that a state makes when the acceleration `effect` takes place."""

@@ -1,9 +1,7 @@
 """The headless commands, from the outside."""
 
 import io
-import json
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -15,29 +13,6 @@ from solvers import api
 
 ROOT = Path(__file__).parents[2]
 WALLED_IN = "0,0,1\n3,3,3\n0,3,2\n"
-
-
-@pytest.fixture
-def say(capsys, tmp_path, monkeypatch):
-    """Runs a command line in a scratch folder, and returns its status, output and complaint."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "80")
-
-    def run(line):
-        status = main(shlex.split(line))
-        return status, *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture
-def ask(say):
-    def run(line):
-        status, output, complaint = say(f"{line} --json")
-        assert (status, complaint) == (0, "")
-        return json.loads(output, parse_constant=pytest.fail)
-
-    return run
 
 
 def test_the_examples_in_the_manual_run(say):
@@ -121,7 +96,7 @@ def test_ctrl_c_saves_the_run(say, ask, monkeypatch):
         ("train cliff --episodes 5", "--algorithm"),
         ("train cliff --algorithm sarsa --episodes 0", "episodes"),
         ("train cliff --algorithm sarsa --episodes 5 --alpha 2", "alpha"),
-        ("train cliff --algorithm sarsa --episodes 5 --save no/such/folder.run", "Cannot save"),
+        ("train cliff --algorithm sarsa --episodes 5 --save no/such/folder.run", "Cannot write"),
         ("train cliff --episodes 5 --resume missing.run", "missing.run"),
     ],
 )
@@ -165,3 +140,10 @@ def test_headless_commands_import_no_pygame_and_survive_a_closed_pipe():
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
+
+
+@pytest.mark.parametrize("algorithm", api.SOLVERS[1:])
+def test_every_planner_shows_the_same_velocity_of_a_cell(ask, algorithm):
+    Path("a.txt").write_text("6,5\n#...#\n....F\n.#.#.\n..#.#\n.#.#.\nSS#..\n")
+    line = "solve a.txt --set directions=any --set max_speed=1 --set noise=0.2 --set crash=stop"
+    assert ask(f"{line} --algorithm {algorithm}")["best_actions"] == ask(line)["best_actions"]

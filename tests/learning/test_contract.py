@@ -8,14 +8,16 @@ import pytest
 from pytest import approx
 
 from solvers.catalogue import load_world
-from solvers.clock import NO_ACTION, Unit
+from solvers.clock import NO_ACTION
 from solvers.learning import LEARNERS
 from solvers.learning.learner import MonteCarlo, recent_steps
 from solvers.learning.mind import CUT, STEERED
+from solvers.learning.soundness import MIND_CHECKS
 from solvers.mdp import pair_states, pairs_of, start_value
 from solvers.problem import build
 from solvers.run import Run
 from solvers.settings import Settings
+from solvers.units import Unit
 from solvers.worlds import GraphWorld
 from solvers.worlds.graph import Transition
 from solvers.worlds.grid import ACTIONS, WALL
@@ -158,3 +160,9 @@ def test_a_terminal_start_leaves_nothing_to_learn(learner):
 def test_describes_itself(learner):
     assert learner.title and len(learner.pseudocode) > 3
     assert set(learner.tunables) <= set(Settings.catalogue())
+
+
+def test_checks_every_table_that_could_hold_an_index(learner):
+    for name, array in Run(learner, corridor()).memory._asdict().items():
+        kinds = {array[field].dtype.kind for field in array.dtype.names or ()} or {array.dtype.kind}
+        assert kinds == {"f"} or name in {**MIND_CHECKS, **learner.checks()}, f"list {name!r} in checks()"

@@ -5,13 +5,13 @@ import pytest
 from pytest import approx
 
 from solvers.catalogue import builtin_names, load_world
-from solvers.clock import Unit
 from solvers.learning import LEARNERS
 from solvers.learning.grading import grade
 from solvers.learning.learner import default_episodes, is_deterministic
 from solvers.problem import build
 from solvers.run import Run
 from solvers.settings import Settings
+from solvers.units import Unit
 from solvers.worlds import GraphWorld
 from solvers.worlds.graph import Transition
 

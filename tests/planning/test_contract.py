@@ -7,17 +7,17 @@ import pytest
 
 from solvers.analysis import evaluate
 from solvers.catalogue import load_world
-from solvers.clock import Limit, Unit
+from solvers.clock import Limit
 from solvers.mdp import outcomes_of, pairs_of, state_count, uniform_policy
-from solvers.planning import PLANNERS
+from solvers.planning import OPTIMISERS, PLANNERS
 from solvers.problem import build
 from solvers.run import Run
 from solvers.settings import Settings
 from solvers.timeline import Timeline
+from solvers.units import Unit
 from solvers.worlds import GraphWorld, TrackWorld
 from solvers.worlds.graph import Transition
 
-OPTIMISERS = [name for name, planner in PLANNERS.items() if not planner.evaluates]
 every_planner = pytest.mark.parametrize("name", PLANNERS)
 every_optimiser = pytest.mark.parametrize("name", OPTIMISERS)
 

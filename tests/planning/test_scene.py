@@ -6,10 +6,10 @@ import pytest
 from game.scenes.plan import narration
 from solvers.analysis import evaluate
 from solvers.catalogue import load_world
-from solvers.clock import Unit
 from solvers.errors import InputError
 from solvers.mdp import pairs_of
 from solvers.planning import PLANNERS
+from solvers.units import Unit
 from solvers.worlds import GridWorld, grid
 
 

@@ -9,7 +9,6 @@ from pytest import approx
 
 from solvers.analysis import evaluate_starts
 from solvers.catalogue import load_world
-from solvers.clock import Unit
 from solvers.importance import estimate_start_value, short_track
 from solvers.learning import LEARNERS
 from solvers.learning.learner import recent_steps
@@ -18,6 +17,7 @@ from solvers.mdp import pairs_of, start_value
 from solvers.problem import build
 from solvers.run import Run
 from solvers.settings import Settings
+from solvers.units import Unit
 from solvers.worlds import GraphWorld, TrackWorld
 from solvers.worlds.graph import Transition
 from solvers.worlds.racetrack import FINISH, ROAD, START, WALL, TrackRules

@@ -5,12 +5,12 @@ import pytest
 from pytest import approx
 
 from solvers.catalogue import load_world
-from solvers.clock import Unit
 from solvers.learning import LEARNERS
 from solvers.problem import build
 from solvers.racing import choices, driven, place_of, racing_lines, recent_episodes
 from solvers.run import Run
 from solvers.track_maps import track_maps, velocities
+from solvers.units import Unit
 from solvers.worlds.generators import generate_track
 from solvers.worlds.racetrack import ACTIONS, WALL
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from solvers.checkpoints import Checkpoints, size_of
-from solvers.clock import Unit
 from solvers.learning import LEARNERS
 from solvers.planning import PLANNERS
 from solvers.problem import build
 from solvers.run import Run
 from solvers.settings import Settings
 from solvers.timeline import Timeline
+from solvers.units import Unit
 from solvers.worlds import GridWorld
 
 ALGORITHMS = PLANNERS | LEARNERS

@@ -20,13 +20,13 @@ from game.views.compare_charts import MEASURES
 from game.views.scales import ColourScale
 from solvers import study
 from solvers.catalogue import load_world
-from solvers.clock import Unit
 from solvers.contest import Contest
 from solvers.errors import InputError
 from solvers.formats.tables import typed
 from solvers.lineups import ALGORITHMS, RACES, Entrant, Race, check_count, make_lanes
 from solvers.mdp import state_count
 from solvers.problem import Problem
+from solvers.units import Unit
 
 if TYPE_CHECKING:
     from game.app import App

@@ -22,7 +22,6 @@ from game.ui.frame import Ui
 from game.ui.input import Pointer
 from game.views.held import HeldPicture
 from game.views.world_view import WorldView
-from solvers.clock import NEVER, Unit
 from solvers.editing.board import paint
 from solvers.editing.shapes import line
 from solvers.planning import PLANNERS, Planner
@@ -31,6 +30,7 @@ from solvers.planning.recipe import Recipe
 from solvers.problem import Problem
 from solvers.settings import Settings
 from solvers.timeline import Segment, Timeline
+from solvers.units import NEVER, Unit
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, grid, racetrack
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from time import perf_counter
 
 import numpy as np
 
-from solvers.clock import Unit
 from solvers.mdp import Model, Policy, pairs_of
 from solvers.rollouts import Swarm
 from solvers.trajectory import Terms, Trajectory
+from solvers.units import Unit
 
 _CROWD_SLICE = 30_000  # steps between looks at the clock
 

@@ -23,12 +23,12 @@ from game.scenes.run_scene import RunScene
 from game.ui.controls import MenuItem, button, button_width, menu_button, segmented
 from game.ui.frame import Ui
 from game.ui.layout import Space
-from solvers.clock import Unit
 from solvers.errors import InputError
 from solvers.formats.tables import typed
 from solvers.learning import LEARNERS
 from solvers.run import Run
 from solvers.timeline import Timeline
+from solvers.units import Unit
 from solvers.worlds import TrackWorld, World
 from solvers.worlds.racetrack import ACTIONS
 

@@ -24,12 +24,12 @@ from game.views.chart import draw_chart
 from game.views.held import HeldPicture
 from game.views.learning_chart import learning_chart
 from game.views.scoreboard import draw_scores
-from solvers.clock import Unit
 from solvers.learning.learner import in_force, recent_mean
 from solvers.learning.mind import EXPLORING
 from solvers.learning.off_policy_mc import last_walk
 from solvers.mdp import NOWHERE, start_value, state_count
 from solvers.racing import place_of, recent_episodes, velocity_of
+from solvers.units import Unit
 
 if TYPE_CHECKING:
     from game.scenes.race.scene import RaceScene
