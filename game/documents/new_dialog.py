@@ -25,39 +25,45 @@ from solvers.worlds.generators import SMALLEST_SIDE, generate_cave, generate_maz
 SIDE_STOPS = (*steps(1, 32, 1), *steps(36, 64, 4), 80, 100, 128, 160, 200, 256, 384, 512, 768, 1024)
 ROWS = Rule("Rows", "The height of the map", low=1, high=MAX_SIDE, whole=True)
 COLUMNS = ROWS._replace(label="Columns", meaning="The width of the map")
-SEED = Rule("Seed", "The same seed gives the same map", low=0, whole=True)
+_SEED = Rule("Seed", "The same seed gives the same map", low=0, whole=True)
 
 
 class Kind(NamedTuple):
     make: Callable[..., World]
-    size: tuple[int, ...]
-    seeded: bool = False
+    numbers: tuple[int, ...]  # rows, columns and seed, as far as it takes them
+
+    @property
+    def seeded(self) -> bool:
+        return len(self.numbers) == 3
 
 
 _KINDS = {
     "Grid": Kind(blank_grid, (6, 8)),
     "Track": Kind(blank_track, (24, 32)),
     "Graph": Kind(blank_graph, ()),
-    "Maze": Kind(generate_maze, (15, 21), seeded=True),
-    "Cave": Kind(generate_cave, (32, 48), seeded=True),
-    "Racetrack": Kind(generate_track, (100, 100), seeded=True),
+    "Maze": Kind(generate_maze, (15, 21, 1)),
+    "Cave": Kind(generate_cave, (32, 48, 1)),
+    "Racetrack": Kind(generate_track, (100, 100, 1)),
 }
 
 
-class NewDialog(Dialog):
+class WorldMaker(Dialog):
+    """Sliders for a maker's numbers, beside a picture of the world that a worker makes from them."""
+
     size = (900, 480)
     holds_time = True
 
-    def __init__(self, jobs: Jobs, accept: Callable[[World], object]) -> None:
-        super().__init__("A new world")
-        self._jobs, self._accept = jobs, accept
+    def __init__(
+        self, title: str, jobs: Jobs, kind: Kind, verb: str, accept: Callable[[World], object]
+    ) -> None:
+        super().__init__(title)
+        self._jobs, self._verb, self._accept = jobs, verb, accept
         self._view = WorldView()
         self._world: World | None = None
-        self._choose("Grid")
+        self._choose(kind)
 
-    def _choose(self, name: str) -> None:
-        self._name, kind = name, _KINDS[name]
-        self._numbers = [*kind.size, *[1] * kind.seeded]  # rows, columns and seed, as far as it has them
+    def _choose(self, kind: Kind) -> None:
+        self._kind, self._numbers = kind, list(kind.numbers)
         self._make()
 
     def _set(self, index: int, value: float) -> None:
@@ -65,9 +71,7 @@ class NewDialog(Dialog):
         self._make()
 
     def _make(self) -> None:
-        self._jobs.start(
-            self, partial(_KINDS[self._name].make, *self._numbers), partial(setattr, self, "_world")
-        )
+        self._jobs.start(self, partial(self._kind.make, *self._numbers), partial(setattr, self, "_world"))
 
     def _create(self) -> None:
         self._jobs.finish(self)
@@ -79,19 +83,30 @@ class NewDialog(Dialog):
         side = Space(ui, space.left(380), gap=8)
         if self._world:
             self._view.draw(ui, space.rest, Frame(world=self._world))
-        self.answers(ui, side.bottom(38), {"Create": self._create, "Cancel": self.cancel})
-        for heading, seeded in (("From nothing", False), ("Generated", True)):
-            ui.text(heading, side.top(18).midleft, size=SMALL, colour=ui.colours.muted)
-            names = [name for name, kind in _KINDS.items() if kind.seeded == seeded]
-            for place, name in zip(columns(ui, side.top(40), len(names)), names, strict=True):
-                button(ui, place, name, partial(self._choose, name), selected=name == self._name)
-        side.top(4)
-        least = SMALLEST_SIDE if _KINDS[self._name].seeded else 1
+        self.answers(ui, side.bottom(38), {self._verb: self._create, "Cancel": self.cancel})
+        self._draw_controls(ui, side)
+
+    def _draw_controls(self, ui: Ui, side: Space) -> None:
+        least = SMALLEST_SIDE if self._kind.seeded else 1
         sides = [stop for stop in SIDE_STOPS if stop >= least]
         controls = (
             (ROWS._replace(low=least), sides),
             (COLUMNS._replace(low=least), sides),
-            (SEED, steps(0, 99, 1)),
+            (_SEED, steps(0, 99, 1)),
         )
         for index, (value, (about, stops)) in enumerate(zip(self._numbers, controls, strict=False)):
             slider(ui, side.top(), about, value, stops, partial(self._set, index))
+
+
+class NewDialog(WorldMaker):
+    def __init__(self, jobs: Jobs, accept: Callable[[World], object]) -> None:
+        super().__init__("A new world", jobs, _KINDS["Grid"], "Create", accept)
+
+    def _draw_controls(self, ui: Ui, side: Space) -> None:
+        for heading, seeded in (("From nothing", False), ("Generated", True)):
+            ui.text(heading, side.top(18).midleft, size=SMALL, colour=ui.colours.muted)
+            kinds = {name: kind for name, kind in _KINDS.items() if kind.seeded == seeded}
+            for place, (name, kind) in zip(columns(ui, side.top(40), len(kinds)), kinds.items(), strict=True):
+                button(ui, place, name, partial(self._choose, kind), selected=kind is self._kind)
+        side.top(4)
+        super()._draw_controls(ui, side)

@@ -1,19 +1,17 @@
 """Choosing a track: the built-in ones, and the generator."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
 from game.chrome import summary
-from game.documents.new_dialog import COLUMNS, ROWS, SEED
-from game.ui.controls import MenuItem, button, card
-from game.ui.dialogs import Dialog
+from game.documents.new_dialog import Kind, WorldMaker
+from game.ui.controls import MenuItem, card
 from game.ui.frame import Ui
 from game.ui.layout import Space, centred, columns
-from game.ui.sliders import slider, steps
 from game.ui.theme import SMALL, TITLE, Theme
 from game.views.world_view import thumbnail
 from solvers.catalogue import builtin_names, load_world
@@ -23,32 +21,8 @@ from solvers.worlds.generators import SMALLEST_SIDE, generate_track
 if TYPE_CHECKING:
     from game.app import App
 
-_SIDES = (*steps(10, 100, 5), *steps(110, 300, 10))
-_SLIDERS = {
-    "rows": (ROWS._replace(low=SMALLEST_SIDE), _SIDES),
-    "columns": (COLUMNS._replace(low=SMALLEST_SIDE), _SIDES),
-    "seed": (SEED, steps(0, 100, 1)),
-}
 
-
-@dataclass(frozen=True)
-class Blueprint:
-    rows: int = 100
-    columns: int = 100
-    seed: int = 2  # 1 is the built-in wide track
-
-    @classmethod
-    def after(cls, world: World) -> "Blueprint":
-        """After a generated track comes the next seed at the same size."""
-        if isinstance(world, TrackWorld) and (generated := re.fullmatch(r"Track (\d{1,8})", world.title)):
-            rows, columns = (max(side, SMALLEST_SIDE) for side in world.cells.shape)
-            return cls(rows, columns, int(generated[1]) + 1)
-        return cls()
-
-
-@lru_cache(maxsize=2)
-def _generated(blueprint: Blueprint) -> TrackWorld:
-    return generate_track(blueprint.rows, blueprint.columns, blueprint.seed)
+_FIRST_GENERATED = (100, 100, 2)  # rows, columns and seed; seed 1 is the built-in wide track
 
 
 @cache
@@ -56,54 +30,51 @@ def _builtin_tracks() -> list[World]:
     return [load_world(name) for name in builtin_names() if name.startswith("track-")]
 
 
+@cache
+def _offered() -> dict[str, World]:
+    generated = generate_track(*_FIRST_GENERATED)
+    return {world.title: world for world in _builtin_tracks()} | {"A generated track": generated}
+
+
 @lru_cache(maxsize=8)
-def _picture(source: int | Blueprint, size: tuple[int, int], theme: Theme) -> Surface:
-    return thumbnail(_track(source), size, theme)
+def _picture(title: str, size: tuple[int, int], theme: Theme) -> Surface:
+    return thumbnail(_offered()[title], size, theme)
 
 
-def _track(source: int | Blueprint) -> World:
-    return _generated(source) if isinstance(source, Blueprint) else _builtin_tracks()[source]
+def _next_numbers(world: World) -> tuple[int, int, int]:
+    """After a generated track comes the next seed at the same size."""
+    if isinstance(world, TrackWorld) and (generated := re.fullmatch(r"Track (\d{1,8})", world.title)):
+        rows, columns = (max(side, SMALLEST_SIDE) for side in world.cells.shape)
+        return rows, columns, int(generated[1]) + 1
+    return _FIRST_GENERATED
 
 
-def _open(app: "App", source: int | Blueprint) -> None:
-    """A generated track keeps the rules in force, so that they can be tried on one track after another."""
-    world, before = _track(source), app.session.world
-    if isinstance(source, Blueprint) and isinstance(before, TrackWorld):
-        world = replace(_generated(source), rules=before.rules, gamma=before.gamma)
-    app.documents.begin(world, "race")
+def _open(app: "App", track: World) -> None:
+    app.documents.begin(track, "race")
+
+
+def _open_generated(app: "App", track: World) -> None:
+    """It keeps the rules in force, so that they can be tried on one track after another."""
+    before = app.session.world
+    assert isinstance(track, TrackWorld) and isinstance(before, TrackWorld)
+    _open(app, replace(track, rules=before.rules, gamma=before.gamma))
 
 
 def new_track(app: "App") -> None:
-    _open(app, Blueprint.after(app.session.world))
+    _open_generated(app, generate_track(*_next_numbers(app.session.world)))
+
+
+def _ask_to_generate(app: "App") -> None:
+    kind = Kind(generate_track, _next_numbers(app.session.world))
+    app.show(WorldMaker("Generate a track", app.jobs, kind, "Race on it", partial(_open_generated, app)))
 
 
 def track_menu(app: "App") -> list[MenuItem]:
     return [
-        *(MenuItem(world.title, partial(_open, app, index)) for index, world in enumerate(_builtin_tracks())),
-        MenuItem("Generate, by size and seed…", lambda: app.show(Generator(app))),
+        *(MenuItem(world.title, partial(_open, app, world)) for world in _builtin_tracks()),
+        MenuItem("Generate, by size and seed…", partial(_ask_to_generate, app)),
         MenuItem("Open a file…", app.documents.ask_to_open, "ctrl+o"),
     ]
-
-
-class Generator(Dialog):
-    size = (560, 520)
-
-    def __init__(self, app: "App") -> None:
-        super().__init__("Generate a track")
-        self._app, self._blueprint = app, Blueprint.after(app.session.world)
-
-    def fill(self, ui: Ui, rect: Rect) -> None:
-        space = Space(ui, rect)
-        for name, (about, stops) in _SLIDERS.items():
-            slider(ui, space.top(), about, getattr(self._blueprint, name), stops, partial(self._change, name))
-        button(ui, space.bottom(36), "Race on it", self._accept, primary=True, key="return")
-        ui.surface.blit(_picture(self._blueprint, space.rest.size, ui.theme), space.rest)
-
-    def _change(self, name: str, value: float) -> None:
-        self._blueprint = replace(self._blueprint, **{name: int(value)})
-
-    def _accept(self) -> None:
-        self.close(partial(_open, self._app, self._blueprint))
 
 
 def draw_choice(ui: Ui, rect: Rect, app: "App") -> None:
@@ -112,11 +83,9 @@ def draw_choice(ui: Ui, rect: Rect, app: "App") -> None:
     ui.text("Pick a track", space.top(40).center, "center", size=TITLE, face="bold")
     words = f"Race needs a racetrack, and “{app.session.world.title}” is not one."
     ui.text(words, space.top(24).center, "center", colour=ui.colours.muted, width=space.rest.width)
-    sources: list[int | Blueprint] = [*range(len(_builtin_tracks())), Blueprint()]
-    for place, source in zip(columns(ui, space.rest, len(sources), 12), sources, strict=True):
-        world = _track(source)
-        title = "A generated track" if isinstance(source, Blueprint) else world.title
-        inside = Space(ui, card(ui, place, title, partial(_open, app, source), tip=world.about), gap=4)
+    offered = _offered()
+    for place, (title, world) in zip(columns(ui, space.rest, len(offered), 12), offered.items(), strict=True):
+        inside = Space(ui, card(ui, place, title, partial(_open, app, world), tip=world.about), gap=4)
         ui.text(summary(world), inside.bottom(20).midleft, size=SMALL, colour=ui.colours.muted)
         ui.text(title, inside.bottom(24).midleft, face="bold", width=inside.rest.width)
-        ui.surface.blit(_picture(source, inside.rest.size, ui.theme), inside.rest)
+        ui.surface.blit(_picture(title, inside.rest.size, ui.theme), inside.rest)
