@@ -29,6 +29,7 @@ _STOPS = {
     "trace_decay": (*steps(0, 0.95, 0.05), 0.99, 1.0),
     "planning_steps": (0, 1, 2, 3, 5, 10, 20, 50, 100, 200),
 }
+_OF_ANY_SIZE = ("episodes", "max_steps", "tolerance")
 _DECAYS_TO = {"alpha": LAST_ALPHA, "epsilon": 0.0}
 _DECAY_WIDTH = 60
 
@@ -44,7 +45,7 @@ def setting_control(ui: Ui, rect: Rect, run: Run, name: str, change: Change) -> 
         return
     about = Settings.catalogue()[name]
     value = in_force(run, name) if isinstance(run.algorithm, Learner) else getattr(run.settings, name)
-    shown = brief(value) if about.whole or name == "tolerance" else None
+    shown = brief(value) if name in _OF_ANY_SIZE else None
     slider(ui, rect, about, value, setting_stops(name), lambda new: change(**{name: new}), shown=shown)
 
 

@@ -108,7 +108,7 @@ def slider(
     space = Space(ui, labelled(ui, rect, about.label), gap=2)
     number = space.right(_NUMBER_WIDTH)
     ask = partial(
-        ui.prompt, about.label, f"{value:g}", lambda text: change(float(about.read(about.label, text)))
+        ui.prompt, about.label, f"{value:.15g}", lambda text: change(float(about.read(about.label, text)))
     )
     bare_slider(
         ui, space.rest, about.label, value, stops, change, tip=about.meaning, marks=marks

@@ -85,3 +85,12 @@ def test_an_arrow_enters_an_open_menu_from_its_own_end(sheet, key, item):
     driver.click("Fruit")
     driver.press(key)
     assert driver.app.input.focus == item
+
+
+def test_confirming_a_value_as_it_stands_keeps_it(sheet):
+    driver, state = sheet
+    state["gamma"] = 0.9999999
+    driver.settle()
+    driver.click("Type Discount γ")
+    driver.press("return")
+    assert (state["gamma"], driver.app.dialogs) == (0.9999999, [])
