@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from pygame import Rect
 
+from game.scenes.places import same_state
 from game.ui import icons
 from game.ui.controls import button
 from game.ui.figures import counted
@@ -45,6 +46,8 @@ class ChainTab:
             or self._source[0] is not problem
             or not np.array_equal(self._source[1], policy)
         ):
+            if self._source is not None and self.start is not None:
+                self.start = same_state(self.start, self._source[0], problem)
             self._source, self._long_run = (problem, policy.copy()), None
             try:
                 self._matrix, self._refusal = markov.transition_matrix(problem.model, policy), ""
@@ -59,8 +62,8 @@ class ChainTab:
 
     def distribution(self, step: int) -> Floats:
         assert self._source is not None
-        own = self.start is None or self.start >= len(self._matrix)
-        first = np.eye(len(self._matrix))[self._source[0].model.starts[0] if own else self.start]
+        start = self._source[0].model.starts[0] if self.start is None else self.start
+        first = np.eye(len(self._matrix))[start]
         return markov.after(self._matrix, first, step)
 
     def frame(self, time: float) -> Frame:
