@@ -18,7 +18,8 @@ def kernels_for(world: World) -> tuple[str, ...]:
     return ("exact", "chase") if isinstance(world, GridWorld) and world.rules.mode == "chase" else ("exact",)
 
 
-def _solved(world: World) -> Problem:
+def solved(world: World) -> Problem:
+    """For a worker: the problem, with its optimum already found."""
     problem = build(world)
     _ = problem.optimum
     return problem
@@ -61,7 +62,7 @@ class Session:
         if self._requested is not self.world and self._kernels.ready(kernels_for(self.world)):
             self._requested = self.world
             accept = partial(self._accept, self._gesture_requested)
-            self._jobs.start(self, partial(_solved, self.world), accept, self._refuse)
+            self._jobs.start(self, partial(solved, self.world), accept, self._refuse)
             self._jobs.hurry(self)
 
     def close(self) -> None:

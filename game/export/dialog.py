@@ -1,6 +1,5 @@
 """The Export dialog, and the progress of a recording."""
 
-import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from game.commands.options import read_size
+from game.documents.shelf import file_stem
 from game.export.films import ENCODERS, LONGEST_SECONDS, Recording
 from game.export.pictures import Size, check_size, picture, save_png
 from game.ui.controls import dropdown, field, progress_bar, segmented
@@ -95,9 +95,7 @@ class ExportDialog(Dialog):
     def _ask_where(self) -> None:
         choices = self._choices
         topic = choices.table if choices.kind == ".csv" else self._app.scene_name
-        name = (
-            re.sub(r"\W+", "-", f"{self._scene.world.title[:60]} {topic}").strip("-").lower() + choices.kind
-        )
+        name = f"{file_stem(self._scene.world.title)}-{file_stem(topic)}{choices.kind}"
         self._app.show(FileDialog("Export to", choices.folder or Path.cwd(), self._export, name))
 
     def _export(self, path: Path) -> None:

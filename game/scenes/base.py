@@ -79,10 +79,10 @@ class Scene:
     def draw_unsuited(self, ui: Ui, rect: Rect) -> None:
         raise NotImplementedError
 
-    def regions(self, ui: Ui, rect: Rect, transport: bool = True) -> Regions:
+    def regions(self, ui: Ui, rect: Rect) -> Regions:
         """The standard layout: a board, a column that explains it, and the transport bar."""
         space = Space(ui, rect, GAP)
-        bar = space.bottom(_TRANSPORT_HEIGHT) if transport else Rect(rect.bottomleft, (rect.width, 0))
+        bar = space.bottom(_TRANSPORT_HEIGHT)
         side = space.right(_SIDE_WIDTH) if self.app.side_panel else None
         self.board_rect = space.rest
         return Regions(space.rest, side, bar)

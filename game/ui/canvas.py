@@ -62,8 +62,8 @@ class Canvas:
     def line_height(self, size: float = BODY) -> int:
         return round(font("text", self.px(size)).get_height() * 1.08)
 
-    def paragraph_height(self, text: str, width: int, size: float = BODY, face: Face = "text") -> int:
-        return len(wrap(text, face, self.px(size), width)) * self.line_height(size)
+    def paragraph_height(self, text: str, width: int, size: float = BODY) -> int:
+        return len(wrap(text, "text", self.px(size), width)) * self.line_height(size)
 
     def paragraph(
         self,

@@ -15,7 +15,9 @@ from game.views.equation import action_sign
 from game.views.scales import ColourScale, ramp
 from solvers.mdp import NOWHERE, Floats, pairs_of, state_count
 from solvers.problem import Problem
+from solvers.worlds.chase import ChaseLayout
 from solvers.worlds.layout import BoardLayout
+from solvers.worlds.track_model import TrackLayout
 
 _ROW, _NARROWEST, _WIDEST = 26, 54, 96  # points
 _GLIDE_SECONDS, _LONGEST_GLIDE = 0.07, 40  # and rows
@@ -40,10 +42,10 @@ def short_name(problem: Problem, state: int) -> str:
         return str(layout.describe(state))
     row, column = layout.cell[state].tolist()
     more = ""
-    if hasattr(layout, "velocity"):
+    if isinstance(layout, TrackLayout):
         down, right = layout.velocity[state].tolist()
         more = f" {'↓' if down > 0 else '↑'}{abs(down)}{'←' if right < 0 else '→'}{abs(right)}"
-    elif hasattr(layout, "ghost_cells"):
+    elif isinstance(layout, ChaseLayout):
         more = f" #{state}"
     elif layout.pickups:
         more = " " + "".join("·●"[layout.taken[state] >> bit & 1] for bit in range(len(layout.pickups)))

@@ -20,6 +20,7 @@ from game.views.scales import ColourScale
 from solvers.learning.learner import in_force
 from solvers.learning.mind import GOES_ON
 from solvers.worlds import GraphWorld, TrackWorld
+from solvers.worlds.chase import ChaseLayout
 
 if TYPE_CHECKING:
     from game.scenes.learn.scene import LearnScene
@@ -155,7 +156,7 @@ def _about_the_layer(scene: "LearnScene") -> str:
     if getattr(layout, "pickups", ()):
         taken = layout.describe(state).rpartition(", ")[2]
         return f"Pickups are part of the state, so each set has its own values. These are for: {taken}."
-    return "These values hold for the ghosts and food as shown." if hasattr(layout, "ghost_cells") else ""
+    return "These values hold for the ghosts and food as shown." if isinstance(layout, ChaseLayout) else ""
 
 
 def _draw_footer(ui: Ui, rect: Rect, scene: "LearnScene") -> None:

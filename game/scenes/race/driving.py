@@ -9,6 +9,7 @@ from game.scenes.race.stage import Show, outcome_words
 from game.scenes.race.tab import Tab, say
 from game.scenes.rule_controls import rule_control
 from game.scenes.steering import steering_keys
+from game.session import solved
 from game.ui import icons
 from game.ui.controls import button, button_width
 from game.ui.figures import counted, figure
@@ -19,7 +20,7 @@ from game.views import art
 from game.views.cars import GHOST, Car, Overlay
 from game.views.pad import Pad
 from solvers.mdp import start_value
-from solvers.problem import Problem, build
+from solvers.problem import Problem
 from solvers.racing import Route, choices, driven, lap, place_of, start_of_race, velocity_of
 from solvers.worlds import TrackWorld
 from solvers.worlds.racetrack import ACCELERATIONS
@@ -30,12 +31,6 @@ if TYPE_CHECKING:
 _LETTERS = "QWEASDZXC"
 _MOVES_A_SECOND = 6
 _CRAMMING = 3_000_000  # steps, which take the same time on any track
-
-
-def _without_noise(problem: Problem) -> Problem:
-    calm = build(problem.world.with_rules({"noise": 0}))
-    _ = calm.optimum
-    return calm
 
 
 class Driving(Tab):
@@ -88,7 +83,9 @@ class Driving(Tab):
         assert isinstance(problem.world, TrackWorld)
         jobs.cancel(self)
         if problem.world.rules.noise:
-            jobs.start(self, partial(_without_noise, problem), partial(setattr, self, "_calm"))
+            jobs.start(
+                self, partial(solved, problem.world.with_rules({"noise": 0})), partial(setattr, self, "_calm")
+            )
 
     def _start(self, race: int) -> int:
         return start_of_race(self.scene.run.problem, race)
