@@ -184,7 +184,7 @@ class App:
         self.guarded(lambda: self.documents.update(elapsed))
         if self.dialogs and not self.dialogs[-1].closed:
             self.guarded(self.dialogs[-1].update)
-        if not any(dialog.holds_time for dialog in self.dialogs):
+        if not any(dialog.holds_time and not dialog.closed for dialog in self.dialogs):
             self.guarded(lambda: self.advance(elapsed))
             if self.lesson:
                 self.guarded(self.lesson.update)

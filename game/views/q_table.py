@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from pygame import Rect
@@ -16,6 +15,7 @@ from game.views.scales import ColourScale, ramp
 from solvers.mdp import NOWHERE, Floats, pairs_of, state_count
 from solvers.problem import Problem
 from solvers.worlds.chase import ChaseLayout
+from solvers.worlds.grid_model import GridLayout
 from solvers.worlds.layout import BoardLayout
 from solvers.worlds.track_model import TrackLayout
 
@@ -37,9 +37,9 @@ class TableFrame:
 
 def short_name(problem: Problem, state: int) -> str:
     """A state in a few characters: row and column, then its velocity, its pickups or its number."""
-    layout: Any = problem.layout
-    if not isinstance(problem.layout, BoardLayout):
-        return str(layout.describe(state))
+    layout = problem.layout
+    if not isinstance(layout, BoardLayout):
+        return layout.describe(state)
     row, column = layout.cell[state].tolist()
     more = ""
     if isinstance(layout, TrackLayout):
@@ -47,7 +47,7 @@ def short_name(problem: Problem, state: int) -> str:
         more = f" {'↓' if down > 0 else '↑'}{abs(down)}{'←' if right < 0 else '→'}{abs(right)}"
     elif isinstance(layout, ChaseLayout):
         more = f" #{state}"
-    elif layout.pickups:
+    elif isinstance(layout, GridLayout) and layout.pickups:
         more = " " + "".join("·●"[layout.taken[state] >> bit & 1] for bit in range(len(layout.pickups)))
     return f"{row},{column}{more}"
 

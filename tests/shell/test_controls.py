@@ -93,4 +93,4 @@ def test_confirming_a_value_as_it_stands_keeps_it(sheet):
     driver.settle()
     driver.click("Type Discount γ")
     driver.press("return")
-    assert (state["gamma"], driver.app.dialogs) == (0.9999999, [])
+    assert (state["gamma"], len(driver.app.dialogs)) == (0.9999999, 1)

@@ -21,6 +21,7 @@ from solvers.learning.learner import in_force
 from solvers.learning.mind import GOES_ON
 from solvers.worlds import GraphWorld, TrackWorld
 from solvers.worlds.chase import ChaseLayout
+from solvers.worlds.grid_model import GridLayout
 
 if TYPE_CHECKING:
     from game.scenes.learn.scene import LearnScene
@@ -153,7 +154,7 @@ def _about_the_layer(scene: "LearnScene") -> str:
         return (
             f"Every velocity has its own values. These are for: {layout.describe(state).rpartition(', ')[2]}."
         )
-    if getattr(layout, "pickups", ()):
+    if isinstance(layout, GridLayout) and layout.pickups:
         taken = layout.describe(state).rpartition(", ")[2]
         return f"Pickups are part of the state, so each set has its own values. These are for: {taken}."
     return "These values hold for the ghosts and food as shown." if isinstance(layout, ChaseLayout) else ""
