@@ -104,6 +104,7 @@ def train(
 
 def resume(run: Run, episodes: int, *, progress: Progress = _unwatched) -> Training:
     """Run a learner for so many more episodes. After Ctrl-C the run is whole, and can go on."""
+    check_name(run.algorithm.name, LEARNERS, "learner")
     first, count = run.round, int(Settings.catalogue()["episodes"].read("episodes", episodes))
     with Stopwatch() as watch:
         for _ in run.slices(first + count):

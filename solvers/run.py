@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solvers.clock import Limit, Records
+from solvers.errors import InputError
 from solvers.mdp import Floats, Ints, Policy
 from solvers.problem import Match, Problem, match
 from solvers.settings import Settings
@@ -99,7 +100,9 @@ class Run:
 
     def step(self, count: int = 1, unit: Unit = Unit.TICK) -> None:
         """Go on by `count` ticks, rounds or phases, or until done."""
-        self.advance(Limit(**{unit.value: min(self.count(unit) + count, NEVER)}))
+        if not (count >= 0 and count % 1 == 0):
+            raise InputError(f"A run steps forward by a whole number, not {count}. A Timeline can go back.")
+        self.advance(Limit(**{unit.value: min(self.count(unit) + int(count), NEVER)}))
 
     def slices(self, last_round: int = NEVER) -> Iterator[None]:
         """Run to the end of that round, pausing now and then to let the caller report or give up."""

@@ -1,5 +1,6 @@
 """Times an algorithm, leaving out what numba spends compiling its kernels or loading them from the cache."""
 
+from importlib import import_module
 from time import perf_counter
 from typing import Self
 
@@ -12,7 +13,9 @@ class Stopwatch:
     seconds: float
 
     def __enter__(self) -> Self:
-        entrypoints.init_all()  # numba's search for plug-ins, which it would make on the first call
+        # numba would search for plug-ins, and load masked arrays, during the first call.
+        entrypoints.init_all()
+        import_module("numpy.ma")
         self._compiling = event.TimingListener()
         event.register(_COMPILING, self._compiling)
         self._began = perf_counter()

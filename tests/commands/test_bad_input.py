@@ -88,3 +88,12 @@ def test_none_is_no_value_for_a_setting_that_needs_one():
 def test_a_setting_that_does_nothing_is_noted(ask, algorithm, noted):
     notes = ask(f"train pacman-4x4 --algorithm {algorithm} --episodes 1 --alpha 0.5")["notes"]
     assert sum("alpha has no effect" in note for note in notes) == noted
+
+
+def test_a_run_is_not_misused_quietly():
+    run = solvers.start(solvers.load("cliff"), "in-place")
+    for misuse in (lambda: run.step(-1), lambda: run.step(2.5), lambda: solvers.resume(run, 3)):
+        with pytest.raises(solvers.InputError):
+            misuse()
+    run.step(1e1)
+    assert run.tick == 10
