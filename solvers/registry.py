@@ -9,10 +9,14 @@ from solvers.run import Algorithm
 
 def algorithms_in(package: str, *files: str) -> dict[str, Any]:
     """The algorithms that these files of a package define, by name, in this order."""
-    modules = [import_module(f"{package}.{file}") for file in files]
-    return {
-        found.name: found()
-        for module in modules
-        for _, found in getmembers(module, isclass)
-        if issubclass(found, Algorithm) and found.__module__ == module.__name__
-    }
+    algorithms: dict[str, Algorithm] = {}
+    for file in files:
+        module = import_module(f"{package}.{file}")
+        for _, found in getmembers(module, isclass):
+            if issubclass(found, Algorithm) and found.__module__ == module.__name__:
+                if found.name in algorithms:
+                    raise ValueError(
+                        f"The algorithm in {file}.py needs a name of its own, not {found.name!r}."
+                    )
+                algorithms[found.name] = found()
+    return algorithms
