@@ -19,7 +19,7 @@ from game.views.painter import Painter, flashing, stamp, thinned
 from game.views.scales import DARK_INK
 from game.views.scenery import PICTURE_LIFT, Staging, draw_scenery, pictured
 from game.views.window import TILED, Window
-from solvers.mdp import NOWHERE, Ints
+from solvers.mdp import NOWHERE, Ints, state_of
 from solvers.worlds import GridWorld, TrackWorld
 from solvers.worlds.description import Cell
 from solvers.worlds.grid import MOVES
@@ -191,7 +191,7 @@ class BoardPainter(Painter):
     def _pair_centre(self, pair: int) -> complex | None:
         assert self.frame.problem is not None
         model = self.frame.problem.model
-        state = int(model.first_pair.searchsorted(model.first_pair.dtype.type(pair), "right")) - 1
+        state = state_of(model, pair)
         if not self._on_track and not len(self._on_show([state])):
             return None
         down, right = (ACCELERATIONS if self._on_track else MOVES)[model.action[pair]]

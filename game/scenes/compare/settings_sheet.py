@@ -1,7 +1,7 @@
 """The settings of one pane of Compare."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pygame import Rect
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def show_settings(scene: "CompareScene", index: int) -> None:
-    algorithm: Any = ALGORITHMS[scene.entrants[index].algorithm]
+    algorithm = ALGORITHMS[scene.entrants[index].algorithm]
     names = [*algorithm.tunables, *(("initial_q", "seed") if scene.entrants[index].learns else ())]
 
     def change(**changes: float | None) -> None:

@@ -8,14 +8,10 @@ from solvers.clock import Record
 from solvers.learning import Learner
 from solvers.learning.learner import Echoes, last_update, recent_steps
 from solvers.learning.mind import GOES_ON, Update
-from solvers.mdp import Model
+from solvers.mdp import state_of
 from solvers.run import Run
 
 _TRAIL = 40  # steps
-
-
-def _state_of(model: Model, pair: int) -> int:
-    return int(model.first_pair.searchsorted(np.uint32(pair), side="right")) - 1
 
 
 class Moment(NamedTuple):
@@ -36,7 +32,7 @@ class Moment(NamedTuple):
         breaks = np.flatnonzero(crashed | np.append(steps["end"][:-1] != GOES_ON, False)[: len(steps)])
         path = steps["state"][breaks[-1] + 1 if len(breaks) else 0 :].tolist()
         pair, update = last_update(run) or (None, None)
-        state = None if pair is None else _state_of(model, pair)
+        state = None if pair is None else state_of(model, pair)
         taught = steps["next"][steps["pair"] == pair] if learner.ahead else []
         return cls(
             standing=int(run.memory.agent["state"][0]),

@@ -24,6 +24,7 @@ from game.views.held import HeldPicture
 from game.views.world_view import WorldView
 from solvers.editing.board import paint
 from solvers.editing.shapes import line
+from solvers.mdp import state_of
 from solvers.planning import PLANNERS, Planner
 from solvers.planning.readings import following
 from solvers.planning.recipe import Recipe
@@ -117,7 +118,7 @@ class PlanScene(RunScene):
         self.change_policy(self.given.recipe.with_chance(run.problem, run.policy(), state, pair, chance))
 
     def point_arrow(self, pair: int) -> None:
-        state = int(self.run.problem.model.first_pair.searchsorted(pair, "right")) - 1
+        state = state_of(self.run.problem.model, pair)
         self.inspector.select(state)
         self.change_chance(state, pair, 1.0)
 

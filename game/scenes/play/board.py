@@ -21,7 +21,7 @@ from game.ui.layout import Space
 from game.ui.theme import HEADING, TITLE
 from game.views.equation import action_sign
 from game.views.frame import Agent, Crowd, Frame
-from solvers.mdp import outcomes_of
+from solvers.mdp import outcomes_of, state_of
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld
 from solvers.worlds.chase import ChaseLayout
@@ -124,7 +124,7 @@ def _under(scene: "PlayScene", pixel: Pixel) -> tuple[int | None, int | None]:
     view, model = scene.view, scene.problem.model
     state, pair = view.state_at(pixel), view.pair_at(pixel)
     if state is None and pair is not None:
-        return int(np.searchsorted(model.first_pair, np.uint32(pair), "right")) - 1, pair
+        return state_of(model, pair), pair
     if state is None or math.dist(pixel, view.centre_of(state)) < _MIDDLE * view.cell_size:
         return state, None
     return state, pair
