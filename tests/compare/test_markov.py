@@ -1,9 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from solvers import markov
 from solvers.catalogue import load_world
-from solvers.editing.graph import remove_state
 from solvers.errors import InputError
 from solvers.mdp import uniform_policy
 from solvers.problem import build
@@ -66,10 +67,11 @@ def test_the_chain_tab_steps_and_starts_from_a_clicked_row(drive):
     assert np.allclose(app.scene.chain.frame(0).values, [0.2, 0.3, 0.5])
 
 
-def test_the_chains_start_keeps_its_state_when_another_is_removed(drive):
+def test_the_chains_start_keeps_its_state_when_the_states_are_renumbered(drive):
     app = drive("three-states", "plan")
     app.click("Chain")
     app.click("Start from s1")
-    app.scene.change_world(remove_state(app.scene.world, "s0"))
+    app.scene.change_world(replace(app.scene.world, states=("s1", "s2", "s0")))
     app.settle()
+    assert app.scene.world.states[0] == "s1"
     assert app.scene.view_state()["chain_start"] == "s1"
