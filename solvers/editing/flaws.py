@@ -84,18 +84,12 @@ def _joined_to_start(world: GridWorld, start: Ints) -> Flags:
 def _track_flaws(world: TrackWorld, outcome: Outcome) -> Iterator[Flaw]:
     from scipy import ndimage
 
-    road, start, finish = (
-        world.cells != racetrack.WALL,
-        world.cells == racetrack.START,
-        world.cells == racetrack.FINISH,
-    )
+    road, start = world.cells != racetrack.WALL, world.cells == racetrack.START
     if not road.any():
         yield Flaw("Paint some road, then a start line and a finish line.")
         return
     if isinstance(outcome, str):
         yield Flaw(outcome)
-    elif outcome.endless:
-        yield Flaw("This track cannot be finished.", finish)
     if start.any() and world.rules.collision == "path":
         stretches, _ = ndimage.label(road, np.ones((3, 3)))
         yield from _cut_off(road & ~np.isin(stretches, stretches[start]))

@@ -1,7 +1,7 @@
 """Compiles a racetrack. A state is a cell and a velocity, and only reachable ones are built."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import int64
@@ -11,20 +11,12 @@ from numpy.typing import NDArray
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.jit import allocating_kernel, kernel
 from solvers.mdp import EXIT, NOWHERE, Floats, Ints, Model, make_model
-from solvers.worlds.description import Cell
 from solvers.worlds.driving import Physics, allowed, physics_of, travel
 from solvers.worlds.layout import BoardLayout
-from solvers.worlds.racetrack import ACCELERATIONS, ACTIONS, COAST, FINISH, START, WALL, TrackWorld
+from solvers.worlds.racetrack import ACTIONS, COAST, FINISH, START, WALL, TrackWorld
 
 _FORBIDDEN, _CRASH = -1, -2
 _SPEED_BIAS = 2048  # keeps packed velocities positive
-
-
-class Move(NamedTuple):
-    """Where a car's move takes it before any restart: onto the road, into a wall or over the finish."""
-
-    ground: int
-    cell: Cell
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,9 +40,6 @@ class TrackLayout(BoardLayout):
 
     def layer(self, state: int) -> Ints:
         down, right = self.velocity[state]
-        return self.layer_at(down, right)
-
-    def layer_at(self, down: int, right: int) -> Ints:
         return self._on_cells(np.flatnonzero((self.velocity[:, 0] == down) & (self.velocity[:, 1] == right)))
 
     def shown_states(self, start: int, values: Floats, slack: float = 0.0) -> Ints:
@@ -59,13 +48,6 @@ class TrackLayout(BoardLayout):
         best = np.full(self.shape[0] * self.shape[1], -np.inf)
         np.fmax.at(best, flat, values[: len(flat)])
         return self._on_cells(np.flatnonzero(~(values[: len(flat)] < best[flat] - slack)))
-
-    def move(self, state: int, effect: int) -> Move:
-        """The move that a state makes when the acceleration `effect` takes place."""
-        row, column = self.cell[state].tolist()
-        velocity = self.velocity[state] + (0 if self.physics.move_first else np.array(ACCELERATIONS[effect]))
-        ground, row, column = travel(self.physics, row, column, int(velocity[0]), int(velocity[1]))
-        return Move(ground, (row, column))
 
     def _on_cells(self, states: Ints) -> Ints:
         layer = np.full(self.shape, NOWHERE, np.int32)
