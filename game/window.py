@@ -32,6 +32,9 @@ class Window:
             raise InputError(
                 f"No window can be opened here ({error}). The commands work without one."
             ) from None
+        if pygame.display.get_driver() == "x11":
+            # Shared memory shows a frame in under 1 ms. SDL's default, OpenGL, takes 8 where there is no GPU.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         preferences = Preferences.load()
         desktop = pygame.display.get_desktop_sizes()[0]
         remembered = min(preferences.width, desktop[0]), min(preferences.height, desktop[1])
