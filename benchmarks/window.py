@@ -1,0 +1,148 @@
+"""The window's speed, as shares of what a frame or a person allows: python -m benchmarks.window [ROW ...]
+
+It opens a real window, so it needs a display of at least 1920 × 1080.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from math import inf
+from time import perf_counter
+
+import numpy as np
+import pygame
+
+from benchmarks.models import random_grid
+from game.scenes import SCENES
+from game.window import Window
+from solvers.catalogue import load_world
+from solvers.learning import LEARNERS
+from solvers.problem import build
+from solvers.run import Run
+from solvers.timeline import Timeline
+from solvers.worlds import World
+from solvers.worlds.generators import generate_track
+from solvers.worlds.grid import EMPTY, WALL
+
+SIZE = (1920, 1080)
+FRAMES = 300
+
+Row = tuple[str, str, str]  # what was timed, the figure, and the target
+
+
+class Bench:
+    def __init__(self) -> None:
+        self.window = Window(SIZE)
+        self.app = self.window.app
+        self._clock = pygame.Clock()
+
+    def frame(self) -> float:
+        """One frame at the window's own pace. Returns its work in seconds, showing it included."""
+        self._clock.tick(60)
+        started = perf_counter()
+        self.window.frame(1 / 60)
+        return perf_counter() - started
+
+    def open(self, world: World, scene: str) -> None:
+        self.app.documents.begin(world, scene, quietly=True)
+        while self.app.shown_scene is None or self.app.kernels.compiling:
+            self.frame()
+        for _ in range(30):
+            self.frame()
+
+    def run_flat_out(self) -> None:
+        if (scene := self.app.shown_scene) and (playback := scene.playback) and not playback.moving:
+            playback.set_speed(inf)
+            playback.play()
+        elif scene and scene.playback and scene.playback.speed < inf:
+            scene.playback.set_speed(inf)
+
+
+def frames() -> Iterator[Row]:
+    bench = Bench()
+    track = generate_track(200, 100, seed=5)
+    worlds = {"4 × 4": load_world("pacman-4x4"), "256 × 256": random_grid(256, 5), "200 × 100 track": track}
+    for name, world in worlds.items():
+        for scene in SCENES:
+            if scene == "race" and world is not track:
+                continue
+            bench.open(world, scene)
+            times = []
+            for _ in range(FRAMES):
+                bench.run_flat_out()
+                times.append(1000 * bench.frame())
+            median, most, worst = np.percentile(times, [50, 99, 100])
+            yield f"{scene}, {name}", f"{median:.1f} / {most:.1f} / {worst:.0f} ms", "– / 16.7 / 100"
+
+
+def edits() -> Iterator[Row]:
+    """From a change of the world until the frame that shows its optimal values."""
+    bench = Bench()
+    for side, target in ((64, "the next frame"), (256, "250 ms")):
+        world = random_grid(side, 6)
+        bench.open(world, "edit")
+        session, empty = bench.app.session, np.argwhere(world.cells == EMPTY)
+        for kind in ("brush", "slider"):
+            waits = []
+            for turn in range(1, 10):
+                cells = world.cells.copy()
+                cells[tuple(empty[len(empty) * turn // 11])] = WALL
+                edited = (
+                    replace(world, cells=cells) if kind == "brush" else world.with_rules({"slip": turn / 30})
+                )
+                session.edit(edited)
+                count, started = 0, perf_counter()
+                while session.problem is None or session.problem.world is not edited:
+                    bench.frame()
+                    count += 1
+                waits.append((count, 1000 * (perf_counter() - started)))
+            count, wait = np.median(waits, axis=0)
+            yield f"{kind}, {side} × {side}", f"frame {count:.0f}, {wait:.0f} ms", target
+
+
+def seeks() -> Iterator[Row]:
+    timeline, steps = Timeline(Run(LEARNERS["q-learning"], build(load_world("cliff")))), 10**8
+    timeline.seek(steps)
+    times = []
+    for tick in np.random.default_rng(0).integers(steps, size=50).tolist():
+        started = perf_counter()
+        timeline.seek(tick)
+        times.append(perf_counter() - started)
+    yield "the slowest of 50 seeks in 100 million steps", f"{1000 * max(times):.0f} ms", "250 ms"
+
+
+def launches() -> Iterator[Row]:
+    script = "from game.cli import main; from game.window import Window; import os\n"
+    script += "show = Window.frame; Window.frame = lambda *a: (show(*a), os._exit(0)); main([])"
+    with tempfile.TemporaryDirectory() as cache:
+        times = []
+        for _ in range(5):
+            started = perf_counter()
+            environment = os.environ | {"BELLMAN_ARCADE_CACHE": cache, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+            subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+            times.append(perf_counter() - started)
+    yield "launch to first frame, no kernel cached", f"{np.median(times):.2f} s", "1 s"
+
+
+ROWS: dict[str, Callable[[], Iterator[Row]]] = {
+    "frames": frames,
+    "edits": edits,
+    "seeks": seeks,
+    "launches": launches,
+}
+
+
+def main() -> None:
+    print("| work | measured (frames: median / 99% / worst) | target |\n| --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["BELLMAN_ARCADE_HOME"] = home
+        for name in sys.argv[1:] or ROWS:
+            for row in ROWS[name]():
+                print("| {} | {} | {} |".format(*row), flush=True)
+
+
+if __name__ == "__main__":
+    main()

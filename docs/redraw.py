@@ -1,0 +1,23 @@
+"""Draws the manual's pictures again with the product itself: python -m docs.redraw"""
+
+import shlex
+import sys
+from pathlib import Path
+
+from game.cli import main
+
+PICTURES = {
+    "arcade.gif": "pacman-maze --by sweep --speed 5 --seconds 7 --size 1120x630 --view selected=[3,13]",
+    "plan.png": 'berkeley-book --at "3 sweeps" --view selected=[0,2]',
+    "play.png": 'pacman-4x4 --scene play --view mode=crowd --view "policy=Policy 2" --at "25 steps"',
+    "learn.png": 'pacman-4x4 --scene learn --at "1500 steps" --by step --seed 1',
+    "race.png": 'track-small --at "3000 episodes" --view tab=walk',
+    "compare.png": "cliff --scene compare --view race=cliff --view seeds=30",
+    "edit.png": "pacman-maze --scene edit",
+}
+
+if __name__ == "__main__":
+    folder = Path(__file__).parent / "pictures"
+    for name in sys.argv[1:] or PICTURES:
+        if status := main(["render", *shlex.split(PICTURES[name]), "--out", str(folder / name)]):
+            sys.exit(status)
