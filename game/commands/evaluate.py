@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> Report:
         return {
             "start_value": json_number(answer.start_value),
             "rollouts": rollouts._asdict() if rollouts else None,
-            "values": json_values(answer),
+            **json_values(answer),
         }
 
     def text(console: Console) -> Iterator[RenderableType]:

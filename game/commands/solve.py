@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> Report:
             "start_value": json_number(answer.start_value),
             "seconds": answer.seconds,
             **work,
-            "values": json_values(answer),
+            **json_values(answer),
             "best_actions": answer.action_table(),
         }
 

@@ -30,12 +30,14 @@ def number(value: float, decimals: int = 4) -> str:
     return f"{value:z.{decimals}f}" if abs(value) < 1e7 else f"{value:.{decimals}e}"
 
 
-def json_values(answer: Answer) -> list[Any]:
+def json_values(answer: Answer) -> dict[str, Any]:
+    """The values, and for a graph the states that they belong to."""
     table, shown = answer.value_table(), answer.shown_states
     rows, shown = (table, shown) if shown.ndim == 2 else ([table], shown[None])
     for row, column in np.argwhere(~np.isfinite(answer.values[shown]) & (shown != NOWHERE)).tolist():
         rows[row][column] = json_number(rows[row][column])
-    return table
+    world = answer.problem.world
+    return {"states": world.states, "values": table} if isinstance(world, GraphWorld) else {"values": table}
 
 
 def size_of(world: World) -> str:

@@ -59,6 +59,7 @@ class DoubleQ(Learner):
         "  target ← r + γ Q₂(s′,a*)",
         "  Q₁(s,a) += α (target − Q₁(s,a))",
     )
+    update_line = 6
     learn = staticmethod(_learn)
 
     def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:

@@ -82,6 +82,7 @@ class DynaQ(Learner):
         "    s, a ← any pair tried before",
         "    the same update, on Model(s,a)",
     )
+    update_line = 2
     learn = staticmethod(_learn)
 
     def initial_q(self, problem: Problem) -> float:

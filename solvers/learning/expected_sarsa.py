@@ -49,4 +49,5 @@ class ExpectedSarsa(Learner):
         "    Q(s,a) += α (target − Q(s,a))",
         "    s ← s′",
     )
+    update_line = 5
     learn = staticmethod(_learn)

@@ -39,6 +39,7 @@ class Learner(Algorithm):
     also_reads: tuple[str, ...] = ()  # other learners' tunables that it heeds, if they are given
     by_pair: tuple[str, ...] = ("q",)  # the tables that carry over an edit of the world
     ahead = ""  # in symbols, what the target discounts. Monte Carlo has no such term
+    update_line: int  # the line of the pseudocode that changes Q, from 0
     on_policy = False  # whether it learns the values of its own exploring behaviour
 
     @staticmethod

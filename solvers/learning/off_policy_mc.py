@@ -155,6 +155,7 @@ class OffPolicyMonteCarlo(MonteCarlo):
         "  if a is not greedy: stop",
         "  W ← W / b(a|s)",
     )
+    update_line = 4
     learn = staticmethod(_learn)
 
     def initial_q(self, problem: Problem) -> float:

@@ -54,6 +54,7 @@ class OnPolicyMonteCarlo(MonteCarlo):
         "      N(s,a) += 1",
         "      Q(s,a) += (G − Q(s,a)) / N",
     )
+    update_line = 6
     learn = staticmethod(_learn)
 
     def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:

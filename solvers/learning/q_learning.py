@@ -39,4 +39,5 @@ class QLearning(Learner):
         "    Q(s,a) += α (target − Q(s,a))",
         "    s ← s′",
     )
+    update_line = 5
     learn = staticmethod(_learn)

@@ -49,4 +49,5 @@ class Sarsa(Learner):
         "    Q(s,a) += α (target − Q(s,a))",
         "    s ← s′; a ← a′",
     )
+    update_line = 5
     learn = staticmethod(_learn)

@@ -80,6 +80,7 @@ class SarsaLambda(Learner):
         "    Q += α δ e, for every pair",
         "    s ← s′; a ← a′",
     )
+    update_line = 5
     learn = staticmethod(_learn)
 
     def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:

@@ -147,3 +147,9 @@ def test_every_planner_shows_the_same_velocity_of_a_cell(ask, algorithm):
     Path("a.txt").write_text("6,5\n#...#\n....F\n.#.#.\n..#.#\n.#.#.\nSS#..\n")
     line = "solve a.txt --set directions=any --set max_speed=1 --set noise=0.2 --set crash=stop"
     assert ask(f"{line} --algorithm {algorithm}")["best_actions"] == ask(line)["best_actions"]
+
+
+def test_a_graphs_values_come_with_the_names_of_their_states(ask):
+    Path("a.csv").write_text("state,action,next,probability,reward\nb,go,end,1,2\na,go,end,1,5\n")
+    for answer in (ask("solve a.csv"), ask("evaluate a.csv --policy uniform")):
+        assert dict(zip(answer["states"], answer["values"], strict=True)) == {"a": 5, "b": 2, "end": 0}

@@ -159,6 +159,7 @@ def test_a_terminal_start_leaves_nothing_to_learn(learner):
 
 def test_describes_itself(learner):
     assert learner.title and len(learner.pseudocode) > 3
+    assert "+=" in (line := learner.pseudocode[learner.update_line]) or "update" in line
     assert set(learner.tunables) <= set(Settings.catalogue())
 
 
