@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 GALLERY = "gallery"
 DESIGN_SIZE = (1280, 720)
-_FRAME_SECONDS = 0.0135  # of the 16.7 ms: the rest is for showing the frame, and for jitter
+_FRAME_SECONDS = 0.012  # of the 16.7 ms: the rest is for showing the frame, and for jitter
 _USED_UP = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
 
 
@@ -170,11 +170,12 @@ class App:
         return bool(self._events)
 
     def frame(self, surface: Surface, elapsed: float) -> None:
-        self.update(elapsed)
         started = perf_counter()
+        self.update(elapsed)
         self.draw(surface)
-        spare = max(_FRAME_SECONDS - (perf_counter() - started) - 0.002, 0.002)
-        self.spare_seconds = min(spare, self.spare_seconds + 0.0005)
+        # The kernels' share shrinks at once after a long frame and grows back slowly, so it follows the worst.
+        left_over = _FRAME_SECONDS - (perf_counter() - started)
+        self.spare_seconds = min(max(self.spare_seconds + min(left_over, 0.0001), 0.001), 0.008)
 
     def update(self, elapsed: float) -> None:
         self.wall_time += elapsed
