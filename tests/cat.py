@@ -97,8 +97,8 @@ class Cat:
         self.send(self.move(at), pygame.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=button))
         for _ in range(stops):
             path = [
-                at := (at[0] + self.dice.randint(-60, 60), at[1] + self.dice.randint(-40, 40))
-                for _ in range(3)
+                at := (at[0] + self.dice.randint(-40, 40), at[1] + self.dice.randint(-30, 30))
+                for _ in range(8)
             ]
             self.send(*map(self.move, path))
             if self.dice.random() < 0.05:
