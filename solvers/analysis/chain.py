@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, state_count
+from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, make_model, state_count
 from solvers.operators import discount_at
 from solvers.rounding import ROUNDING
 
@@ -17,7 +17,7 @@ class Chain(NamedTuple):
     reward: Floats
     leak: Floats  # 1 − the row's sum: the chance of ending here, by a terminal or by the discount
     first: Ints
-    column: Ints  # a row may name a column more than once
+    column: Ints  # a row names no column twice
     chance: Floats
 
 
@@ -39,7 +39,8 @@ def follow(model: Model, policy: Policy, sources: Ints) -> Chain:
     chain.states[: len(sources)] = sources
     row_of = np.full(count, NOWHERE, np.int32)
     row_of[sources] = np.arange(len(sources))
-    rows = _explore(model, np.ascontiguousarray(policy, np.float64), chain, row_of, len(sources))
+    policy = np.ascontiguousarray(policy, np.float64)
+    rows = _explore(model, policy, chain, row_of, np.zeros(count, np.uint32), len(sources))
     entries = chain.first[rows]
     return Chain(
         chain.states[:rows],
@@ -51,8 +52,27 @@ def follow(model: Model, policy: Policy, sources: Ints) -> Chain:
     )
 
 
+def as_model(chain: Chain, gamma: float) -> Model:
+    """The chain as a model with one action a state. All its rows must have been discounted by `gamma`."""
+    rows, outcomes = len(chain.reward), np.diff(chain.first)
+    return make_model(
+        pairs_per_state=np.ones(rows, np.uint32),
+        terminal=outcomes == 0,
+        action=np.zeros(rows, np.int32),
+        reward=chain.reward,
+        outcomes_per_pair=outcomes,
+        successor=chain.column,
+        probability=chain.chance / gamma,
+        payoff=(),
+        effect=(),
+        starts=[0],
+        gamma=gamma,
+    )
+
+
 @kernel
-def _explore(model: Model, policy: Policy, chain: Chain, row_of: Ints, rows: int) -> int:
+def _explore(model: Model, policy: Policy, chain: Chain, row_of: Ints, past: Ints, rows: int) -> int:
+    """`past[s]` is one past the latest entry that leads to state s."""
     row = entries = chain.first[0] = 0
     while row < rows:
         state = chain.states[row]
@@ -67,9 +87,12 @@ def _explore(model: Model, policy: Policy, chain: Chain, row_of: Ints, rows: int
                     if row_of[successor] == NOWHERE:
                         row_of[successor], chain.states[rows] = rows, successor
                         rows += 1
-                    chain.column[entries] = row_of[successor]
-                    chain.chance[entries] = discount * policy[pair] * model.probability[outcome]
-                    entries += discount > 0.0
+                    chance = discount * policy[pair] * model.probability[outcome]
+                    if past[successor] > chain.first[row]:
+                        chain.chance[past[successor] - 1] += chance
+                    elif discount > 0.0:
+                        chain.column[entries], chain.chance[entries] = row_of[successor], chance
+                        past[successor] = entries = entries + 1
         chain.reward[row] = reward if abs(reward) > ROUNDING * size else 0.0
         chain.leak[row] = 1.0 - discount if entries > chain.first[row] else 1.0
         row += 1

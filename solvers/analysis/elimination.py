@@ -71,7 +71,7 @@ def eliminate(chain: Chain) -> Iterator[Factors | None]:
     ring = np.arange(count + _LEVELS)
     queue = _Queue(ring, ring.copy(), inflow)
     slot = np.full(count, NOWHERE)
-    _load(chain, lists, queue, slot)
+    _load(chain, lists, queue)
     order, pivot, leak = np.empty(count, np.int64), np.full(count, -1.0), chain.leak.copy()
     done, budget = 0, HEAD_START + 4.0 * len(chain.column)
     while True:
@@ -138,20 +138,17 @@ def _requeue(queue: _Queue, lists: _Lists, state: int) -> None:
 
 
 @kernel
-def _load(chain: Chain, lists: _Lists, queue: _Queue, slot: Ints) -> None:
-    """Copy the chain without its self-loops, adding up moves that go the same way."""
-    count = len(slot)
+def _load(chain: Chain, lists: _Lists, queue: _Queue) -> None:
+    """Copy the chain without its self-loops."""
+    count = len(chain.reward)
     for state in range(count):
         for entry in range(chain.first[state], chain.first[state + 1]):
             successor = chain.column[entry]
-            if slot[successor] >= lists.start[state]:
-                lists.chance[slot[successor]] += chain.chance[entry]
-            elif successor != state:
-                slot[successor] = lists.start[state] + lists.length[state]
+            if successor != state:
                 _append(lists, state, successor, chain.chance[entry])
                 _append(lists, count + successor, state, 0.0)
     for state in range(count):
-        slot[state], queue.inflow[state] = NOWHERE, lists.length[count + state]
+        queue.inflow[state] = lists.length[count + state]
         _requeue(queue, lists, state)
 
 

@@ -11,12 +11,12 @@ import numpy as np
 
 from solvers.analysis.chain import Chain, follow
 from solvers.analysis.elimination import eliminate
-from solvers.analysis.iteration import by_krylov, by_sweeping
+from solvers.analysis.iteration import by_krylov, by_sliding, by_sweeping
 from solvers.analysis.routes import Routes
-from solvers.mdp import Floats, Ints, Model, Policy, state_count
+from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, state_count
 
-TANGLED = 100_000
-"""With this many moves more than four a state, iteration has the first turn."""
+TANGLED = 20_000
+"""With this many moves more than two a state, iteration has the first turn. At γ = 1 it is less promising."""
 
 
 def evaluate(model: Model, policy: Policy) -> Floats:
@@ -44,17 +44,19 @@ def expected_visits(model: Model, policy: Policy, start: int | None = None) -> F
 def _totals(model: Model, policy: Policy, sources: Ints) -> Floats:
     chain = follow(model, policy, sources)
     exactly = (factors and factors.totals(chain.reward) for factors in eliminate(chain))
-    tangled = len(chain.column) > TANGLED + 4 * len(chain.states)
+    tangled = len(chain.column) - 2 * len(chain.states) > (TANGLED if model.gamma < 1 else 5 * TANGLED)
     totals = None if tangled else next(exactly)
     if totals is None and model.gamma == 1:
         totals = _without_endless_loops(model, policy, chain)
     if totals is None:
-        totals = _first_answer(by_sweeping(chain), by_krylov(chain), exactly)
+        # On a track every crash leads back to the start, so no part of it settles before the rest.
+        local = [by_sliding(chain, model.gamma)] if tangled and model.restart == NOWHERE else []
+        totals = _first_answer(*local, by_sweeping(chain), by_krylov(chain), exactly)
     return totals[: len(sources)]
 
 
 def _first_answer(*methods: Iterator[Floats | None]) -> Floats:
-    return next(answer for method in cycle(methods) if (answer := next(method)) is not None)
+    return next(answer for method in cycle(methods) if (answer := next(method, None)) is not None)
 
 
 def _without_endless_loops(model: Model, policy: Policy, chain: Chain) -> Floats | None:

@@ -1,22 +1,65 @@
-"""Two ways to solve a chain that is too tangled to eliminate. Each answers only once it has a proof.
+"""Three ways to solve a chain that is too tangled to eliminate. Each answers only once it has a proof.
 
-Both are generators. They yield None, to let another method try, after each turn of slow progress.
+All are generators. They yield None, to let another method try, after each turn of slow progress.
 """
 
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 
 import numpy as np
 
-from solvers.analysis.chain import Chain
+from solvers.analysis.certificate import LONG
+from solvers.analysis.chain import Chain, as_model
+from solvers.analysis.ordering import mixes_quickly
+from solvers.analysis.routes import Routes
+from solvers.analysis.sweeping import Sweeper, wandering_value
 from solvers.jit import kernel
-from solvers.mdp import Floats
+from solvers.mdp import Floats, Model
 from solvers.rounding import ROUNDING
 
 _TURN = 16  # passes over the chain
+_CLOSE = 1e-11
 _UNRESOLVED = 1e-14
 _LONGEST = 1e7  # steps; over more, rounding alone could add up to a visible error
 _HOPELESS = 2000  # states; a tangle of more can take elimination minutes
 _EARNED, _ENDED, _AT_HUB, _UNDER_WAY = range(4)
+
+_Test = Callable[[Floats, Floats], bool]  # of an answer and the size of its residual
+
+
+def by_sliding(chain: Chain, gamma: float) -> Iterator[Floats | None]:
+    """Sweep only where values still change, as `auto` does. Unlike the others, it may give up and stop."""
+    model = as_model(chain, gamma)
+    if not len(chain.column) or mixes_quickly(model):
+        return
+    steps = 1 / (1 - gamma) if gamma < 1 else np.inf
+    if steps > LONG:
+        ones = np.ones(len(chain.reward))
+        costs = yield from _slide(chain, model._replace(reward=-ones), 0.5, _bounds_steps)
+        if costs is None:
+            return
+        steps = -2 * costs.min()
+    yield (yield from _slide(chain, model, _CLOSE / steps, partial(_close, steps)))
+
+
+def _slide(chain: Chain, model: Model, aim: float, enough: _Test) -> Generator[None, None, Floats | None]:
+    """The totals of the model's rewards, once they and their residual, of about `aim`, are `enough`."""
+    guess = wandering_value(model) if model.gamma < 1 else 0.0
+    sweeper = Sweeper(Routes(model), np.ones_like(model.terminal), guess)
+    left = np.abs(model.reward)
+    for tightening in (20, 1000):
+        for settled in sweeper.settle(aim / tightening):
+            totals = sweeper.values()
+            before, left = left.max(), np.abs(model.reward - _times(chain, totals))
+            if enough(totals, left):
+                return totals
+            if settled:
+                break
+            if not left.max() < before / 1000:
+                yield None
+        else:
+            break
+    return None
 
 
 def by_sweeping(chain: Chain) -> Iterator[Floats | None]:
@@ -42,38 +85,44 @@ def by_sweeping(chain: Chain) -> Iterator[Floats | None]:
 
 def by_krylov(chain: Chain, arrivals: Floats | None = None) -> Iterator[Floats | None]:
     """The totals, or given `arrivals` the visits. The error is at most residual × expected steps."""
-    # If (I − P)·steps ≥ ½ everywhere, no episode is expected to last more than 2·steps.
     ones = np.ones(len(chain.reward))
-    steps = 2 * (yield from _bicgstab(chain, ones, False, lambda _, residual: residual.max() <= 0.5))
-
-    def close(totals: Floats, residual: Floats) -> bool:
-        left, size = residual.max(), np.abs(totals).max()
-        # Over millions of steps no residual is small enough. Elimination does better, if it can finish.
-        at_best = left <= ROUNDING * size and steps.max() <= _LONGEST and len(totals) > _HOPELESS
-        return bool((left + np.spacing(size)) * steps.max() <= max(1e-11, 1e-12 * size) or at_best)
+    steps = 2 * (yield from _bicgstab(chain, ones, False, _bounds_steps))
 
     def close_in_all(visits: Floats, residual: Floats) -> bool:
         return bool(_dot(residual, steps) <= 1e-7 * visits.sum())
 
     if arrivals is None:
-        yield (yield from _bicgstab(chain, chain.reward, False, close))
+        yield (yield from _bicgstab(chain, chain.reward, False, partial(_close, steps.max())))
     else:
         yield (yield from _bicgstab(chain, arrivals, True, close_in_all)).clip(min=0)
 
 
-def _bicgstab(
-    chain: Chain, known: Floats, transposed: bool, enough: Callable[[Floats, Floats], bool]
-) -> Generator[None, None, Floats]:
+def _bounds_steps(_: Floats, residual: Floats) -> bool:
+    """If (I − P)·steps ≥ ½ everywhere, no episode is expected to last more than 2·steps."""
+    return bool(residual.max() <= 0.5)
+
+
+def _close(steps: float, totals: Floats, residual: Floats) -> bool:
+    """Whether the totals are proved, if no episode is expected to last more than `steps`."""
+    left, size = residual.max(), np.abs(totals).max()
+    # Over millions of steps no residual is small enough. Elimination does better, if it can finish.
+    at_best = left <= ROUNDING * size and steps <= _LONGEST and len(totals) > _HOPELESS
+    return bool((left + np.spacing(size)) * steps <= max(_CLOSE, 1e-12 * size) or at_best)
+
+
+def _times(chain: Chain, vector: Floats, transposed: bool = False) -> Floats:
+    """(I − P)·vector."""
+    product = vector.copy()
+    _subtract_moves(chain, vector, product, transposed)
+    return product
+
+
+def _bicgstab(chain: Chain, known: Floats, transposed: bool, enough: _Test) -> Generator[None, None, Floats]:
     """Van der Vorst's method for (I − P)·x = known. Returns x once it and its residual are `enough`.
 
     SciPy's cannot be resumed, and its threaded dot products would take the window's core.
     """
-
-    def times(vector: Floats) -> Floats:
-        product = vector.copy()
-        _subtract_moves(chain, vector, product, transposed)
-        return product
-
+    times = partial(_times, chain, transposed=transposed)
     answer, residual, start, record = np.zeros_like(known), known, 0.0, np.inf
     shadow = np.random.default_rng(0).random(len(known))
     while True:

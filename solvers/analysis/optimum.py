@@ -15,7 +15,7 @@ from solvers.analysis.lookahead import action_values
 from solvers.analysis.mixing import level_out
 from solvers.analysis.ordering import mixes_quickly
 from solvers.analysis.routes import Routes, likeliest_down
-from solvers.analysis.sweeping import Sweeper
+from solvers.analysis.sweeping import Sweeper, wandering_value
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices, state_count
 
 SMALL = 1500
@@ -90,9 +90,9 @@ def _estimates(routes: Routes, finite: Flags, tolerance: float) -> Iterator[tupl
     change = tolerance / (steps if steps <= LONG else 20 * math.sqrt(state_count(model)))
     if finite.all() and mixes_quickly(model):
         yield level_out(model, change), (~model.terminal).astype(np.uint32)
-    sweeper = Sweeper(routes, finite)
+    sweeper = Sweeper(routes, finite, wandering_value(model))
     for tightening in (6, 100, 10_000):
-        settled = sweeper.settle(change / tightening)
+        settled = any(sweeper.settle(change / tightening))
         yield sweeper.values(), sweeper.rank
         if not settled:
             return

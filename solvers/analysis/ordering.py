@@ -9,6 +9,8 @@ from solvers.operators import terminal_value
 
 _SAMPLE = np.random.default_rng(0).random(512)
 _LONG_JUMPS = 0.5 ** np.arange(2, 7)[:, None]  # shares of all states
+_STRIP = 2048  # states
+_WIDE_RING = 12_000  # states equally far from the end; around one terminal, no map has so many
 
 
 def mixes_quickly(model: Model) -> bool:
@@ -30,12 +32,17 @@ def flow_order(routes: Routes, playing: Flags) -> Ints:
     return np.concatenate([np.flatnonzero(~playing), *parts], dtype=np.uint32, casting="unsafe")
 
 
-def _sampled_jumps(model: Model) -> Floats:
-    """How far some moves go in the numbering, as a share of all states. Ends and restarts count as 0."""
+def _sampled_moves(model: Model) -> tuple[Ints, Ints]:
+    """Where some moves start, and where they end."""
     outcomes = (_SAMPLE * len(model.successor)).astype(np.uint32)
     pairs = np.searchsorted(model.first_outcome, outcomes, side="right") - 1
     states = np.searchsorted(model.first_pair, pairs.astype(np.uint32), side="right") - 1
-    successors = model.successor[outcomes]
+    return states, model.successor[outcomes]
+
+
+def _sampled_jumps(model: Model) -> Floats:
+    """How far some moves go in the numbering, as a share of all states. Ends and restarts count as 0."""
+    states, successors = _sampled_moves(model)
     ordinary = ~model.terminal[successors] & (successors != model.restart) & (successors != model.starts[0])
     return np.asarray((successors - states) * ordinary / state_count(model))
 
@@ -54,10 +61,28 @@ def _by_distance(routes: Routes, playing: Flags) -> list[Ints]:
     second = routes.toward(model.terminal & ~good, safe, avoiding=~playing | first.reaches)
     return [
         terminals,
-        first.order[first.target_count :],
-        second.order[second.target_count :],
+        _kept_together(model, first.order[first.target_count :]),
+        _kept_together(model, second.order[second.target_count :]),
         np.flatnonzero(playing & ~first.reaches & ~second.reaches),
     ]
+
+
+def _kept_together(model: Model, order: Ints) -> Ints:
+    """Where terminals lie all over a large map, go by distance within one strip of it after another.
+
+    Otherwise each ring of equal distance spans the whole map, and the window outgrows the processor's cache.
+    """
+    if len(order) < _WIDE_RING:
+        return order
+    states, successors = _sampled_moves(model)
+    rank = np.zeros(state_count(model), np.int32)
+    rank[order] = np.arange(len(order), dtype=np.int32)
+    in_order = (rank[states] > 0) & (rank[successors] > 0)
+    rings = np.abs(rank[states] - rank[successors])[in_order]
+    local = np.abs(successors - states) < _STRIP
+    if local.mean() < 0.9 or np.count_nonzero(rings > _WIDE_RING) <= len(rings) / 2:
+        return order
+    return order[np.argsort((order // _STRIP).astype(np.uint16), kind="stable")]
 
 
 @kernel

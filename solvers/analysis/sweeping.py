@@ -6,6 +6,7 @@ however far it is from the end. Whatever comes out is checked afterwards: see `c
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,15 +42,15 @@ class _Progress(NamedTuple):
 
 
 class Sweeper:
-    """Sweeps the `playing` states. The others are held at −∞."""
+    """Sweeps the `playing` states, starting from `guess`. The others are held at −∞."""
 
-    def __init__(self, routes: Routes, playing: Flags) -> None:
+    def __init__(self, routes: Routes, playing: Flags, guess: float) -> None:
         model = routes.model
         order = flow_order(routes, playing)
         self.rank = np.empty(len(order), np.uint32)
         self.rank[order] = np.arange(len(order), dtype=np.uint32)
         self._fixed = int(np.count_nonzero(~playing))
-        self._values = np.full(len(order), _wandering_value(model))
+        self._values = np.full(len(order), guess)
         self._values[: self._fixed] = -np.inf
         self._blocks = -(-len(order) // _BLOCK)
         self._model = model._replace(
@@ -68,32 +69,23 @@ class Sweeper:
         )
         _link(self._model, self._links, np.full(self._blocks, -1))
 
-    def settle(self, change: float) -> bool:
-        """Sweep until no backup changes a value by more than `change`. False if that takes too long."""
+    def settle(self, change: float) -> Iterator[bool]:
+        """Sweep until no backup changes a value by more than `change`. Says after each turn if that is so."""
         by_block = np.zeros((3, self._blocks), np.int64)
         progress = _Progress(self._values, np.empty_like(self.rank), *by_block)
         clock = 0
         for depth, patience in _WINDOWS:
             budget = patience * len(self._values)
             clock, settled = _slide(
-                self._model,
-                self._links,
-                progress,
-                clock,
-                self._fixed,
-                change,
-                depth,
-                budget,
+                self._model, self._links, progress, clock, self._fixed, change, depth, budget
             )
-            if settled:
-                return True
-        return False
+            yield settled
 
     def values(self) -> Floats:
         return self._values[self.rank]
 
 
-def _wandering_value(model: Model) -> float:
+def wandering_value(model: Model) -> float:
     """What a typical state is worth if no terminal is ever reached: usually too little, which is the aim.
 
     A value that starts low is corrected by the first good news. One that starts high lures its neighbours.

@@ -8,11 +8,20 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from benchmarks.models import city, random_graph, random_grid, scattered_grid
-from solvers.analysis import evaluate, evaluate_starts, expected_visits, optimum, solve_exactly
+from solvers.analysis import (
+    evaluate,
+    evaluate_starts,
+    expected_visits,
+    iteration,
+    optimum,
+    ordering,
+    solve_exactly,
+)
 from solvers.analysis.certificate import certify
 from solvers.analysis.chain import follow
-from solvers.analysis.iteration import by_krylov, by_sweeping
+from solvers.analysis.iteration import by_krylov, by_sliding, by_sweeping
 from solvers.analysis.lookahead import action_values
+from solvers.analysis.routes import Routes
 from solvers.catalogue import load_world
 from solvers.mdp import NOWHERE, pair_states, pairs_of, state_count, uniform_policy
 from solvers.problem import build
@@ -50,6 +59,10 @@ def linear_solve(model, policy, among):
     values = np.full(len(among), -np.inf)
     values[among] = spsolve(system.tocsr()[among][:, among].tocsc(), reward[among])
     return values
+
+
+def finish(method):
+    return next((answer for answer in method if answer is not None), None)
 
 
 def true_optimum(model):
@@ -98,15 +111,43 @@ def test_every_way_of_evaluating_agrees(name):
     truth = linear_solve(model, policy, everywhere)
     chain = follow(model, policy, np.arange(len(truth)))
 
-    def finish(method):
-        return next(answer for answer in method if answer is not None)
-
     for values in (evaluate(model, policy), finish(by_sweeping(chain)), finish(by_krylov(chain))):
         np.testing.assert_allclose(values, truth, atol=1e-10)
     arrivals = np.bincount(model.starts, minlength=len(truth)) / len(model.starts)
     visits = spsolve(equations(model, policy)[0].T.tocsc(), arrivals)
     for found in (expected_visits(model, policy), finish(by_krylov(chain, arrivals))):
         np.testing.assert_allclose(found, visits, atol=1e-5)
+
+
+@pytest.mark.parametrize("gamma", [0.5, 0.99, 0.999999, 1])
+@pytest.mark.parametrize("reward_on", ["state", "entry"])
+def test_sliding_values_a_policy_to_eleven_places(gamma, reward_on):
+    model = build(city(40, 5, gamma).with_rules({"reward_on": reward_on})).model
+    solution = solve_exactly(model)
+    policy, finite = 0.8 * solution.policy + 0.2 * uniform_policy(model), np.isfinite(solution.values)
+    chain = follow(model, policy, model.starts)
+    truth = linear_solve(model, policy, finite)[chain.states]
+    np.testing.assert_allclose(finish(by_sliding(chain, gamma)), truth, rtol=0, atol=2e-11)
+
+
+@pytest.mark.parametrize("gamma", [0.99, 1])
+def test_sliding_gives_no_answer_that_it_cannot_prove(gamma, monkeypatch):
+    model = build(city(40, 5, gamma)).model
+    chain = follow(model, solve_exactly(model).policy, model.starts)
+    swept = iteration.Sweeper.values
+    monkeypatch.setattr(iteration.Sweeper, "values", lambda sweeper: swept(sweeper) + 1e-9)
+    assert finish(by_sliding(chain, gamma)) is None
+
+
+def test_a_map_full_of_food_is_swept_in_strips_to_the_same_values(monkeypatch):
+    model = build(scattered_grid(60, 2)).model
+    everywhere = np.ones(state_count(model), bool)
+    rings, truth = ordering.flow_order(Routes(model), everywhere), true_optimum(model)
+    monkeypatch.setattr(ordering, "_WIDE_RING", 50)
+    monkeypatch.setattr(ordering, "_STRIP", 200)
+    strips = ordering.flow_order(Routes(model), everywhere)
+    assert sorted(strips) == sorted(rings) and list(strips) != list(rings)
+    np.testing.assert_allclose(solve_exactly(model).values, truth, rtol=0, atol=1e-9)
 
 
 def test_a_hopeless_driver_on_a_tangled_track_still_gets_a_value():
