@@ -33,6 +33,7 @@ def draw(ui: Ui, app: "App", notices: bool = True) -> None:
     ui.surface.fill(ui.colours.background)
     space = Space(ui, ui.surface.get_rect(), gap=0)
     _top_bar(ui, space.top(_BAR_HEIGHT), app)
+    ui.share_controls()
     area = space.rest.inflate(-2 * ui.px(GAP), -2 * ui.px(GAP))
     if lesson := app.shown_lesson:
         below = Space(ui, area, GAP)
@@ -103,13 +104,13 @@ def _top_bar(ui: Ui, rect: Rect, app: "App") -> None:
 def _world_label(ui: Ui, rect: Rect, world: World, unsaved: bool) -> None:
     """Two short lines, so that the reward convention is never the part that gets cut."""
     title = world.title + (" (edited)" if unsaved else "")
-    ui.text(
+    above = ui.text(
         title, (rect.right, rect.centery - ui.px(9)), "midright", size=SMALL, face="bold", width=rect.width
     )
     at = (rect.right, rect.centery + ui.px(9))
-    ui.text(summary(world), at, "midright", size=SMALL, colour=ui.colours.muted, width=rect.width)
+    below = ui.text(summary(world), at, "midright", size=SMALL, colour=ui.colours.muted, width=rect.width)
     if world.about:
-        ui.hint(rect, world.about)
+        ui.hint(above.union(below), world.about)
 
 
 def _waiting(ui: Ui, rect: Rect, app: "App") -> None:
@@ -145,7 +146,7 @@ def _waiting(ui: Ui, rect: Rect, app: "App") -> None:
 def _notice(ui: Ui, area: Rect, app: "App") -> None:
     """One line over the top of the board: a fault of the last edit, a slow solve, or a passing remark."""
     scene, message = app.shown_scene, app.message
-    text, ink = "", ui.colours.line
+    text, ink = "", ui.colours.blue
     if scene and scene.needs_problem and app.session.fault:
         text, ink = f"{app.session.fault} The last world that worked is still shown.", ui.colours.bad
     elif app.time - message.since < 3 + len(message.text) / 18:

@@ -9,13 +9,15 @@ from game.preferences import ZOOMS
 from game.ui.controls import MenuItem
 from game.ui.dialogs import Dialog
 from game.ui.frame import Ui
-from game.ui.input import key_label
+from game.ui.input import Control, key_label
 from game.ui.layout import Space, columns
 from game.ui.sliders import Scale
 from game.ui.theme import SMALL
 
 if TYPE_CHECKING:
     from game.app import App
+
+_BUILT_IN_KEYS = {"Tab": "Move between controls", "Enter": "Use the control; arrows adjust it"}
 
 
 def global_actions(app: "App") -> list[MenuItem]:
@@ -54,25 +56,32 @@ class KeySheet(Dialog):
         super().__init__("Keys")
 
     def fill(self, ui: Ui, rect: Rect) -> None:
-        keys = {"Tab": "Move between controls", "Enter": "Use the control; arrows adjust it"}
-        keys |= {key_label(each.key): each.tip for each in self.covered if each.key and each.tip}
-        entries = list(keys.items())
-        across = 3 if rect.width > ui.px(1000) else 2
-        length = -(-len(entries) // across)
         ui.shortcut("?|f1", "", self.close)
-        self.size = (1200, 90 + 29 * length)
-        with ui.scrolling("Keys", rect, gap=3) as space:
-            for row in range(length):
-                for part, (key, tip) in zip(
-                    columns(ui, space.top(26), across, 16), entries[row::length], strict=False
-                ):
-                    line = Space(ui, part)
-                    slot = line.left(104)
-                    cap = slot.move_to(
-                        width=max(ui.measure(key, SMALL) + ui.px(14), slot.height), right=slot.right
-                    )
-                    cap.right = slot.right
-                    ui.box(cap, ui.colours.raised, 6)
-                    ui.text(key, cap.center, "center", size=SMALL, colour=ui.colours.accent)
-                    ui.text(tip, line.rest.midleft, size=SMALL, width=line.rest.width)
-                    ui.hint(line.rest, tip)
+        here: dict[str, Control] = {}
+        everywhere = {key: Control(tip, tip=tip) for key, tip in _BUILT_IN_KEYS.items()}
+        for each in self.covered:
+            if each.key and each.tip:
+                (everywhere if each.everywhere else here)[key_label(each.key)] = each
+        with ui.scrolling("Keys", rect, gap=2) as space:
+            for heading, keys in (("Here", here), ("Everywhere", everywhere)):
+                if keys:
+                    ui.text(heading, space.top(28).midleft, face="bold", colour=ui.colours.muted)
+                    _draw_keys(ui, space, list(keys.items()))
+        self.size = (1200, 90 + round(ui.input.extents["Keys"]))
+
+
+def _draw_keys(ui: Ui, space: Space, entries: list[tuple[str, Control]]) -> None:
+    across = 3 if space.rest.width > ui.px(900) else 2
+    length = -(-len(entries) // across)
+    for row in range(length):
+        parts = columns(ui, space.top(25), across, 12)
+        for part, (key, control) in zip(parts, entries[row::length], strict=False):
+            line = Space(ui, part)
+            slot = line.left(100)
+            cap = slot.move_to(width=max(ui.measure(key, SMALL) + ui.px(14), slot.height))
+            cap.right = slot.right
+            ui.box(cap, ui.colours.raised, 6)
+            ui.text(key, cap.center, "center", size=SMALL, colour=ui.colours.accent)
+            words = control.tip if ui.measure(control.tip, SMALL) <= line.rest.width else control.name
+            ui.text(words, line.rest.midleft, size=SMALL, width=line.rest.width)
+            ui.hint(line.rest, control.tip)

@@ -19,3 +19,24 @@ def drive():
     from tests.driver import Driver
 
     return Driver
+
+
+@pytest.fixture
+def words(monkeypatch):
+    """Draws a frame and returns all the text in it."""
+    from game.ui.canvas import Canvas
+
+    written, write = [], Canvas.text
+
+    def spy(self, text, *arguments, **options):
+        written.append(text)
+        return write(self, text, *arguments, **options)
+
+    def read(driver):
+        driver.settle()
+        written.clear()
+        driver.app.draw(driver.surface)
+        return "\n".join(written)
+
+    monkeypatch.setattr(Canvas, "text", spy)
+    return read

@@ -17,7 +17,7 @@ from game.ui import icons
 from game.ui.controls import button, button_width, card
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns
-from game.ui.theme import HEADING, SMALL, TITLE, Theme
+from game.ui.theme import DARK, HEADING, SMALL, TITLE, Theme
 from game.views.world_view import thumbnail
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
@@ -122,14 +122,14 @@ class Gallery(Scene):
             self._card(ui, place, entry)
 
     def _lesson_shelf(self, ui: Ui, space: Space) -> None:
-        colours, places = ui.colours, _places(ui, space, "Lessons", len(self._lessons), _LESSON_HEIGHT)
+        places = _places(ui, space, "Lessons", len(self._lessons), _LESSON_HEIGHT)
         for number, (place, (path, lesson)) in enumerate(zip(places, self._lessons.items(), strict=True), 1):
             title, tip = (lesson.title, lesson.about) if lesson else (path.stem, "")
             choose = partial(self.app.open_file, path)
             inside = Space(ui, card(ui, place, title, choose, tip=tip or str(path)), gap=10)
             badge = inside.left(34).center
-            ui.disc(badge, 17, colours.accent)
-            ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=colours.on_accent)
+            ui.disc(badge, 17, DARK.accent)
+            ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=DARK.on_accent)
             ui.paragraph(title, inside.rest, face="bold", middle=True)
 
     def _card(self, ui: Ui, rect: Rect, entry: Entry) -> None:

@@ -7,11 +7,13 @@ from pygame import Rect
 
 from game.scenes.base import Scene
 from game.ui.controls import button
-from game.ui.dialogs import Sheet
+from game.ui.dialogs import Drawer
 from game.ui.frame import Ui
-from game.ui.layout import ROW
-from game.ui.sliders import choice, slider, steps
-from solvers.worlds.description import GAMMA
+from game.ui.layout import Space, write
+from game.ui.sliders import SLIDER_ROW, choice, slider, steps
+from game.ui.theme import SMALL
+from solvers.worlds import World
+from solvers.worlds.description import GAMMA, Rule
 
 _CHANCES = steps(0, 1, 0.01)
 _SMALL_REWARDS = (
@@ -42,7 +44,7 @@ def rule_stops(name: str) -> Sequence[float]:
 def rule_control(ui: Ui, rect: Rect, scene: Scene, name: str, marks: Sequence[float] = ()) -> None:
     """A slider or a row of choices for one rule (or "gamma") of the scene's world."""
     world, change = scene.editable_world(), partial(scene.change_rule, name)
-    about = GAMMA if name == "gamma" else world.rules.catalogue()[name]
+    about = _about(world, name)
     value = getattr(world if name == "gamma" else world.rules, name)
     if about.choices:
         choice(ui, rect, about, value, change)
@@ -58,11 +60,14 @@ def rules_button(ui: Ui, rect: Rect, scene: Scene) -> None:
 
 
 def _show_all_rules(scene: Scene) -> None:
-    names = rule_names(scene)
+    def fill(ui: Ui, space: Space) -> None:
+        for name in rule_names(scene):
+            rule_control(ui, space.top(SLIDER_ROW), scene, name)
+            space.rest.top -= ui.px(8)  # the words belong to the control above them
+            write(ui, space, _about(scene.world, name).meaning, SMALL, ui.colours.muted)
 
-    def fill(ui: Ui, rect: Rect) -> None:
-        with ui.scrolling("All rules", rect) as space:
-            for name in names:
-                rule_control(ui, space.top(), scene, name)
+    scene.app.show(Drawer("Rules of this world", fill))
 
-    scene.app.show(Sheet("Rules of this world", (540, 80 + len(names) * (ROW + 8)), fill))
+
+def _about(world: World, name: str) -> Rule:
+    return GAMMA if name == "gamma" else world.rules.catalogue()[name]

@@ -28,10 +28,11 @@ def draw_transport(
     marks: Sequence[int] = (),
     marks_mean: str = "",
     finite: bool = False,
+    skips: bool = False,
 ) -> None:
-    """`marks` are ticks, in order. A `finite` run has an end that can be run to."""
+    """`marks` are ticks, in order. A `finite` run has an end that can be run to; an endless one `skips`."""
     space = Space(ui, ui.panel(rect, 10), gap=6)
-    _buttons(ui, space, playback, finite)
+    _buttons(ui, space, playback, finite, skips)
     space.left(2)
     units = {unit: name.capitalize() for unit, name in playback.reel.units.items()}
     if len(units) > 1:
@@ -53,7 +54,7 @@ def draw_transport(
     _timeline(ui, space.rest, playback, caption, marks, marks_mean)
 
 
-def _buttons(ui: Ui, space: Space, playback: Playback, finite: bool) -> None:
+def _buttons(ui: Ui, space: Space, playback: Playback, finite: bool, skips: bool) -> None:
     reel = playback.reel
     unit = reel.units[playback.unit]
 
@@ -73,8 +74,29 @@ def _buttons(ui: Ui, space: Space, playback: Playback, finite: bool) -> None:
     ui.shortcut("home", "Rewind to the beginning", partial(playback.go_to, reel.begin))
     if finite:
         button(ui, place(), "To the end", partial(playback.go_to, NEVER), key="end", icon=icons.FINISH)
+    elif skips:
+        count, by = _next_milestone(playback)
+        tip = f"Skip to {reel.units[by]} {count:,}"
+        button(
+            ui,
+            place(),
+            "Skip ahead",
+            partial(playback.go_to, count, by),
+            key="end",
+            icon=icons.FINISH,
+            tip=tip,
+        )
     else:
         ui.shortcut("end", "Go to the furthest point reached", partial(playback.go_to, reel.end))
+
+
+def _next_milestone(playback: Playback) -> tuple[int, Unit]:
+    """The furthest point reached, or from there the next power of ten, in episodes if it has them."""
+    reel = playback.reel
+    if playback.tick < reel.end:
+        return reel.end, Unit.TICK
+    unit = Unit.ROUND if Unit.ROUND in reel.units else Unit.TICK
+    return 10 ** len(str(reel.count(unit))), unit
 
 
 def _halves(ui: Ui, rect: Rect) -> tuple[Rect, Rect]:

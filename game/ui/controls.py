@@ -11,7 +11,7 @@ from game.ui.frame import Ui
 from game.ui.icons import Icon
 from game.ui.input import Action, Control, key_label
 from game.ui.layout import ROW
-from game.ui.theme import BODY, SMALL, mix
+from game.ui.theme import BODY, DARK, SMALL, mix
 
 Option = TypeVar("Option")
 
@@ -43,12 +43,12 @@ def button(
     alone = icon is not None and rect.width < min(ui.px(button_width(ui, label, icon) - 16), 2 * rect.height)
     ink = colours.text if enabled else mix(colours.muted, colours.panel, 0.45)
     if primary and enabled:
-        ink = colours.on_accent
-        ui.box(rect, mix(colours.accent, colours.text, 0.3 * hovered), 99 if alone else 9)
+        ink = DARK.on_accent  # yellow in both themes: the light one's accent is darkened to serve as ink
+        ui.box(rect, mix(DARK.accent, DARK.text, 0.3 * hovered), 99 if alone else 9)
     elif hovered or selected or not quiet:
         ui.box(rect, colours.hover if hovered or selected else colours.raised, 9)
     if selected:
-        ui.box(rect, colours.accent, 9, outline=2)
+        ui.box(rect, colours.blue, 9, outline=2)  # yellow is for the keyboard's focus
     if icon and alone:
         ui.icon(icon, rect.center, 0.58 * rect.height / ui.theme.scale, ink)
         return
@@ -58,6 +58,10 @@ def button(
     words = ui.text(label, at, "center", size=(BODY, SMALL), colour=ink, width=room)
     if icon:
         ui.icon(icon, (words.left - ui.px(14), rect.centery), 18, ink)
+
+
+def toggle_width(ui: Ui, label: str) -> float:
+    return ui.measure(label) / ui.theme.scale + 46
 
 
 def toggle(
@@ -151,7 +155,7 @@ def dropdown(
     ]
     control = ui.add(Control(name, rect, tip or name, key))
     control.nudge = lambda across, down: change(_neighbour(options, value, across + down))
-    attach_menu(ui, control, items)
+    attach_menu(ui, control, items, options.get(value))
     ui.box(rect, ui.colours.hover if ui.hovered(control) else ui.colours.raised, 9)
     label, room = options.get(value, name), rect.width - ui.px(42)
     ui.text(label, (rect.left + ui.px(12), rect.centery), size=(BODY, SMALL), face="bold", width=room)
@@ -165,15 +169,15 @@ def menu_button(
     attach_menu(ui, ui.last_control, items)
 
 
-def attach_menu(ui: Ui, control: Control, items: Sequence[MenuItem]) -> None:
-    """Make using a control open a menu beside it."""
+def attach_menu(ui: Ui, control: Control, items: Sequence[MenuItem], first: str | None = None) -> None:
+    """Make using a control open a menu beside it. The keyboard starts on `first`, or at the top."""
     state, name, anchor = ui.input, control.name, control.rect
     assert anchor is not None
 
     def open_menu() -> None:
         state.open_menu = name
         if state.pointer is None and not anchor.collidepoint(state.position):
-            state.focus = next((item.label for item in items if item.checked), items[0].label)
+            state.focus = first or items[0].label
 
     control.activate = open_menu if items else None
     if state.open_menu == name:

@@ -14,6 +14,7 @@ from game.ui.theme import HEADING, SMALL
 from solvers.errors import InputError
 
 _FRAME_HEIGHT = 84  # of a card's padding and title, in points
+_DRAWER_WIDTH, _DRAWER_TOP, _DRAWER_BOTTOM = 450, 48, 80  # clear of the top bar and the transport
 
 
 class Dialog:
@@ -44,11 +45,14 @@ class Dialog:
     def fill(self, ui: Ui, rect: Rect) -> None:
         raise NotImplementedError
 
-    def draw(self, ui: Ui) -> None:
-        window = ui.surface.get_rect()
-        self.covered = ui.block()
+    def make_room(self, ui: Ui, window: Rect) -> Rect:
+        """Dim what lies behind, and say where the card goes."""
         ui.veil(window, ui.colours.background, 0.72)
-        card = centred(ui, window.inflate(-ui.px(24), -ui.px(24)), *self.size)
+        return centred(ui, window.inflate(-ui.px(24), -ui.px(24)), *self.size)
+
+    def draw(self, ui: Ui) -> None:
+        self.covered = ui.block()
+        card = self.make_room(ui, ui.surface.get_rect())
         space = Space(ui, ui.panel(card, 20), gap=12)
         ui.box(card, ui.colours.line, 14, outline=1)
         head = Space(ui, space.top())
@@ -74,6 +78,26 @@ class Sheet(Dialog):
 
     def fill(self, ui: Ui, rect: Rect) -> None:
         self._fill(ui, rect)
+
+
+class Drawer(Dialog):
+    """Settings that act at once. It covers only the side column, so that their effect can be watched."""
+
+    def __init__(self, title: str, fill: Callable[[Ui, Space], object]) -> None:
+        super().__init__(title)
+        self._fill = fill
+
+    def make_room(self, ui: Ui, window: Rect) -> Rect:
+        ui.add(Control("Beside the drawer", window, press=lambda _: self.close()))
+        top, bottom = ui.px(_DRAWER_TOP), ui.px(_DRAWER_BOTTOM)
+        column = Space(ui, Rect(0, top, window.width, window.height - top - bottom)).right(_DRAWER_WIDTH)
+        ui.add(Control("Drawer", column, press=lambda _: None))
+        ui.surface.fill(ui.colours.background, column)
+        return column.inflate(-ui.px(20), -ui.px(20))
+
+    def fill(self, ui: Ui, rect: Rect) -> None:
+        with ui.scrolling(self.title, rect) as space:
+            self._fill(ui, space)
 
 
 class Question(Dialog):

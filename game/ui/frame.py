@@ -18,7 +18,8 @@ from game.ui.theme import SMALL, Colour, Theme
 Prompt = Callable[[str, str, Callable[[str], object]], None]
 """Asks for a line of text: the question, the text to start from, and what to do with the answer."""
 
-_TIP_DELAY = 0.55
+_TIP_DELAY, _TIP_SECONDS = 0.55, 4
+_LETTERS_A_SECOND = 18
 _WHEEL_POINTS = 48
 
 
@@ -52,6 +53,11 @@ class Ui(Canvas):
     @property
     def last_control(self) -> Control:
         return self._controls[-1]
+
+    def share_controls(self) -> None:
+        """Mark every control declared so far as one that all scenes have."""
+        for control in self._controls:
+            control.everywhere = True
 
     def shortcut(self, key: str, tip: str, action: Action, *, repeats: bool = False) -> None:
         """A key with nothing drawn for it. It is listed on the sheet of keys unless `tip` is empty."""
@@ -129,8 +135,11 @@ class Ui(Canvas):
         if (focused := state.named(state.focus)) and focused.rect:
             self.box(focused.rect.inflate(self.px(6), self.px(6)), self.colours.accent, 11, outline=2)
         hovered = state.named(self._hovered or None)
-        if hovered and hovered.tip and state.still_for > _TIP_DELAY and state.pointer is None:
-            self._draw_tip(hovered)
+        if hovered and hovered.tip and state.pointer is None:
+            # It leaves once it has been read: a lecturer's mouse rests wherever it was last used.
+            shown_for = state.still_for - _TIP_DELAY
+            if 0 < shown_for < _TIP_SECONDS + len(hovered.tip) / _LETTERS_A_SECOND:
+                self._draw_tip(hovered)
 
     def _draw_tip(self, control: Control) -> None:
         assert control.rect is not None

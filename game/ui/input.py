@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any
 
 import pygame
@@ -50,6 +51,7 @@ class Control:
     release: PointerAction | None = None
     wheel: Callable[[Pixel, float], object] | None = None
     repeats: bool = False  # whether holding its key goes on acting
+    everywhere: bool = False  # whether it is the same in every scene
     reveal: Action | None = None  # scrolls it into view
 
     @property
@@ -72,7 +74,7 @@ def key_label(key: str) -> str:
 class Input:
     controls: list[Control] = field(default_factory=list)
     position: Pixel = (-1, -1)
-    still_for: float = 0.0  # seconds since the mouse last did anything
+    still_for: float = 0.0  # seconds since the mouse moved; −∞ after a click or key, which ends a tooltip
     focus: str | None = None  # only Tab gives it, so that after a click the arrow keys still play
     held: Control | None = None
     pointer: Pointer | None = None
@@ -135,7 +137,7 @@ class Input:
     def _press(self, position: Pixel, button: int) -> None:
         if self.pointer:
             return
-        self.position, self.still_for, self.focus = position, -2.0, None
+        self.position, self.still_for, self.focus = position, -inf, None
         self.gesture += 1
         self.pointer = Pointer(position, position, button)
         self.held = self.under_pointer(lambda each: each.pressable)
@@ -158,7 +160,7 @@ class Input:
             control.activate()
 
     def _key(self, event: Event) -> None:
-        repeated = event.key in self._keys_down
+        repeated, self.still_for = event.key in self._keys_down, -inf
         self._keys_down.add(event.key)
         if not repeated and self.pointer is None:
             self.gesture += 1

@@ -101,6 +101,8 @@ def draw_axes(canvas: Canvas, rect: Rect, x: Axis, y: Axis, x_label: str) -> Plo
     colours, line, gap = canvas.colours, canvas.line_height(SMALL), canvas.px(6)
     height = rect.height - line - line // 2 - gap // 2
     y_ticks = y.ticks(height // canvas.px(30))
+    if len(y_ticks) < 2:  # one alone gives no scale
+        y_ticks = y.ticks(5)
     left = max(canvas.measure(text, SMALL, "mono") for text in ("000", *(text for _, text in y_ticks))) + gap
     plot = Plot(Rect(rect.left + left, rect.top + line // 2, rect.width - left, height), x, y)
     if plot.rect.width < 20 or plot.rect.height < 10:

@@ -186,7 +186,7 @@ class BoardPainter(Painter):
         canvas.box(rect, colour, tiles.corner_radius(self.span) / canvas.theme.scale + swell + 2, width)
 
     def _caption_at(self, centre: complex) -> Point:
-        return centre.real, centre.imag + self.span * (-0.16 if self.frame.q is not None else 0.27)
+        return centre.real, centre.imag + self.span * (-0.16 if self.frame.q is not None else 0.23)
 
     def _pair_centre(self, pair: int) -> complex | None:
         assert self.frame.problem is not None

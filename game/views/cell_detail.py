@@ -20,7 +20,7 @@ from solvers.worlds.racetrack import ACCELERATIONS
 
 _TRACK_ARROWS_FROM = 22  # points a cell
 _MOST_ARROWS = 7000
-_SMALLEST_Q, _LARGEST_NUMBER = 10.5, 30  # points
+_SMALLEST_Q, _LARGEST_NUMBER = 12, 30  # points
 _ROOMY = 56  # points
 _FAINTEST_CHANCE = 0.005
 
@@ -86,9 +86,10 @@ class CellDetail:
                 self._write(numerals, whole & cells & ~lowered, values, levels, (0.5, 0.5))
                 self._write(numerals, whole & cells & lowered, values, levels, (0.5, 0.72))
         if self._action_numerals is not None:
+            tried = self._acting() & self._touched()
             across, down = (1 / 3, 1 / 3) if self._on_track else (0.265, 0.35)
             for action, (dy, dx) in enumerate(self._moves):
-                chosen, at = heat.known[..., action] & self._acting(), (0.5 + across * dx, 0.5 + down * dy)
+                chosen, at = heat.known[..., action] & tried, (0.5 + across * dx, 0.5 + down * dy)
                 self._write(
                     self._action_numerals, chosen, heat.values[..., action], heat.levels[..., action], at
                 )
@@ -116,6 +117,13 @@ class CellDetail:
             return np.ones((self._window.rows, self._window.columns), bool)
         acting = (self._states != NOWHERE) & ~self._frame.problem.model.terminal[self._states]
         return np.asarray(acting & ~np.isin(self._states, self._frame.hidden))
+
+    def _touched(self) -> Flags:
+        """Where a learner has changed any Q. Other cells stay bare, so that the board visibly fills in."""
+        heat, untouched = self._heat, self._frame.untouched
+        if untouched is None or not heat.split:
+            return np.ones((self._window.rows, self._window.columns), bool)
+        return np.asarray((heat.known & (heat.values != untouched)).any(axis=2))
 
     def _write(
         self, numerals: Numerals, chosen: Flags, values: Floats, levels: Ints, at: tuple[float, float]
@@ -147,7 +155,7 @@ class CellDetail:
             return tiles.arrows(self._size, code >> 3, self._on_track, bool(code & 4), inks[code & 3])
 
         if frame.policy is not None:
-            chances = frame.policy[pairs] * offered
+            chances = frame.policy[pairs] * (offered & self._touched()[..., None])
             weights = (chances > _FAINTEST_CHANCE).astype(np.int64) + (chances > 0.2) + (chances > 0.45)
             if self._size < self._canvas.px(_ROOMY) or self._heat.split:
                 weights[(weights > 0).all(axis=2)] = 1  # a tie of everything says little, so it is kept quiet

@@ -94,11 +94,13 @@ def draw_options(
     winners: Sequence[int],
     lit: int | None,
     digits: int = 2,
+    concealed: bool = False,
 ) -> list[OptionRow]:
     """One row an action, cut from the top of `space`. `winners` and `lit` are pairs.
 
     Each row has its reward, discount and Q, and under them its outcomes. Where all that would not fit, only
     the lit action shows its outcomes; where actions have one outcome each, there is no need.
+    `concealed` leaves the sums for the class to work out.
     """
     indent, line, margin = canvas.px(_ARROW_WIDTH), canvas.px(_LINE), canvas.px(_ROW_MARGIN)
     beneath = Rect(space.rest.left + indent, 0, space.rest.width - indent, 0)
@@ -126,7 +128,9 @@ def draw_options(
         if option.pair == lit:
             canvas.box(rect.inflate(canvas.px(8), 0), canvas.colours.raised, 8)
         top = Rect(rect.left, rect.top + margin, rect.width, line)
-        ahead = _draw_total(canvas, top, problem, option, option.pair in winners, option.pair == lit, digits)
+        ahead = _draw_total(
+            canvas, top, problem, option, option.pair in winners, option.pair == lit, digits, concealed
+        )
         places = draw_pieces(canvas, beneath.move(0, top.bottom), pieces, size) if spelled_out else [ahead]
         rows.append(OptionRow(option, rect, list(zip(option.terms, places, strict=False))))
     return rows
@@ -143,19 +147,27 @@ def draw_average(canvas: Canvas, space: Space, options: Sequence[Option], digits
 
 
 def _draw_total(
-    canvas: Canvas, rect: Rect, problem: Problem, option: Option, wins: bool, lit: bool, digits: int
+    canvas: Canvas,
+    rect: Rect,
+    problem: Problem,
+    option: Option,
+    wins: bool,
+    lit: bool,
+    digits: int,
+    concealed: bool,
 ) -> Rect:
     """Draw "→ right   R + γ×ahead = Q", and return where the value ahead is."""
     colours = canvas.colours
     ink = colours.accent if wins else colours.text
-    total = f" {figure(option.q, digits):>{digits + 3}}"
+    total = f" {'?' if concealed else figure(option.q, digits):>{digits + 3}}"
     left = canvas.text(total, rect.midright, "midright", face="mono", colour=ink).left
     ahead = rect
     if option.terms:
         discount = "" if option.discount == 1 else f"{plain(option.discount)} × "
+        mean = "?" if concealed and len(option.terms) > 1 else operand(option.ahead, digits)
         pieces = (
             Piece(" =", colours.muted),
-            Piece(operand(option.ahead, digits), colours.blue if lit else colours.text),
+            Piece(mean, colours.blue if lit else colours.text),
             Piece(f"{plain(option.reward)} + {discount}", colours.text),
         )
         for index, (text, colour) in enumerate(pieces):

@@ -11,7 +11,7 @@ from solvers.learning.grading import Grade, Sample
 from solvers.mdp import Ints
 from solvers.run import Curves
 
-_MOST_POINTS = 100
+_MOST_POINTS = 50
 _LOG_FROM = 2000  # episodes: beyond it, a linear axis would squeeze all the learning against its left edge
 
 

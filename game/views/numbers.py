@@ -57,6 +57,8 @@ class Numerals:
         if value != value:
             return "∞−∞"
         if self.keep_small and 0 < abs(value) < 10.0**-self.digits:
+            if abs(value) >= 1e-3 and len(text := figure(value, 3)) <= self.letters:
+                return text
             return _scientific(value) if abs(value) >= 1e-9 else "≈0"
         for digits in range(self.digits, -1, -1):
             if len(text := figure(value, digits)) <= self.letters or abs(value) == np.inf:

@@ -63,14 +63,20 @@ class ColourScale:
         return cls(knots, places)
 
     @classmethod
-    def of_amounts(cls, amounts: ArrayLike, *, log: bool = False) -> "ColourScale":
-        """From nothing to the most, for visits, changes and errors."""
+    def of_answer(cls, values: Floats, rewards: Floats) -> "ColourScale":
+        """For a whole run. On its way to values that are all gains, a poor policy can still make a loss."""
+        gains_only = _finite(values).min(initial=0) >= 0
+        return cls.of_values(np.append(values, rewards.min(initial=0)) if gains_only else values)
+
+    @classmethod
+    def of_amounts(cls, amounts: ArrayLike, *, log: bool = False, least: float = 0.0) -> "ColourScale":
+        """From nothing to the most, or to `least` if that is more: for visits, changes and errors."""
         finite = _finite(amounts)
-        most = float(finite.max(initial=0))
+        most = float(finite.max(initial=least))
         most = most if most >= _NEGLIGIBLE else 1.0
         if log:
-            least = float(finite[finite > 0].min(initial=most))
-            decades = min(max(math.ceil(math.log10(most) - math.log10(least)), 1), _DECADES)
+            smallest = float(finite[finite > 0].min(initial=most))
+            decades = min(max(math.ceil(math.log10(most) - math.log10(smallest)), 1), _DECADES)
             knots = (0.0, *np.geomspace(most / 10**decades, most, 2 * decades + 1).tolist())
             return cls(knots, tuple(np.linspace(0, 1, len(knots)).tolist()), "amount")
         sample = finite[:: len(finite) // _SAMPLE + 1]

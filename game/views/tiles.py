@@ -214,7 +214,7 @@ def chasm(size: int, palette: Palette) -> Surface:
 
 @sprite
 def outlines(size: int, code: int, on_track: bool, ink: Colour) -> Surface:
-    """Frames round the Q triangles, or a track's Q squares, that would have arrows."""
+    """Marks on the Q triangles, or a track's Q squares, that would have arrows."""
     image = Surface((size, size), pygame.SRCALPHA)
     for action, move in enumerate(ACCELERATIONS if on_track else MOVES):
         if weight := code >> 2 * action & ARROW_WEIGHTS:
@@ -225,10 +225,14 @@ def outlines(size: int, code: int, on_track: bool, ink: Colour) -> Surface:
 @sprite
 def _outline(size: int, move: tuple[int, int], weight: int, on_track: bool, ink: Colour) -> Surface:
     pen = Pen(size, ink, turn=0 if on_track else math.atan2(*move))
+    shade, width = (*ink, (70, 200, 255)[weight - 1]), (0.014, 0.02, 0.028)[weight - 1]
     if on_track:
         x, y = 0.5 + move[1] / 3, 0.5 + move[0] / 3
         corners = rounded(x - 0.15, y - 0.15, x + 0.15, y + 0.15, 0.04)
+        pen.stroke([*corners, corners[0]], shade, width)
     else:
-        corners = [(0.525, 0.5), (0.935, 0.09), (0.965, 0.1), (0.965, 0.9), (0.935, 0.91)]
-    pen.stroke([*corners, corners[0]], (*ink, (70, 200, 255)[weight - 1]), (0.014, 0.02, 0.028)[weight - 1])
+        # A frame round the triangle would look like an arrow that points the opposite way.
+        pen.stroke([(0.955, 0.14), (0.955, 0.86)], shade, 1.4 * width)
+        if weight > 1:
+            pen.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
     return pen.finish()

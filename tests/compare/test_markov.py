@@ -56,14 +56,14 @@ def test_a_terminal_keeps_its_probability_and_a_large_world_is_refused():
 def test_the_chain_tab_steps_and_starts_from_a_clicked_row(drive):
     app = drive("weather-chain", "plan")
     app.click("Chain")
-    app.press("z", "n")
+    app.press("r", ".")
     app.wait(1)
     assert np.allclose(app.scene.chain.frame(0).values, [0.7, 0.3, 0])
     app.click("Start from rainy")
-    app.press("n", "n")
+    app.press(".", ".")
     app.wait(1)
     assert np.allclose(app.scene.chain.frame(0).values, [0.33, 0.3, 0.37])
-    app.press("x")
+    app.press(",")
     assert np.allclose(app.scene.chain.frame(0).values, [0.2, 0.3, 0.5])
 
 

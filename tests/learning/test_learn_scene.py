@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from game.ui.canvas import Canvas
 from game.ui.figures import figure
 from solvers.catalogue import load_world
 from solvers.errors import InputError
@@ -24,25 +23,6 @@ def learn(drive):
         return driver
 
     return open_at
-
-
-@pytest.fixture
-def words(monkeypatch):
-    """Draws a frame and returns all the text in it."""
-    written, write = [], Canvas.text
-
-    def spy(self, text, *arguments, **options):
-        written.append(text)
-        return write(self, text, *arguments, **options)
-
-    def read(driver):
-        driver.settle()
-        written.clear()
-        driver.app.draw(driver.surface)
-        return "\n".join(written)
-
-    monkeypatch.setattr(Canvas, "text", spy)
-    return read
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
@@ -177,3 +157,23 @@ def test_view_state(learn):
     assert other.scene.view_state() == {"tab": "chart", "layer": "values", "table": False, "wrong": True}
     with pytest.raises(InputError, match="tab"):
         other.scene.set_view_state({"tab": "nonesuch"})
+
+
+def test_end_skips_to_the_next_power_of_ten_or_back_to_the_furthest_point(learn):
+    driver = learn()
+    for episode in (10, 100):
+        driver.press("end")
+        assert driver.scene.run.round == episode
+    driver.press("home")
+    driver.click("Skip ahead")
+    assert driver.scene.run.round == 100
+
+
+def test_a_lesson_keeps_the_selected_state_with_its_pickups(learn):
+    scene = learn("mine-robot").scene
+    scene.select(300)
+    view = scene.view_state()
+    assert view["selected_layer"] > 0
+    scene.select(None)
+    scene.set_view_state(view)
+    assert (scene.selected, scene.tab) == (300, "state")

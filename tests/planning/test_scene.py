@@ -190,6 +190,38 @@ def test_every_planner_reaches_the_answer_with_every_tab_and_layer_on_show(drive
         if planner.evaluates:
             driver.settle()
             driver.scene.set_view_state({"policy": "optimal"})
-        driver.press("r", "u", ".", "t", "l", "end", "t")
+        if driver.scene.tab == "chain":  # there, the transport is the chain's
+            driver.press("t")
+        driver.press("r", "u", ".", "l", "end", "t")
         run = driver.scene.run
         assert run.done and run.values() == pytest.approx(run.problem.optimum.values, abs=1e-5)
+
+
+def test_a_backup_can_be_predicted_and_then_revealed(drive, words):
+    driver = paused(drive, "berkeley-book")
+    driver.press(".")
+    driver.click(cell(driver, 0, 2))
+    state = driver.scene.inspector.selected
+    driver.click("Predict")
+    assert driver.scene.run.values()[state] == pytest.approx(0.72)
+    assert list(driver.scene.view._painter.frame.hidden) == [state]
+    assert "0.000 → ?" in words(driver)
+    assert "0.72" not in words(driver)
+    assert "is best" not in words(driver)
+    driver.press("p")
+    assert "0.000 → 0.720" in words(driver)
+    assert not len(driver.scene.view._painter.frame.hidden)
+
+
+@pytest.mark.parametrize("planner", PLANNERS)
+def test_every_planner_can_be_predicted_and_playing_reveals(drive, words, planner):
+    driver = paused(drive, planner=planner)
+    driver.press("p")
+    assert "What will this backup give?" in words(driver)
+    driver.press("space")
+    assert "Predict" in driver.names()
+
+
+def test_a_loss_has_a_colour_where_the_answer_has_none(drive):
+    scale = paused(drive, "mine-robot").scene.view.scale
+    assert scale.knots[0] == -100

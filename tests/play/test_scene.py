@@ -8,7 +8,6 @@ import pytest
 import tomli_w
 
 import solvers
-from game.ui.canvas import Canvas
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.formats.tables import parse_toml
@@ -16,22 +15,6 @@ from solvers.policies import find_policy, state_at
 from solvers.worlds.grid import WALL
 
 SMALL_CHASE = load_world("russell-norvig", rules={"mode": "chase"})
-
-
-@pytest.fixture
-def read(monkeypatch):
-    """All the text that a driver's next frame draws."""
-
-    def texts(driver):
-        drawn, draw = [], Canvas.text
-        with monkeypatch.context() as patch:
-            patch.setattr(
-                Canvas, "text", lambda self, text, *a, **k: drawn.append(text) or draw(self, text, *a, **k)
-            )
-            driver.app.draw(driver.surface)
-        return " | ".join(drawn)
-
-    return texts
 
 
 def at(driver, place, toward=(0, 0)):
@@ -49,39 +32,39 @@ def dry(name="pacman-4x4"):
     return load_world(name, rules={"slip": 0})
 
 
-def test_it_opens_moving_and_adds_up_the_reward(drive, read):
+def test_it_opens_moving_and_adds_up_the_reward(drive, words):
     driver = drive(dry(), "play")
     driver.wait(3)
-    text = read(driver)
-    assert "Score | 9.4 | Reached the food." in text
-    assert f"Return G, discounted | {driver.scene.problem.optimum.values[0]:.3f}" in text
+    text = words(driver)
+    assert "Score\n9.4\nReached the food." in text
+    assert f"Return G, discounted\n{driver.scene.problem.optimum.values[0]:.3f}" in text
     driver.press(",", ",")
-    assert "Score | −0.5" in read(driver)
+    assert "Score\n−0.5" in words(driver)
 
 
-def test_a_click_starts_from_that_cell(drive, read):
+def test_a_click_starts_from_that_cell(drive, words):
     driver = drive(dry(), "play")
     driver.click(at(driver, (2, 3)))
     driver.wait(1)
-    assert "Score | 9.9" in read(driver)
-    assert "Value of (2,3) | 8.400" in read(driver)
+    assert "Score\n9.9" in words(driver)
+    assert "Value of (2,3)\n8.400" in words(driver)
     driver.press("o")
     assert driver.scene.reel.trajectory.state(0) == 0
 
 
-def test_a_slip_is_called_out(drive, read):
+def test_a_slip_is_called_out(drive, words):
     driver = drive(load_world("pacman-4x4", rules={"slip": 1}), "play")
     driver.press("home", ".")
-    assert "slip!" in read(driver)
+    assert "slip!" in words(driver)
 
 
-def test_saved_and_random_policies_show_their_worth(drive, read):
+def test_saved_and_random_policies_show_their_worth(drive, words):
     driver = drive("pacman-4x4", "play")
     choose(driver, "Policy 3")
-    assert "2.428 | Optimal | 2.524 | Gap | 0.095" in read(driver)
+    assert "2.428\nOptimal\n2.524\nGap\n0.095" in words(driver)
     choose(driver, "A random policy")
     first = driver.scene.shown.policy
-    assert "4¹³ = 67,108,864" in read(driver)
+    assert "4¹³ = 67,108,864" in words(driver)
     driver.press("n")
     assert not np.array_equal(first, driver.scene.shown.policy)
 
@@ -103,13 +86,13 @@ def test_the_planners_policy_follows_the_plan_scene(drive):
     assert driver.scene.shown.values[0] == pytest.approx(2.5237, abs=1e-4)
 
 
-def test_the_value_follows_each_painted_arrow_and_the_painting_can_be_kept(drive, read):
+def test_the_value_follows_each_painted_arrow_and_the_painting_can_be_kept(drive, words):
     driver = drive(dry(), "play")
     driver.click("Paint arrows")
     driver.click(at(driver, (0, 0), toward=(0, -1)))
-    assert "Value of the start | −0.667" in read(driver)
+    assert "Value of the start\n−0.667" in words(driver)
     driver.click(at(driver, (0, 0)))  # turns from up to right
-    assert "Gap | 0.000" in read(driver)
+    assert "Gap\n0.000" in words(driver)
     choose(driver, "Policy 1")
     choose(driver, "Your painted arrows")
     driver.click("Keep…")
@@ -144,44 +127,44 @@ def test_a_saved_policy_that_no_longer_fits_gives_way(drive):
     assert driver.scene.problem.layout.shape == (1, 3)
 
 
-def test_hovering_shows_the_transitions(drive, read):
+def test_hovering_shows_the_transitions(drive, words):
     driver = drive("pacman-4x4", "play")
     driver.hover(at(driver, (2, 2), toward=(-1, 0)))
-    text = read(driver)
+    text = words(driver)
     assert "T(s′ | (2,2), ←)" in text
     assert all(part in text for part in (".8 to (2,1)", ".1 to (1,2)", ".1 to (3,2)"))
 
 
-def test_a_crowd_meets_its_expectation_and_rewinds(drive, read):
+def test_a_crowd_meets_its_expectation_and_rewinds(drive, words):
     driver = drive("pacman-4x4", "play")
     driver.click("A crowd")
     driver.click("10,000")
     driver.press("home", ".", ".", ".")
     early = driver.scene.reel.swarm.walkers.copy()
     driver.press("end")
-    assert "10,000 finished · 0 on the way · 0 never finish" in read(driver)
+    assert "10,000 finished · 0 on the way · 0 never finish" in words(driver)
     totals = driver.scene.reel.swarm.returns(discounted=False)
     assert totals.mean() == pytest.approx(driver.scene.outlook.total, abs=4 * totals.std() / 100)
     driver.press("home", ".", ".", ".", ".", ",")
     assert (driver.scene.reel.swarm.walkers == early).all()
 
 
-def test_those_that_never_finish_are_counted_apart(drive, read):
+def test_those_that_never_finish_are_counted_apart(drive, words):
     driver = drive("pacman-4x4", "play")
     arrows = [{"at": [0, 0], "action": "left"}, {"at": [1, 0], "action": "up"}]
     driver.scene.set_view_state({"mode": "crowd", "arrows": arrows})
     driver.settle()
-    assert "0 finished · 0 on the way · 100 never finish" in read(driver)
+    assert "0 finished · 0 on the way · 100 never finish" in words(driver)
 
 
-def test_an_arrow_key_takes_over_and_is_scored(drive, read):
+def test_an_arrow_key_takes_over_and_is_scored(drive, words):
     driver = drive("cliff", "play")
     driver.press("up", "up", "down", "down", "right")
-    text = read(driver)
-    assert "Best play expects | −13.00 | Your decisions | −104.00 | Your luck | +0.00" in text
+    text = words(driver)
+    assert "Best play expects\n−13.00\nYour decisions\n−104.00\nYour luck\n+0.00" in text
     assert "2 of 5 moves were best" in text
     driver.press(",", "up")
-    assert "Your decisions | −4.00" in read(driver)
+    assert "Your decisions\n−4.00" in words(driver)
 
 
 def test_in_real_time_he_keeps_his_heading(drive):
@@ -275,8 +258,8 @@ def test_the_planners_policy_is_written_as_arrows(drive):
     assert (scene.shown.policy == policy).all()
 
 
-def test_infinite_values_do_not_trouble_any_mode(drive, read):
+def test_infinite_values_do_not_trouble_any_mode(drive, words):
     driver = drive(load_world("pacman-4x4", gamma=1, rules={"step_reward": 0.1}), "play")
     for keys in (["end"], ["m", ".", "."], ["right", "down", "down"]):
         driver.press(*keys)
-        assert "+∞" in read(driver)
+        assert "+∞" in words(driver)

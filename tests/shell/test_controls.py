@@ -94,3 +94,38 @@ def test_confirming_a_value_as_it_stands_keeps_it(sheet):
     driver.click("Type Discount γ")
     driver.press("return")
     assert (state["gamma"], len(driver.app.dialogs)) == (0.9999999, 1)
+
+
+def test_a_tooltip_leaves_after_a_click_or_a_key_or_once_it_is_read(drive, words):
+    driver = drive("pacman-4x4", "plan")
+
+    def tip_shows_after(seconds):
+        driver.wait(seconds, step=0.5)
+        return "Start again from nothing" in words(driver)
+
+    for end_it in (lambda: driver.click("Restart"), lambda: driver.press("."), lambda: driver.wait(6, 1)):
+        driver.hover("Step")
+        driver.hover("Restart")
+        assert tip_shows_after(1)
+        end_it()
+        assert not tip_shows_after(3)
+
+
+def test_the_rules_leave_the_board_in_view_and_close_on_a_click_beside_them(drive):
+    driver = drive("pacman-4x4", "plan")
+    driver.press("end")
+    driver.wait(3, step=0.5)
+    board = driver.surface.subsurface(driver.scene.board_rect)
+    before = pygame.image.tobytes(board, "RGB")
+    driver.press("ctrl+r")
+    assert "Food reward" in driver.names()
+    assert pygame.image.tobytes(board, "RGB") == before
+    driver.click(driver.scene.board_rect.center)
+    assert not driver.app.dialogs
+
+
+def test_the_key_sheet_puts_the_scenes_own_keys_first(drive, words):
+    driver = drive("pacman-4x4", "plan")
+    driver.press("?")
+    shown = words(driver)
+    assert shown.index("Here") < shown.index("Space") < shown.index("Everywhere") < shown.index("F11")

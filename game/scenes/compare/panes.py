@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 LAYERS = {"values": "Values", "q": "Q"}
 
 _TITLES = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
-_ONE_ROW_FROM = 600  # points of width from which a pane's status fits beside its algorithm
+_ONE_ROW_FROM = 520  # points of width from which a pane's status fits beside its algorithm
 _TRIMMINGS = 76  # points of a pane's height that are not board
 
 
@@ -142,7 +142,9 @@ def _standing(pane: Pane) -> str:
         if (latest := pane.greedy.latest) is None:
             return f"episode {run.round + 1:,}"
         best = latest.grade.optimal_starts == len(latest.grade.starts)
-        return f"ep. {run.round + 1:,} · " + ("optimal" if best else f"greedy {figure(latest.grade.value)}")
+        return f"episode {run.round + 1:,} · " + (
+            "optimal" if best else f"greedy {figure(latest.grade.value)}"
+        )
     if run.done:
         return f"done in {run.tick:,} backups"
     errors = run.curves().means["error"]

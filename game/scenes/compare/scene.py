@@ -176,6 +176,7 @@ class CompareScene(Scene):
             marks=sorted(each.tick for each in self.contest.timelines if each.done),
             marks_mean="marks: a planner finished",
             finite=not any(pane.entrant.learns for pane in self.panes),
+            skips=True,
         )
 
     def tables(self) -> dict[str, Rows]:
@@ -245,7 +246,8 @@ def _common_scale(contest: Contest, exploring: bool) -> ColourScale:
     """Fitted to where the runs are heading, with more room below for those that pay for exploring."""
     problems = dict.fromkeys(lane.problem for lane in contest.lanes)
     values = np.concatenate([each.optimum.values for each in problems])
-    return ColourScale.of_values(np.minimum(values, 1.5 * values) if exploring else values)
+    rewards = contest.lanes[0].problem.model.reward
+    return ColourScale.of_answer(np.minimum(values, 1.5 * values) if exploring else values, rewards)
 
 
 def _first_playback(contest: Contest, playing: bool) -> Playback:

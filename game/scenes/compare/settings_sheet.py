@@ -3,12 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pygame import Rect
-
 from game.scenes.rule_controls import rule_stops
 from game.scenes.setting_controls import setting_control
 from game.ui.controls import button
-from game.ui.dialogs import Sheet
+from game.ui.dialogs import Drawer
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW, slider
@@ -26,20 +24,19 @@ def show_settings(scene: "CompareScene", index: int) -> None:
     def change(**changes: float | None) -> None:
         scene.change_entrant(index, scene.entrants[index].changed(**changes))
 
-    def fill(ui: Ui, rect: Rect) -> None:
+    def fill(ui: Ui, space: Space) -> None:
         if index >= min(len(scene.entrants), len(scene.panes)):
             return
         entrant, run = scene.entrants[index], scene.panes[index].timeline.run
-        space = Space(ui, rect, gap=6)
         gamma = entrant.settings.get("gamma", scene.world.gamma)
         slider(ui, space.top(SLIDER_ROW), GAMMA, gamma, rule_stops("gamma"), lambda new: change(gamma=new))
         for name in names if run.algorithm is algorithm else ():
             setting_control(ui, space.top(SLIDER_ROW), run, name, change)
-        buttons = Space(ui, space.bottom())
+        buttons = Space(ui, space.top())
         reset = partial(scene.change_entrant, index, Entrant(entrant.algorithm))
         button(ui, buttons.left(120), "Defaults", reset, tip="Forget this pane's settings")
-        remove = partial(sheet.close, partial(scene.change_entrant, index, None))
+        remove = partial(drawer.close, partial(scene.change_entrant, index, None))
         button(ui, buttons.right(170), "Remove this pane", remove, enabled=len(scene.entrants) > FEWEST)
 
-    sheet = Sheet(f"Pane {index + 1}: {algorithm.title}", (540, 170 + (SLIDER_ROW + 6) * len(names)), fill)
-    scene.app.show(sheet)
+    drawer = Drawer(f"Pane {index + 1}: {algorithm.title}", fill)
+    scene.app.show(drawer)

@@ -220,7 +220,7 @@ def _swatch(ui: Ui, control: Control, chosen: bool) -> Rect:
     rect, name, colours = control.rect.copy(), control.name, ui.colours
     ui.box(rect, colours.hover if ui.hovered(ui.add(control)) or chosen else colours.raised, 10)
     if chosen:
-        ui.box(rect, colours.accent, 10, outline=2)
+        ui.box(rect, colours.blue, 10, outline=2)
     ui.text(name, (rect.centerx, rect.bottom - ui.px(14)), "center", size=SMALL, width=rect.width - ui.px(8))
     return Rect(0, 0, ui.px(_PICTURE), ui.px(_PICTURE)).move_to(midtop=(rect.centerx, rect.top + ui.px(8)))
 

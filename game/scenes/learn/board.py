@@ -1,6 +1,5 @@
 """The large panel: the world, the Q-table beside it, and the choices of what to show."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,11 +7,11 @@ from pygame import Rect
 
 from game.scenes.board_area import board_area
 from game.scenes.steering import steering_buttons, steering_keys
-from game.ui.controls import button, button_width, segmented, segmented_width
+from game.ui.controls import segmented, segmented_width, toggle, toggle_width
 from game.ui.figures import plain
 from game.ui.frame import Ui
 from game.ui.input import Control
-from game.ui.layout import Space, centred, rows
+from game.ui.layout import Space, centred
 from game.ui.theme import SMALL
 from game.views.frame import Agent, Frame
 from game.views.q_table import TableFrame, table_size
@@ -35,14 +34,17 @@ _ROWS_A_TURN = 3
 
 def draw_board(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     space = Space(ui, ui.panel(rect, 10), gap=6)
-    footer, notice = space.bottom(), space.top(36)
+    footer, header = space.bottom(), Space(ui, space.top(38), gap=16)
     table = _cut_table(ui, space, scene) if scene.shows_table else None
     scene.view.draw(ui, space.rest, _frame(ui, scene))
     cursor = scene.moment.standing if scene.selected is None else scene.selected
     board_area(ui, space.rest, scene.view, pick=scene.select, cursor=cursor, move_node=scene.change_world)
     if table:
         _draw_table(ui, table, scene)
-    _draw_notice(ui, notice, scene)
+    wheel = "Steer; it learns from your moves"
+    place = centred(ui, header.right(toggle_width(ui, "Take the wheel")), 999, 32)
+    toggle(ui, place, "Take the wheel", scene.at_the_wheel, scene.set_wheel, key="k", tip=wheel)
+    _draw_notice(ui, header.rest, scene)
     _draw_footer(ui, footer, scene)
 
 
@@ -121,20 +123,22 @@ def _draw_table(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
 def _draw_notice(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     problem, standing = scene.run.problem, scene.moment.standing
     if scene.at_the_wheel:
-        space = Space(ui, rect)
-        ui.text("Your move", space.left(86).midleft, face="bold", colour=ui.colours.accent)
-        steering_buttons(ui, space.rest, problem, standing, scene.steer)
+        steering_buttons(ui, rect, problem, standing, scene.steer)
         return
     steering_keys(ui, problem, standing, scene.steer)
     caveats = scene.learner.caveats(scene.run)
     lines = [
         line for line in (*caveats, _about_the_layer(scene), _optimism(scene), problem.world.about) if line
     ]
-    for line, place in zip(lines, rows(ui, rect, 2, gap=0), strict=False):
-        ink = ui.colours.text if line in caveats else ui.colours.muted
-        ui.text(line, place.midleft, size=SMALL, colour=ink, width=rect.width)
-    if lines:
-        ui.hint(rect, " ".join(lines))
+    if not lines:
+        return
+    # As many whole sentences as fit; the tooltip has them all.
+    texts = (" ".join(lines[:count]) for count in range(len(lines), 0, -1))
+    text = next(
+        (each for each in texts if ui.paragraph_height(each, rect.width, SMALL) <= rect.height), lines[0]
+    )
+    ui.paragraph(text, rect, size=SMALL, colour=ui.colours.text if caveats else ui.colours.muted, middle=True)
+    ui.hint(rect, " ".join(lines))
 
 
 def _optimism(scene: "LearnScene") -> str:
@@ -161,32 +165,13 @@ def _about_the_layer(scene: "LearnScene") -> str:
 
 
 def _draw_footer(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
-    space = Space(ui, rect, gap=6)
-
-    def switch(label: str, on: bool, change: Callable[[bool], object], key: str, tip: str) -> None:
-        button(
-            ui,
-            space.right(button_width(ui, label) - 6),
-            label,
-            partial(change, not on),
-            key=key,
-            tip=tip,
-            selected=on,
-        )
-
-    switch("Take the wheel", scene.at_the_wheel, scene.set_wheel, "k", "Steer, and it learns from your moves")
-    wrong = "Cross the states whose greedy action is not among the best"
-    switch("Mark wrong", scene.marks_wrong, partial(setattr, scene, "marks_wrong"), "m", wrong)
-    switch(
-        "Q-table",
-        scene.shows_table,
-        partial(setattr, scene, "shows_table"),
-        "b",
-        "Show the table of states and actions",
-    )
-    place = space.right(segmented_width(ui, LAYERS))
-    segmented(
-        ui, place, "Layer", LAYERS, scene.layer, partial(setattr, scene, "layer"), tips=_LAYER_TIPS, key="l"
-    )
-    if space.rest.width > ui.px(130):
-        scene.view.legend(ui, centred(ui, space.rest, 260, 20).move_to(left=space.rest.left))
+    space = Space(ui, rect, gap=16)
+    place, choose = space.right(segmented_width(ui, LAYERS)), partial(setattr, scene, "layer")
+    segmented(ui, place, "Layer", LAYERS, scene.layer, choose, tips=_LAYER_TIPS, key="l")
+    for label, name, key, tip in (
+        ("Mark wrong", "marks_wrong", "m", "Cross the states whose greedy action is not among the best"),
+        ("Q-table", "shows_table", "b", "Show the table of states and actions"),
+    ):
+        place = space.right(toggle_width(ui, label))
+        toggle(ui, place, label, getattr(scene, name), partial(setattr, scene, name), key=key, tip=tip)
+    scene.view.legend(ui, centred(ui, space.rest, 260, 20).move_to(left=space.rest.left))

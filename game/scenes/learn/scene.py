@@ -12,7 +12,7 @@ from game.scenes.estimates import Estimates
 from game.scenes.learn.board import LAYERS, draw_board
 from game.scenes.learn.moment import Moment
 from game.scenes.learn.side import TABS, draw_side
-from game.scenes.places import same_state
+from game.scenes.places import read_selection, same_state, selection_keys
 from game.scenes.run_scene import RunScene
 from game.scenes.transport import draw_transport
 from game.ui.figures import counted
@@ -23,12 +23,20 @@ from game.views.world_view import WorldView
 from solvers.learning import LEARNERS, Learner
 from solvers.learning.mind import GOES_ON
 from solvers.problem import Problem
-from solvers.worlds import TrackWorld
+from solvers.worlds import GridWorld, TrackWorld, World
 
 if TYPE_CHECKING:
     from game.app import App
 
 _FASTEST_FOLLOWED = 20  # steps a second
+_MOST_CELLS_BESIDE_TABLE = 48
+
+
+def _has_room_for_table(world: World) -> bool:
+    """Whether the board stays legible beside it, and its rows have names that mean something."""
+    if isinstance(world, GridWorld):
+        return world.cells.size <= _MOST_CELLS_BESIDE_TABLE and world.rules.mode != "chase"
+    return not isinstance(world, TrackWorld)
 
 
 class LearnScene(RunScene):
@@ -43,10 +51,9 @@ class LearnScene(RunScene):
         self.view = WorldView()
         self.table = QTable()
         self.held_table, self.held_chart = HeldPicture(5), HeldPicture(6)
-        on_track = isinstance(self.world, TrackWorld)
-        self.layer = "values" if on_track else "q"
+        self.layer = "values" if isinstance(self.world, TrackWorld) else "q"
         self.tab = "update"
-        self.shows_table = not on_track  # nine columns leave little room for the track
+        self.shows_table = _has_room_for_table(self.world)
         self.marks_wrong = False
         self.at_the_wheel = False
         self.selected: int | None = None
@@ -87,7 +94,7 @@ class LearnScene(RunScene):
         draw_board(ui, regions.board, self)
         if regions.side:
             draw_side(ui, regions.side, self)
-        draw_transport(ui, regions.transport, self.playback, self._caption())
+        draw_transport(ui, regions.transport, self.playback, self._caption(), skips=True)
 
     def set_wheel(self, taken: bool) -> None:
         self.at_the_wheel = taken
@@ -113,13 +120,15 @@ class LearnScene(RunScene):
         self.choose(self.learner.name, replace(self.run.settings, **changes))
 
     def view_state(self) -> dict[str, Any]:
-        return {"tab": self.tab, "layer": self.layer, "table": self.shows_table, "wrong": self.marks_wrong}
+        state = {"tab": self.tab, "layer": self.layer, "table": self.shows_table, "wrong": self.marks_wrong}
+        return state | selection_keys(self.run.problem, self.selected)
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
         table = LessonTable(dict(state), "the Learn view")
         self.tab, self.layer = table.one_of("tab", TABS, self.tab), table.one_of("layer", LAYERS, self.layer)
         self.shows_table = table.get("table", bool, self.shows_table)
         self.marks_wrong = table.get("wrong", bool, self.marks_wrong)
+        self.selected = read_selection(table, self.run.problem)
         table.finish()
 
     def _follow_agent(self) -> None:

@@ -9,7 +9,7 @@ from game.scenes.learn.inspector import draw_inspector
 from game.scenes.rule_controls import rules_button
 from game.scenes.setting_controls import setting_control
 from game.ui.controls import button, dropdown, segmented
-from game.ui.dialogs import Sheet
+from game.ui.dialogs import Drawer
 from game.ui.figures import counted
 from game.ui.frame import Ui
 from game.ui.layout import ROW, Space, write
@@ -84,16 +84,14 @@ def _show_all_settings(scene: "LearnScene") -> None:
     finals = [f"final_{name}" for name in ("epsilon", "alpha") if name in scene.learner.tunables]
     names, from_scratch = [*finals, "episodes", "max_steps"], ["initial_q", "seed"]
 
-    def fill(ui: Ui, rect: Rect) -> None:
-        with ui.scrolling("All settings", rect) as space:
-            for name in names:
-                setting_control(ui, space.top(), scene.run, name, scene.change_settings)
-            ui.text("These start the run again:", space.top(24).midleft, size=SMALL, colour=ui.colours.muted)
-            for name in from_scratch:
-                setting_control(ui, space.top(), scene.run, name, scene.start_over_with)
+    def fill(ui: Ui, space: Space) -> None:
+        for name in (*scene.learner.tunables, *names):
+            setting_control(ui, space.top(), scene.run, name, scene.change_settings)
+        ui.text("These start the run again:", space.top(24).midleft, size=SMALL, colour=ui.colours.muted)
+        for name in from_scratch:
+            setting_control(ui, space.top(), scene.run, name, scene.start_over_with)
 
-    height = 112 + (len(names) + len(from_scratch)) * (ROW + 8)
-    scene.app.show(Sheet(f"Settings of {scene.learner.title}", (540, height), fill))
+    scene.app.show(Drawer(f"Settings of {scene.learner.title}", fill))
 
 
 def _draw_step(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
@@ -160,4 +158,9 @@ def _paint_progress(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
 
 
 def _draw_code(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
-    draw_pseudocode(ui, rect, scene.learner.pseudocode, None)
+    """The line that made the latest update is marked, and its numbers follow."""
+    learner, space = scene.learner, Space(ui, rect)
+    place = space.top(min(28 * len(learner.pseudocode), rect.height / ui.theme.scale))
+    draw_pseudocode(ui, place, learner.pseudocode, learner.update_line if scene.moment.update else 0)
+    if space.rest.height >= ui.px(_UPDATE_HEIGHT):
+        _draw_step(ui, space.rest, scene)

@@ -8,7 +8,7 @@ from pygame import Rect
 from game.scenes.board_area import arrow_keys, board_area
 from game.scenes.plan import narration
 from game.scenes.plan.layers import LAYERS, TIPS
-from game.ui.controls import segmented, segmented_width
+from game.ui.controls import button, segmented, segmented_width
 from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.input import Pointer
@@ -24,7 +24,7 @@ from solvers.worlds import GraphWorld, TrackWorld
 if TYPE_CHECKING:
     from game.scenes.plan.scene import PlanScene
 
-_ROOMY_CELL = 64  # points
+_ROOMY_CELL, _LEAST_LEGEND = 64, 200  # points
 _TOOL_TIPS = {
     "inspect": "Click a state for its equation; drag to pan",
     "walls": "Click or drag to add and remove walls, even in mid-run",
@@ -35,60 +35,59 @@ _TOOL_TIPS = {
 def draw_board_panel(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     space = Space(ui, ui.panel(rect, 12), gap=8)
     top, bottom = space.top(30), Space(ui, space.bottom(), gap=16)
-    if isinstance(scene.world, TrackWorld):
-        velocity = "its best velocity" if scene.inspector.selected is None else "the selected car's velocity"
-        ui.text(
-            f"Each cell is shown at {velocity}",
-            space.bottom(16).center,
-            "center",
-            size=SMALL,
-            colour=ui.colours.muted,
-        )
+    if about := _about_the_colours(scene):
+        line = space.bottom(16)
+        ui.text(about, line.center, "center", size=SMALL, colour=ui.colours.muted, width=line.width)
     for note in reversed(scene.notes):
         place = space.bottom_pixels(ui.paragraph_height(note, space.rest.width))
         ui.paragraph(note, place, colour=ui.colours.accent, centred=True)
     if scene.tab == "chain":
         scene.view.draw(ui, space.rest, scene.chain.frame(ui.time))
         board_area(ui, space.rest, scene.view, pick=scene.chain.begin_at, move_node=scene.change_world)
-        words = "The chance of being in each state, following the planner's arrows. Click one to start there"
+        words = "The chance of being in each state. Click one to start there"
         ui.text(words, top.midleft, width=top.width)
         scene.view.legend(ui, centred(ui, bottom.rest, 280, 20))
         return
     scene.view.draw(ui, space.rest, _frame(ui, scene))
     _declare_board(ui, space.rest, scene)
-    _draw_status(ui, top, rect, scene)
-
-    layers = bottom.right(segmented_width(ui, LAYERS))
-    segmented(
-        ui,
-        layers,
-        "Layer",
-        LAYERS,
-        scene.layers.name,
-        partial(setattr, scene.layers, "name"),
-        tips=TIPS,
-        key="l",
-    )
+    header = Space(ui, top, gap=12)
+    _predict_button(ui, header.right(86), scene)
+    _draw_status(ui, header.rest, rect, scene)
     if len(scene.tools) > 1:
-        tools = bottom.left(segmented_width(ui, scene.tools))
-        segmented(
-            ui,
-            tools,
-            "Tool",
-            scene.tools,
-            scene.tool,
-            partial(setattr, scene, "tool"),
-            tips=_TOOL_TIPS,
-            key="w",
-        )
+        place, choose = bottom.left(segmented_width(ui, scene.tools)), partial(setattr, scene, "tool")
+        segmented(ui, place, "Tool", scene.tools, scene.tool, choose, tips=_TOOL_TIPS, key="w")
+    wide = segmented_width(ui, LAYERS)
+    # Where both will not fit, the layers fold into a list so that the legend stays.
+    place = bottom.right(wide if bottom.rest.width >= ui.px(wide + _LEAST_LEGEND) else 120)
+    choose = partial(setattr, scene.layers, "name")
+    segmented(ui, place, "Layer", LAYERS, scene.layers.name, choose, tips=TIPS, key="l")
     scene.view.legend(ui, centred(ui, bottom.rest, 280, 20))
+
+
+def _about_the_colours(scene: "PlanScene") -> str:
+    sentences = (
+        [] if scene.layers.name in ("values", "q") or scene.tab == "chain" else [TIPS[scene.layers.name]]
+    )
+    if isinstance(scene.world, TrackWorld):
+        velocity = "its best velocity" if scene.inspector.selected is None else "the selected car's velocity"
+        sentences.append(f"Each cell is at {velocity}")
+    return ". ".join(sentences)
+
+
+def _predict_button(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
+    if scene.inspector.concealed:
+        button(ui, rect, "Reveal", scene.reveal, key="p", tip="Show the result", primary=True)
+    else:
+        button(ui, rect, "Predict", scene.predict, key="p", tip="Step, with the result hidden")
 
 
 def _frame(ui: Ui, scene: "PlanScene") -> Frame:
     run, inspector, shading = scene.run, scene.inspector, scene.layers.shading
     backup = inspector.backup
-    pointed_at = inspector.selected is not None or scene.active is not None
-    lit = {term.successor: _caption(ui, scene, term) for term in inspector.lit.terms} if pointed_at else {}
+    pointed_at = inspector.selected is not None or scene.active is not None or inspector.concealed
+    told = backup.made or run.done  # otherwise the board still has the old value
+    options = backup.options if inspector.concealed else [inspector.lit] * pointed_at
+    lit = {term.successor: _caption(ui, scene, term) for option in options for term in option.terms}
     return Frame(
         world=scene.world,
         problem=run.problem,
@@ -100,8 +99,11 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
         policy=scene.layers.arrows,
         layer=inspector.selected,
         focus=backup.state if pointed_at else None,
-        pair=inspector.lit.pair if pointed_at and inspector.lit.action != EXIT else None,
+        pair=inspector.lit.pair
+        if pointed_at and inspector.lit.action != EXIT and not inspector.concealed
+        else None,
         lit=lit,
+        hidden=[backup.state] if inspector.concealed and told else (),
         flipped=()
         if scene.active is not None and Unit.PHASE not in scene.planner.units
         else scene.layers.flipped,
@@ -167,6 +169,7 @@ def _draw_status(ui: Ui, rect: Rect, panel: Rect, scene: "PlanScene") -> None:
         if not run.done and not planner.evaluates:
             ui.box(panel, ink, 14, outline=2)
     words = narration.status(run, planner, whole_sweeps=scene.playback.moving and scene.active is None)
+    words = "Work out the marked state" if scene.inspector.concealed else words
     used = ui.text(words, space.rest.midleft, size=(BODY, SMALL), width=space.rest.width)
     hint = f"Click any {'state' if isinstance(scene.world, GraphWorld) else 'cell'} for its equation"
     room = rect.right - used.right - ui.px(20)

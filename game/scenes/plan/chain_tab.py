@@ -1,13 +1,15 @@
 """A tab that treats a graph under a fixed policy as a Markov chain, and lets its distribution flow."""
 
+from collections.abc import Mapping
 from functools import partial
+from types import MappingProxyType
 
 import numpy as np
 from pygame import Rect
 
+from game.playback import Playback
 from game.scenes.places import same_state
-from game.ui import icons
-from game.ui.controls import button
+from game.scenes.transport import draw_transport
 from game.ui.figures import counted
 from game.ui.frame import Ui
 from game.ui.input import Control
@@ -20,25 +22,65 @@ from solvers import markov
 from solvers.errors import InputError
 from solvers.mdp import Floats, Policy
 from solvers.problem import Problem
+from solvers.units import Unit
 
-_STEP_SECONDS = 0.9
-_CHARTED = 40  # steps
+_FLOWING_SHARE = 0.75  # of a step's time
+_CHARTED, _LONGEST_LEAP = 40, 1_000_000  # steps
 _SETTLED = 5e-4  # the three decimals on screen no longer change
 _PROBABILITY = ColourScale((0.0, 0.25, 1.0), (0.0, 0.5, 1.0), "amount")
+
+
+class Steps:
+    """The chain's clock, for the transport. Any step's distribution is one power of the matrix away."""
+
+    units: Mapping[Unit, str] = MappingProxyType({Unit.TICK: "step"})
+    begin, progress = 0, 0.0
+    done = busy = rewinds_slowly = False
+    step: int
+    end: int
+    stepped: bool  # whether it came here by one step forward, which the drops then show
+
+    def __init__(self) -> None:
+        self.restart()
+
+    def count(self, unit: Unit) -> int:
+        return self.step
+
+    def aim(self, count: int, unit: Unit = Unit.TICK) -> None:
+        count = min(max(count, 0), self.step + _LONGEST_LEAP)
+        self.stepped, self.step, self.end = count == self.step + 1, count, max(self.end, count)
+
+    def halt(self) -> None:
+        """It is never on its way anywhere."""
+
+    def work(self, seconds: float) -> None:
+        """Aiming is all the work."""
+
+    def restart(self) -> None:
+        self.step, self.end, self.stepped = 0, _CHARTED, False
 
 
 class ChainTab:
     """Call `update` on each frame in which it shows, then `draw`; `frame` is what the board should show."""
 
     def __init__(self) -> None:
-        self.step = 0
+        self.steps = Steps()
+        self.playback = Playback(self.steps, speed=1, playing=True)
         self.start: int | None = None  # None: the world's own
-        self.playing = True
-        self._progress = 0.0  # of the way to the next step
         self._source: tuple[Problem, Policy] | None = None
         self._matrix: Floats = np.ones((1, 1))
         self._long_run: markov.LongRun | None = None
         self._refusal = ""
+
+    @property
+    def step(self) -> int:
+        """The one on show, which is the last until the drops have arrived."""
+        return self.steps.step - (self._progress > 0)
+
+    @property
+    def _progress(self) -> float:
+        share = self.playback.since_moved * max(self.playback.speed, 1) / _FLOWING_SHARE
+        return max(share, 1e-9) if self.steps.stepped and share < 1 else 0.0
 
     def update(self, elapsed: float, problem: Problem, policy: Policy) -> None:
         if (
@@ -55,10 +97,7 @@ class ChainTab:
                 self._refusal = str(error)
         if self._long_run is None and not self._refusal:
             self._long_run = markov.long_run(self._matrix, self.distribution(0))
-        if self.playing or self._progress:
-            self._progress += elapsed / _STEP_SECONDS
-        if self._progress >= 1:
-            self.step, self._progress = self.step + 1, 0.0
+        self.playback.update(elapsed, 0.0)
 
     def distribution(self, step: int) -> Floats:
         assert self._source is not None
@@ -85,7 +124,11 @@ class ChainTab:
         )
 
     def begin_at(self, state: int | None) -> None:
-        self.start, self.step, self._progress, self._long_run = state, 0, 0.0, None
+        self.start, self._long_run = state, None
+        self.steps.restart()
+
+    def draw_transport(self, ui: Ui, rect: Rect) -> None:
+        draw_transport(ui, rect, self.playback, f"The chain after {counted(self.step, 'step')}")
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         if self._source is None or self._long_run is None:
@@ -93,7 +136,6 @@ class ChainTab:
             return
         problem, now = self._source[0], self.distribution(self.step)
         space = Space(ui, rect, gap=6)
-        self._draw_controls(ui, space.top())
         verdict = _verdict(self._long_run, now, choices=len(problem.model.action) > len(now))
         footnote(ui, space, verdict)
         names = [problem.layout.describe(state) for state in range(len(now))]
@@ -113,30 +155,9 @@ class ChainTab:
             series = [Series(name, steps, line, colour) for name, line, colour in lines]
             draw_chart(ui, rect, Chart(series=series, x_label="step"))
 
-    def _draw_controls(self, ui: Ui, rect: Rect) -> None:
-        space = Space(ui, rect, gap=6)
-        again = partial(self.begin_at, self.start)
-        button(ui, space.left(36), "Chain: start again", again, icon=icons.RESTART, key="z")
-        button(ui, space.left(36), "Chain: step back", self._step_back, icon=icons.STEP_BACK, key="x")
-        icon = icons.PAUSE if self.playing else icons.PLAY
-        button(ui, space.left(36), "Chain: flow or pause", self._toggle, icon=icon, key="f")
-        button(ui, space.left(36), "Chain: one step", self._step_on, icon=icons.STEP, key="n")
-        ui.text(f"After {counted(self.step, 'step')}", space.rest.midright, "midright", face="bold")
-
-    def _toggle(self) -> None:
-        self.playing = not self.playing
-
-    def _step_on(self) -> None:
-        self.step += self._progress > 0
-        self.playing, self._progress = False, 1e-9
-
-    def _step_back(self) -> None:
-        self.step = max(self.step - 1, 0)
-        self.playing, self._progress = False, 0.0
-
 
 def _verdict(long_run: markov.LongRun, now: Floats, choices: bool) -> str:
-    chain = "Under this policy, the" if choices else "The"
+    chain = "Under the planner's policy, the" if choices else "The"
     if long_run.period is None:
         return f"{chain} distribution never settles: its cycle is over {markov.LONGEST_CYCLE:,} steps long."
     if long_run.period > 1:

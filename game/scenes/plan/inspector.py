@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.scenes.places import same_state
+from game.scenes.places import same_state, states_on_same_cell
 from game.scenes.plan import narration
 from game.ui import icons
 from game.ui.controls import button
@@ -20,7 +20,6 @@ from solvers.mdp import NOWHERE
 from solvers.planning import Planner
 from solvers.problem import Problem
 from solvers.run import Run
-from solvers.worlds.layout import BoardLayout
 
 if TYPE_CHECKING:
     from game.scenes.plan.scene import PlanScene
@@ -32,18 +31,16 @@ class Inspector:
     def __init__(self) -> None:
         self.selected: int | None = None
         self.opened: int | None = None  # the pair whose outcomes the user asked for
-        self.winners: list[int] = []  # pairs
+        self.concealed = False  # while the class predicts the result
+        self._winners: list[int] = []
         self.companions: list[int] = []  # the selected state's cell, in each layer
         self._problem: Problem | None = None
         self._moment: tuple[Run, int, int] | None = None
 
     def select(self, state: int | None) -> None:
         self.selected, self.opened, self.companions = state, None, []
-        if state is not None and self._problem and isinstance(layout := self._problem.layout, BoardLayout):
-            row, column = layout.cell[state]
-            self.companions = (
-                ((layout.cell[:, 0] == row) & (layout.cell[:, 1] == column)).nonzero()[0].tolist()
-            )
+        if state is not None and self._problem:
+            self.companions = states_on_same_cell(self._problem, state)
 
     def follow(self, run: Run, planner: Planner, active: int | None) -> None:
         """Catch up with the run. A selection keeps its place through an edit."""
@@ -55,7 +52,12 @@ class Inspector:
         if self._moment != (run, run.tick, state):
             self._moment = (run, run.tick, state)
             self.backup = planner.explain(run, state)
-            self.winners = planner.winners(run, self.backup)
+            self._winners = planner.winners(run, self.backup)
+
+    @property
+    def winners(self) -> list[int]:
+        """The pairs that the result comes from, unless that would give it away."""
+        return [] if self.concealed else self._winners
 
     @property
     def lit(self) -> Option:
@@ -119,10 +121,11 @@ def draw_equation_tab(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
             winners=inspector.winners,
             lit=inspector.lit.pair,
             digits=scene.digits,
+            concealed=inspector.concealed,
         )
         for row in rows:
             _declare(ui, row, scene)
-        if sum(bool(option.chance) for option in backup.options) > 1:
+        if not inspector.concealed and sum(bool(option.chance) for option in backup.options) > 1:
             draw_average(ui, rest, backup.options, scene.digits)
     ui.shortcut("x", "Mark the outcomes of the next action", inspector.open_next)
 
@@ -144,14 +147,20 @@ def _draw_result(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     ui.surface.fill(colours.line, Rect(rect.topleft, (rect.width, max(1, ui.px(1)))))
     digits = digits_to_tell_apart(backup.old, backup.new, scene.digits, 4)
     change = f"{figure(backup.old, digits)} → {figure(backup.new, digits)}"
-    if scene.planner.solved(scene.run) or not scene.planner.writes_values(scene.run):
+    if scene.inspector.concealed:
+        change = "?" if scene.run.done else f"{figure(backup.old, scene.digits)} → ?"
+    elif scene.planner.solved(scene.run) or not scene.planner.writes_values(scene.run):
         change = f"V = {figure(backup.old, scene.digits)}"
     elif backup.pair != NOWHERE:
         change = f"Q {change}"
     middle = rect.centery + ui.px(3)
     size = HEADING if ui.measure(change, HEADING, "mono") < rect.width * 0.55 else BODY
     used = ui.text(change, (rect.right, middle), "midright", size=size, face="mono", colour=colours.accent)
-    words = narration.verdict(scene.run, scene.planner, backup, scene.inspector.winners)
+    words = (
+        "What will this backup give?"
+        if scene.inspector.concealed
+        else narration.verdict(scene.run, scene.planner, backup, scene.inspector.winners)
+    )
     width = used.left - rect.left - ui.px(10)
     size = BODY if ui.paragraph_height(words, width) <= 2 * ui.line_height() else SMALL
     place = Rect(rect.left, 0, width, 2 * ui.line_height(size)).move_to(centery=middle)

@@ -18,7 +18,7 @@ TIPS = {
     "values": "V(s), as the planner has it now",
     "q": "Q(s, a): one part of a cell for each action",
     "change": "How far each state's last backup moved its value",
-    "error": "The distance from the exact value",
+    "error": "How far each value is from the exact one",
     "visits": "Expected visits from the start, discounted, when following the arrows",
 }
 
@@ -39,7 +39,7 @@ class Outlook(NamedTuple):
 
 def _outlook(run: Run) -> Outlook:
     answer = run.memory.reference
-    scale = ColourScale.of_values(answer)
+    scale = ColourScale.of_answer(answer, run.problem.model.reward)
     slight = np.abs(scale.knots).max() < 2
     reasons = why_not_finite(run.problem.model, answer, run.settings.policy)
     return Outlook(scale, 3 if slight else 2, tuple(reasons.values()))
@@ -75,7 +75,8 @@ class Layers:
             amounts = self._visits_for(run.problem.model, self.arrows)
         else:
             amounts = errors(run) if self.name == "error" else changes(run)
-        return Shading(amounts, scale=ColourScale.of_amounts(amounts))
+        # The scale stops shrinking at the last decimal shown, so that a settled board goes dark.
+        return Shading(amounts, scale=ColourScale.of_amounts(amounts, least=10.0**-self.outlook.digits))
 
     def _visits_for(self, model: Model, arrows: Flags | Floats) -> Floats:
         """The latest that are known, while a worker finds those of the present arrows."""

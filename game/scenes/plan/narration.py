@@ -102,6 +102,8 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int]) 
     if planner.solved(run):
         return cause
     move = "rise" if backup.new > backup.old else "fall" if backup.new < backup.old else "stay"
+    if move != "stay" and figure(backup.new, 4) == figure(backup.old, 4):
+        move = "barely move"
     return f"{cause}: the value {move}s" if backup.made else f"{cause}: the value would {move}"
 
 

@@ -103,6 +103,14 @@ class PlanScene(RunScene):
     def show_tab(self, tab: str) -> None:
         self.tab = tab
 
+    def predict(self) -> None:
+        """Take a step with its result hidden."""
+        self.inspector.concealed, self.tab = True, "equation"
+        self.playback.step()
+
+    def reveal(self) -> None:
+        self.inspector.concealed = False
+
     def tune(self, **changes: Any) -> None:
         self._go_on_after(lambda: self.change_settings(**changes))
         if "seed" in changes:  # it only decides where a run begins
@@ -196,6 +204,7 @@ class PlanScene(RunScene):
         run, planner = self.run, self.planner
         self.tab = self.tab if self.tab in self.tabs else "equation"
         self.tool = self.tool if self.tool in self.tools else "inspect"
+        self.inspector.concealed &= not self.playback.moving
         self.inspector.follow(run, planner, self.active)
         self.layers.follow(run, planner)
         self.marks.follow(run.problem, main_rules(self.world), dragging=self.app.input.pointer is not None)
@@ -222,6 +231,9 @@ class PlanScene(RunScene):
         draw_board_panel(ui, regions.board, self)
         if regions.side:
             draw_side_panel(ui, regions.side, self)
+        if self.tab == "chain":
+            self.chain.draw_transport(ui, regions.transport)
+            return
         curves = self.timeline.whole_curves()
         draw_transport(
             ui,

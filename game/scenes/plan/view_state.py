@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from game.lessons.table import LessonTable, written
-from game.scenes.places import need_place, read_state
+from game.scenes.places import need_place, read_selection, read_state, selection_keys
 from game.scenes.plan.layers import LAYERS
 from game.scenes.policy_sources import UNIFORM, policy_sources
 from solvers.errors import InputError
 from solvers.formats.tables import without_defaults
 from solvers.planning.recipe import Mix, Recipe
-from solvers.policies import Place, place_of, state_at
+from solvers.policies import Place, place_of
 from solvers.problem import Problem
 from solvers.worlds.description import Rule
 
@@ -23,16 +23,13 @@ _CHANCE = Rule("Chance", "", low=0, high=1)
 def capture(scene: "PlanScene") -> dict[str, Any]:
     inspector, problem = scene.inspector, scene.run.problem
     state: dict[str, Any] = {"tab": scene.tab, "layer": scene.layers.name}
-    if inspector.selected is not None:
-        state["selected"] = written(place := place_of(problem, inspector.selected))
-        if inspector.selected != state_at(problem, place):
-            state["selected_layer"] = inspector.companions.index(inspector.selected)
+    state |= selection_keys(problem, inspector.selected)
     if scene.tab == "chain":
         start = None if scene.chain.start is None else place_of(problem, scene.chain.start)
         state |= {
             "chain_start": start,
-            "chain_step": scene.chain.step or None,
-            "chain_paused": not scene.chain.playing,
+            "chain_step": scene.chain.steps.step or None,
+            "chain_paused": not scene.chain.playback.playing,
         }
     if scene.planner.evaluates:
         recipe = scene.given.recipe
@@ -45,8 +42,7 @@ def restore(scene: "PlanScene", state: Mapping[str, Any]) -> None:
     table, problem = LessonTable(dict(state), "the Plan view"), scene.run.problem
     tab = table.one_of("tab", scene.tabs)
     layer = table.one_of("layer", LAYERS)
-    selected = read_state(table, "selected", problem)
-    selected_layer = table.optional("selected_layer", int)
+    selected = read_selection(table, problem)
     recipe = Recipe(
         table.one_of("policy", policy_sources(problem), UNIFORM),
         table.count("policy_seed"),
@@ -56,10 +52,9 @@ def restore(scene: "PlanScene", state: Mapping[str, Any]) -> None:
     paused = table.get("chain_paused", bool, False)
     table.finish()
     scene.chain.begin_at(chain_start)
-    scene.chain.step, scene.chain.playing = chain_step, not paused
+    scene.chain.steps.aim(chain_step)
+    scene.chain.playback.playing = not paused
     scene.inspector.select(selected)
-    if selected_layer is not None and (companions := scene.inspector.companions):
-        scene.inspector.select(companions[selected_layer % len(companions)])
     scene.tab, scene.layers.name = tab, layer
     if recipe != scene.given.recipe:
         scene.change_policy(recipe)

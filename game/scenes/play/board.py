@@ -13,7 +13,7 @@ from game.scenes.play.reels import Episode, Game, Release
 from game.scenes.play.remarks import draw_arrivals, draw_remarks
 from game.scenes.play.words import YOU, ending, short_name
 from game.scenes.rule_controls import rules_button
-from game.ui.controls import segmented, toggle
+from game.ui.controls import segmented, toggle, toggle_width
 from game.ui.figures import amount, chance
 from game.ui.frame import Ui
 from game.ui.input import Pixel
@@ -217,7 +217,15 @@ def _draw_footer(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     space = Space(ui, rect, gap=10)
     rules_button(ui, space.right(70), scene)
     hints = partial(setattr, scene, "hints")
-    toggle(ui, space.right(98), "Values", scene.hints, hints, key="v", tip="Show each cell's value")
+    toggle(
+        ui,
+        space.right(toggle_width(ui, "Values")),
+        "Values",
+        scene.hints,
+        hints,
+        key="v",
+        tip="Show each cell's value",
+    )
     if scene.mode != YOU:
         tips = {False: "A click moves the start", True: "A click turns an arrow"}
         tools, change = {False: "Start here", True: "Paint arrows"}, partial(setattr, scene, "brush")

@@ -34,6 +34,7 @@ from solvers.rollouts import Outlook, outlook
 from solvers.tables import policy_rows, value_rows
 from solvers.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
+from solvers.worlds.chase import ChaseLayout
 from solvers.worlds.racetrack import COAST
 
 if TYPE_CHECKING:
@@ -161,6 +162,9 @@ class PlayScene(Scene):
         self.playback.playing = self.mode != YOU
 
     def set_mode(self, mode: str) -> None:
+        # The values would give every move away. In a chase they change with the ghosts, and are the show.
+        if (mode == YOU) != (self.mode == YOU) and not isinstance(self.problem.layout, ChaseLayout):
+            self.hints = mode != YOU
         self.mode = mode
         self.release()
         self.playback.playing = mode != YOU

@@ -42,7 +42,9 @@ class Tab:
     def draw_bar(self, ui: Ui, rect: Rect) -> None:
         run, marks = self.scene.run, [segment.begins for segment in self.scene.timeline.segments[1:]]
         caption = f"{counted(run.round, 'episode')} · {counted(run.tick, 'step')}"
-        draw_transport(ui, rect, self.scene.playback, caption, marks=marks, marks_mean="marks: edits")
+        draw_transport(
+            ui, rect, self.scene.playback, caption, marks=marks, marks_mean="marks: edits", skips=True
+        )
 
 
 def say(ui: Ui, space: Space, text: str, *, lines: int = 0, muted: bool = False) -> None:
