@@ -72,9 +72,18 @@ def edge_label(edge: Edge) -> tuple[str, str]:
 
 
 def lay_out(
-    structure: Structure, states: Iterable[int], places: Path, radius: float, letter: float, corner: complex
+    structure: Structure,
+    states: Iterable[int],
+    places: Path,
+    radius: float,
+    letter: float,
+    corner: complex,
+    offsets: Path | None = None,
 ) -> list[Fan]:
-    """The fans of some states. `radius` is a state's, `letter` a letter's width, `corner` the far one."""
+    """The fans of some states. `radius` is a state's, `letter` a letter's width, `corner` the far one.
+
+    Action nodes are searched a place for, unless their `offsets` from their states are given.
+    """
     pairs = [(s, name, each) for s in states for name, each in structure.actions.get(s, {}).items()]
     pairs = pairs[:_MOST_IN_FULL]
     owners = places[[state for state, _, _ in pairs]]
@@ -82,6 +91,8 @@ def lay_out(
     node_radius = 0.0 if structure.is_chain else 0.5 * radius
     if structure.is_chain:
         nodes = owners
+    elif offsets is not None:
+        nodes = owners + offsets
     else:
         targets = [places[[structure.number[each.next] for each in outcomes[:8]]] for _, _, outcomes in pairs]
         nodes = place_actions(owners, targets, near, radius, corner)

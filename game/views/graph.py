@@ -23,6 +23,7 @@ _LARGEST_RADIUS = 46  # points
 _MOST_DISCS = 500
 _MOST_DOTS = 40_000
 _MOST_LINKS = 500
+_SETTLING_SECONDS = 0.3
 
 
 class GraphPainter(Painter):
@@ -38,7 +39,9 @@ class GraphPainter(Painter):
         self._radius = 1.0
         self._largest_radius = 1.0
         self._fans: list[Fan] = []
-        self._fans_for: object = None
+        self._fans_for: tuple[object, object] | None = None
+        self._offsets: Path = np.zeros(0, complex)  # of each fan's node from its state
+        self._moved_at: float | None = None  # while the fans are only roughly placed
         self._web: tuple[object, Surface] | None = None
 
     def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
@@ -127,12 +130,21 @@ class GraphPainter(Painter):
             list(structure.actions) if structure.in_full else [] if chosen is None or frame.flow else [chosen]
         )
         radius = self.span / 2 / self.camera.size
-        if (self._placed, states, radius, self.camera.size) != self._fans_for:
-            self._fans_for = (self._placed, states, radius, self.camera.size)
-            letter = style.letter / self.camera.size
-            self._fans = lay_out(
-                structure, states, self._places, radius, letter, complex(*self.camera.rect.size)
-            )
+        subject, placing = (
+            (structure, states, self.camera.rect.size),
+            (self._placed, radius, self.camera.size),
+        )
+        now, changed = frame.time or 0.0, (subject, placing) != self._fans_for
+        if not changed and (self._moved_at is None or 0 <= now - self._moved_at < _SETTLING_SECONDS):
+            return
+        # During a drag or a zoom, action nodes keep beside their states: searching is slow, and jumpy.
+        moving = changed and frame.time is not None and self._fans_for and self._fans_for[0] == subject
+        self._fans_for, self._moved_at = (subject, placing), now if moving else None
+        letter, corner = style.letter / self.camera.size, complex(*self.camera.rect.size)
+        self._fans = lay_out(
+            structure, states, self._places, radius, letter, corner, self._offsets if moving else None
+        )
+        self._offsets = np.array([fan.at - self._places[fan.state] for fan in self._fans], complex)
 
     def _to_pixels(self, points: Path) -> Path:
         return complex(*self.camera.origin) + points * self.camera.size

@@ -254,3 +254,19 @@ def test_the_sprite_cache_is_bounded_in_bytes_and_keeps_what_is_used():
     for side in range(100, 200):
         square(side)
         assert square(10) is first and cache.bytes <= 1_000_000
+
+
+def test_action_nodes_follow_a_dragged_state_and_then_settle_where_a_fresh_view_has_them():
+    world, canvas = load_world("three-states"), Canvas(Surface((800, 600), 0, 32), Theme())
+
+    def nodes(view, world, time):
+        view.draw(canvas, canvas.surface.get_rect(), Frame(world=world, time=time))
+        painter = view._painter
+        return [fan.at - painter.centre(fan.state) for fan in painter._fans]
+
+    view = WorldView()
+    before = nodes(view, world, 0.0)
+    moved = view.moved("s0", (700, 500))
+    assert nodes(view, moved, 0.1) == pytest.approx(before)
+    assert nodes(view, moved, 1.0) == pytest.approx(nodes(WorldView(), moved, None))
+    assert nodes(view, moved, 1.1) != pytest.approx(before)
