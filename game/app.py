@@ -186,9 +186,9 @@ class App:
         if self.dialogs and not self.dialogs[-1].closed:
             self.guarded(self.dialogs[-1].update)
         if not any(dialog.holds_time and not dialog.closed for dialog in self.dialogs):
-            self.guarded(lambda: self.advance(elapsed))
             if self.lesson:
                 self.guarded(self.lesson.update)
+            self.guarded(lambda: self.advance(elapsed))  # last: a scene is never drawn with a change unseen
         self.dialogs = [dialog for dialog in self.dialogs if not dialog.closed]
 
     def guarded(self, action: Callable[[], object]) -> None:

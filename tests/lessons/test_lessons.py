@@ -32,8 +32,10 @@ def test_the_gallery_offers_five_lessons(drive):
     assert set(titles) <= set(drive().names())
 
 
+@pytest.mark.parametrize("hurry", [0, 60], ids=["a frame for each part of a step", "all in one frame"])
 @pytest.mark.parametrize("number", range(1, 6))
-def test_page_down_plays_a_lesson_to_its_end(drive, number):
+def test_page_down_plays_a_lesson_to_its_end(drive, monkeypatch, number, hurry):
+    monkeypatch.setattr("game.lessons.player._HURRY_SECONDS", hurry)
     driver, lesson = drive(), read_lesson(builtin_lessons()[number - 1])
     driver.click(lesson.title)
     for index, step in enumerate(lesson.steps):
