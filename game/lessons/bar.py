@@ -58,7 +58,9 @@ def _answer(ui: Ui, rect: Rect, player: "Player") -> None:
     if (answer := player.answer) is None:
         button(ui, rect, "Reveal", player.forward, primary=True, tip="Work out the answer  (Page Down)")
         return
-    text = answer.words if answer.number is None else figure(answer.number)
+    text = (
+        answer.words if answer.number is None else figure(answer.number, 3 if abs(answer.number) < 1 else 2)
+    )
     ui.box(rect, ui.colours.accent, 9, outline=2)
     sizes, room = (26, HEADING, SMALL), rect.width - ui.px(14)
     ui.text(text, rect.center, "center", size=sizes, face="mono", colour=ui.colours.accent, width=room)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from importlib import resources
+from itertools import pairwise
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,12 @@ _UNITS = {unit.value: unit for unit in Unit}
 _UNITS |= dict.fromkeys(("backup", "step", "move"), Unit.TICK) | dict.fromkeys(
     ("sweep", "episode"), Unit.ROUND
 )
+
+
+def lesson_after(lesson: Lesson) -> Lesson | None:
+    """The next of the built-in course, if this is one of it."""
+    course = pairwise(map(read_lesson, builtin_lessons()))
+    return next((following for each, following in course if each.title == lesson.title), None)
 
 
 def own_folder() -> Path:

@@ -4,6 +4,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from game.lessons import moments
+from game.lessons.files import lesson_after
 from game.lessons.lesson import Lesson, Step
 from game.lessons.moments import Script
 from game.scenes.run_scene import RunScene
@@ -48,7 +49,7 @@ class Player:
     def go_to(self, index: int) -> None:
         self.index = min(max(index, 0), len(self.lesson.steps) - 1)
         self.answer = self.asked_state = self._reveal_at = None
-        self._wants_answer = False
+        self._wants_answer = self._offered_next = False
         self._app.documents.begin(self.step.world, self.step.scene, quietly=True)
         self._session = self._app.session
         self._script = self._stage()
@@ -61,8 +62,20 @@ class Player:
             self._wants_answer = True
         elif self.index + 1 < len(self.lesson.steps):
             self.go_to(self.index + 1)
-        else:
+        elif (following := lesson_after(self.lesson)) is None:
             self._app.say("That was the last step of this lesson.")
+        elif self._offered_next:
+            self._app.begin_lesson(following)
+        else:
+            self._offered_next = True
+            self._app.say(f"That was the last step. Page Down again begins “{following.title}”.")
+
+    def resume(self) -> None:
+        """Come back from the gallery, to things as they were left if the world is still open."""
+        if self._app.session is self._session:
+            self._app.switch(self.step.scene)
+        else:
+            self.go_to(self.index)
 
     def back(self) -> None:
         self.go_to(self.index - 1)

@@ -13,9 +13,11 @@ from pygame import Rect, Surface
 from game.lessons.files import builtin_lessons, lessons_in, own_folder, read_lesson
 from game.lessons.lesson import Lesson
 from game.scenes.base import Scene
+from game.scenes.board_area import arrow_keys
 from game.ui import icons
 from game.ui.controls import button, button_width, card
 from game.ui.frame import Ui
+from game.ui.input import Action, Control
 from game.ui.layout import Space, columns
 from game.ui.theme import DARK, HEADING, SMALL, TITLE, Theme
 from game.views.world_view import thumbnail
@@ -86,6 +88,7 @@ class Gallery(Scene):
         self._own: list[Entry] | None = None
         self._lessons: dict[Path, Lesson | None] = {}
         self._thumbnails_until = 0.0
+        self._cards: list[tuple[Control, Rect]] = []  # of the last frame
 
     def leave(self) -> None:
         self._own = None
@@ -102,12 +105,41 @@ class Gallery(Scene):
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         self._thumbnails_until = perf_counter() + _THUMBNAIL_SECONDS if self.app.windowed else float("inf")
+        self._cards = []
         with ui.scrolling("Gallery", rect.inflate(-ui.px(20), 0), gap=12) as space:
             self._heading(ui, space.top(62))
             self._lesson_shelf(ui, space)
             if self._own:
                 self._shelf(ui, space, "Your maps", self._own)
             self._shelf(ui, space, "Worlds", self._builtin)
+        arrow_keys(ui, lambda _: ui.input.focus_on(self._cards[0][0]), "Arrows move among the cards")
+        ui.shortcut("page down", "Go on with the lesson, or begin the first", self._teach)
+
+    def _teach(self) -> None:
+        if self.app.lesson:
+            self.app.lesson.resume()
+        else:
+            self.app.open_file(builtin_lessons()[0])
+
+    def _choice(self, ui: Ui, rect: Rect, name: str, choose: Action, tip: str) -> Rect:
+        """A card from which the arrow keys lead to its neighbours. Returns the room inside it."""
+
+        def move(across: int, down: int) -> None:
+            ways = [
+                (complex(place.left - rect.left, place.top - rect.top) / complex(across, down), control)
+                for control, place in self._cards
+            ]
+            if ahead := [
+                (way.real, abs(way.imag), each)
+                for way, each in ways
+                if way.real > 0 and (down or not way.imag)
+            ]:
+                ui.input.focus_on(min(ahead, key=lambda found: found[:2])[2])
+
+        inside = card(ui, rect, name, choose, tip=tip)
+        ui.last_control.nudge = move
+        self._cards.append((ui.last_control, rect))
+        return inside
 
     def _heading(self, ui: Ui, rect: Rect) -> None:
         row = Space(ui, rect.inflate(0, -ui.px(22)))
@@ -126,7 +158,7 @@ class Gallery(Scene):
         for number, (place, (path, lesson)) in enumerate(zip(places, self._lessons.items(), strict=True), 1):
             title, tip = (lesson.title, lesson.about) if lesson else (path.stem, "")
             choose = partial(self.app.open_file, path)
-            inside = Space(ui, card(ui, place, title, choose, tip=tip or str(path)), gap=10)
+            inside = Space(ui, self._choice(ui, place, title, choose, tip or str(path)), gap=10)
             badge = inside.left(34).center
             ui.disc(badge, 17, DARK.accent)
             ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=DARK.on_accent)
@@ -136,7 +168,7 @@ class Gallery(Scene):
         colours = ui.colours
         tip = entry.trouble or (entry.world.about if entry.world else "") or str(entry.source)
         choose = partial(self.app.documents.open, entry.source)
-        inside = Space(ui, card(ui, rect, entry.title, choose, tip=tip), gap=0)
+        inside = Space(ui, self._choice(ui, rect, entry.title, choose, tip), gap=0)
         if not rect.colliderect(ui.surface.get_clip()):
             return
         ui.text(entry.kind, inside.bottom(20).midleft, size=SMALL, colour=colours.muted)

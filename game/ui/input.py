@@ -200,6 +200,9 @@ class Input:
         if not order:
             return
         index = (names.index(self.focus) + by) % len(names) if self.focus in names else min(by, 0)
-        self.focus = names[index]
-        if reveal := order[index].reveal:
-            reveal()
+        self.focus_on(order[index])
+
+    def focus_on(self, control: Control) -> None:
+        self.focus = control.name
+        if control.reveal:
+            control.reveal()

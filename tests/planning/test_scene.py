@@ -225,3 +225,11 @@ def test_every_planner_can_be_predicted_and_playing_reveals(drive, words, planne
 def test_a_loss_has_a_colour_where_the_answer_has_none(drive):
     scale = paused(drive, "mine-robot").scene.view.scale
     assert scale.knots[0] == -100
+
+
+def test_a_win_too_slight_to_see_is_spelled_out(drive, words):
+    driver = drive(load_world("pacman-4x4", gamma=0.3), "plan")
+    driver.press("end")
+    second, best = sorted(each.q for each in driver.scene.inspector.backup.options)[-2:]
+    assert 0 < best - second < 0.005
+    assert f"is best, by {best - second:.3g}" in words(driver)

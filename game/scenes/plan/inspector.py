@@ -159,7 +159,7 @@ def _draw_result(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     words = (
         "What will this backup give?"
         if scene.inspector.concealed
-        else narration.verdict(scene.run, scene.planner, backup, scene.inspector.winners)
+        else narration.verdict(scene.run, scene.planner, backup, scene.inspector.winners, scene.digits)
     )
     width = used.left - rect.left - ui.px(10)
     size = BODY if ui.paragraph_height(words, width) <= 2 * ui.line_height() else SMALL

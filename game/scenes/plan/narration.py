@@ -79,7 +79,7 @@ def formula(run: Run, planner: Planner, backup: Backup) -> str:
     return f"V(s) ← max [ R(s, a) + γ {ahead} ]"
 
 
-def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int]) -> str:
+def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], digits: int) -> str:
     """Which action won, and what that does to the value."""
     names = [action_name(run.problem, each.action) for each in backup.options if each.pair in winners]
     if backup.options[0].action == EXIT:
@@ -99,6 +99,14 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int]) 
         cause = f"The policy takes {names[0]}" if len(names) == 1 else "Averaged over the policy"
     else:
         cause = f"{name} is best" if len(names) == 1 else f"{len(names)} actions tie"
+        best, *others = sorted((each.q for each in backup.options), reverse=True)
+        if (
+            len(names) == 1
+            and others
+            and best > others[0]
+            and figure(best, digits) == figure(others[0], digits)
+        ):
+            cause += f", by {brief(best - others[0])}"  # or it would look like a tie
     if planner.solved(run):
         return cause
     move = "rise" if backup.new > backup.old else "fall" if backup.new < backup.old else "stay"
