@@ -32,7 +32,7 @@ def level_out(model: Model, change: float) -> Floats:
         record, setbacks = min(record, residual), setbacks + (residual > record / 2)
         before, kept = values.copy(), carried[choices]
         lost = float((1 - kept[moving]).sum())
-        enough = max(change / 2, residual / 30)
+        enough = max(change / 2, residual / 10)
         _follow(model, choices, kept, 1 / lost if lost > 1e-9 else 0.0, values, backed_up, enough)
         _back_up(model, values, ceilings, float((values - before).max()), choices, backed_up)
     return values
@@ -43,19 +43,21 @@ def _follow(
     model: Model, choices: Ints, kept: Floats, lever: float, values: Floats, new: Floats, enough: float
 ) -> None:
     """Evaluate the choices, from `new`, their backup of `values`. `lever` turns residuals into a shift."""
+    total = 0.0
+    for state in range(len(values)):
+        total += new[state] - values[state]
     for _ in range(_SWEEPS_A_ROUND):
-        total = 0.0
-        for state in range(len(values)):
-            total += new[state] - values[state]
-        largest = 0.0
+        moved = 0
         for state in range(len(values)):
             value = new[state] + lever * total * kept[state]
-            largest = max(largest, abs(value - values[state]))
+            moved += abs(value - values[state]) > enough
             values[state] = value
-        if largest <= enough:
+        if not moved:
             break
+        total = 0.0
         for state in range(len(values)):
             new[state] = pair_value(model, values, state, choices[state])
+            total += new[state] - values[state]
 
 
 @kernel
@@ -69,10 +71,9 @@ def _back_up(model: Model, values: Floats, ceilings: Floats, rise: float, choice
         for pair in pairs:
             ceilings[pair] += model.gamma * rise
         best = ceilings[favourite] = pair_value(model, values, state, favourite)
-        choices[state] = favourite
         for pair in pairs:
             if ceilings[pair] > best:
                 ceilings[pair] = pair_value(model, values, state, pair)
-                if ceilings[pair] > best:
-                    best, choices[state] = ceilings[pair], pair
-        new[state] = best
+                favourite = pair if ceilings[pair] > best else favourite
+                best = max(best, ceilings[pair])
+        new[state], choices[state] = best, favourite
