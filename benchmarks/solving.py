@@ -42,11 +42,11 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
     for gamma in (0.9, 0.999):
         for name, make in list(GRIDS.items())[: 1 if options.quick else None]:
             yield auto(f"{name} 128²", partial(make, 128, seed), gamma, 2)
-    rows, columns = (60, 30) if options.quick else (200, 100)
-    track = partial(generate_track, rows, columns, seed)
-    others: dict[str, Callable[[], World | Model]] = {
-        f"track {rows} × {columns}": track,
-        f"track {rows} × {columns}, noise 0.1": lambda: track().with_rules({"noise": 0.1}),
+    others: dict[str, Callable[[], World | Model]] = {}
+    for rows, columns in ((60, 30),) if options.quick else ((60, 30), (200, 100)):
+        others[f"track {rows} × {columns}"] = partial(_track, rows, columns, seed, 0.0)
+        others[f"track {rows} × {columns}, noise 0.1"] = partial(_track, rows, columns, seed, 0.1)
+    others |= {
         "pacman-chase": partial(load_world, "pacman-chase"),
         "graph of 500 states, 10 actions, 500 outcomes": partial(models.random_graph, 500, 10, 500, seed),
         "graph of 2,000 states, 10 actions, 100 outcomes": partial(models.random_graph, 2000, 10, 100, seed),
@@ -62,6 +62,10 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
     for planner in api.SOLVERS[1:]:
         target = 3 if planner == "policy-iteration" else None
         yield Benchmark(f"plan: {planner}, {side}²", partial(_planner, planner, grid), target)
+
+
+def _track(rows: int, columns: int, seed: int, noise: float) -> World:
+    return generate_track(rows, columns, seed).with_rules({"noise": noise})
 
 
 def _race(make: Callable[[], World | Model], gamma: float) -> Result:

@@ -39,6 +39,9 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
             yield from _stages(f"city {side}²", partial(load_world, path, gamma=0.99))
             command = ("main.py", "solve", str(path), "--gamma", "0.99", "--json")
             yield Benchmark(f"path: `solve --json`, city {side}²", partial(_process, *command))
+    free = {"gamma": 1, "step_reward": 0}
+    strewn = partial(models.scattered_grid(256, options.seed).with_rules, free)
+    yield from _stages("scattered food 256², γ 1, free steps", strewn)
     yield from _stages("track 200 × 100", partial(generate_track, 200, 100, options.seed))
     for name in ("track-loop", "pacman-chase"):
         yield from _stages(name, partial(load_world, name))

@@ -48,15 +48,18 @@ def _totals(model: Model, policy: Policy, sources: Ints) -> Floats:
     totals = None if tangled else next(exactly)
     if totals is None and model.gamma == 1:
         totals = _without_endless_loops(model, policy, chain)
+    # On a track every crash leads back to the start, so no part of it settles before the rest.
+    if totals is None and tangled and model.restart == NOWHERE:
+        totals = by_sliding(chain, model.gamma)
     if totals is None:
-        # On a track every crash leads back to the start, so no part of it settles before the rest.
-        local = [by_sliding(chain, model.gamma)] if tangled and model.restart == NOWHERE else []
-        totals = _first_answer(*local, by_sweeping(chain), by_krylov(chain), exactly)
+        iterations = by_sweeping(chain), by_krylov(chain)
+        thin = tangled and len(chain.column) < 3 * len(chain.states)  # elimination may well be quick
+        totals = _first_answer(exactly, *iterations) if thin else _first_answer(*iterations, exactly)
     return totals[: len(sources)]
 
 
 def _first_answer(*methods: Iterator[Floats | None]) -> Floats:
-    return next(answer for method in cycle(methods) if (answer := next(method, None)) is not None)
+    return next(answer for method in cycle(methods) if (answer := next(method)) is not None)
 
 
 def _without_endless_loops(model: Model, policy: Policy, chain: Chain) -> Floats | None:

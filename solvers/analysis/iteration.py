@@ -1,6 +1,6 @@
 """Three ways to solve a chain that is too tangled to eliminate. Each answers only once it has a proof.
 
-All are generators. They yield None, to let another method try, after each turn of slow progress.
+Sliding has one short try. The other two yield None, to let another method go on, after each slow turn.
 """
 
 from collections.abc import Callable, Generator, Iterator
@@ -27,37 +27,31 @@ _EARNED, _ENDED, _AT_HUB, _UNDER_WAY = range(4)
 _Test = Callable[[Floats, Floats], bool]  # of an answer and the size of its residual
 
 
-def by_sliding(chain: Chain, gamma: float) -> Iterator[Floats | None]:
-    """Sweep only where values still change, as `auto` does. Unlike the others, it may give up and stop."""
+def by_sliding(chain: Chain, gamma: float) -> Floats | None:
+    """Sweep only where values still change, as `auto` does. None if they are slow to settle."""
     model = as_model(chain, gamma)
     if not len(chain.column) or mixes_quickly(model):
-        return
+        return None
     steps = 1 / (1 - gamma) if gamma < 1 else np.inf
     if steps > LONG:
-        ones = np.ones(len(chain.reward))
-        costs = yield from _slide(chain, model._replace(reward=-ones), 0.5, _bounds_steps)
+        counting = model._replace(reward=-np.ones_like(chain.reward))
+        costs = _slide(chain, counting, 0.5, _bounds_steps, windows=1)
         if costs is None:
-            return
+            return None
         steps = -2 * costs.min()
-    yield (yield from _slide(chain, model, _CLOSE / steps, partial(_close, steps)))
+    return _slide(chain, model, _CLOSE / steps, partial(_close, steps), windows=2)
 
 
-def _slide(chain: Chain, model: Model, aim: float, enough: _Test) -> Generator[None, None, Floats | None]:
-    """The totals of the model's rewards, once they and their residual, of about `aim`, are `enough`."""
+def _slide(chain: Chain, model: Model, aim: float, enough: _Test, windows: int) -> Floats | None:
+    """The totals of the model's rewards, if they and their residual, of about `aim`, are `enough`."""
     guess = wandering_value(model) if model.gamma < 1 else 0.0
     sweeper = Sweeper(Routes(model), np.ones_like(model.terminal), guess)
-    left = np.abs(model.reward)
     for tightening in (20, 1000):
-        for settled in sweeper.settle(aim / tightening):
-            totals = sweeper.values()
-            before, left = left.max(), np.abs(model.reward - _times(chain, totals))
-            if enough(totals, left):
-                return totals
-            if settled:
-                break
-            if not left.max() < before / 1000:
-                yield None
-        else:
+        settled = sweeper.settle(aim / tightening, windows)
+        totals = sweeper.values()
+        if enough(totals, np.abs(model.reward - _times(chain, totals))):
+            return totals
+        if not settled:
             break
     return None
 

@@ -92,7 +92,7 @@ def _estimates(routes: Routes, finite: Flags, tolerance: float) -> Iterator[tupl
         yield level_out(model, change), (~model.terminal).astype(np.uint32)
     sweeper = Sweeper(routes, finite, wandering_value(model))
     for tightening in (6, 100, 10_000):
-        settled = any(sweeper.settle(change / tightening))
+        settled = sweeper.settle(change / tightening)
         yield sweeper.values(), sweeper.rank
         if not settled:
             return

@@ -6,7 +6,6 @@ however far it is from the end. Whatever comes out is checked afterwards: see `c
 """
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -69,17 +68,19 @@ class Sweeper:
         )
         _link(self._model, self._links, np.full(self._blocks, -1))
 
-    def settle(self, change: float) -> Iterator[bool]:
-        """Sweep until no backup changes a value by more than `change`. Says after each turn if that is so."""
+    def settle(self, change: float, windows: int = len(_WINDOWS)) -> bool:
+        """Sweep until no backup changes a value by more than `change`. False if that takes too long."""
         by_block = np.zeros((3, self._blocks), np.int64)
         progress = _Progress(self._values, np.empty_like(self.rank), *by_block)
         clock = 0
-        for depth, patience in _WINDOWS:
+        for depth, patience in _WINDOWS[:windows]:
             budget = patience * len(self._values)
             clock, settled = _slide(
                 self._model, self._links, progress, clock, self._fixed, change, depth, budget
             )
-            yield settled
+            if settled:
+                return True
+        return False
 
     def values(self) -> Floats:
         return self._values[self.rank]

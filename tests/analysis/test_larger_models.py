@@ -62,7 +62,7 @@ def linear_solve(model, policy, among):
 
 
 def finish(method):
-    return next((answer for answer in method if answer is not None), None)
+    return next(answer for answer in method if answer is not None)
 
 
 def true_optimum(model):
@@ -127,7 +127,7 @@ def test_sliding_values_a_policy_to_eleven_places(gamma, reward_on):
     policy, finite = 0.8 * solution.policy + 0.2 * uniform_policy(model), np.isfinite(solution.values)
     chain = follow(model, policy, model.starts)
     truth = linear_solve(model, policy, finite)[chain.states]
-    np.testing.assert_allclose(finish(by_sliding(chain, gamma)), truth, rtol=0, atol=2e-11)
+    np.testing.assert_allclose(by_sliding(chain, gamma), truth, rtol=0, atol=2e-11)
 
 
 @pytest.mark.parametrize("gamma", [0.99, 1])
@@ -136,7 +136,7 @@ def test_sliding_gives_no_answer_that_it_cannot_prove(gamma, monkeypatch):
     chain = follow(model, solve_exactly(model).policy, model.starts)
     swept = iteration.Sweeper.values
     monkeypatch.setattr(iteration.Sweeper, "values", lambda sweeper: swept(sweeper) + 1e-9)
-    assert finish(by_sliding(chain, gamma)) is None
+    assert by_sliding(chain, gamma) is None
 
 
 def test_a_map_full_of_food_is_swept_in_strips_to_the_same_values(monkeypatch):
