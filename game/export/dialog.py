@@ -123,7 +123,7 @@ class RecordingDialog(Dialog):
     def __init__(self, app: "App", recording: Recording, rewind: bool) -> None:
         super().__init__(f"Recording {recording.path.name}")
         self._app, self._recording = app, recording
-        self._playback = app.shown_scene.playback if app.shown_scene else None
+        self._playback = app.shown_scene.transported if app.shown_scene else None
         if rewind and self._playback:
             self._playback.go_to(self._playback.reel.begin)
 

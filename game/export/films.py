@@ -114,7 +114,7 @@ class Recording:
 
     def shoot(self) -> bytes:
         app, rate = self._app, self.encoder.rate
-        playback = app.shown_scene.playback if app.shown_scene else None
+        playback = app.shown_scene.transported if app.shown_scene else None
         if playback and self._shot == 0 and not playback.reel.done:
             playback.play()
         elif self._shot:

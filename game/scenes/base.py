@@ -56,6 +56,11 @@ class Scene:
         """The world on screen, which during a rewind can be older than the session's."""
         return self.session.world
 
+    @property
+    def transported(self) -> "Playback | None":
+        """What the transport bar drives at present, and so what a film records."""
+        return self.playback
+
     def catch_up(self) -> None:
         problem = self.session.problem
         if problem is not None and problem is not self._problem_seen:

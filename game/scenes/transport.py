@@ -17,6 +17,7 @@ from game.ui.theme import SMALL
 from solvers.units import NEVER, Unit
 
 _PROGRESS_AFTER = 0.25  # seconds
+_MARK_REACH = 6  # points
 
 
 def draw_transport(
@@ -136,12 +137,25 @@ def _timeline(
     length = max(reel.end - reel.begin, 1)
 
     def scrub(pointer: Pointer) -> None:
-        playback.go_to(reel.begin + round(share_at(ui, bar, pointer) * (reel.end - reel.begin)))
+        wanted = reel.begin + round(share_at(ui, bar, pointer) * (reel.end - reel.begin))
+        nearest = int(min(marks, key=lambda mark: abs(mark - wanted), default=wanted))
+        # A click on a mark means that very moment. A drag can still reach every other.
+        on_mark = not pointer.dragged and abs(nearest - wanted) / length * bar.width <= ui.px(_MARK_REACH)
+        playback.go_to(nearest if on_mark else wanted)
 
     def nudge(across: int, down: int) -> None:
         playback.go_to(min(tick + (across - down) * max(1, length // 50), reel.end))
 
-    control = ui.add(Control("Timeline", bar, "Drag to rewind", press=scrub, drag=scrub, nudge=nudge))
+    control = ui.add(
+        Control(
+            "Timeline",
+            bar,
+            "Drag to rewind" + "; click a mark to go there  (< and >)" * bool(len(marks)),
+            press=scrub,
+            drag=scrub,
+            nudge=nudge,
+        )
+    )
     if seeking and ui.input.pointer is None:
         progress_bar(ui, bar.inflate(-ui.px(16), 0), reel.progress if reel.progress > 1e-6 else None)
     else:

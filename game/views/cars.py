@@ -63,8 +63,8 @@ class Overlay:
         for last in (*crashes, car.move - first):
             end = car.place if first + last == car.move else route.end.item(first + last)
             points, begin = [*origins[begin : last + 1], xy(self.pixel(end))], last + 1
-            if width:
-                self.canvas.lines(points, colour, width)
+            if width or self.canvas.theme.scale >= 2:  # there, one pixel is too faint
+                self.canvas.lines(points, colour, width or 1)
             else:
                 pygame.draw.aalines(self.canvas.surface, colour, False, points)
 

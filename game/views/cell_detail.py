@@ -151,7 +151,7 @@ class CellDetail:
 
         def image(code: int) -> Surface:
             if self._action_numerals:  # there is no room for arrows between the numbers
-                return tiles.outlines(self._size, code >> 3, self._on_track, inks[code & 2])
+                return tiles.outlines(self._size, code >> 3, self._on_track, inks[code & 3])
             return tiles.arrows(self._size, code >> 3, self._on_track, bool(code & 4), inks[code & 3])
 
         if frame.policy is not None:

@@ -110,9 +110,8 @@ def lay_out(
             to = structure.number[each.next]
             twins = sum(edge.to == to for edge in edges)
             if to != state:
-                path = _clearest_bow(
-                    node, complex(places[to]), obstacles, room, 0.2 * twins + 0.07 * structure.is_chain
-                )
+                two_way = structure.is_chain and bool((structure.links == (to, state)).all(axis=1).any())
+                path = _clearest_bow(node, complex(places[to]), obstacles, room, 0.2 * twins + 0.07 * two_way)
             elif structure.is_chain:
                 path = loop(home, _open_side(structure, state, places) * radius * (2.4 + 0.6 * twins))
             else:
@@ -163,6 +162,7 @@ def _place_labels(fans: list[Fan], obstacles: Path, room: Floats, letter: float,
             if abs(chord) < 2 * (half.real * abs(direction(chord).real) + half.imag) + 2 * letter:
                 # It would hide so short an edge, so it goes beside it, on the outside of the bend.
                 side = direction(chord) * 1j
+                side *= 1 if ((spots[0] - edge.path[0]) / side).real >= 0 else -1
                 spots += side * (half.real * abs(side.real) + half.imag * abs(side.imag)) * 0.85
             apart, reach = spots[:, None] - centres, halves + half
             covered = (reach.real - abs(apart.real)).clip(0) * (reach.imag - abs(apart.imag)).clip(0)

@@ -68,10 +68,16 @@ def draw_state(
         return
     name, room = structure.states[state], round(1.62 * style.radius)
     size = min(22.0, points * (0.62 if value is None else 0.44))
-    size = max(min(size, size * room / max(canvas.measure(name, size, "bold"), 1)), min(size, 11))
+    size = max(min(size, size * room / max(canvas.measure(name, size, "bold"), 1)), min(size, 10))
     lift = 0 if value is None else 0.28 * style.radius
     canvas.text(
-        name, (at[0], at[1] - lift), "center", size=size, face="bold", colour=ink, width=room + canvas.px(2)
+        name,
+        (at[0], at[1] - lift),
+        "center",
+        size=size,
+        face="bold",
+        colour=ink,
+        width=round(2 * style.radius),
     )
     if value is not None:
         stamp(canvas, value[1].image(value[0], ink), centre + 0.26j * style.radius)
@@ -158,10 +164,10 @@ def _draw_label(style: GraphStyle, edge: Edge) -> None:
     canvas, size = style.canvas, style.text_size
     chance, reward = edge_label(edge)
     whole = f"{chance} {reward}".strip()
-    pill(canvas, whole, xy(edge.label_at), size, canvas.colours.panel, canvas.colours.text)
+    place = pill(canvas, whole, xy(edge.label_at), size, canvas.colours.panel, canvas.colours.text)
     if reward:
         half = canvas.measure(whole, size, "mono") / 2
-        middle = edge.label_at + half - canvas.measure(reward, size, "mono") / 2 + canvas.px(1)
+        middle = complex(*place.center) + half - canvas.measure(reward, size, "mono") / 2 + canvas.px(1)
         pill(
             canvas,
             reward,

@@ -27,15 +27,13 @@ def draw_legend(canvas: Canvas, rect: Rect, scale: ColourScale) -> None:
         rect.left + ends[0] + gap, 0, rect.width - sum(ends) - 2 * gap, min(canvas.px(18), rect.height)
     )
     bar.centery = rect.centery
-    if bar.width < canvas.px(20) or bar.height < 1:
+    if bar.width < canvas.px(20) or bar.height < 1 or len(scale.knots) < 2:
         return
     label(scale.knots[0], (bar.left - gap, bar.centery), "midright")
     label(scale.knots[-1], (bar.right + gap, bar.centery), "midleft")
     colours, first, last = ramp(scale.kind, canvas.colours), scale.places[0], scale.places[-1]
     levels = (np.linspace(first, last, bar.width) * (LEVELS - 1)).round().astype(np.intp)
     canvas.surface.blit(image_of(np.tile(colours.pixels[levels], (bar.height, 1))), bar)
-    if first == last:
-        return
     middles = np.interp(first + (last - first) * np.array([0.5, 0.25, 0.75]), scale.places, scale.knots)
     taken: list[Rect] = []
     figures = 1 if len({f"{middle:.1g}" for middle in middles}) > 1 else 2

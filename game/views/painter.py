@@ -106,7 +106,7 @@ class Painter(ABC):
         if span >= canvas.px(22):
             captions: dict[complex, list[str]] = {}
             for state, centre in zip(lit, centres, strict=True):
-                if frame.lit[state]:
+                if frame.lit[state] and frame.lit[state] not in captions.get(centre, ()):
                     captions.setdefault(centre, []).append(frame.lit[state])
             points = min(max(span * 0.15 / canvas.theme.scale, 11), 17)
             for centre, texts in captions.items():
@@ -153,7 +153,7 @@ def stamp(canvas: Canvas, image: Surface, centre: complex) -> None:
     canvas.surface.blit(image, image.get_rect(center=(round(centre.real), round(centre.imag))))
 
 
-def pill(canvas: Canvas, text: str, centre: Point, points: float, fill: Colour, ink: Colour) -> None:
+def pill(canvas: Canvas, text: str, centre: Point, points: float, fill: Colour, ink: Colour) -> Rect:
     """A short label on a rounded patch, kept inside the clip."""
     rect = Rect(0, 0, canvas.measure(text, points, "mono") + canvas.px(8), canvas.px(points * 1.3))
     rect.center = (round(centre[0]), round(centre[1]))
@@ -161,6 +161,7 @@ def pill(canvas: Canvas, text: str, centre: Point, points: float, fill: Colour, 
         rect.clamp_ip(canvas.surface.get_clip())
         canvas.box(rect, fill, 6)
         canvas.text(text, rect.center, "center", size=points, face="mono", colour=ink)
+    return rect
 
 
 def dots(canvas: Canvas, points: Path, colours: Pixels, side: int) -> None:

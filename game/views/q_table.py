@@ -142,9 +142,9 @@ def _draw_entries(
     values = frame.q[pairs.start : pairs.stop]
     if model.terminal[state]:
         at, room = (row.right - len(lefts) * width / 2, row.centery), len(lefts) * width
-        canvas.text(
-            f"terminal, worth {figure(values[0])}", at, "center", size=SMALL, colour=colours.muted, width=room
-        )
+        text = f"terminal, worth {figure(values[0])}"
+        text = text if canvas.measure(text, SMALL) <= room else f"ends: {figure(values[0])}"
+        canvas.text(text, at, "center", size=SMALL, colour=colours.muted, width=room)
         return
     paints, levels = ramp(frame.scale.kind, colours), frame.scale.levels(values).round().astype(int).tolist()
     size = BODY if width >= canvas.px(72) else SMALL

@@ -231,8 +231,8 @@ def _outline(size: int, move: tuple[int, int], weight: int, on_track: bool, ink:
         corners = rounded(x - 0.15, y - 0.15, x + 0.15, y + 0.15, 0.04)
         pen.stroke([*corners, corners[0]], shade, width)
     else:
-        # A frame round the triangle would look like an arrow that points the opposite way.
-        pen.stroke([(0.955, 0.14), (0.955, 0.86)], shade, 1.4 * width)
+        # A frame round the triangle would point the opposite way, and a straight bar would pass for a wall.
+        pen.stroke([(0.905, 0.22), (0.972, 0.5), (0.905, 0.78)], shade, width)
         if weight > 1:
             pen.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
     return pen.finish()

@@ -233,3 +233,13 @@ def test_a_win_too_slight_to_see_is_spelled_out(drive, words):
     second, best = sorted(each.q for each in driver.scene.inspector.backup.options)[-2:]
     assert 0 < best - second < 0.005
     assert f"is best, by {best - second:.3g}" in words(driver)
+
+
+def test_a_click_near_a_mark_goes_to_that_change_of_policy(drive):
+    driver = paused(drive)
+    driver.press("end", "<")
+    flip, timeline = driver.scene.run.tick, driver.scene.timeline
+    driver.press("end")
+    bar = driver.app.input.named("Timeline").rect.inflate(-16, 0)
+    driver.click((bar.left + bar.width * flip / timeline.end + 4, bar.centery))
+    assert driver.scene.run.tick == flip

@@ -97,16 +97,13 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], 
         return f"The arrow {'flipped to' if run.memory.flipped[backup.state] else 'points'} {names[0]}"
     if backup.options[0].chance is not None:
         cause = f"The policy takes {names[0]}" if len(names) == 1 else "Averaged over the policy"
+    elif len(backup.options) == 1:
+        cause = f"The only action is {names[0]}"
     else:
         cause = f"{name} is best" if len(names) == 1 else f"{len(names)} actions tie"
-        best, *others = sorted((each.q for each in backup.options), reverse=True)
-        if (
-            len(names) == 1
-            and others
-            and best > others[0]
-            and figure(best, digits) == figure(others[0], digits)
-        ):
-            cause += f", by {brief(best - others[0])}"  # or it would look like a tie
+        second, best = sorted(each.q for each in backup.options)[-2:]
+        if len(names) == 1 and best > second and figure(best, digits) == figure(second, digits):
+            cause += f", by {brief(best - second)}"  # or it would look like a tie
     if planner.solved(run):
         return cause
     move = "rise" if backup.new > backup.old else "fall" if backup.new < backup.old else "stay"

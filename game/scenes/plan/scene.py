@@ -74,6 +74,10 @@ class PlanScene(RunScene):
         return None if state == self.run.problem.model.restart else state
 
     @property
+    def transported(self) -> Playback:
+        return self.chain.playback if self.tab == "chain" else self.playback
+
+    @property
     def digits(self) -> int:
         return self.layers.outlook.digits
 

@@ -86,7 +86,7 @@ class Sampling(Tab):
                 y_range=bounds,
             )
             ui.text(
-                "Thin lines: single runs. Band: nine runs in ten.",
+                "Lines: single runs. Band: 9 in 10.",
                 space.bottom(20).midleft,
                 size=SMALL,
                 colour=colours.muted,
