@@ -173,7 +173,7 @@ class App:
         started = perf_counter()
         self.update(elapsed)
         self.draw(surface)
-        # The kernels' share shrinks at once after a long frame and grows back slowly, so it follows the worst.
+        # The kernels' share shrinks at once after a long frame and grows back slowly: it follows the worst.
         left_over = _FRAME_SECONDS - (perf_counter() - started)
         self.spare_seconds = min(max(self.spare_seconds + min(left_over, 0.0001), 0.001), 0.008)
 

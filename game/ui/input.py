@@ -102,6 +102,7 @@ class Input:
             self._press(event.pos, event.button)
         elif event.type == pygame.MOUSEBUTTONUP and self.pointer and event.button == self.pointer.button:
             self._move(event.pos)
+            self.still_for = -inf
             self._release(clicked=True)
         elif event.type == pygame.MOUSEWHEEL:
             if (control := self.under_pointer(lambda each: each.wheel)) and control.wheel:
@@ -137,7 +138,7 @@ class Input:
     def _press(self, position: Pixel, button: int) -> None:
         if self.pointer:
             return
-        self.position, self.still_for, self.focus = position, -inf, None
+        self.position, self.focus = position, None
         self.gesture += 1
         self.pointer = Pointer(position, position, button)
         self.held = self.under_pointer(lambda each: each.pressable)

@@ -85,7 +85,6 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
     run, inspector, shading = scene.run, scene.inspector, scene.layers.shading
     backup = inspector.backup
     pointed_at = inspector.selected is not None or scene.active is not None or inspector.concealed
-    told = backup.made or run.done  # otherwise the board still has the old value
     options = backup.options if inspector.concealed else [inspector.lit] * pointed_at
     lit = {term.successor: _caption(ui, scene, term) for option in options for term in option.terms}
     return Frame(
@@ -103,7 +102,7 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
         if pointed_at and inspector.lit.action != EXIT and not inspector.concealed
         else None,
         lit=lit,
-        hidden=[backup.state] if inspector.concealed and told else (),
+        hidden=[backup.state] if inspector.concealed else (),
         flipped=()
         if scene.active is not None and Unit.PHASE not in scene.planner.units
         else scene.layers.flipped,
@@ -114,6 +113,7 @@ def _caption(ui: Ui, scene: "PlanScene", term: Term) -> str:
     """The value that an equation read from a successor, unless the board shows it anyway."""
     view, read = scene.view, figure(term.value, scene.digits)
     stale = read != figure(scene.run.values()[term.successor], scene.digits)
+    stale |= scene.inspector.concealed and term.successor == scene.inspector.backup.state
     in_this_layer = view.state_at(view.centre_of(term.successor)) == term.successor
     if scene.layers.name == "values" and in_this_layer and not stale:
         return ""

@@ -142,25 +142,28 @@ def _declare(ui: Ui, row: OptionRow, scene: "PlanScene") -> None:
                 control.click = partial(lambda state, _: inspector.select(state), term.successor)
 
 
-def _draw_result(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
-    backup, colours = scene.inspector.backup, ui.colours
-    ui.surface.fill(colours.line, Rect(rect.topleft, (rect.width, max(1, ui.px(1)))))
-    digits = digits_to_tell_apart(backup.old, backup.new, scene.digits, 4)
-    change = f"{figure(backup.old, digits)} → {figure(backup.new, digits)}"
+def _result(scene: "PlanScene") -> tuple[str, str]:
+    """What the backup comes to, in words and in figures."""
+    run, planner, backup = scene.run, scene.planner, scene.inspector.backup
+    old = figure(backup.old, scene.digits)
+    value_stays = planner.solved(run) or not planner.writes_values(run)
     if scene.inspector.concealed:
-        change = "?" if scene.run.done else f"{figure(backup.old, scene.digits)} → ?"
-    elif scene.planner.solved(scene.run) or not scene.planner.writes_values(scene.run):
-        change = f"V = {figure(backup.old, scene.digits)}"
-    elif backup.pair != NOWHERE:
-        change = f"Q {change}"
+        return ("Which action wins?", "?") if value_stays else ("What will this backup give?", f"{old} → ?")
+    words = narration.verdict(run, planner, backup, scene.inspector.winners, scene.digits)
+    if value_stays:
+        return words, f"V = {old}"
+    digits = digits_to_tell_apart(backup.old, backup.new, scene.digits, 4)
+    return words, "Q " * (
+        backup.pair != NOWHERE
+    ) + f"{figure(backup.old, digits)} → {figure(backup.new, digits)}"
+
+
+def _draw_result(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
+    colours, (words, change) = ui.colours, _result(scene)
+    ui.surface.fill(colours.line, Rect(rect.topleft, (rect.width, max(1, ui.px(1)))))
     middle = rect.centery + ui.px(3)
     size = HEADING if ui.measure(change, HEADING, "mono") < rect.width * 0.55 else BODY
     used = ui.text(change, (rect.right, middle), "midright", size=size, face="mono", colour=colours.accent)
-    words = (
-        "What will this backup give?"
-        if scene.inspector.concealed
-        else narration.verdict(scene.run, scene.planner, backup, scene.inspector.winners, scene.digits)
-    )
     width = used.left - rect.left - ui.px(10)
     size = BODY if ui.paragraph_height(words, width) <= 2 * ui.line_height() else SMALL
     place = Rect(rect.left, 0, width, 2 * ui.line_height(size)).move_to(centery=middle)

@@ -96,7 +96,7 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], 
     if not planner.writes_values(run):
         return f"The arrow {'flipped to' if run.memory.flipped[backup.state] else 'points'} {names[0]}"
     if backup.options[0].chance is not None:
-        cause = f"The policy takes {names[0]}" if len(names) == 1 else "Averaged over the policy"
+        cause = f"The policy says {names[0]}" if len(names) == 1 else "Averaged over the policy"
     elif len(backup.options) == 1:
         cause = f"The only action is {names[0]}"
     else:
