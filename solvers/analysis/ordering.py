@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from solvers.analysis.certificate import LONG
 from solvers.analysis.routes import Arrivals, Routes
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Ints, Model, state_count
@@ -10,7 +11,7 @@ from solvers.operators import terminal_value
 _SAMPLE = np.random.default_rng(0).random(512)
 _LONG_JUMPS = 0.5 ** np.arange(2, 7)[:, None]  # shares of all states
 _STRIP = 2048  # states
-_WIDE_RING = 12_000  # states equally far from the end; around one terminal, no map has so many
+_CACHED = 100_000  # states; a larger model outgrows the processor's cache
 
 
 def mixes_quickly(model: Model) -> bool:
@@ -32,17 +33,12 @@ def flow_order(routes: Routes, playing: Flags) -> Ints:
     return np.concatenate([np.flatnonzero(~playing), *parts], dtype=np.uint32, casting="unsafe")
 
 
-def _sampled_moves(model: Model) -> tuple[Ints, Ints]:
-    """Where some moves start, and where they end."""
+def _sampled_jumps(model: Model) -> Floats:
+    """How far some moves go in the numbering, as a share of all states. Ends and restarts count as 0."""
     outcomes = (_SAMPLE * len(model.successor)).astype(np.uint32)
     pairs = np.searchsorted(model.first_outcome, outcomes, side="right") - 1
     states = np.searchsorted(model.first_pair, pairs.astype(np.uint32), side="right") - 1
-    return states, model.successor[outcomes]
-
-
-def _sampled_jumps(model: Model) -> Floats:
-    """How far some moves go in the numbering, as a share of all states. Ends and restarts count as 0."""
-    states, successors = _sampled_moves(model)
+    successors = model.successor[outcomes]
     ordinary = ~model.terminal[successors] & (successors != model.restart) & (successors != model.starts[0])
     return np.asarray((successors - states) * ordinary / state_count(model))
 
@@ -57,32 +53,30 @@ def _by_distance(routes: Routes, playing: Flags) -> list[Ints]:
     known = appeal[np.isfinite(appeal)]
     good = np.zeros_like(playing)
     good[terminals] = appeal >= ((known.min() + known.max()) / 2 if len(known) else 0)
+    if _strewn(model, good):
+        backward = np.flatnonzero(playing & ~model.terminal)[::-1]
+        return [terminals, backward[np.argsort(backward // _STRIP, kind="stable")]]
     first = routes.toward(good, safe, avoiding=~playing)
     second = routes.toward(model.terminal & ~good, safe, avoiding=~playing | first.reaches)
     return [
         terminals,
-        _kept_together(model, first.order[first.target_count :]),
-        _kept_together(model, second.order[second.target_count :]),
+        first.order[first.target_count :],
+        second.order[second.target_count :],
         np.flatnonzero(playing & ~first.reaches & ~second.reaches),
     ]
 
 
-def _kept_together(model: Model, order: Ints) -> Ints:
-    """Where terminals lie all over a large map, go by distance within one strip of it after another.
+def _strewn(model: Model, good: Flags) -> bool:
+    """Whether good terminals lie all over a large map. It is then swept strip by strip, each one backward.
 
-    Otherwise each ring of equal distance spans the whole map, and the window outgrows the processor's cache.
+    The states at one distance would span the whole map, and the window would not stay in the cache.
+    With γ small or near 1 many actions tie, and distance is needed anyway, to break ties toward ending.
     """
-    if len(order) < _WIDE_RING:
-        return order
-    states, successors = _sampled_moves(model)
-    rank = np.zeros(state_count(model), np.int32)
-    rank[order] = np.arange(len(order), dtype=np.int32)
-    in_order = (rank[states] > 0) & (rank[successors] > 0)
-    rings = np.abs(rank[states] - rank[successors])[in_order]
-    local = np.abs(successors - states) < _STRIP
-    if local.mean() < 0.9 or np.count_nonzero(rings > _WIDE_RING) <= len(rings) / 2:
-        return order
-    return order[np.argsort((order // _STRIP).astype(np.uint16), kind="stable")]
+    if len(good) < _CACHED or not 0.9 <= model.gamma <= 1 - 1 / LONG:
+        return False
+    per_strip = np.add.reduceat(good, np.arange(0, len(good), _STRIP), dtype=np.int32)
+    local = np.abs(_sampled_jumps(model)) * len(good) < _STRIP
+    return bool(np.quantile(per_strip, 0.1) >= 3 and local.mean() > 0.9)
 
 
 @kernel

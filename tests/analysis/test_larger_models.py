@@ -143,8 +143,8 @@ def test_a_map_full_of_food_is_swept_in_strips_to_the_same_values(monkeypatch):
     model = build(scattered_grid(60, 2)).model
     everywhere = np.ones(state_count(model), bool)
     rings, truth = ordering.flow_order(Routes(model), everywhere), true_optimum(model)
-    monkeypatch.setattr(ordering, "_WIDE_RING", 50)
-    monkeypatch.setattr(ordering, "_STRIP", 200)
+    monkeypatch.setattr(ordering, "_CACHED", 1000)
+    monkeypatch.setattr(ordering, "_STRIP", 1000)
     strips = ordering.flow_order(Routes(model), everywhere)
     assert sorted(strips) == sorted(rings) and list(strips) != list(rings)
     np.testing.assert_allclose(solve_exactly(model).values, truth, rtol=0, atol=1e-9)
