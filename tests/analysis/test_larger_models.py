@@ -140,7 +140,7 @@ def test_sliding_gives_no_answer_that_it_cannot_prove(gamma, monkeypatch):
 
 
 def test_a_map_full_of_food_is_swept_in_strips_to_the_same_values(monkeypatch):
-    model = build(scattered_grid(60, 2)).model
+    model = build(scattered_grid(80, 2)).model
     everywhere = np.ones(state_count(model), bool)
     rings, truth = ordering.flow_order(Routes(model), everywhere), true_optimum(model)
     monkeypatch.setattr(ordering, "_CACHED", 1000)
