@@ -13,7 +13,7 @@ from solvers.analysis import solve_exactly
 from solvers.catalogue import load_world
 from solvers.mdp import NOWHERE, Floats, Model
 from solvers.problem import build
-from solvers.units import Unit
+from solvers.runs.units import Unit
 from solvers.worlds import World
 from solvers.worlds.generators import generate_maze, generate_track
 

@@ -21,8 +21,8 @@ from game.window import Window
 from solvers.catalogue import load_world
 from solvers.learning import LEARNERS
 from solvers.problem import build
-from solvers.run import Run
-from solvers.timeline import Timeline
+from solvers.runs.run import Run
+from solvers.runs.timeline import Timeline
 from solvers.worlds import World
 from solvers.worlds.generators import generate_track
 from solvers.worlds.grid import EMPTY, WALL

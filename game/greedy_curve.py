@@ -13,8 +13,8 @@ from solvers.learning import Learner
 from solvers.learning.grading import Grade, Sample, grade
 from solvers.mdp import Floats, Policy
 from solvers.problem import Problem
-from solvers.run import Run
-from solvers.timeline import Timeline
+from solvers.runs.run import Run
+from solvers.runs.timeline import Timeline
 
 _WAITING_BYTES = 32_000_000  # of copied tables; past it, a sample is skipped rather than waited for
 _LARGE_TABLE = 250_000  # pairs

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import inf
 from typing import Protocol
 
-from solvers.units import NEVER, Unit
+from solvers.runs.units import NEVER, Unit
 
 SPEEDS = (0.5, 1, 2, 3, 4, 6, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, inf)
 """Steps a second. The last is as fast as the frames allow."""
@@ -13,7 +13,7 @@ _LONGEST_STEP = 0.35  # seconds that a single step takes to play out
 
 
 class Reel(Protocol):
-    """What the transport drives. `solvers.timeline.Timeline` is one, and documents the members."""
+    """What the transport drives. `solvers.runs.timeline.Timeline` is one, and documents the members."""
 
     @property
     def units(self) -> Mapping[Unit, str]: ...

@@ -13,11 +13,11 @@ from solvers.planning import OPTIMISERS, PLANNERS
 from solvers.policies import find_policy
 from solvers.problem import Problem, build
 from solvers.results import Answer, Training
-from solvers.rollouts import Rollouts, roll_out
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.stopwatch import Stopwatch
-from solvers.units import Unit
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.stopwatch import Stopwatch
+from solvers.runs.units import Unit
+from solvers.simulation.rollouts import Rollouts, roll_out
 from solvers.worlds.description import Rule
 
 __all__ = ["InputError", "Unit", "evaluate", "load", "resume", "simulate", "solve", "start", "train"]

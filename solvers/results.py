@@ -10,8 +10,8 @@ from solvers.analysis import evaluate_starts, why_not_finite
 from solvers.learning import LEARNERS, Learner
 from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Policy, mean_value, pair_states, start_value
 from solvers.problem import Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 from solvers.worlds.layout import BoardLayout
 
 # Which of a cell's equally good velocities is shown must not hang on the error that a planner leaves.

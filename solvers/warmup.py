@@ -14,21 +14,21 @@ import numpy as np
 
 from solvers.analysis import evaluate, expected_visits
 from solvers.analysis.chain import follow
+from solvers.analysis.explain import explain_backup
 from solvers.analysis.iteration import by_krylov, by_sweeping
 from solvers.analysis.mixing import level_out
-from solvers.explain import explain_backup
 from solvers.folders import cache_folder
-from solvers.importance import estimate_start_value
 from solvers.jit import engine_fingerprint
 from solvers.learning import LEARNERS
 from solvers.mdp import uniform_policy
 from solvers.planning import PLANNERS
 from solvers.problem import Problem, build
-from solvers.racing import driven, lap
-from solvers.rollouts import Swarm, outlook
-from solvers.run import Algorithm, Run
-from solvers.track_maps import track_maps
-from solvers.trajectory import Trajectory
+from solvers.racetracks.importance import estimate_start_value
+from solvers.racetracks.laps import driven, lap
+from solvers.racetracks.track_maps import track_maps
+from solvers.runs.run import Algorithm, Run
+from solvers.simulation.rollouts import Swarm, outlook
+from solvers.simulation.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
 
 

@@ -13,14 +13,14 @@ from game.commands.options import add_world_options, check_output, read_size, re
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import heading, number
 from game.commands.window import import_pygame
-from solvers.contest import Contest
+from solvers.comparing.contest import Contest
+from solvers.comparing.lineups import RACES, Entrant, make_lanes
+from solvers.comparing.study import MEASURES, Study
 from solvers.errors import InputError
 from solvers.formats.spreadsheet import write_csv
-from solvers.lineups import RACES, Entrant, make_lanes
 from solvers.mdp import start_value
 from solvers.problem import build
-from solvers.study import MEASURES, Study
-from solvers.units import NEVER
+from solvers.runs.units import NEVER
 
 _PLANNERS_MEASURES = ("error", "estimate")
 

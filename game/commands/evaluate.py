@@ -11,7 +11,7 @@ from game.commands.output import Report, json_number, progress_bar, stopping_at_
 from game.commands.tables import figures, heading, json_values, number, picture
 from solvers import api
 from solvers.problem import build
-from solvers.settings import Settings
+from solvers.runs.settings import Settings
 
 _ROLLOUT_SETTINGS = ("seed", "max_steps")
 

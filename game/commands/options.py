@@ -42,7 +42,7 @@ def read_world(arguments: Namespace) -> "World":
 
 def add_settings(parser: ArgumentParser, names: Iterable[str]) -> None:
     """One option for each of these fields of `Settings`, which checks the values."""
-    from solvers.settings import Settings
+    from solvers.runs.settings import Settings
 
     for name in names:
         about, default = Settings.catalogue()[name], getattr(Settings, name)

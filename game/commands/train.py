@@ -14,11 +14,11 @@ from game.commands.tables import figures, heading, number, picture
 from solvers import api
 from solvers.errors import InputError
 from solvers.learning import LEARNERS
+from solvers.learning.saved_run import is_saved_run, load_run, save_run
 from solvers.problem import Problem, build
 from solvers.results import Answer
-from solvers.run import Run
-from solvers.saved_run import is_saved_run, load_run, save_run
-from solvers.settings import Settings
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 _AT_THE_START = ("seed", "initial_q")
 _PLANNERS_OWN = ("tolerance", "sweeps", "evaluation_sweeps")

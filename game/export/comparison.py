@@ -7,8 +7,8 @@ from game.ui.layout import Space
 from game.ui.theme import DARK, HEADING, LIGHT, SMALL, Theme
 from game.views.chart import draw_chart
 from game.views.compare_charts import contest_chart, study_caption, study_chart
-from solvers.contest import Contest
-from solvers.study import Study
+from solvers.comparing.contest import Contest
+from solvers.comparing.study import Study
 
 
 def comparison_picture(

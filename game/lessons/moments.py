@@ -8,8 +8,8 @@ from game.lessons.lesson import Change, Step
 from game.scenes.base import Scene
 from game.scenes.run_scene import RunScene
 from solvers.errors import InputError
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 
 if TYPE_CHECKING:
     from game.app import App

@@ -8,10 +8,10 @@ from game.lessons.files import lesson_after
 from game.lessons.lesson import Lesson, Step
 from game.lessons.moments import Script
 from game.scenes.run_scene import RunScene
-from solvers.answers import Answer, answer, find_state
 from solvers.errors import InputError
-from solvers.question import Question
-from solvers.units import NEVER, Unit
+from solvers.questions.answers import Answer, answer, find_state
+from solvers.questions.question import Question
+from solvers.runs.units import NEVER, Unit
 
 if TYPE_CHECKING:
     from game.app import App

@@ -8,7 +8,7 @@ from solvers.learning.grading import wrong_states
 from solvers.learning.table import best_actions, best_values
 from solvers.mdp import Floats, Ints, Policy
 from solvers.problem import Problem
-from solvers.run import Run
+from solvers.runs.run import Run
 
 _PAIRS_A_FRAME = 30_000
 _SECONDS_BETWEEN = 0.12

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from game.playback import Playback
 from game.scenes.base import Rows, Scene
 from solvers.problem import Problem
-from solvers.run import Algorithm, Run
-from solvers.settings import Settings
-from solvers.tables import RUN_TABLES
-from solvers.timeline import Timeline
-from solvers.units import Unit
+from solvers.runs.run import Algorithm, Run
+from solvers.runs.settings import Settings
+from solvers.runs.tables import RUN_TABLES
+from solvers.runs.timeline import Timeline
+from solvers.runs.units import Unit
 from solvers.worlds import World
 
 if TYPE_CHECKING:

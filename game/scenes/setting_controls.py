@@ -11,8 +11,8 @@ from game.ui.layout import Space
 from game.ui.sliders import slider, steps
 from solvers.learning import Learner
 from solvers.learning.learner import LAST_ALPHA, in_force
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 Change = Callable[..., object]
 """Takes the settings to change, as keywords."""

@@ -14,7 +14,7 @@ from game.ui.input import Control, Pointer
 from game.ui.layout import Space, centred
 from game.ui.sliders import Scale, bare_slider, share_at, track
 from game.ui.theme import SMALL
-from solvers.units import NEVER, Unit
+from solvers.runs.units import NEVER, Unit
 
 _PROGRESS_AFTER = 0.25  # seconds
 _MARK_REACH = 6  # points

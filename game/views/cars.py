@@ -14,7 +14,7 @@ from game.views.curves import direction, draw_curve, xy
 from game.views.painter import stamp
 from game.views.scales import DARK_INK
 from solvers.learning.mind import EXPLORING
-from solvers.racing import Places, Route
+from solvers.racetracks.laps import Places, Route
 
 GHOST = (70, 230, 210)  # a car of this colour is see-through
 

@@ -8,12 +8,12 @@ import numpy as np
 from game.ui.theme import Palette
 from game.views.chart import Chart, Reference, Series, series_colours
 from game.views.learning_chart import greedy_series, lowest_worth_showing, online_series
-from solvers.contest import Contest
+from solvers.comparing.contest import Contest
+from solvers.comparing.lineups import Lane
+from solvers.comparing.study import CONFIDENCE, Study
 from solvers.learning.grading import Sample
-from solvers.lineups import Lane
 from solvers.mdp import start_value
-from solvers.study import CONFIDENCE, Study
-from solvers.units import Unit
+from solvers.runs.units import Unit
 
 
 class Measure(NamedTuple):

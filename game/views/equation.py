@@ -9,7 +9,7 @@ from game.ui.canvas import Canvas
 from game.ui.figures import chance, figure, operand, plain
 from game.ui.layout import Space
 from game.ui.theme import BODY, HEADING, SMALL, Colour
-from solvers.explain import Option, Term, average
+from solvers.analysis.explain import Option, Term, average
 from solvers.mdp import EXIT
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld

@@ -9,7 +9,7 @@ from game.ui.theme import Colour, Palette
 from game.views.chart import Chart, Reference, Series
 from solvers.learning.grading import Grade, Sample
 from solvers.mdp import Ints
-from solvers.run import Curves
+from solvers.runs.run import Curves
 
 _MOST_POINTS = 50
 _LOG_FROM = 2000  # episodes: beyond it, a linear axis would squeeze all the learning against its left edge

@@ -9,8 +9,8 @@ from game.ui.theme import SMALL, Colour
 from game.views.chart import Series
 from game.views.equation import Piece, draw_pieces
 from game.views.learning_chart import online_series
-from solvers.clock import Record
-from solvers.run import Curves
+from solvers.runs.clock import Record
+from solvers.runs.run import Curves
 
 LINE_HEIGHT = 23
 _COLUMNS = {"move": 0.12, "a": 0.19, "G": 0.31, "W": 0.47, "C": 0.63, "Q before": 0.82, "Q after": 0.99}

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from solvers.analysis.explain import explain_backup
 from solvers.checking.exercise import LEFTOVER, Case, Changes, Course, Exercise, Trial, shown, term
 from solvers.checking.slips import LOOKING_AHEAD, largest, target
-from solvers.explain import explain_backup
 from solvers.mdp import Floats
 from solvers.outcomes import listed_outcomes
 

@@ -10,9 +10,9 @@ from solvers.checking.exercise import Case, Changes, Course, Exercise, Trial, sh
 from solvers.checking.slips import DISCOUNTING, discounted
 from solvers.learning.off_policy_mc import NOT_GREEDY, OffPolicyMonteCarlo, Walk, last_walk, weighted_update
 from solvers.mdp import pairs_of
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 
 _EPISODES, _LONGEST = 60, 8  # tried in each world; short enough to follow by hand
 

@@ -17,7 +17,7 @@ from solvers.mdp import NOWHERE, Model, state_count
 from solvers.operators import arrive, draw_outcome, pair_span
 from solvers.outcomes import Outcome, listed_outcomes, step_reward
 from solvers.problem import Problem, build
-from solvers.settings import Settings
+from solvers.runs.settings import Settings
 from solvers.worlds import World
 
 Info = dict[str, Any]

@@ -1,7 +1,7 @@
 """Algorithms that learn from experience, one to a file. To add one, write its file and list it here."""
 
 from solvers.learning.learner import Learner
-from solvers.registry import algorithms_in
+from solvers.runs.registry import algorithms_in
 
 LEARNERS: dict[str, Learner] = algorithms_in(
     __name__,

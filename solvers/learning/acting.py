@@ -1,12 +1,12 @@
 """The agent in its world: choosing an action, taking it, and going from one episode to the next."""
 
 from solvers.chance import Dice, below, uniform
-from solvers.clock import NO_ACTION, Record, end_round
 from solvers.jit import kernel
 from solvers.learning.mind import CUT, EXPLORING, FINISHED, GOES_ON, GREEDY, STEERED, TRAIL_LENGTH, Mind
 from solvers.mdp import NOWHERE, Floats, Ints, Model
 from solvers.operators import arrive, draw_outcome, draw_start, pair_span, signed, terminal_value
 from solvers.rounding import NEGLIGIBLE
+from solvers.runs.clock import NO_ACTION, Record, end_round
 
 
 @kernel

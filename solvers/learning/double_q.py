@@ -3,7 +3,6 @@
 import numpy as np
 
 from solvers.chance import Dice, below
-from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.learning.acting import argmax, explore_around, move_on, row, take
 from solvers.learning.learner import Echoes, Learner
@@ -11,11 +10,12 @@ from solvers.learning.mind import Mind, Update
 from solvers.learning.soundness import Checks, indexes_nothing
 from solvers.learning.updating import apply, td_update
 from solvers.mdp import Floats, Ints, Model
-from solvers.memory import Tables
 from solvers.operators import pair_span
 from solvers.problem import Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 
 @kernel

@@ -3,7 +3,6 @@
 import numpy as np
 
 from solvers.chance import below
-from solvers.clock import Limit, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, largest, move_on, row, take
 from solvers.learning.learner import MOST_ECHOES, Echoes, Learner, is_deterministic
@@ -12,11 +11,12 @@ from solvers.learning.q_learning import q_learning_update
 from solvers.learning.soundness import Checks, in_model, within
 from solvers.learning.updating import apply
 from solvers.mdp import NOWHERE, Floats, Ints, Model, pair_states, state_count
-from solvers.memory import Tables
 from solvers.operators import pair_span
 from solvers.problem import Match, Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, Records, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 IMAGINED = np.dtype([("pair", np.int64), ("change", np.float64)])
 

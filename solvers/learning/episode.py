@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from solvers.clock import Record, Records
 from solvers.jit import kernel
 from solvers.learning.mind import FINISHED, GOES_ON, Mind
 from solvers.learning.soundness import in_model
 from solvers.mdp import Model
 from solvers.operators import terminal_value
-from solvers.run import Run
+from solvers.runs.clock import Record, Records
+from solvers.runs.run import Run
 
 MOVE = np.dtype([("state", np.uint32), ("pair", np.uint32), ("reward", np.float64), ("chance", np.float64)])
 

@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solvers.chance import make_dice
-from solvers.clock import Limit, Records, make_clock, make_log
 from solvers.learning.acting import begin_episode
 from solvers.learning.mind import AGENT, STEP, TRAIL_LENGTH, TUNING, TUNING_NAMES, UPDATE, Mind, Update
 from solvers.learning.soundness import Checks
 from solvers.learning.table import best_actions, best_values, fill_terminals
 from solvers.mdp import NOWHERE, Floats, Model, Policy, state_count
-from solvers.memory import Tables, extended
 from solvers.problem import Match, Problem
-from solvers.run import Algorithm, Memory, Run
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.runs.clock import Limit, Records, make_clock, make_log
+from solvers.runs.memory import Tables, extended
+from solvers.runs.run import Algorithm, Memory, Run
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 
 FIRST_ALPHA, LAST_ALPHA = 0.1, 0.001
 MOST_ECHOES = 200

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.chance import Dice
-from solvers.clock import Records
 from solvers.mdp import Floats
+from solvers.runs.clock import Records
 
 # Why an action was taken.
 GREEDY, EXPLORING, STEERED = range(3)

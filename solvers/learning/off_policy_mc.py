@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.clock import Limit, Record, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import argmax, explore_around, largest, move_on, row, take
 from solvers.learning.episode import episode_is_sound, final_return, make_episode, remember
@@ -17,11 +16,12 @@ from solvers.learning.mind import GOES_ON, TRAIL_LENGTH, Mind
 from solvers.learning.soundness import Checks, in_model
 from solvers.learning.updating import apply, monte_carlo_update
 from solvers.mdp import NOWHERE, Floats, Ints, Model, state_count
-from solvers.memory import Tables
 from solvers.operators import signed
 from solvers.problem import Match, Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, Record, Records, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 # Early on, every first try turns out greedy, so W can be multiplied by 1 / b thousands of times.
 HEAVIEST = 1e250

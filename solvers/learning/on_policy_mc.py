@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from solvers.clock import Limit, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, move_on, take
 from solvers.learning.episode import episode_is_sound, final_return, make_episode, remember
@@ -11,10 +10,11 @@ from solvers.learning.mind import Mind
 from solvers.learning.soundness import Checks, indexes_nothing
 from solvers.learning.updating import apply, monte_carlo_update
 from solvers.mdp import Floats, Ints, Model
-from solvers.memory import Tables
 from solvers.problem import Match, Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, Records, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 
 @kernel

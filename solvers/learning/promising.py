@@ -3,11 +3,11 @@
 A person at the wheel cannot be asked in advance, so the update of a steered step waits for their next move.
 """
 
-from solvers.clock import NO_ACTION, Record
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy
 from solvers.learning.mind import GOES_ON, STEERED, TRAIL_LENGTH, WAITING, Mind
 from solvers.mdp import Model
+from solvers.runs.clock import NO_ACTION, Record
 
 
 @kernel

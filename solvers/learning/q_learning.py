@@ -1,12 +1,12 @@
 """Q-learning (Watkins, 1989; Sutton and Barto, Reinforcement Learning, 2nd edition, section 6.5)."""
 
-from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, largest, move_on, row, take
 from solvers.learning.learner import Learner
 from solvers.learning.mind import Mind, Update
 from solvers.learning.updating import apply, td_update
 from solvers.mdp import Floats, Model
+from solvers.runs.clock import Limit, running
 
 
 @kernel

@@ -1,6 +1,5 @@
 """SARSA (Rummery and Niranjan, 1994; Sutton and Barto, Reinforcement Learning, 2nd edition, section 6.4)."""
 
-from solvers.clock import Limit, Record, running
 from solvers.jit import kernel
 from solvers.learning.acting import move_on, take
 from solvers.learning.learner import Learner
@@ -8,6 +7,7 @@ from solvers.learning.mind import WAITING, Mind, Update
 from solvers.learning.promising import keep_promise, previous_step, promise
 from solvers.learning.updating import apply, td_update
 from solvers.mdp import Model
+from solvers.runs.clock import Limit, Record, running
 
 
 @kernel

@@ -7,7 +7,6 @@ import math
 
 import numpy as np
 
-from solvers.clock import Limit, Record, Records, running
 from solvers.jit import kernel
 from solvers.learning.acting import move_on, take
 from solvers.learning.learner import MOST_ECHOES, Echoes, Learner
@@ -17,10 +16,11 @@ from solvers.learning.sarsa import sarsa_update
 from solvers.learning.soundness import Checks, in_model
 from solvers.learning.updating import apply
 from solvers.mdp import Model
-from solvers.memory import Tables
 from solvers.problem import Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, Record, Records, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 TRACE = np.dtype([("pair", np.uint64), ("strength", np.float64)])
 FADED = 1e-4

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.clock import NO_ACTION
 from solvers.learning.mind import CUT, STEERED, WAITING
 from solvers.mdp import NOWHERE, pairs_of, state_count
-from solvers.run import Run
-from solvers.units import NEVER
+from solvers.runs.clock import NO_ACTION
+from solvers.runs.run import Run
+from solvers.runs.units import NEVER
 
 Checks = Mapping[str, Callable[[Run], bool]]
 """By the name of a table: whether a run could have left it as it is."""

@@ -1,7 +1,7 @@
 """Algorithms that plan with the model, one to a file. To add one, write its file and list it here."""
 
 from solvers.planning.planner import Planner
-from solvers.registry import algorithms_in
+from solvers.runs.registry import algorithms_in
 
 PLANNERS: dict[str, Planner] = algorithms_in(
     __name__,

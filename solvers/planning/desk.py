@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.clock import Limit, Records
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Model
 from solvers.operators import ONE, action_value, expected_value, signed
+from solvers.runs.clock import Limit, Records
 
 BACKING_UP, EVALUATING, IMPROVING, POINTING = range(4)  # stages
 WITHIN_TOLERANCE, OUT_OF_PRECISION, STALLED, OUT_OF_SWEEPS = range(1, 5)  # endings

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from solvers.clock import Limit
-from solvers.explain import Backup
+from solvers.analysis.explain import Backup
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices
 from solvers.operators import action_value, pair_span
 from solvers.planning.desk import EVALUATING, IMPROVING, Desk, pass_through, real_states, stretch, write
 from solvers.planning.planner import Planner
 from solvers.problem import Match
-from solvers.run import Run
-from solvers.units import Unit
+from solvers.runs.clock import Limit
+from solvers.runs.run import Run
+from solvers.runs.units import Unit
 
 
 @kernel

@@ -1,11 +1,11 @@
 """Value iteration in place, also called Gauss–Seidel (Sutton and Barto, 2nd edition, section 4.4)."""
 
-from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.mdp import Model
 from solvers.planning.desk import Desk, back_up_states, pass_through, real_states, stretch
 from solvers.planning.planner import Planner
 from solvers.planning.stopping import end_bellman_sweep
+from solvers.runs.clock import Limit, running
 
 
 @kernel

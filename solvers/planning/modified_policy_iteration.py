@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.mdp import Ints, Model
-from solvers.memory import Tables
 from solvers.planning.desk import EVALUATING, IMPROVING, TIE, Desk, real_states, stretch
 from solvers.planning.improving import Improver, choose, sweep_policy
 from solvers.planning.in_place import sweep_in_place
 from solvers.planning.stopping import contraction_bound, end_sweep, judge_sweep
 from solvers.problem import Problem
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, running
+from solvers.runs.memory import Tables
+from solvers.runs.settings import Settings
 
 MADE, WANTED = range(2)  # sweeps of the present evaluation
 

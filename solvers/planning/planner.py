@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from solvers.analysis import action_values, best_pairs, greedy_policy
-from solvers.clock import Limit, make_clock, make_log
-from solvers.explain import Backup, explain_backup
+from solvers.analysis.explain import Backup, explain_backup
 from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, state_count
-from solvers.memory import Tables, extended
 from solvers.planning.desk import BACKING_UP, OUT_OF_PRECISION, OUT_OF_SWEEPS, PROGRESS, STALLED, Desk
 from solvers.planning.stopping import FIGURES
 from solvers.problem import Match, Problem
 from solvers.rounding import LAST_BIT
-from solvers.run import Algorithm, Memory, Run
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.runs.clock import Limit, make_clock, make_log
+from solvers.runs.memory import Tables, extended
+from solvers.runs.run import Algorithm, Memory, Run
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 
 _LAST_USEFUL_GAMMA = 1 - 1e-6  # above it, the contraction bound would take tens of millions of sweeps
 

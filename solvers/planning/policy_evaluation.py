@@ -1,17 +1,17 @@
 """Iterative policy evaluation, with two arrays (Sutton and Barto, 2nd edition, section 4.1)."""
 
 from solvers.analysis import evaluate
-from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.mdp import Floats, Model, Policy, uniform_policy
-from solvers.memory import Tables
 from solvers.operators import action_value
 from solvers.planning.desk import EVALUATING, Desk, keep_old_values, pass_through, real_states, stretch, write
 from solvers.planning.planner import Planner
 from solvers.planning.stopping import end_bellman_sweep
 from solvers.problem import Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 
 @kernel

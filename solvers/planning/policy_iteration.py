@@ -8,12 +8,10 @@ import math
 
 import numpy as np
 
+from solvers.analysis.explain import Backup, explain_backup
 from solvers.analysis.routes import Routes
-from solvers.clock import Limit, Record, Records, running
-from solvers.explain import Backup, explain_backup
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Ints, Model, random_choices
-from solvers.memory import Tables
 from solvers.planning.desk import (
     EVALUATING,
     IMPROVING,
@@ -30,9 +28,11 @@ from solvers.planning.planner import desk_of
 from solvers.planning.stopping import PATIENCE, contraction_bound, end_sweep, finish, give_up, judge_sweep
 from solvers.problem import Match, Problem
 from solvers.rounding import LAST_BIT
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.runs.clock import Limit, Record, Records, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 
 _LONGEST_EVALUATION = 200_000  # sweeps; without a discount, a policy can take all but for ever to finish
 

@@ -8,17 +8,17 @@ import math
 import numpy as np
 
 from solvers.analysis.routes import Routes
-from solvers.clock import Limit, running
 from solvers.jit import kernel
 from solvers.mdp import Floats, Ints, Model, state_count
-from solvers.memory import Tables
 from solvers.operators import signed
 from solvers.planning.desk import Desk, best_value, count_ticks, mark_best, real_states, write
 from solvers.planning.planner import Planner, desk_of
 from solvers.planning.stopping import contraction_bound, judge_sweep
 from solvers.problem import Match, Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 
 @kernel

@@ -2,11 +2,9 @@
 
 import math
 
-from solvers.clock import Limit, running
-from solvers.explain import Backup
+from solvers.analysis.explain import Backup
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Model
-from solvers.memory import Tables
 from solvers.operators import action_value, pair_span, signed
 from solvers.planning.desk import (
     Desk,
@@ -21,8 +19,10 @@ from solvers.planning.desk import (
 from solvers.planning.planner import Planner
 from solvers.planning.stopping import end_bellman_sweep
 from solvers.problem import Problem
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.clock import Limit, running
+from solvers.runs.memory import Tables
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 
 from solvers.mdp import Flags, Floats, Ints, Model, Policy
 from solvers.planning.desk import EVALUATING
-from solvers.run import Run
+from solvers.runs.run import Run
 
 
 class Standing(NamedTuple):

@@ -2,7 +2,6 @@
 
 import math
 
-from solvers.clock import end_round
 from solvers.jit import kernel
 from solvers.mdp import Model
 from solvers.planning.desk import (
@@ -12,6 +11,7 @@ from solvers.planning.desk import (
     WITHIN_TOLERANCE,
     Desk,
 )
+from solvers.runs.clock import end_round
 
 FIGURES = ("change", "error", "bound", "flips")
 

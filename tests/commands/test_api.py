@@ -8,8 +8,8 @@ import pytest
 from numba.core.compiler_lock import global_compiler_lock
 
 import solvers
-from solvers import stopwatch
 from solvers.api import SOLVERS
+from solvers.runs import stopwatch
 
 DOCS = Path(__file__).parents[2] / "docs"
 

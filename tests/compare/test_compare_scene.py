@@ -5,8 +5,8 @@ import pygame
 import pytest
 
 from game.cli import main
+from solvers.comparing.lineups import RACES
 from solvers.errors import InputError
-from solvers.lineups import RACES
 
 
 def ticks(app):

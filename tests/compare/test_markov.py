@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from solvers import markov
+from solvers.analysis import markov
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.mdp import uniform_policy

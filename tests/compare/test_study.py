@@ -3,12 +3,12 @@ import pytest
 from scipy import stats
 
 from solvers.catalogue import load_world
-from solvers.contest import Contest, greedy_route
+from solvers.comparing.contest import Contest, greedy_route
+from solvers.comparing.lineups import RACES, Entrant, labels, make_lanes
+from solvers.comparing.study import Study
 from solvers.errors import InputError
-from solvers.lineups import RACES, Entrant, labels, make_lanes
 from solvers.problem import build
-from solvers.study import Study
-from solvers.units import NEVER, Unit
+from solvers.runs.units import NEVER, Unit
 
 
 def lanes_of(world, *texts):

@@ -1,6 +1,6 @@
 import pytest
 
-from solvers.registry import algorithms_in
+from solvers.runs.registry import algorithms_in
 
 
 def test_a_file_gives_its_own_algorithm_and_not_those_it_imports():

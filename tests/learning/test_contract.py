@@ -8,16 +8,16 @@ import pytest
 from pytest import approx
 
 from solvers.catalogue import load_world
-from solvers.clock import NO_ACTION
 from solvers.learning import LEARNERS
 from solvers.learning.learner import MonteCarlo, recent_steps
 from solvers.learning.mind import CUT, STEERED
 from solvers.learning.soundness import MIND_CHECKS
 from solvers.mdp import pair_states, pairs_of, start_value
 from solvers.problem import build
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.runs.clock import NO_ACTION
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld
 from solvers.worlds.graph import Transition
 from solvers.worlds.grid import ACTIONS, WALL

@@ -11,8 +11,8 @@ from solvers.learning import LEARNERS
 from solvers.learning.grading import grade, wrong_states
 from solvers.mdp import pairs_of, start_value
 from solvers.problem import build
-from solvers.run import Run
-from solvers.timeline import Timeline
+from solvers.runs.run import Run
+from solvers.runs.timeline import Timeline
 
 
 class Watched:

@@ -9,9 +9,9 @@ from solvers.learning import LEARNERS
 from solvers.learning.grading import grade
 from solvers.learning.learner import default_episodes, is_deterministic
 from solvers.problem import build
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld
 from solvers.worlds.graph import Transition
 

@@ -18,8 +18,8 @@ from solvers.learning.sarsa_lambda import traced_update
 from solvers.learning.updating import monte_carlo_update
 from solvers.mdp import pairs_of
 from solvers.problem import build
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 ROW = np.array([1.0, 4.0, -2.0, 3.0])
 

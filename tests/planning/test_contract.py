@@ -7,14 +7,14 @@ import pytest
 
 from solvers.analysis import evaluate
 from solvers.catalogue import load_world
-from solvers.clock import Limit
 from solvers.mdp import outcomes_of, pairs_of, state_count, uniform_policy
 from solvers.planning import OPTIMISERS, PLANNERS
 from solvers.problem import build
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.timeline import Timeline
-from solvers.units import Unit
+from solvers.runs.clock import Limit
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.timeline import Timeline
+from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, TrackWorld
 from solvers.worlds.graph import Transition
 

@@ -9,7 +9,7 @@ from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.mdp import pairs_of
 from solvers.planning import PLANNERS
-from solvers.units import Unit
+from solvers.runs.units import Unit
 from solvers.worlds import GridWorld, grid
 
 

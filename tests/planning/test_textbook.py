@@ -5,14 +5,14 @@ import pytest
 
 from solvers.analysis import evaluate
 from solvers.catalogue import load_world
-from solvers.clock import Limit
 from solvers.mdp import pairs_of
 from solvers.planning import PLANNERS
 from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
 from solvers.problem import build
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.runs.clock import Limit
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, GridWorld
 from solvers.worlds.graph import Transition
 

@@ -7,8 +7,8 @@ import solvers
 from solvers.analysis import evaluate_starts
 from solvers.mdp import pairs_of, uniform_policy
 from solvers.policies import carried, count_policies, find_policy, painted, random_policy, state_at
-from solvers.rollouts import Swarm, roll_out, undiscounted
-from solvers.trajectory import Trajectory
+from solvers.simulation.rollouts import Swarm, roll_out, undiscounted
+from solvers.simulation.trajectory import Trajectory
 
 WORLDS = [
     ("pacman-4x4", {}),

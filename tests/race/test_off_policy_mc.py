@@ -9,15 +9,15 @@ from pytest import approx
 
 from solvers.analysis import evaluate_starts
 from solvers.catalogue import load_world
-from solvers.importance import estimate_start_value, short_track
 from solvers.learning import LEARNERS
 from solvers.learning.learner import recent_steps
 from solvers.learning.off_policy_mc import AT_THE_START, DROPPED, NOT_GREEDY, last_walk, weighted_update
 from solvers.mdp import pairs_of, start_value
 from solvers.problem import build
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.units import Unit
+from solvers.racetracks.importance import estimate_start_value, short_track
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, TrackWorld
 from solvers.worlds.graph import Transition
 from solvers.worlds.racetrack import FINISH, ROAD, START, WALL, TrackRules

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from solvers.errors import InputError
-from solvers.importance import short_track
 from solvers.learning.off_policy_mc import last_walk
-from solvers.racing import place_of
-from solvers.units import Unit
+from solvers.racetracks.importance import short_track
+from solvers.racetracks.laps import place_of
+from solvers.runs.units import Unit
 from solvers.worlds import TrackWorld
 from solvers.worlds.racetrack import ACTIONS, FINISH, ROAD, START, WALL
 

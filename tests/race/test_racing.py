@@ -7,10 +7,10 @@ from pytest import approx
 from solvers.catalogue import load_world
 from solvers.learning import LEARNERS
 from solvers.problem import build
-from solvers.racing import choices, driven, place_of, racing_lines, recent_episodes
-from solvers.run import Run
-from solvers.track_maps import track_maps, velocities
-from solvers.units import Unit
+from solvers.racetracks.laps import choices, driven, place_of, racing_lines, recent_episodes
+from solvers.racetracks.track_maps import track_maps, velocities
+from solvers.runs.run import Run
+from solvers.runs.units import Unit
 from solvers.worlds.generators import generate_track
 from solvers.worlds.racetrack import ACTIONS, WALL
 

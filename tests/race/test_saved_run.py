@@ -9,12 +9,12 @@ import pytest
 
 from solvers.catalogue import load_world
 from solvers.errors import InputError
-from solvers.importance import short_track
 from solvers.learning import LEARNERS
+from solvers.learning.saved_run import OtherWorldError, load_run, save_run
 from solvers.problem import build
-from solvers.run import Run
-from solvers.saved_run import OtherWorldError, load_run, save_run
-from solvers.settings import Settings
+from solvers.racetracks.importance import short_track
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 
 
 @cache

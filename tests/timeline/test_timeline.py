@@ -4,14 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from solvers.checkpoints import Checkpoints, size_of
 from solvers.learning import LEARNERS
 from solvers.planning import PLANNERS
 from solvers.problem import build
-from solvers.run import Run
-from solvers.settings import Settings
-from solvers.timeline import Timeline
-from solvers.units import Unit
+from solvers.runs.checkpoints import Checkpoints, size_of
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
+from solvers.runs.timeline import Timeline
+from solvers.runs.units import Unit
 from solvers.worlds import GridWorld
 
 ALGORITHMS = PLANNERS | LEARNERS
@@ -134,7 +134,7 @@ def test_the_curves_ahead_stay_known_after_a_rewind():
 
 
 def test_a_spare_counts_toward_the_cap_and_leaves_no_stale_contents(monkeypatch):
-    monkeypatch.setattr("solvers.checkpoints._WORTH_A_SPARE", 0)
+    monkeypatch.setattr("solvers.runs.checkpoints._WORTH_A_SPARE", 0)
     run = Run(LEARNERS["q-learning"], build(WORLD))
     size = size_of(run.memory)
     kept = Checkpoints(2 * size)

@@ -20,12 +20,12 @@ from game.views.camera import Gaze
 from game.views.chart import series_colours
 from game.views.frame import Agent, Frame
 from game.views.world_view import WorldView
-from solvers.contest import greedy_route
+from solvers.comparing.contest import greedy_route
+from solvers.comparing.lineups import ALGORITHMS, MOST, Entrant, differences
 from solvers.learning.learner import in_force
-from solvers.lineups import ALGORITHMS, MOST, Entrant, differences
 from solvers.planning import Planner
-from solvers.timeline import Timeline
-from solvers.units import Unit
+from solvers.runs.timeline import Timeline
+from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, World
 
 if TYPE_CHECKING:

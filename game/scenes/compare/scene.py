@@ -18,15 +18,15 @@ from game.ui.frame import Ui
 from game.views.camera import Gaze
 from game.views.compare_charts import MEASURES
 from game.views.scales import ColourScale
-from solvers import study
 from solvers.catalogue import load_world
-from solvers.contest import Contest
+from solvers.comparing import study
+from solvers.comparing.contest import Contest
+from solvers.comparing.lineups import ALGORITHMS, RACES, Entrant, Race, check_count, make_lanes
 from solvers.errors import InputError
 from solvers.formats.tables import typed
-from solvers.lineups import ALGORITHMS, RACES, Entrant, Race, check_count, make_lanes
 from solvers.mdp import state_count
 from solvers.problem import Problem
-from solvers.units import Unit
+from solvers.runs.units import Unit
 
 if TYPE_CHECKING:
     from game.app import App

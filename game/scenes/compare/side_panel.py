@@ -14,9 +14,9 @@ from game.ui.layout import Space, footnote, write
 from game.ui.sliders import SLIDER_ROW, slider
 from game.views.chart import draw_chart
 from game.views.compare_charts import MEASURES, contest_chart, study_caption, study_chart
-from solvers.contest import Contest
-from solvers.lineups import RACES
-from solvers.study import EPISODES, SEEDS, Study
+from solvers.comparing.contest import Contest
+from solvers.comparing.lineups import RACES
+from solvers.comparing.study import EPISODES, SEEDS, Study
 
 if TYPE_CHECKING:
     from game.scenes.compare.scene import CompareScene

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.clock import Record
 from solvers.learning import Learner
 from solvers.learning.learner import Echoes, last_update, recent_steps
 from solvers.learning.mind import GOES_ON, Update
 from solvers.mdp import state_of
-from solvers.run import Run
+from solvers.runs.clock import Record
+from solvers.runs.run import Run
 
 _TRAIL = 40  # steps
 

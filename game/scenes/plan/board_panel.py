@@ -15,10 +15,10 @@ from game.ui.input import Pointer
 from game.ui.layout import Space, centred
 from game.ui.theme import BODY, SMALL, Colour
 from game.views.frame import Frame
-from solvers.explain import Term
+from solvers.analysis.explain import Term
 from solvers.mdp import EXIT
 from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
-from solvers.units import Unit
+from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, TrackWorld
 
 if TYPE_CHECKING:

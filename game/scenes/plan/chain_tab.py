@@ -18,11 +18,11 @@ from game.views.chain import draw_chain
 from game.views.chart import Chart, Series, draw_chart, series_colours
 from game.views.frame import Flow, Frame
 from game.views.scales import ColourScale
-from solvers import markov
+from solvers.analysis import markov
 from solvers.errors import InputError
 from solvers.mdp import Floats, Policy
 from solvers.problem import Problem
-from solvers.units import Unit
+from solvers.runs.units import Unit
 
 _FLOWING_SHARE = 0.75  # of a step's time
 _CHARTED, _LONGEST_LEAP = 40, 1_000_000  # steps

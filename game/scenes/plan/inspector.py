@@ -15,11 +15,11 @@ from game.ui.input import Control
 from game.ui.layout import Space
 from game.ui.theme import BODY, HEADING, SMALL
 from game.views.equation import OptionRow, draw_average, draw_options
-from solvers.explain import Backup, Option
+from solvers.analysis.explain import Backup, Option
 from solvers.mdp import NOWHERE
 from solvers.planning import Planner
 from solvers.problem import Problem
-from solvers.run import Run
+from solvers.runs.run import Run
 
 if TYPE_CHECKING:
     from game.scenes.plan.scene import PlanScene

@@ -11,7 +11,7 @@ from solvers.analysis import expected_visits, why_not_finite
 from solvers.mdp import Flags, Floats, Ints, Model, state_count
 from solvers.planning import Planner
 from solvers.planning.readings import changes, errors, flipped_states, following
-from solvers.run import Run
+from solvers.runs.run import Run
 
 LAYERS = {"values": "Values", "q": "Q", "change": "Change", "error": "Error", "visits": "Visits"}
 TIPS = {

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from game.ui.figures import brief, counted, figure, plain
 from game.views.equation import action_name
-from solvers.explain import Backup, Term
+from solvers.analysis.explain import Backup, Term
 from solvers.mdp import EXIT, NOWHERE
 from solvers.planning import Planner
 from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
 from solvers.planning.readings import standing
 from solvers.problem import Problem
-from solvers.run import Run
+from solvers.runs.run import Run
 from solvers.worlds import GraphWorld
 
 STAGE_NAMES = {EVALUATING: "Evaluating", IMPROVING: "Improving", POINTING: "Pointing to an end"}

@@ -29,9 +29,9 @@ from solvers.planning import PLANNERS, Planner
 from solvers.planning.readings import following
 from solvers.planning.recipe import Recipe
 from solvers.problem import Problem
-from solvers.settings import Settings
-from solvers.timeline import Segment, Timeline
-from solvers.units import NEVER, Unit
+from solvers.runs.settings import Settings
+from solvers.runs.timeline import Segment, Timeline
+from solvers.runs.units import NEVER, Unit
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, grid, racetrack
 
 if TYPE_CHECKING:

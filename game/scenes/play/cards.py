@@ -18,8 +18,8 @@ from game.ui.theme import BODY, HEADING, SMALL, Colour, Face
 from game.views.chart import Reference, draw_histogram
 from game.views.equation import action_sign
 from game.views.scoreboard import draw_scores
-from solvers.clock import Record
 from solvers.problem import Problem
+from solvers.runs.clock import Record
 
 if TYPE_CHECKING:
     from game.scenes.play.scene import PlayScene

@@ -7,9 +7,9 @@ from time import perf_counter
 import numpy as np
 
 from solvers.mdp import Model, Policy, pairs_of
-from solvers.rollouts import Swarm
-from solvers.trajectory import Terms, Trajectory
-from solvers.units import Unit
+from solvers.runs.units import Unit
+from solvers.simulation.rollouts import Swarm
+from solvers.simulation.trajectory import Terms, Trajectory
 
 _CROWD_SLICE = 30_000  # steps between looks at the clock
 

@@ -29,10 +29,10 @@ from solvers.mdp import NOWHERE, Floats, Policy, pairs_of, start_value
 from solvers.planning.recipe import Recipe
 from solvers.policies import Place, place_of, state_at
 from solvers.problem import Problem
-from solvers.rollout_tables import rollout_rows, trajectory_rows
-from solvers.rollouts import Outlook, outlook
-from solvers.tables import policy_rows, value_rows
-from solvers.trajectory import Trajectory
+from solvers.runs.tables import policy_rows, value_rows
+from solvers.simulation.rollouts import Outlook, outlook
+from solvers.simulation.tables import rollout_rows, trajectory_rows
+from solvers.simulation.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
 from solvers.worlds.chase import ChaseLayout
 from solvers.worlds.racetrack import COAST

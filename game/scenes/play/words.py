@@ -4,9 +4,9 @@ import math
 
 from game.scenes.play.reels import Episode, Release
 from game.ui.figures import counted, raised
-from solvers.clock import Record
 from solvers.policies import place_of
 from solvers.problem import Problem
+from solvers.runs.clock import Record
 from solvers.worlds import GraphWorld, GridWorld
 from solvers.worlds.chase import ChaseLayout
 from solvers.worlds.track_model import TrackLayout

@@ -21,7 +21,7 @@ from game.views.cars import GHOST, Car, Overlay
 from game.views.pad import Pad
 from solvers.mdp import start_value
 from solvers.problem import Problem
-from solvers.racing import Route, choices, driven, lap, place_of, start_of_race, velocity_of
+from solvers.racetracks.laps import Route, choices, driven, lap, place_of, start_of_race, velocity_of
 from solvers.worlds import TrackWorld
 from solvers.worlds.racetrack import ACCELERATIONS
 

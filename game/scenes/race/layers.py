@@ -16,9 +16,9 @@ from game.views.scales import ColourScale
 from game.views.world_view import WorldView
 from solvers.mdp import Floats
 from solvers.problem import Problem
-from solvers.racing import Route, racing_lines
-from solvers.run import Run
-from solvers.track_maps import track_maps, velocities
+from solvers.racetracks.laps import Route, racing_lines
+from solvers.racetracks.track_maps import track_maps, velocities
+from solvers.runs.run import Run
 
 if TYPE_CHECKING:
     from game.scenes.race.scene import RaceScene

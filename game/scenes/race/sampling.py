@@ -17,9 +17,9 @@ from game.ui.theme import HEADING, SMALL, Colour, Palette, mix
 from game.views.chart import Chart, Reference, Series, draw_chart
 from game.views.frame import Frame
 from game.views.world_view import WorldView
-from solvers.importance import Estimates, Estimator, estimate_start_value, short_track
 from solvers.problem import Problem, build
-from solvers.settings import Settings
+from solvers.racetracks.importance import Estimates, Estimator, estimate_start_value, short_track
+from solvers.runs.settings import Settings
 
 EPSILON = Settings.catalogue()["epsilon"]
 _SINGLE_RUNS = 5

@@ -9,9 +9,9 @@ from game.ui.dialogs import Question
 from game.ui.file_dialog import FileDialog
 from solvers.errors import InputError
 from solvers.folders import data_folder
+from solvers.learning.saved_run import SUFFIX, OtherWorldError, load_run, save_run
 from solvers.problem import Problem
-from solvers.run import Run
-from solvers.saved_run import SUFFIX, OtherWorldError, load_run, save_run
+from solvers.runs.run import Run
 from solvers.worlds import TrackWorld
 
 if TYPE_CHECKING:

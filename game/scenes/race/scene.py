@@ -26,9 +26,9 @@ from game.ui.layout import Space
 from solvers.errors import InputError
 from solvers.formats.tables import typed
 from solvers.learning import LEARNERS
-from solvers.run import Run
-from solvers.timeline import Timeline
-from solvers.units import Unit
+from solvers.runs.run import Run
+from solvers.runs.timeline import Timeline
+from solvers.runs.units import Unit
 from solvers.worlds import TrackWorld, World
 from solvers.worlds.racetrack import ACTIONS
 

@@ -18,8 +18,8 @@ from game.views.frame import Frame
 from game.views.pad import Pad, draw_pad, pad_keys
 from game.views.world_view import WorldView
 from solvers.problem import Problem
-from solvers.racing import choices, speed_words, track_of
-from solvers.run import Run
+from solvers.racetracks.laps import choices, speed_words, track_of
+from solvers.runs.run import Run
 from solvers.worlds.racetrack import ACTIONS
 
 _COCKPIT_WIDTH = 320

@@ -9,8 +9,8 @@ from game.views.cars import GHOST, Car, Overlay
 from game.views.pad import Pad
 from solvers.learning.off_policy_mc import last_walk
 from solvers.problem import Problem
-from solvers.racing import LONGEST_LAP, Route, lap, recent_episodes, start_of_race
-from solvers.run import Run
+from solvers.racetracks.laps import LONGEST_LAP, Route, lap, recent_episodes, start_of_race
+from solvers.runs.run import Run
 
 _MOST_REPLAYS = 16
 _REPLAY_SECONDS = 1.6

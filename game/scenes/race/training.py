@@ -28,8 +28,8 @@ from solvers.learning.learner import in_force, recent_mean
 from solvers.learning.mind import EXPLORING
 from solvers.learning.off_policy_mc import last_walk
 from solvers.mdp import NOWHERE, start_value, state_count
-from solvers.racing import place_of, recent_episodes, velocity_of
-from solvers.units import Unit
+from solvers.racetracks.laps import place_of, recent_episodes, velocity_of
+from solvers.runs.units import Unit
 
 if TYPE_CHECKING:
     from game.scenes.race.scene import RaceScene

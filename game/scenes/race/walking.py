@@ -18,8 +18,8 @@ from game.views.equation import action_sign
 from game.views.pad import Pad
 from game.views.walk_table import LINE_HEIGHT
 from solvers.learning.off_policy_mc import AT_THE_START, DROPPED, NOT_GREEDY, Walk, last_walk
-from solvers.racing import place_of, recent_episodes
-from solvers.units import Unit
+from solvers.racetracks.laps import place_of, recent_episodes
+from solvers.runs.units import Unit
 
 _LINES_SHOWN = 6
 _SECONDS_A_LINE = 0.7

@@ -9,12 +9,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 
-from solvers.checkpoints import Checkpoint, Checkpoints, size_of
-from solvers.clock import Limit, Records
 from solvers.problem import Problem, build
-from solvers.run import Curves, Run, read_log
-from solvers.settings import Settings
-from solvers.units import NEVER, Unit
+from solvers.runs.checkpoints import Checkpoint, Checkpoints, size_of
+from solvers.runs.clock import Limit, Records
+from solvers.runs.run import Curves, Run, read_log
+from solvers.runs.settings import Settings
+from solvers.runs.units import NEVER, Unit
 from solvers.worlds import World
 
 HISTORY_BYTES = 250_000_000

@@ -5,8 +5,8 @@ from itertools import chain
 
 from solvers.mdp import EXIT, Floats, Ints, Policy, pair_states
 from solvers.problem import Problem
-from solvers.run import Run
-from solvers.units import Unit
+from solvers.runs.run import Run
+from solvers.runs.units import Unit
 from solvers.worlds.layout import BoardLayout
 
 Rows = Iterator[Sequence[object]]

@@ -9,11 +9,11 @@ import numpy as np
 from solvers.analysis import evaluate_starts
 from solvers.analysis.routes import Routes
 from solvers.chance import Dice
-from solvers.clock import Records
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, mean_value
 from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value
 from solvers.rounding import NEGLIGIBLE
+from solvers.runs.clock import Records
 
 WALKER = np.dtype(
     [

@@ -3,9 +3,9 @@
 from itertools import chain
 
 from solvers.problem import Problem
-from solvers.rollouts import Swarm
-from solvers.tables import Rows
-from solvers.trajectory import Trajectory
+from solvers.runs.tables import Rows
+from solvers.simulation.rollouts import Swarm
+from solvers.simulation.trajectory import Trajectory
 
 
 def trajectory_rows(problem: Problem, trajectory: Trajectory, time: int) -> Rows:

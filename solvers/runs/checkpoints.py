@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.run import Run
-from solvers.units import Unit
+from solvers.runs.run import Run
+from solvers.runs.units import Unit
 
 MOST_CHECKPOINTS = 200
 _WORTH_A_SPARE = 8_000_000  # bytes

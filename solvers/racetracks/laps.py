@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.chance import Dice, make_dice
-from solvers.clock import Record, Records
 from solvers.errors import InputError
 from solvers.jit import kernel
 from solvers.learning.acting import argmax, row
@@ -15,7 +14,8 @@ from solvers.learning.mind import FINISHED, GOES_ON, STEP
 from solvers.mdp import Flags, Floats, Ints, Model, pairs_of
 from solvers.operators import arrive, draw_outcome, signed
 from solvers.problem import Problem
-from solvers.run import Run
+from solvers.runs.clock import Record, Records
+from solvers.runs.run import Run
 from solvers.worlds.driving import Physics, travel
 from solvers.worlds.racetrack import ACTIONS, WALL
 from solvers.worlds.track_model import TrackLayout

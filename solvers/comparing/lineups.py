@@ -8,8 +8,8 @@ from solvers.errors import InputError, check_name
 from solvers.learning import LEARNERS
 from solvers.planning import OPTIMISERS
 from solvers.problem import Problem, build
-from solvers.run import Algorithm, Run
-from solvers.settings import Settings
+from solvers.runs.run import Algorithm, Run
+from solvers.runs.settings import Settings
 from solvers.worlds.description import GAMMA
 
 FEWEST, MOST = 2, 4

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.jit import kernel
-from solvers.units import NEVER
+from solvers.runs.units import NEVER
 
 Record = Any
 """One element of a structured array. Kernels read and write its fields as attributes."""

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.clock import Limit, Records
 from solvers.errors import InputError
 from solvers.mdp import Floats, Ints, Policy
 from solvers.problem import Match, Problem, match
-from solvers.settings import Settings
-from solvers.units import NEVER, Unit
+from solvers.runs.clock import Limit, Records
+from solvers.runs.settings import Settings
+from solvers.runs.units import NEVER, Unit
 
 _SLICE_SECONDS = 0.04  # Python notices Ctrl-C only between calls of a kernel
 

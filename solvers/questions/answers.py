@@ -8,9 +8,9 @@ from solvers.errors import InputError
 from solvers.mdp import EXIT, NOWHERE, Floats, pairs_of, start_value
 from solvers.policies import Place, count_policies, find_policy, state_at
 from solvers.problem import Problem
-from solvers.question import ABOUT_THE_RUN, Question
-from solvers.run import Run
-from solvers.units import Unit
+from solvers.questions.question import ABOUT_THE_RUN, Question
+from solvers.runs.run import Run
+from solvers.runs.units import Unit
 
 
 class Answer(NamedTuple):

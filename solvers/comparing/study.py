@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solvers.comparing.lineups import Lane
 from solvers.errors import InputError
 from solvers.learning import Learner
 from solvers.learning.grading import grade
-from solvers.lineups import Lane
 from solvers.mdp import Floats, Ints
 from solvers.worlds.description import Rule
 

@@ -1,8 +1,8 @@
-"""A question that a lesson puts to the class. `solvers.answers` works it out."""
+"""A question that a lesson puts to the class. `solvers.questions.answers` works it out."""
 
 from dataclasses import dataclass
 
-from solvers.units import Unit
+from solvers.runs.units import Unit
 from solvers.worlds.description import Cell
 
 ABOUT_THE_RUN = ("value", "q", "greedy-value", "count")

@@ -6,11 +6,11 @@ import numpy as np
 
 from solvers.analysis import Solution
 from solvers.chance import Dice, make_dice
-from solvers.clock import Records
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Model, Policy, pairs_of
 from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value
-from solvers.rollouts import final_reward
+from solvers.runs.clock import Records
+from solvers.simulation.rollouts import final_reward
 
 STEP = np.dtype(
     [

@@ -4,7 +4,7 @@ from importlib import import_module
 from inspect import getmembers, isclass
 from typing import Any
 
-from solvers.run import Algorithm
+from solvers.runs.run import Algorithm
 
 
 def algorithms_in(package: str, *files: str) -> dict[str, Any]:

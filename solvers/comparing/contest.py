@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from time import perf_counter
 
-from solvers.lineups import Lane
+from solvers.comparing.lineups import Lane
 from solvers.mdp import Floats, Model, outcomes_of, pairs_of, start_value, state_count
-from solvers.timeline import HISTORY_BYTES, Timeline
-from solvers.units import NEVER, Unit
+from solvers.runs.timeline import HISTORY_BYTES, Timeline
+from solvers.runs.units import NEVER, Unit
 
 _LONGEST_ROUTE = 150
 _SAMPLE_GROWTH = 24  # each sample is taken about 1/24 further on than the last

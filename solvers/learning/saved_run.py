@@ -21,8 +21,8 @@ from solvers.learning import LEARNERS
 from solvers.learning.soundness import first_unsound
 from solvers.mdp import Model
 from solvers.problem import Problem, build
-from solvers.run import Run
-from solvers.settings import Settings
+from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 from solvers.worlds import TrackWorld, World
 
 SUFFIX = ".run"

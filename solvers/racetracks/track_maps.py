@@ -7,8 +7,8 @@ import numpy as np
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Ints
 from solvers.problem import Problem
-from solvers.racing import speed_words, track_of
-from solvers.run import Run
+from solvers.racetracks.laps import speed_words, track_of
+from solvers.runs.run import Run
 
 
 class TrackMaps(NamedTuple):

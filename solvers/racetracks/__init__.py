@@ -1,0 +1,1 @@
+"""What is particular to racing: laps, maps of what a car has learned, and importance sampling."""

@@ -1,0 +1,1 @@
+"""Following a policy: one episode step by step, or many at once."""
