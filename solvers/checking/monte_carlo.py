@@ -76,7 +76,7 @@ def _case(course: Course, seed: int) -> Case | None:
 
 def _working(course: Course, walk: Walk, episode: list[Any]) -> Iterator[str]:
     later, weight = 0.0, "1"
-    for time, _, _, b, G, W, C, old, new in walk.lines.tolist():
+    for time, b, G, W, C, old, new in walk.lines[["time", "chance", "G", "W", "C", "old", "new"]].tolist():
         state, action, reward, _ = episode[time]
         gamma = shown(course.model.gamma)
         yield f"step {time}, {action} in {state}: G = {shown(reward)} + {gamma} × {term(later)} = {shown(G)}"
