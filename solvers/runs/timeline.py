@@ -18,7 +18,7 @@ from solvers.runs.units import NEVER, Unit
 from solvers.worlds import World
 
 HISTORY_BYTES = 250_000_000
-_CHECKPOINT_SHARE = 0.8  # of the history; the rest keeps the models of earlier segments
+_CHECKPOINT_SHARE, _EDIT_SHARE, _MODEL_SHARE = 0.7, 0.2, 0.1
 _SECONDS_BETWEEN_CHECKPOINTS = 0.03
 _COPIED_BYTES_A_SECOND = 1e8  # of running time, which keeps copying to a few per cent of it
 _ANCHOR_DISTANCE = {Unit.TICK: 2000, Unit.ROUND: 4, Unit.PHASE: 2}
@@ -94,7 +94,8 @@ class Timeline:
     @property
     def history_size(self) -> int:
         """The bytes held for rewinding."""
-        return self._checkpoints.nbytes + sum(size_of(each.model) for each in self._other_problems())
+        models = sum(size_of(each.model) for each in self._other_problems())
+        return self._checkpoints.nbytes + self._edits_size() + models
 
     def count(self, unit: Unit) -> int:
         return self.run.count(unit)
@@ -174,6 +175,18 @@ class Timeline:
             return
         self.segments.append(Segment(self.tick, problem.world, settings, problem))
         self._apply_edits_due()
+        if self._edits_size() > self._history_bytes * _EDIT_SHARE:
+            # Edits cannot be thinned out as checkpoints can, so the history begins again from here.
+            self.revision += 1
+            self._begin_with(self.run)
+
+    def _edits_size(self) -> int:
+        """The maps, policies and exact values that only past segments hold."""
+        past = self.segments[:-1]
+        parts = (
+            part for each in past for part in (*vars(each.world).values(), *vars(each.settings).values())
+        )
+        return size_of({id(part): part for part in parts}.values())
 
     def _run_slice(self, count: int, unit: Unit, seconds: float) -> None:
         before = self.tick
@@ -248,7 +261,7 @@ class Timeline:
 
     def _drop_old_problems(self) -> None:
         # A problem's layout and solution take about as much again as its model.
-        room = self._history_bytes * (1 - _CHECKPOINT_SHARE) / 2
+        room = self._history_bytes * _MODEL_SHARE / 2
         dropped = set()
         for problem in reversed(self._other_problems()):
             room -= size_of(problem.model)

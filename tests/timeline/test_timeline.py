@@ -146,3 +146,16 @@ def test_a_spare_counts_toward_the_cap_and_leaves_no_stale_contents(monkeypatch)
         assert kept.nbytes == held * size
         copies = kept.latest_before(run.tick, Unit.TICK).arrays
         assert all(np.array_equal(*both) for both in zip(copies, run.memory, strict=True))
+
+
+def test_edits_of_a_large_map_count_against_the_cap():
+    cells = np.full((1000, 1000), 3, np.uint8)
+    cells[:4, :4] = WORLD.cells
+    world, cap = GridWorld(cells=cells), 20_000_000
+    timeline = Timeline(Run(ALGORITHMS["q-learning"], build(world)), history_bytes=cap)
+    for tick in range(10, 260, 10):
+        timeline.seek(tick)
+        timeline.edit(build(with_wall(world, (500, tick))))
+        assert sum(each.world.cells.nbytes for each in timeline.segments) <= cap
+    timeline.seek(0)
+    assert timeline.tick == timeline.begin > 0
