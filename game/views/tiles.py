@@ -218,12 +218,15 @@ def outlines(size: int, code: int, on_track: bool, ink: Colour) -> Surface:
     image = Surface((size, size), pygame.SRCALPHA)
     for action, move in enumerate(ACCELERATIONS if on_track else MOVES):
         if weight := code >> 2 * action & ARROW_WEIGHTS:
-            image.blit(_outline(size, move, weight, on_track, ink), (0, 0))
+            alone = code == weight << 2 * action
+            image.blit(_outline(size, move, weight, on_track, ink, alone), (0, 0))
     return image
 
 
 @sprite
-def _outline(size: int, move: tuple[int, int], weight: int, on_track: bool, ink: Colour) -> Surface:
+def _outline(
+    size: int, move: tuple[int, int], weight: int, on_track: bool, ink: Colour, alone: bool
+) -> Surface:
     pen = Pen(size, ink, turn=0 if on_track else math.atan2(*move))
     shade, width = (*ink, (70, 200, 255)[weight - 1]), (0.014, 0.02, 0.028)[weight - 1]
     if on_track:
@@ -233,6 +236,6 @@ def _outline(size: int, move: tuple[int, int], weight: int, on_track: bool, ink:
     else:
         # A frame round the triangle would point the opposite way, and a straight bar would pass for a wall.
         pen.stroke([(0.905, 0.22), (0.972, 0.5), (0.905, 0.78)], shade, width)
-        if weight > 1:
+        if alone:  # several would make a blot
             pen.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
     return pen.finish()

@@ -25,7 +25,7 @@ def app(drive):
 
 def test_play_gathers_speed_and_gives_a_competent_car(app):
     assert app.scene.run.tick == 0 and app.scene.curve.latest.grade.value < -100
-    app.press("space")
+    app.click("Train the car")
     app.wait(1, step=0.1)
     assert 0 < app.scene.run.round < 12
     app.wait(6, step=0.1)

@@ -228,7 +228,7 @@ def _draw_footer(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     )
     if scene.mode != YOU:
         tips = {False: "A click moves the start", True: "A click turns an arrow"}
-        tools, change = {False: "Start here", True: "Paint arrows"}, partial(setattr, scene, "brush")
+        tools, change = {False: "Set start", True: "Paint arrows"}, partial(setattr, scene, "brush")
         segmented(ui, space.right(230), "A click", tools, scene.brush, change, tips=tips, key="b")
     if scene.hints and space.rest.width > ui.px(150):
         strip = space.left(min(260, space.rest.width / ui.theme.scale))

@@ -83,12 +83,12 @@ def draw_score_card(ui: Ui, rect: Rect, scene: "PlayScene", game: Game) -> None:
     ]
     draw_scores(ui, space.top(52), parts)
     line, earned = space.top(28), game.terms.discounted.sum()
-    ui.text("= your return" if game.done else "= your return, if you now play best", line.midleft)
+    ui.text("= your discounted return" if game.done else "= your return, if you now play best", line.midleft)
     ui.text(
         figure(earned + score.ahead), line.midright, "midright", size=24, face="mono", colour=colours.accent
     )
     steps, flawless = game.trajectory.steps(game.time), np.count_nonzero(score.decisions == 0)
-    tally = f"{flawless:,} of {game.time:,} moves were best. Move t counts γᵗ times." if game.time else ""
+    tally = f"{flawless:,} of {game.time:,} moves were best. Move t is discounted by γᵗ." if game.time else ""
     ui.text(tally, space.top(18).midleft, size=SMALL, colour=colours.muted, width=rect.width)
 
     def row(time: int) -> list[_Entry]:

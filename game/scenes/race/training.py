@@ -12,12 +12,13 @@ from game.scenes.race.stage import Show, outcome_words, q_pad
 from game.scenes.race.tab import Tab, say, what_is_left
 from game.scenes.race.traffic import Swarm, TestLaps
 from game.scenes.setting_controls import setting_control
+from game.ui import icons
 from game.ui.controls import button, segmented, segmented_width
 from game.ui.figures import narrow
 from game.ui.frame import Ui
-from game.ui.layout import Space
+from game.ui.layout import Space, centred
 from game.ui.sliders import SLIDER_ROW
-from game.ui.theme import HEADING, mix
+from game.ui.theme import mix
 from game.views import art
 from game.views.cars import Car, Overlay
 from game.views.chart import draw_chart
@@ -184,7 +185,8 @@ class Training(Tab):
     def _draw_chart(self, ui: Ui, rect: Rect, optimum: float) -> None:
         scene, timeline = self.scene, self.scene.timeline
         if not timeline.end:
-            ui.text("Press Space to train the car", rect.center, "center", size=HEADING, face="bold")
+            place, tip = centred(ui, rect, 200, 44), "Learn from its own laps  (Space)"
+            button(ui, place, "Train the car", scene.playback.play, icon=icons.PLAY, primary=True, tip=tip)
             return
         rewound = scene.run.round if timeline.tick < timeline.end else None
         chart = learning_chart(timeline.whole_curves(), scene.curve.samples, optimum, ui.colours, rewound)
