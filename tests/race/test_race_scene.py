@@ -242,3 +242,16 @@ def test_a_view_can_be_put_back(app, state):
 def test_a_bad_view_is_refused(app, state):
     with pytest.raises(InputError):
         app.scene.set_view_state(state)
+
+
+def test_a_car_trapped_by_what_it_learned_under_easier_rules_is_offered_a_fresh_start(app):
+    train(app, 50_000)
+    for rule, value in (("crash", "stop"), ("max_speed", 3)):
+        app.scene.change_rule(rule, value)
+        app.press("x")
+        train(app, app.scene.run.round + 80_000)
+    assert app.scene.curve.latest.grade.value == -np.inf
+    app.click("Start afresh")
+    train(app, 50_000)
+    grade = app.scene.curve.latest.grade
+    assert grade.optimum == -11 and grade.value > 1.5 * grade.optimum

@@ -227,6 +227,9 @@ class Training(Tab):
                 cure = "Crash: stop", partial(scene.change_rule, "crash", "stop")
         elif run.round > _PLATEAU_FROM and scene.curve.latest and scene.curve.latest.grade.value == -inf:
             text = "From some start the greedy car still goes round in circles, so it is worth −∞."
+            if scene.timeline.segments[0].world is not run.problem.world:
+                text = "It circles: Q kept from the old rules can be too high ever to be corrected."
+                cure = "Start afresh", scene.start_over
         elif self._levelled_off():
             text = (
                 "It has levelled off: poor early returns weigh so much that W / C is too small to undo them."
