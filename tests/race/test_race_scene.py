@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.learning.off_policy_mc import last_walk
 from solvers.racetracks.importance import short_track
@@ -252,6 +253,15 @@ def test_a_car_trapped_by_what_it_learned_under_easier_rules_is_offered_a_fresh_
         train(app, app.scene.run.round + 80_000)
     assert app.scene.curve.latest.grade.value == -np.inf
     app.click("Start afresh")
-    train(app, 50_000)
+    train(app, 300_000)
     grade = app.scene.curve.latest.grade
     assert grade.optimum == -11 and grade.value > 1.5 * grade.optimum
+
+
+def test_a_car_that_circles_under_the_textbooks_rule_is_cured_by_a_floor(drive):
+    app = drive(load_world("track-small", rules={"crash": "stop", "max_speed": 3}), "race")
+    train(app, 210_000)
+    assert app.scene.curve.latest.grade.value == -np.inf
+    app.click("Floor 0.1")
+    train(app, 500_000)
+    assert app.scene.curve.latest.grade.value > -12

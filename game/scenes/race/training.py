@@ -213,7 +213,10 @@ class Training(Tab):
         """Why the car drives as it does, and the cure where there is one."""
         scene, run = self.scene, self.scene.run
         steps, used = recent_mean(run, "steps"), recent_mean(run, "updates")
-        cure = None
+        cure, add_floor = (
+            None,
+            (f"Floor {_GOOD_FLOOR}", partial(scene.change_settings, step_floor=_GOOD_FLOOR)),
+        )
         if run.tick == 0:
             text = "The car knows nothing yet. Each move costs 1, so it will learn to hurry."
         elif optimum == -inf:
@@ -228,13 +231,16 @@ class Training(Tab):
         elif run.round > _PLATEAU_FROM and scene.curve.latest and scene.curve.latest.grade.value == -inf:
             text = "From some start the greedy car still goes round in circles, so it is worth −∞."
             if scene.timeline.segments[0].world is not run.problem.world:
-                text = "It circles: Q kept from the old rules can be too high ever to be corrected."
-                cure = "Start afresh", scene.start_over
+                text = "It circles: Q from the old rules can stay too high. Begin again, with a step floor."
+                floor = max(run.settings.step_floor, _GOOD_FLOOR)
+                cure = "Start afresh", partial(scene.start_over, step_floor=floor)
+            elif not run.settings.step_floor:
+                cure = add_floor
         elif self._levelled_off():
             text = (
                 "It has levelled off: poor early returns weigh so much that W / C is too small to undo them."
             )
-            cure = f"Floor {_GOOD_FLOOR}", partial(scene.change_settings, step_floor=_GOOD_FLOOR)
+            cure = add_floor
         else:
             text = "It explores, then learns Q backward from the finish, as long as each move was greedy"
             text += f": lately {used:,.0f} of {steps:,.0f} moves an episode." if run.round else "."
