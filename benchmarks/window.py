@@ -1,6 +1,6 @@
 """The window's speed, as shares of what a frame or a person allows: python -m benchmarks.window [ROW ...]
 
-It opens a real window, so it needs a display of at least 1920 × 1080.
+It opens a real window, so it needs Linux and a display of at least 1920 × 1080.
 """
 
 import os
@@ -15,10 +15,10 @@ from time import perf_counter
 import numpy as np
 import pygame
 
-from benchmarks.models import random_grid
+from benchmarks.models import city, random_grid
 from game.scenes import SCENES
 from game.window import Window
-from solvers.catalogue import load_world
+from solvers.catalogue import load_world, save_world
 from solvers.learning import LEARNERS
 from solvers.problem import build
 from solvers.runs.run import Run
@@ -127,7 +127,20 @@ def launches() -> Iterator[Row]:
     yield "launch to first frame, no kernel cached", f"{np.median(times):.2f} s", "1 s"
 
 
+def pictures() -> Iterator[Row]:
+    """Open, build, solve and draw, each size in a process of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        for side in (256, 512, 1024):
+            save_world(city(side, 7), path := f"{folder}/city.toml")
+            words = ["render", path, "--at", "3 sweeps", "--size", "1920x1080", "--out", f"{folder}/city.png"]
+            child = subprocess.Popen([sys.executable, "main.py", *words], stdout=subprocess.DEVNULL)
+            used = os.wait4(child.pid, 0)[2]
+            figures = f"{used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss / 1024:,.0f} MB"
+            yield f"open, build, solve and draw {side} × {side}", figures, "1,500 MB"
+
+
 ROWS: dict[str, Callable[[], Iterator[Row]]] = {
+    "pictures": pictures,  # first: a child's peak memory starts from its parent's
     "frames": frames,
     "edits": edits,
     "seeks": seeks,

@@ -11,7 +11,7 @@ PICTURES = {
     "plan.png": 'berkeley-book --at "3 sweeps" --view selected=[0,2]',
     "play.png": 'pacman-4x4 --scene play --view mode=crowd --view "policy=Policy 2" --at "25 steps"',
     "learn.png": 'pacman-4x4 --scene learn --at "1500 steps" --by step --seed 1',
-    "race.png": 'track-small --at "3000 episodes" --view tab=walk',
+    "race.png": 'track-small --at "302 episodes" --view tab=walk',
     "compare.png": "cliff --scene compare --view race=cliff --view seeds=30",
     "edit.png": "pacman-maze --scene edit",
 }

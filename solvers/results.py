@@ -101,7 +101,15 @@ class Training:
     def notes(self) -> tuple[str, ...]:
         why = why_not_finite(self.run.problem.model, np.array([self.policy_value]), self.policy)
         learner = cast(Learner, self.run.algorithm)
-        return (*learner.caveats(self.run), *why.values(), *_unused_settings(learner, self.run.settings))
+        settings = self.run.settings
+        notes = [*learner.caveats(self.run), *why.values(), *_unused_settings(learner, settings)]
+        averages_all = "step_floor" in learner.tunables and settings.step_floor == 0
+        if averages_all and self.learned_value - self.policy_value > abs(self.learned_value) / 2:
+            notes.append(
+                "Its estimate is far above what its policy earns, since old returns never fade from the "
+                "textbook's average. A step floor, such as 0.1, lets them fade."
+            )
+        return tuple(notes)
 
 
 def _unused_settings(learner: Learner, settings: Settings) -> list[str]:

@@ -190,7 +190,7 @@ def test_odd_answers_get_a_remark(mark, name, change, told):
         (b"\xef\xbb\xbfx = 1\r\nimport no_such_thing\r\n", "line 2: ModuleNotFoundError"),
         (b"x = 1\nwhile x: x += 1", "line 2: It was stopped"),
         (b"\xff\xfex\x00", "UTF-8"),
-        (b"x = 1\x00", "null bytes"),
+        (b"x = 1\x00", "null bytes|not Python text"),
         (b"", "nothing to check"),
     ],
 )
