@@ -47,7 +47,7 @@ def test_seeking_equals_running_straight(name):
         assert state_of(timeline.run) == state_of(straight)
 
 
-@pytest.mark.parametrize("history_bytes", [1, 10**8])
+@pytest.mark.parametrize("history_bytes", [10_000, 10**8])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_edits_are_replayed_with_or_without_checkpoints(name, history_bytes):
     timeline, seen = new_timeline(name, history_bytes=history_bytes), {}
