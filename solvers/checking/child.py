@@ -15,6 +15,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from threading import Timer
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -218,9 +219,21 @@ def _serve(folder: Path) -> None:
     with (folder / REPLIES).open("wb") as replies, (folder / LAST_WORDS).open("w") as last_words:
         faulthandler.enable(last_words)
 
+        timers: list[Timer] = []
+
+        def time_is_up() -> None:
+            print("Timeout", file=last_words, flush=True)
+            faulthandler.dump_traceback(last_words)
+            os._exit(1)
+
         def start_clock() -> None:
-            # This watchdog needs no help from Python, so it also ends a loop that is stuck inside C.
-            faulthandler.dump_traceback_later(request["seconds"], file=last_words, exit=True)
+            # A Python thread sees the stack at rest, so it always finds the line. It cannot interrupt a loop
+            # that is stuck inside C: the watchdog ends that, a little later.
+            for timer in timers:
+                timer.cancel()
+            timers.append(Timer(request["seconds"], time_is_up))
+            timers[-1].start()
+            faulthandler.dump_traceback_later(request["seconds"] + 1, file=last_words, exit=True)
 
         for reply in _replies(request, start_clock):
             with contextlib.suppress(Exception):  # the file may have put its own stream there
