@@ -9,7 +9,14 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from game.commands.options import add_world_options, check_output, read_size, read_world
+from game.commands.options import (
+    add_force,
+    add_world_options,
+    check_output,
+    check_table_output,
+    read_size,
+    read_world,
+)
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import heading, number
 from game.commands.window import import_pygame
@@ -43,6 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--chart", choices=(*MEASURES, *_PLANNERS_MEASURES), help="what the picture shows")
     add("--size", default="1280x720", metavar="WxH", help="of the picture (default 1280x720)")
     add("--light", action="store_true", help="draw in the light theme")
+    add_force(parser)
 
 
 def run(arguments: Namespace) -> Report:
@@ -122,6 +130,8 @@ def _check_outputs(arguments: Namespace) -> None:
     """Refuse before the work, not after it."""
     for path in filter(None, (arguments.csv, arguments.picture)):
         check_output(path, arguments)
+    if arguments.csv:
+        check_table_output(arguments.csv, arguments)
     if arguments.picture:
         if arguments.picture.suffix.lower() != ".png":
             raise InputError(f"--picture must end in .png, not {arguments.picture.name!r}.")

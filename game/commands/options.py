@@ -73,6 +73,22 @@ def check_output(path: Path, arguments: Namespace) -> None:
     protect_input(path, arguments)
 
 
+def add_force(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace a file even if it holds other work")
+
+
+def needs_force(reason: str) -> InputError:
+    return InputError(f"{reason} Write to another name, or add --force to replace it.")
+
+
+def check_table_output(path: Path, arguments: Namespace) -> None:
+    """An earlier export may be replaced, but a map or any other file only with --force."""
+    from solvers.formats.exported import holds_data, is_exported_table
+
+    if not arguments.force and holds_data(path) and not is_exported_table(path):
+        raise needs_force(f"{path} exists and is not an exported table.")
+
+
 def protect_input(path: Path, arguments: Namespace) -> None:
     from solvers.catalogue import is_named
 

@@ -15,6 +15,7 @@ from rich.text import Text
 
 # A map's title must not be able to send commands to the terminal.
 _CONTROL_CODES = {code: "?" for code in (*range(32), *range(127, 160)) if chr(code) != "\n"}
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has them all
 
 
 class Report(NamedTuple):
@@ -52,6 +53,28 @@ def stopping_at_once() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, usual)
+
+
+@contextmanager
+def stopping_later() -> Iterator[list[int]]:
+    """Hold back Ctrl-C, a closed terminal and termination until the block ends, so that it can save first.
+
+    It yields the list of the signals that have come so far.
+    """
+    received: list[int] = []
+    numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
+    usual = {
+        number: signal.signal(number, lambda number, _: received.append(number))
+        for number in numbers
+        if signal.getsignal(number) is not signal.SIG_IGN  # as under nohup
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+    if received:
+        signal.raise_signal(received[0])
 
 
 @contextmanager

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from game.commands.options import (
+    add_force,
     add_settings,
     add_world_options,
+    check_table_output,
     given_settings,
     protect_input,
     read_size,
@@ -16,26 +18,28 @@ from game.commands.output import Report, progress_bar
 from game.commands.window import import_pygame
 from game.lessons.files import is_lesson, read_lesson, read_step
 from game.lessons.lesson import Lesson
-from game.scenes import SCENES, usual_scene
+from game.scenes import SCENES, learning_scene, usual_scene
 from solvers.errors import InputError
 from solvers.formats.saving import write_atomically
 from solvers.formats.spreadsheet import write_csv
 from solvers.formats.tables import parse_toml, without_defaults
+from solvers.runs.settings import Settings
+from solvers.worlds import World
 
 if TYPE_CHECKING:
     from game.app import App
 
 _ENDINGS = (".png", ".gif", ".mp4", ".csv")
-_SETTINGS = ("seed", "epsilon", "alpha", "step_floor")
+_SETTINGS = tuple(Settings.catalogue())
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_world_options(parser)
     add = parser.add_argument
     add("--out", required=True, type=Path, metavar="FILE", help=f"ending in {', '.join(_ENDINGS)}")
-    add("--scene", choices=SCENES, help="by default plan, or race on a track")
+    add("--scene", choices=SCENES, help="by default plan, learn for a learner, or race on a track")
     add("--size", default="1280x720", metavar="WxH", help="in pixels (default 1280x720)")
-    add("--board", action="store_true", help="the board alone, without the rest of the window")
+    add("--board", action="store_true", help="the board alone, without buttons or hints")
     add("--light", action="store_true", help="in the light theme")
     add("--algorithm", metavar="A", help="the planner or learner to run")
     add("--at", metavar="POINT", help='the point in the run, such as "3 sweeps", "500 episodes" or end')
@@ -45,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--view", action="append", default=[], metavar="KEY=VALUE", help="such as layer=q; may be repeated")
     add("--table", default="values", metavar="NAME", help="for CSV: values (default), q, policy or curves")
     add("--step", type=int, default=1, metavar="N", help="if WORLD is a lesson file: which of its steps")
+    add_force(parser)
     add_settings(parser, _SETTINGS)
 
 
@@ -53,6 +58,8 @@ def run(arguments: Namespace) -> Report:
     if (ending := out.suffix.lower()) not in _ENDINGS:
         raise InputError(f"--out must end in {', '.join(_ENDINGS)}, not {out.name!r}.")
     protect_input(out, arguments)
+    if ending == ".csv":
+        check_table_output(out, arguments)
     lesson = _lesson(arguments, still=ending in (".png", ".csv"))
     import_pygame()
     from pygame import Surface
@@ -89,7 +96,7 @@ def _lesson(arguments: Namespace, still: bool) -> Lesson:
         lesson = read_lesson(path)
     else:
         world = read_world(arguments)
-        scene = arguments.scene or usual_scene(world)
+        scene = arguments.scene or _scene_for(world, arguments.algorithm)
         entry = {name: getattr(arguments, name) for name in ("algorithm", "at", "by", "speed")}
         entry["at"] = arguments.at or (SCENES[scene].still_at if still else None)
         entry |= {
@@ -101,6 +108,14 @@ def _lesson(arguments: Namespace, still: bool) -> Lesson:
     if not 1 <= arguments.step <= len(lesson.steps):
         raise InputError(f"--step is from 1 to {len(lesson.steps)}, not {arguments.step}.")
     return lesson
+
+
+def _scene_for(world: World, algorithm: str | None) -> str:
+    from solvers.learning import LEARNERS  # --help is quicker without numba
+
+    if algorithm is None:
+        return usual_scene(world)
+    return learning_scene(world, algorithm) if algorithm in LEARNERS else "plan"
 
 
 def _view(pairs: list[str]) -> dict[str, Any]:

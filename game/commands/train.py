@@ -1,22 +1,32 @@
 """`train`: run a learner, and hold its greedy policy against the optimum."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console, RenderableType
 
-from game.commands.options import add_settings, add_world_options, check_output, given_settings, read_world
-from game.commands.output import Report, json_number, progress_bar, stopping_at_once
+from game.commands.options import (
+    add_force,
+    add_settings,
+    add_world_options,
+    check_output,
+    given_settings,
+    needs_force,
+    read_world,
+)
+from game.commands.output import Report, json_number, progress_bar, stopping_at_once, stopping_later
 from game.commands.tables import figures, heading, number, picture
 from solvers import api
 from solvers.errors import InputError
+from solvers.formats.exported import holds_data
 from solvers.learning import LEARNERS
 from solvers.learning.saved_run import is_saved_run, load_run, save_run
 from solvers.problem import Problem, build
-from solvers.results import Answer
+from solvers.results import Answer, Training
 from solvers.runs.run import Run
 from solvers.runs.settings import Settings
 
@@ -30,27 +40,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--algorithm", metavar="A", choices=LEARNERS, help=", ".join(LEARNERS))
     parser.add_argument("--episodes", metavar="N", required=True, help="how many episodes to train for")
     add_settings(parser, _SETTINGS)
-    parser.add_argument("--save", metavar="FILE", type=Path, help="save the run at the end, or on Ctrl-C")
+    parser.add_argument("--save", metavar="FILE", type=Path, help="save the run at the end, or when stopped")
     parser.add_argument("--resume", metavar="FILE", type=Path, help="go on from a saved run")
+    add_force(parser)
 
 
 def run(arguments: Namespace) -> Report:
     if arguments.algorithm is None and arguments.resume is None:
         raise InputError(f"Choose an --algorithm: {', '.join(LEARNERS)}.")
-    if path := arguments.save:
-        check_output(path, arguments)
-        if path.exists() and path.stat().st_size and not is_saved_run(path):
-            raise InputError(f"{path} exists and is not a saved run. Save under another name.")
+    if arguments.save:
+        check_output(arguments.save, arguments)
     with progress_bar("Training") as progress:
         with stopping_at_once():
             problem = build(read_world(arguments))
             learner = _set_out(problem, arguments)
-        try:
-            training = api.resume(learner, arguments.episodes, progress=progress)
-        except KeyboardInterrupt:
-            _save(learner, arguments.save)
-            raise
-        _save(learner, arguments.save)
+            if arguments.save and arguments.save != arguments.resume and not arguments.force:
+                _check_nothing_is_lost(arguments.save, problem)
+        training = _train(learner, arguments, progress)
         with stopping_at_once():
             worth = {
                 name: getattr(training, name) for name in ("policy_value", "optimal_value", "learned_value")
@@ -98,6 +104,32 @@ def _set_out(problem: Problem, arguments: Namespace) -> Run:
     return saved.edited(problem, settings) if changed else saved
 
 
-def _save(learner: Run, path: Path | None) -> None:
-    if path is not None:
-        save_run(learner, path)
+def _check_nothing_is_lost(path: Path, problem: Problem) -> None:
+    """Only an earlier run on the same world may be replaced."""
+    if not holds_data(path):
+        return
+    if not is_saved_run(path):
+        raise needs_force(f"{path} exists and is not a saved run.")
+    try:
+        load_run(path, problem)
+    except InputError as error:
+        raise needs_force(str(error)) from error
+
+
+def _train(learner: Run, arguments: Namespace, progress: Callable[[float | None], None]) -> Training:
+    """Train to the end or until told to stop, and save in either case."""
+    training = None
+    with stopping_later() as signals:
+
+        def watch(share: float | None) -> None:
+            if signals:
+                raise KeyboardInterrupt
+            progress(share)
+
+        with suppress(KeyboardInterrupt):
+            training = api.resume(learner, arguments.episodes, progress=watch)
+        if arguments.save:
+            save_run(learner, arguments.save)
+    if training is None:
+        raise KeyboardInterrupt
+    return training

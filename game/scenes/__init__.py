@@ -15,6 +15,8 @@ class Entry(NamedTuple):
     still_at: str | None = None  # the point in the run that `render` shows unless told
 
 
+RACE_LEARNER = "off-policy-mc"
+
 SCENES = {
     "edit": Entry("Edit", "Draw the world", "game.scenes.edit:EditScene"),
     "play": Entry("Play", "Follow a policy, or play it yourself", "game.scenes.play:PlayScene"),
@@ -31,3 +33,8 @@ def usual_scene(world: "World") -> str:
     from solvers.worlds import TrackWorld  # --help is quicker without numpy
 
     return "race" if isinstance(world, TrackWorld) else "plan"
+
+
+def learning_scene(world: "World", learner: str) -> str:
+    """Where a run of this learner is shown."""
+    return "race" if learner == RACE_LEARNER and usual_scene(world) == "race" else "learn"

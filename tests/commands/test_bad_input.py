@@ -13,6 +13,8 @@ GRID = "0, 0, 1\n0, 3, 2\n"
     ("line", "cause"),
     [
         ("convert cliff mine.csv", "--force"),
+        ("render cliff --out mine.csv", "--force"),
+        ("compare cliff --race discounts --csv mine.csv", "--force"),
         ("convert mine.csv ./mine.csv", "being read"),
         ("render mine.csv --out mine.csv", "being read"),
         ("compare mine.csv --race discounts --csv mine.csv", "being read"),
