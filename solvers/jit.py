@@ -10,6 +10,7 @@ from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 from solvers.folders import cache_folder
 
@@ -33,6 +34,17 @@ def allocating_kernel(function: Function) -> Function:
     return cast(Function, Kernel(function, _nrt=True))
 
 
+class _HealingCache(FunctionCache):  # type: ignore[misc]  # numba has no types
+    """Takes a damaged file, as a power cut can leave, for a missing one, so the kernel is compiled again."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling damaged bytes can raise anything
+            self.flush()
+            return None
+
+
 class Kernel:
     """A function with two compiled forms, each made on first use.
 
@@ -50,7 +62,8 @@ class Kernel:
             usual_folder = numba.config.CACHE_DIR
             numba.config.CACHE_DIR = str(cache_folder() / "kernels" / fingerprint(function.__module__))
             try:
-                self.compiled = numba.njit(cache=True, nogil=True, **options)(function)
+                self.compiled = numba.njit(nogil=True, **options)(function)
+                self.compiled._cache = _HealingCache(function)  # what cache=True does, with our class
             finally:
                 numba.config.CACHE_DIR = usual_folder
 

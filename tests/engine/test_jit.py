@@ -2,6 +2,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from solvers import chance, jit
 from solvers.folders import cache_folder
 
@@ -15,6 +17,24 @@ def test_kernels_declared_from_many_threads_all_use_the_cache_folder():
     finally:
         sys.setswitchinterval(interval)
     assert {Path(each.compiled.stats.cache_path).parents[1] for each in made} == {cache_folder() / "kernels"}
+
+
+def doubled(number):
+    return 2 * number
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+@pytest.mark.parametrize("share_kept", [0, 0.5, 0.99])
+def test_a_truncated_cache_file_heals(tmp_path, monkeypatch, ending, share_kept):
+    monkeypatch.setenv("BELLMAN_ARCADE_CACHE", str(tmp_path))
+    monkeypatch.setattr(jit, "fingerprint", lambda module: "test")
+    assert jit.kernel(doubled)(1) == 2
+    (path,) = tmp_path.rglob(f"*.{ending}")
+    path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share_kept)])
+    for hits in (0, 1):
+        kernel = jit.kernel(doubled)
+        assert kernel(21) == 42
+        assert kernel.compiled.stats.cache_hits.total() == hits
 
 
 def test_editing_an_imported_module_changes_the_fingerprint(tmp_path, monkeypatch):
