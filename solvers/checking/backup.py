@@ -14,6 +14,8 @@ from solvers.outcomes import listed_outcomes
 _MISTAKES = LOOKING_AHEAD | {
     "no-probability": "The outcomes are added up without their probabilities.",
     "unweighted-reward": "The reward is not weighted. The probability multiplies the reward too.",
+    "unweighted-future": "Only the reward is weighted, as in p * reward + gamma * V[next_state]. "
+    "The probability multiplies both: p * (reward + gamma * V[next_state]).",
     "last-outcome": "Only each action's last outcome counts. Is there an = where += was meant?",
     "running-total": "The total runs on from one action to the next. Set it to 0 for each action.",
     "never-falls": "The old V[state] takes part in the max, so a value can never fall.",
@@ -66,7 +68,10 @@ def _imitate(
         total = totals[-1] if "running-total" in slips else 0.0
         for chance, to, reward, done in outcomes[-1:] if "last-outcome" in slips else outcomes:
             weight = 1.0 if "no-probability" in slips else chance
-            total += weight * target(slips, reward, V[state if "own-state" in slips else to], done, gamma)
+            later = V[state if "own-state" in slips else to]
+            total += weight * target(slips, reward, later, done, gamma)
+            if "unweighted-future" in slips:
+                total += (1 - weight) * target(slips, 0.0, later, done, gamma)
             total += (1 - weight) * reward if "unweighted-reward" in slips else 0.0
         totals.append(total)
     new = largest(slips, totals[1:])

@@ -75,7 +75,10 @@ def _mark(file: StudentFile, exercise: Exercise) -> Verdict:
     trials = [trial for course in courses() for trial in exercise.trials(course)]
     cases = [case for trial in trials for case in trial.cases]
     replies = file.call(exercise.name, [case.arguments for case in cases])
-    answers, error = _read(file, cases, replies)
+    in_place = any(
+        case.result in reply.get("changes", ()) for case, reply in zip(cases, replies, strict=False)
+    )
+    answers, error = _read(file, cases, replies, in_place)
     wrong = [
         index for index, answer in enumerate(answers) if differences(cases[index], answer, cases[index].ours)
     ]
@@ -99,7 +102,7 @@ def _mark(file: StudentFile, exercise: Exercise) -> Verdict:
     if not wrong:
         return verdict
     verdict = replace(verdict, mistakes=_diagnose(exercise, cases, answers, wrong[0]))
-    return _explained(file, verdict, cases[index], answers[index])
+    return _explained(file, verdict, cases[index], answers[index], in_place)
 
 
 def _trial_of(trials: list[Trial], index: int) -> tuple[Trial, int]:
@@ -108,21 +111,30 @@ def _trial_of(trials: list[Trial], index: int) -> tuple[Trial, int]:
     return [(trial, first) for trial, first in zip(trials, firsts, strict=False) if first <= index][-1]
 
 
-def _read(file: StudentFile, cases: list[Case], replies: list[Reply]) -> tuple[list[Changes], Line | None]:
-    """The answers up to the first failure, and that failure."""
+def _read(
+    file: StudentFile, cases: list[Case], replies: list[Reply], in_place: bool
+) -> tuple[list[Changes], Line | None]:
+    """The answers up to the first failure, and that failure.
+
+    A function works `in_place` if any call wrote to the table. Its other calls may change nothing.
+    """
     answers: list[Changes] = []
     for case, reply in zip(cases, replies, strict=False):
-        if problem := reply.get("error") or _unusable(case, reply):
+        if problem := reply.get("error") or ("" if in_place else _unusable(case, reply)):
             return answers, Line(reply["line"], file.line(reply["line"]), problem)
-        if case.result and not reply["changes"] and reply["returned"] is not None:
-            answers.append({case.result: reply["returned"]})
-        else:
-            answers.append(reply["changes"])
+        answers.append(_answer(case, reply, in_place))
     return answers, None
 
 
+def _answer(case: Case, reply: Reply, in_place: bool) -> Changes:
+    if reply["changes"] or not case.result or reply["returned"] is None:
+        return dict(reply["changes"])
+    returned = {case.result: reply["returned"]}
+    # A function that works in place may return some other number, such as the TD error.
+    return {} if in_place and differences(case, returned, case.ours) else returned
+
+
 def _unusable(case: Case, reply: Reply) -> str:
-    # A function that works in place may rightly change nothing, and may hand back its table.
     if case.result and not reply["changes"] and reply["returned"] is None:
         before = entries(case.arguments)[case.result]
         if differences(case, {case.result: before}, case.ours):
@@ -132,10 +144,10 @@ def _unusable(case: Case, reply: Reply) -> str:
     return ""
 
 
-def _explained(file: StudentFile, verdict: Verdict, case: Case, answer: Changes) -> Verdict:
+def _explained(file: StudentFile, verdict: Verdict, case: Case, answer: Changes, in_place: bool) -> Verdict:
     """Adds the student's own calculation, by making the call again and watching each line."""
     (reply,) = file.call(verdict.name, [case.arguments], traced=True)
-    again, _ = _read(file, [case], [reply])
+    again, _ = _read(file, [case], [reply], in_place)
     difference, remark = differences(case, answer, case.ours)[0], ""
     if not math.isfinite(difference.yours):
         remark = (
@@ -146,7 +158,8 @@ def _explained(file: StudentFile, verdict: Verdict, case: Case, answer: Changes)
             "The same call, made alone, ends differently. Does it use a global variable or random numbers?"
         )
     elif not answer and not verdict.mistakes:
-        remark = "It changed nothing. Q and C must be changed in place, not copied."
+        copied = "Q and C must be changed in place, not copied."
+        remark = f"It changed nothing. {'Is this case skipped?' if in_place else copied}"
     working = tuple(Line(number, file.line(number), effect) for number, effect in reply.get("steps", ()))
     return replace(verdict, difference=difference, working=working, remark=remark)
 

@@ -27,6 +27,7 @@ MISTAKES = {
         "max-from-zero": ("values = []", "values = [0]"),
         "no-probability": ("+= p * ", "+= "),
         "unweighted-reward": ("p * (reward + gamma * later)", "reward + p * gamma * later"),
+        "unweighted-future": ("p * (reward + gamma * later)", "p * reward + gamma * later"),
         "last-outcome": ("total +=", "total ="),
         "running-total": ("total = 0", "total = values[-1] if values else 0"),
         "never-falls": ("values = []", "values = [V[state]]"),
@@ -92,12 +93,25 @@ def test_a_right_function_passes_and_so_does_the_imitation_without_mistakes(mark
 
 @pytest.mark.parametrize(("name", "mistake"), [(name, each) for name in MISTAKES for each in MISTAKES[name]])
 def test_each_usual_mistake_is_exposed_and_named(mark, name, mistake):
-    assert mark(name, MISTAKES[name][mistake]).mistakes == (mistake,)
+    verdict = mark(name, MISTAKES[name][mistake])
+    assert verdict.mistakes == (mistake,)
+    assert "return missing" not in str(verdict.error)
 
 
 def test_mistakes_made_together_are_all_named(mark):
     made = ("no-gamma", "past-terminal", "sum-for-max")
     assert mark(BACKUP, *(MISTAKES[BACKUP][each] for each in made)).mistakes == made
+
+
+def test_an_unweighted_future_is_named_where_done_is_ignored_too(mark):
+    verdict = mark(BACKUP, ("p * (reward + gamma * later)", "p * reward + gamma * V[next_state]"))
+    assert verdict.mistakes == ("past-terminal", "unweighted-future")
+
+
+def test_an_update_in_place_that_skips_the_last_step_differs(mark):
+    verdict = mark(Q_LEARNING, (STEP, f"if not done: {STEP}"))
+    assert (verdict.status, verdict.error) == ("differs", None)
+    assert verdict.case.arguments["done"] and "skipped" in verdict.remark
 
 
 def test_a_mistake_that_fits_only_some_answers_is_not_named(mark):
@@ -129,6 +143,7 @@ def test_only_cells_that_differ_are_marked(mark):
         (BACKUP, ("return max(values)", "actions.clear(); print('é' * 9999); return max(values)")),
         (Q_LEARNING, (STEP, "return (1 - alpha) * Q[state][action] + alpha * target")),
         (Q_LEARNING, (STEP, f"{STEP}; return Q")),
+        (Q_LEARNING, (STEP, f"error = target - Q[state][action]; {STEP}; return error")),
         (BACKUP, ("def bellman", "import sys; sys.stdout.reconfigure(encoding='utf-8')\ndef bellman")),
         (MONTE_CARLO, ("W /= b", "W /= b\n\nif __name__ == '__main__':\n    input()")),
     ],
