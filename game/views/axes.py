@@ -10,9 +10,10 @@ from pygame import Rect
 from game.ui.canvas import Canvas
 from game.ui.figures import brief, figure
 from game.ui.theme import SMALL, mix
-from solvers.mdp import Floats
+from solvers.mdp import Flags, Floats
 
 _MOST_DECADES = 16
+_TINY, _HUGE = 1e-290, 1e290  # beyond these, the arithmetic of an axis would underflow or overflow
 _UNITS = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
 
 
@@ -26,26 +27,35 @@ class Axis:
     @classmethod
     def covering(cls, values: Floats, *, log: bool = False, margin: float = 0.0) -> "Axis":
         """An axis over all the values that it can show, and `margin` of that range more at each end."""
-        usable = values[np.isfinite(values) & (values > 0 if log else True)]
+        usable = values[np.isfinite(values) & (values > 0 if log else True)].clip(
+            _TINY if log else -_HUGE, _HUGE
+        )
         if not len(usable):
             return cls(1, 10, log) if log else cls(0, 1, whole=True)
         low, high = float(usable.min()), float(usable.max())
         if log:
-            low = max(low, high / 10**_MOST_DECADES, 1e-300)
+            low = max(low, high / 10**_MOST_DECADES)
             spare = (high / low) ** margin if high >= 10 * low else math.sqrt(10 * low / high)
             return cls(low / spare, high * spare, log) if margin else cls(low, max(high, 10 * low), log)
         whole = not margin and bool((usable == usable.round()).all())
-        if high - low <= 1e-9 * max(abs(low), abs(high)):
+        if high - low <= max(1e-9 * max(abs(low), abs(high)), _TINY):
             spare = max(1.0, abs(high) / 10)
             return cls(low - spare * bool(margin), high + spare, whole=whole)
         return cls(low - margin * (high - low), high + margin * (high - low), whole=whole)
 
-    def shares(self, values: ArrayLike) -> Floats:
-        """How far along each value is. What lies beyond, ±∞ too, is held at the end; NaN stays NaN."""
-        held = np.clip(np.asarray(values, np.float64), self.low, self.high)
-        if self.log:
-            return np.asarray(np.log(held / self.low) / math.log(self.high / self.low))
-        return (held - self.low) / (self.high - self.low)
+    def shares(self, values: ArrayLike, overshoot: float = 0.0) -> Floats:
+        """How far along each value is, from 0 to 1, and at most `overshoot` beyond. NaN stays NaN."""
+        numbers = np.asarray(values, np.float64)
+        with np.errstate(divide="ignore", over="ignore"):
+            if self.log:
+                shares = np.log(np.maximum(numbers, 0) / self.low) / math.log(self.high / self.low)
+            else:
+                shares = (numbers - self.low) / (self.high - self.low)
+        return np.asarray(np.clip(shares, -overshoot, 1 + overshoot))
+
+    def excludes(self, values: ArrayLike) -> Flags:
+        """Which values lie beyond either end."""
+        return np.asarray(np.abs(self.shares(values, overshoot=1) - 0.5) > 0.5 + 1e-9)
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """Round values with their labels, about `most` of them at most."""
@@ -65,7 +75,7 @@ class Axis:
                 for value in values
                 if self.low * (1 - 1e-9) <= value <= self.high * (1 + 1e-9)
             ]
-        rough = max((self.high - self.low) / most, 1.0 * self.whole)
+        rough = max((self.high - self.low) / most, 1.0 * self.whole, _TINY)
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough * (1 - 1e-9))
         values = [
@@ -92,19 +102,22 @@ class Plot:
     def across(self, values: ArrayLike) -> Floats:
         return self.rect.left + self.x.shares(values) * (self.rect.width - 1)
 
-    def up(self, values: ArrayLike) -> Floats:
-        return self.rect.bottom - 1 - self.y.shares(values) * (self.rect.height - 1)
+    def up(self, values: ArrayLike, overshoot: float = 0.0) -> Floats:
+        return self.rect.bottom - 1 - self.y.shares(values, overshoot) * (self.rect.height - 1)
 
 
-def draw_axes(canvas: Canvas, rect: Rect, x: Axis, y: Axis, x_label: str) -> Plot | None:
-    """Draw the grid and its labels. None if there is no room for a chart."""
+def draw_axes(
+    canvas: Canvas, rect: Rect, x: Axis, y: Axis, x_label: str, gutters: tuple[int, int] = (0, 0)
+) -> Plot | None:
+    """Draw the grid and its labels, with `gutters` pixels free at each side. None if there is no room."""
     colours, line, gap = canvas.colours, canvas.line_height(SMALL), canvas.px(6)
     height = rect.height - line - line // 2 - gap // 2
     y_ticks = y.ticks(height // canvas.px(30))
     if len(y_ticks) < 2:  # one alone gives no scale
         y_ticks = y.ticks(5)
     left = max(canvas.measure(text, SMALL, "mono") for text in ("000", *(text for _, text in y_ticks))) + gap
-    plot = Plot(Rect(rect.left + left, rect.top + line // 2, rect.width - left, height), x, y)
+    width = rect.width - left - sum(gutters)
+    plot = Plot(Rect(rect.left + left + gutters[0], rect.top + line // 2, width, height), x, y)
     if plot.rect.width < 20 or plot.rect.height < 10:
         return None
     rule = max(1, canvas.px(1))
@@ -114,7 +127,7 @@ def draw_axes(canvas: Canvas, rect: Rect, x: Axis, y: Axis, x_label: str) -> Plo
             mix(colours.line, colours.panel, 0.3), (plot.rect.left, level, plot.rect.width, rule)
         )
         canvas.text(
-            text, (plot.rect.left - gap, level), "midright", size=SMALL, face="mono", colour=colours.muted
+            text, (rect.left + left - gap, level), "midright", size=SMALL, face="mono", colour=colours.muted
         )
     canvas.surface.fill(colours.line, (plot.rect.left, plot.rect.bottom, plot.rect.width, rule))
     named = canvas.text(

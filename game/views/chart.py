@@ -10,16 +10,20 @@ from numpy.typing import ArrayLike
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas
+from game.ui.figures import brief
 from game.ui.theme import SMALL, Colour, Palette, mix
 from game.views.axes import Axis, Plot, draw_axes
 from solvers.mdp import Floats, Ints
 
 _DASH = 7  # points
 _MOST_BARS = 40
+_OUTLIER_SPREADS = 6  # how far beyond the quartiles a sample is an outlier
+_OUTLIER_GUTTER = 26  # points
+_OVERSHOOT = 4  # plot heights: a line is aimed no further off the chart than this
 
 
 class Series(NamedTuple):
-    """A line through (x, y), with x rising. NaN leaves a gap, and ±∞ runs along the edge, marked."""
+    """A line through (x, y), with x rising. NaN leaves a gap. A mark shows where it is off the chart."""
 
     label: str
     x: ArrayLike
@@ -37,6 +41,20 @@ class Reference(NamedTuple):
     label: str
     value: float
     colour: Colour
+    earlier: Sequence[tuple[float, float]] = ()  # in a chart: (x, its value up to that x), in order
+
+    @property
+    def levels(self) -> list[float]:
+        return [*(level for _, level in self.earlier), self.value]
+
+
+class _Key(NamedTuple):
+    label: str
+    colour: Colour
+    swatch: Sequence[tuple[float, float]] = ()  # the stretches of a sample line; none for a remark
+
+
+_SOLID, _DASHED = ((0, 1),), ((0, 0.38), (0.62, 1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +77,7 @@ def series_colours(palette: Palette) -> tuple[Colour, ...]:
 def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> Plot | None:
     """Draw on a panel. Returns where values fall, for drawing more; None if there is no room."""
     xs = _joined([each.x for each in chart.series])
-    levels = [[each.value for each in chart.references]]
+    levels = [each.levels for each in chart.references]
     ys = _joined([*(each.y for each in chart.series), *levels])
     bands = _joined([edge for each in chart.series for edge in (each.low, each.high) if edge is not None])
     y = Axis.covering(_held(ys, chart.y_range), log=chart.log_y, margin=0.2)
@@ -67,8 +85,9 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> Plot | None:
     y = Axis.covering(
         _held(_joined([ys, _held(bands, (y.low, y.high))]), chart.y_range), log=chart.log_y, margin=0.05
     )
-    keys = [(each.label, each.colour, each.dashed) for each in chart.series]
-    keys += [(each.label, each.colour, True) for each in chart.references]
+    keys = [_Key(each.label, each.colour, _DASHED if each.dashed else _SOLID) for each in chart.series]
+    keys += [_Key(each.label, each.colour, _DASHED) for each in chart.references]
+    keys.append(_Key(_beyond_words(ys, y), canvas.colours.muted))
     with canvas.clipped(rect):
         room = _draw_key(canvas, rect, chart.y_label, keys)
         plot = draw_axes(canvas, room, Axis.covering(xs, log=chart.log_x), y, chart.x_label)
@@ -77,15 +96,7 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> Plot | None:
         for each in chart.series:
             _draw_band(canvas, plot, each)
         for reference in chart.references:
-            if not np.isnan(reference.value):
-                level = float(plot.up(reference.value))
-                _dashes(
-                    canvas,
-                    np.array([plot.rect.left, plot.rect.right]),
-                    np.full(2, level),
-                    reference.colour,
-                    1.5,
-                )
+            _draw_reference(canvas, plot, reference)
         for each in chart.series:
             _draw_series(canvas, plot, each)
         if chart.cursor is not None:
@@ -112,29 +123,90 @@ def draw_histogram(
     x_label: str = "",
     y_label: str = "",
 ) -> Plot | None:
-    """Bars that count the finite samples, with an upright line at each reference."""
+    """Bars that count the finite samples, with an upright line at each reference.
+
+    Far outliers would squeeze the rest together, so those of each side get one bar, set apart.
+    """
     values = _joined([samples])
-    values = values[np.isfinite(values)]
-    marks = [each for each in references if np.isfinite(each.value)]
-    span = Axis.covering(_joined([values, [each.value for each in marks]]), margin=0.04)
+    below, bulk, above = _split_outliers(values[np.isfinite(values)])
+    marked = _joined([[each.value for each in references]])
+    if len(below) or len(above):
+        marked = marked[np.abs(marked - np.median(bulk)) <= 2 * np.ptp(bulk)]
+    span = Axis.covering(_joined([bulk, marked]), margin=0.04)
     counts, edges = np.histogram(
-        values, _bin_edges(values, span, min(_MOST_BARS, rect.width // canvas.px(9) + 1))
+        bulk, _bin_edges(bulk, span, min(_MOST_BARS, rect.width // canvas.px(9) + 1))
     )
-    y = Axis(0, max(1.0, counts.max() * 1.05), whole=True)
+    x, y = Axis(edges[0], edges[-1]), Axis(0, 1.05 * max(1, counts.max(), len(below), len(above)), whole=True)
+    keys = [_Key(each.label + _pointer(x, each.value), each.colour, _DASHED) for each in references]
+    keys += [_Key(_outlier_words(each), canvas.colours.bad, _SOLID) for each in (below, above) if len(each)]
+    gutter = canvas.px(_OUTLIER_GUTTER)
     with canvas.clipped(rect):
-        room = _draw_key(canvas, rect, y_label, [(each.label, each.colour, True) for each in references])
-        plot = draw_axes(canvas, room, Axis(edges[0], edges[-1]), y, x_label)
+        room = _draw_key(canvas, rect, y_label, keys)
+        plot = draw_axes(canvas, room, x, y, x_label, (gutter * bool(len(below)), gutter * bool(len(above))))
         if plot is None:
             return None
-        sides, tops = plot.across(edges).round().astype(int), plot.up(counts).astype(int)
-        for index in np.flatnonzero(counts).tolist():
-            top = min(tops[index], plot.rect.bottom - canvas.px(2))
-            width = max(1, sides[index + 1] - sides[index] - 1)
-            canvas.box(Rect(sides[index], top, width, plot.rect.bottom - top), canvas.colours.blue, 1.5)
-        for each in marks:
-            x = np.full(2, plot.across(each.value))
-            _dashes(canvas, x, np.array([plot.rect.top, plot.rect.bottom]), each.colour, 2)
+        sides = plot.across(edges).round().astype(int).tolist()
+        for count, left, right in zip(counts.tolist(), sides, sides[1:], strict=False):
+            _draw_bar(canvas, plot, left, max(1, right - left - 1), count, canvas.colours.blue)
+        for outliers, left in ((below, plot.rect.left - gutter), (above, plot.rect.right + gutter // 2)):
+            _draw_bar(canvas, plot, left, gutter // 2, len(outliers), canvas.colours.bad)
+        for each in references:
+            if np.isfinite(each.value) and not x.excludes(each.value):
+                across = np.full(2, plot.across(each.value))
+                _dashes(canvas, across, np.array([plot.rect.top, plot.rect.bottom]), each.colour, 2)
     return plot
+
+
+def _split_outliers(values: Floats) -> tuple[Floats, Floats, Floats]:
+    """The far outliers below, the bulk, and those above. There are none unless the bulk gains much room."""
+    if len(values) and np.ptp(values):
+        first, median, third = np.quantile(values, [0.25, 0.5, 0.75], method="nearest").tolist()
+        # Where most samples are equal, so are the quartiles.
+        unequal = np.abs(values - median)[values != median]
+        spread = third - first or float(np.quantile(unequal, 0.25, method="lower"))
+        low, high = first - _OUTLIER_SPREADS * spread, third + _OUTLIER_SPREADS * spread
+        bulk = values[(low <= values) & (values <= high)]
+        if np.ptp(bulk) < np.ptp(values) / 3:
+            return values[values < low], bulk, values[values > high]
+    return values[:0], values, values[:0]
+
+
+def _outlier_words(outliers: Floats) -> str:
+    low, high = brief(outliers.min()), brief(outliers.max())
+    return f"{len(outliers):,} at {low}" if low == high else f"{len(outliers):,} from {low} to {high}"
+
+
+def _pointer(axis: Axis, value: float) -> str:
+    """An arrow toward a value that is off a level axis."""
+    return " ←" if value < axis.low else " →" if value > axis.high else ""
+
+
+def _beyond_words(values: Floats, axis: Axis) -> str:
+    """How far the lines go where they leave the chart, such as "▼ to −0.106"."""
+    beyond, remarks = values[axis.excludes(values)], []
+    for sign, side, furthest in (
+        ("▼", beyond[beyond < axis.low], np.min),
+        ("▲", beyond[beyond > axis.high], np.max),
+    ):
+        ends = [
+            brief(furthest(part)) for part in (side[np.isfinite(side)], side[np.isinf(side)]) if len(part)
+        ]
+        if ends:
+            remarks.append(f"{sign} to {', '.join(ends)}")
+    return "  ".join(remarks)
+
+
+def _draw_bar(canvas: Canvas, plot: Plot, left: int, width: int, count: int, colour: Colour) -> None:
+    if count:
+        top = min(int(plot.up(count)), plot.rect.bottom - canvas.px(2))
+        canvas.box(Rect(left, top, width, plot.rect.bottom - top), colour, 1.5)
+
+
+def _draw_reference(canvas: Canvas, plot: Plot, reference: Reference) -> None:
+    sides = [plot.rect.left, *plot.across([x for x, _ in reference.earlier]).tolist(), plot.rect.right]
+    for level, left, right in zip(reference.levels, sides, sides[1:], strict=False):
+        if np.isfinite(level) and not plot.y.excludes(level):
+            _dashes(canvas, np.array([left, right]), np.full(2, plot.up(level)), reference.colour, 1.5)
 
 
 def _bin_edges(values: Floats, span: Axis, most: int) -> Floats:
@@ -161,18 +233,19 @@ def _held(values: Floats, limits: tuple[float | None, float | None]) -> Floats:
     return values[np.isfinite(values)].clip(-np.inf if low is None else low, np.inf if high is None else high)
 
 
-def _draw_key(canvas: Canvas, rect: Rect, title: str, keys: list[tuple[str, Colour, bool]]) -> Rect:
+def _draw_key(canvas: Canvas, rect: Rect, title: str, keys: list[_Key]) -> Rect:
     """Draw the y axis's name and what each line is, in as many rows as it takes. Returns the room left."""
     line, swatch, gap = canvas.line_height(SMALL), canvas.px(17), canvas.px(5)
     x, y = rect.left, rect.top + line // 2
     if title:
         x = canvas.text(title, (x, y), size=SMALL, face="bold", width=rect.width).right + 3 * gap
-    for label, colour, dashed in (key for key in keys if key[0]):
-        if x > rect.left and x + swatch + gap + canvas.measure(label, SMALL) > rect.right:
+    for label, colour, stretches in (key for key in keys if key.label):
+        indent = swatch + gap if stretches else 0
+        if x > rect.left and x + indent + canvas.measure(label, SMALL) > rect.right:
             x, y = rect.left, y + line
-        for start, end in ((0, 0.38), (0.62, 1)) if dashed else ((0, 1),):
+        for start, end in stretches:
             canvas.lines([(x + start * swatch, y), (x + end * swatch, y)], colour, 3)
-        x += swatch + gap
+        x += indent
         x = canvas.text(label, (x, y), size=SMALL, colour=colour, width=rect.right - x).right + 3 * gap
     top = rect.top if x == rect.left else y + line // 2
     return Rect(rect.left, top, rect.width, rect.bottom - top)
@@ -188,12 +261,17 @@ def _draw_series(canvas: Canvas, plot: Plot, series: Series) -> None:
     values = _joined([series.y])
     if not len(values):
         return
-    across, up = plot.across(_joined([series.x])), plot.up(values)
-    endless = np.flatnonzero(np.isinf(values))
-    for index in endless[_stretches(across[endless], canvas.px(16))[1]].tolist():
-        x, y, side = across[index], up[index], canvas.px(4)
-        tip = -side * np.sign(values[index])
+    across = plot.across(_joined([series.x]))
+    with canvas.clipped(plot.rect.inflate(canvas.px(8), canvas.px(4))):
+        _draw_line(canvas, plot, series, across, plot.up(values, _OVERSHOOT))
+    beyond, side = np.flatnonzero(plot.y.excludes(values)), canvas.px(4)
+    for index in beyond[_stretches(across[beyond], canvas.px(16))[1]].tolist():
+        x, y = across[index], float(plot.up(values[index]))
+        tip = side if values[index] < plot.y.low else -side
         canvas.polygon([(x - side, y - tip), (x + side, y - tip), (x, y + tip)], series.colour)
+
+
+def _draw_line(canvas: Canvas, plot: Plot, series: Series, across: Floats, up: Floats) -> None:
     columns, firsts = _stretches(across, canvas.px(2) or 1)
     width = series.width
     if len(across) > 2 * len(columns):
@@ -202,7 +280,7 @@ def _draw_series(canvas: Canvas, plot: Plot, series: Series) -> None:
         falling = up[firsts] < up[np.append(firsts[1:], len(up)) - 1]
         across = np.repeat(columns, 2)
         up = np.where(falling, [highest, lowest], [lowest, highest]).T.ravel()
-    if np.nansum(np.abs(np.diff(up))) > 40 * plot.rect.width:
+    if np.nansum(np.abs(np.diff(up.clip(plot.rect.top, plot.rect.bottom)))) > 40 * plot.rect.width:
         width = min(width, 0.7)  # so jagged that a thick line would be a blot, and slow
     gaps = np.flatnonzero(np.isnan(up))
     for first, end in zip(np.append(0, gaps + 1).tolist(), np.append(gaps, len(up)).tolist(), strict=True):

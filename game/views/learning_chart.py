@@ -1,6 +1,7 @@
 """The chart of a learner: what it earns, what its greedy policy is worth, and the optimum."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,14 +16,21 @@ _MOST_POINTS = 50
 _LOG_FROM = 2000  # episodes: beyond it, a linear axis would squeeze all the learning against its left edge
 
 
-def online_series(curves: Curves, label: str, colour: Colour, by_steps: bool = False) -> Series:
-    """The mean discounted return, over stretches of episodes long enough to show the trend."""
-    stretch = 1 << (len(curves.rounds) // _MOST_POINTS).bit_length()
-    firsts = np.arange(0, len(curves.rounds), stretch)
+def online_series(
+    curves: Curves, label: str, colour: Colour, by_steps: bool = False, edits: Sequence[float] = ()
+) -> Series:
+    """The mean discounted return, over stretches of episodes long enough to show the trend.
+
+    A stretch ends at each x in `edits`, so that the returns of two worlds are not averaged together.
+    """
+    places = curves.ticks if by_steps else curves.rounds
+    stretch = 1 << (len(places) // _MOST_POINTS).bit_length()
+    firsts = np.union1d(np.arange(0, len(places), stretch), np.searchsorted(places, edits, side="right"))
+    firsts = firsts[firsts < len(places)]
     episodes = np.diff(curves.rounds, prepend=0)
     means = np.add.reduceat(curves.means["return"] * episodes, firsts) / np.add.reduceat(episodes, firsts)
-    ends = np.minimum(firsts + stretch, len(episodes)) - 1
-    return Series(label, (curves.ticks if by_steps else curves.rounds)[ends], means, colour, width=1.5)
+    ends = np.append(firsts, len(places))[1:] - 1
+    return Series(label, places[ends], means, colour, width=1.5)
 
 
 def greedy_series(samples: Sequence[Sample], label: str, colour: Colour, by_steps: bool = False) -> Series:
@@ -33,28 +41,47 @@ def greedy_series(samples: Sequence[Sample], label: str, colour: Colour, by_step
 
 def lowest_worth_showing(series: Sequence[Series], optimum: float) -> float | None:
     """A floor for the axis. Early episodes can be a thousand times worse than the rest, and flatten it."""
-    gaps = [0.0]
+    gaps, lowest = [0.0], optimum
     for each in series:
         values = np.asarray(each.y, np.float64)
         if len(finite := values[np.isfinite(values)]):
             gaps.append(optimum - np.median(finite[len(finite) // 2 :]))
-    return optimum - max(3 * max(gaps), 1.5 * abs(optimum)) if np.isfinite(optimum) and max(gaps) else None
+            lowest = min(lowest, finite.min())
+    depth = max(3 * max(gaps), 1.5 * abs(optimum))
+    # A floor hides something, so it has to gain at least half of the chart's height.
+    return optimum - depth if np.isfinite(optimum) and max(gaps) and optimum - lowest > 2 * depth else None
+
+
+def _optimum_line(
+    samples: Sequence[Sample], present: float | None, last_episode: int, colour: Colour
+) -> Reference:
+    """The optimum of the world that each episode ran in. `present` is that of an edit not yet sampled."""
+    optima = [(each.episode, each.grade.optimum) for each in samples]
+    if present is not None:
+        optima.append((last_episode, present))
+    earlier = [
+        (x, old) for (_, old), (x, new) in pairwise(optima) if not np.isclose(old, new, equal_nan=True)
+    ]
+    return Reference("optimum", optima[-1][1], colour, earlier)
 
 
 def learning_chart(
     curves: Curves, samples: Sequence[Sample], optimum: float, palette: Palette, episode: int | None = None
 ) -> Chart:
-    """`episode` marks the present moment, for when the run has been rewound."""
+    """`optimum` is that of the present moment, which `episode` marks when the run has been rewound."""
+    last_episode = int(max([0, *curves.rounds[-1:], *(each.episode for each in samples[-1:])]))
+    present = optimum if episode is None or not samples else None
+    best = _optimum_line(samples, present, last_episode, palette.good)
     series = (
-        online_series(curves, "earned", palette.blue),
+        online_series(curves, "earned", palette.blue, edits=[x for x, _ in best.earlier]),
         greedy_series(samples, "greedy policy", palette.bad),
     )
     return Chart(
         series=series,
-        references=[Reference("optimum", optimum, palette.good)],
+        references=[best],
         x_label="episode",
-        log_x=bool(len(curves.rounds)) and curves.rounds[-1] > _LOG_FROM,
-        y_range=(lowest_worth_showing(series, optimum), None),
+        log_x=last_episode > _LOG_FROM,
+        y_range=(lowest_worth_showing(series, min(best.levels)), None),
         cursor=None if episode is None else max(episode, 1),
     )
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pygame
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pygame import Rect, Surface
 
@@ -10,6 +10,7 @@ from game.ui.figures import brief
 from game.ui.theme import DARK, LIGHT, Theme
 from game.views.axes import Axis
 from game.views.chart import Chart, Reference, Series, draw_chart, draw_histogram
+from game.views.learning_chart import lowest_worth_showing
 from game.views.legend import draw_legend
 from game.views.numbers import Numerals
 from game.views.scales import LEVELS, ColourScale, luminance, ramp
@@ -91,6 +92,11 @@ def test_close_ticks_have_different_labels():
 
 @quick
 @given(numbers, st.booleans())
+@example(np.array([0, 5e-324]), False)
+@example(np.array([0, 5e-324]), True)
+@example(np.array([1e-310, 2e-310, 3e-308]), False)
+@example(np.array([-1e300, 1e300]), False)
+@example(np.array([1e-300, 1e308]), True)
 def test_any_numbers_can_be_charted_within_the_rect(values, log):
     canvas, x = blank(), np.arange(len(values))
     lines = [Series("a", x, values, RED, values - 1, values + 1), Series("b", x, -values, RED, dashed=True)]
@@ -117,3 +123,61 @@ def test_a_histogram_of_evenly_spread_totals_is_level():
     bars = (pygame.surfarray.array3d(canvas.surface) == DARK.blue).all(axis=2).sum(axis=1)
     middle = bars[round(float(plot.across(1))) : round(float(plot.across(9)))]
     assert np.ptp(middle[middle > 0]) <= 4
+
+
+@pytest.fixture
+def written(monkeypatch):
+    texts, write = [], Canvas.text
+    monkeypatch.setattr(
+        Canvas, "text", lambda self, text, *rest, **how: texts.append(text) or write(self, text, *rest, **how)
+    )
+    return texts
+
+
+@pytest.mark.parametrize(
+    ("value", "digits", "text"),
+    [(-0.01, 2, "−.01"), (-0.05, 2, "−.05"), (0.125, 3, ".125"), (-0.004, 3, "≈0")],
+)
+def test_a_small_number_in_four_letters_never_reads_as_zero(value, digits, text):
+    assert Numerals(12, 4, digits, 255, keep_small=False).text(value) == text
+
+
+@pytest.mark.parametrize(("beyond", "remark"), [(-9, "▼ to −9"), (-np.inf, "▼ to −∞"), (9, "▲ to 9")])
+def test_a_line_that_leaves_the_chart_is_not_drawn_along_its_edge(written, beyond, remark):
+    canvas, y = blank(), [0, 1, beyond, beyond, 0]
+    plot = draw_chart(canvas, RECT, Chart(series=[Series("", range(5), y, RED)], y_range=(-1, 1)))
+    assert not reddened(canvas)[round(float(plot.across(2.5)))].any()
+    assert reddened(canvas)[round(float(plot.across(3))), round(float(plot.up(beyond)))]  # the mark
+    assert remark in written
+
+
+def test_only_a_very_deep_dip_is_left_off_the_chart():
+    def floor(dip):
+        return lowest_worth_showing([Series("", range(5), [dip, 0.05, 0.08, 0.08, 0.08], RED)], 0.094)
+
+    assert floor(-0.106) is None
+    assert floor(-100) == pytest.approx(-0.047)
+
+
+def test_a_reference_that_changed_is_drawn_at_each_level_in_turn():
+    canvas, line = blank(), Series("", [0, 100], [0, 3], DARK.blue)
+    plot = draw_chart(canvas, RECT, Chart(series=[line], references=[Reference("", 1, RED, [(40, 2)])]))
+    xs, ys = np.nonzero(reddened(canvas))
+    assert np.abs(ys[xs < plot.across(39)] - plot.up(2)).max() <= 2
+    assert np.abs(ys[xs > plot.across(41)] - plot.up(1)).max() <= 2
+
+
+@pytest.mark.parametrize(("outliers", "remark"), [([-500], "1 at −500"), ([300, 400], "2 from 300 to 400")])
+@pytest.mark.parametrize("commonest", [0, 400])
+def test_far_outliers_get_a_bar_of_their_own(written, outliers, remark, commonest):
+    canvas, bulk = blank(), [*np.repeat(np.arange(10), 10), *[5] * commonest]
+    plot = draw_histogram(canvas, RECT, [*bulk, *outliers])
+    assert plot.across(9) - plot.across(0) > 0.7 * plot.rect.width
+    assert remark in written
+    foot = pygame.surfarray.array3d(canvas.surface)[:, plot.rect.bottom - 1]
+    assert (foot == DARK.bad).all(axis=1).any()
+
+
+def test_two_outcomes_are_both_on_the_axis():
+    plot = draw_histogram(blank(), RECT, [1] * 95 + [0] * 5)
+    assert plot.x.low < 0 and plot.x.high > 1
