@@ -1,6 +1,7 @@
 """The charts that hold several algorithms against one another."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from game.ui.theme import Palette
 from game.views.chart import Chart, Reference, Series, series_colours
 from game.views.learning_chart import greedy_series, lowest_worth_showing, online_series
-from solvers.comparing.contest import Contest
+from solvers.comparing.contest import Contest, Leg
 from solvers.comparing.lineups import Lane
 from solvers.comparing.study import CONFIDENCE, Study
 from solvers.learning.grading import Sample
@@ -48,19 +49,30 @@ def contest_chart(
         elif measure == "greedy":
             line = greedy_series(samples[index], lane.label, colour, by_steps=True)
         else:
-            line = online_series(
-                curves._replace(means={"return": curves.means[measure]}), lane.label, colour, by_steps=True
-            )
+            measured = curves._replace(means={"return": curves.means[measure]})
+            edits = [leg.run_ticks[index] for leg in contest.legs[1:]]
+            line = online_series(measured, lane.label, colour, by_steps=True, edits=edits)
+        if measure != "estimate":
+            line = _on_contest_clock(line, contest, index)
         series.append(line._replace(width=2.2, dashed=index == 3))
     return _chart(
         series,
         contest.lanes,
+        contest.legs,
         measure,
         palette,
         x_label=contest.units[Unit.TICK].replace(" or", "s or") + "s",
         log_x=contest.end > _LOG_FROM and Unit.ROUND not in contest.units,
         cursor=contest.tick if contest.tick < contest.end else None,
     )
+
+
+def _on_contest_clock(line: Series, contest: Contest, lane: int) -> Series:
+    """A line over a run's own ticks, with a gap wherever the run was done and waited for an edit."""
+    ticks = contest.contest_ticks(lane, line.x)
+    gaps = np.flatnonzero(np.diff(ticks - np.asarray(line.x))) + 1
+    values = np.asarray(line.y, np.float64)
+    return line._replace(x=np.insert(ticks, gaps, ticks[gaps]), y=np.insert(values, gaps, np.nan))
 
 
 def study_chart(study: Study, measure: str, palette: Palette) -> Chart:
@@ -78,7 +90,10 @@ def study_chart(study: Study, measure: str, palette: Palette) -> Chart:
                 dashed=index == 3,
             )
         )
-    return _chart(series, study.lanes, measure, palette, x_label="episode")
+    optima = [start_value(lane.problem.model, lane.problem.optimum.values) for lane in study.lanes]
+    return _chart(
+        series, study.lanes, [Leg(0, [0] * len(optima), optima)], measure, palette, x_label="episode"
+    )
 
 
 def study_caption(study: Study, measure: str) -> str:
@@ -93,9 +108,20 @@ def study_caption(study: Study, measure: str) -> str:
     return f"Mean of {seeds}, with its {CONFIDENCE:.0%} confidence band." + aside * any_left_out
 
 
+def _optimum_lines(legs: Sequence[Leg], palette: Palette) -> list[Reference]:
+    """One for each different γ. It steps where an edit changed the optimum."""
+    lines: list[Reference] = []
+    for optima in dict.fromkeys(zip(*(leg.optima for leg in legs), strict=True)):
+        steps = zip(legs[1:], pairwise(optima), strict=True)
+        earlier = [(leg.begins, old) for leg, (old, new) in steps if old != new]
+        lines.append(Reference("" if lines else "optimum", optima[-1], palette.muted, earlier))
+    return lines
+
+
 def _chart(
     series: Sequence[Series],
     lanes: Sequence[Lane],
+    legs: Sequence[Leg],
     measure: str,
     palette: Palette,
     *,
@@ -105,10 +131,8 @@ def _chart(
 ) -> Chart:
     references, floor = [], None
     if measure not in ("error", "steps"):
-        problems = dict.fromkeys(lane.problem for lane in lanes)
-        optima = [start_value(problem.model, problem.optimum.values) for problem in problems]
-        references = [Reference("" if i else "optimum", best, palette.muted) for i, best in enumerate(optima)]
-        floor = lowest_worth_showing(series, float(np.min(optima)))
+        references = _optimum_lines(legs, palette)
+        floor = lowest_worth_showing(series, float(np.min([leg.optima for leg in legs])))
     if measure == "error":
         floor = min(lane.settings.tolerance for lane in lanes) / 10
     return Chart(

@@ -1,10 +1,16 @@
 """Several runs kept level: at any moment each has made the same number of backups or steps."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from solvers.comparing.lineups import Lane
-from solvers.mdp import Floats, Model, outcomes_of, pairs_of, start_value, state_count
+from solvers.mdp import Floats, Ints, Model, outcomes_of, pairs_of, start_value, state_count
 from solvers.runs.timeline import HISTORY_BYTES, Timeline
 from solvers.runs.units import NEVER, Unit
 
@@ -26,27 +32,42 @@ def greedy_route(model: Model, q: Floats) -> list[int]:
     return list(route)
 
 
+class Leg(NamedTuple):
+    """The part of a contest from one edit to the next."""
+
+    begins: int  # a tick of the contest
+    run_ticks: list[int]  # each run's own tick then, which is less if it was done and has waited
+    optima: list[float]  # each lane's optimal value of the start
+
+
 class Contest:
     """It is driven like one `Timeline`. A run that is done waits for the others.
 
     Its round is as many ticks as there are states, so that it is the same work for every planner.
     """
 
-    begin = 0
-
     def __init__(self, lanes: Sequence[Lane]) -> None:
         self.lanes = lanes
         self.timelines = [Timeline(lane.start(), HISTORY_BYTES // len(lanes)) for lane in lanes]
-        self._states = state_count(lanes[0].problem.model)
         self._ticks_a_second = 5_000.0
         self._set_out()
 
     def _set_out(self) -> None:
-        self.tick = self.end = 0
+        self.begin = self.tick = self.end = 0
+        self.legs = [self._new_leg()]
+        self._gesture: object = None
         self.sampled_ticks: list[int] = []
         self.start_values: list[list[float]] = []  # at each of those ticks, each run's own estimate
         self._goal = self._waypoint = self._next_sample = 0
         self._sample()
+
+    def _new_leg(self) -> Leg:
+        optima = [start_value(lane.problem.model, lane.problem.optimum.values) for lane in self.lanes]
+        return Leg(self.tick, [each.tick for each in self.timelines], optima)
+
+    @property
+    def _states(self) -> int:
+        return state_count(self.lanes[0].problem.model)
 
     @property
     def units(self) -> Mapping[Unit, str]:
@@ -78,7 +99,7 @@ class Contest:
         return self.tick if unit is Unit.TICK else self.tick // self._states
 
     def aim(self, count: int, unit: Unit = Unit.TICK) -> None:
-        self._goal = min(max(count, 0) * (1 if unit is Unit.TICK else self._states), NEVER)
+        self._goal = min(max(count * (1 if unit is Unit.TICK else self._states), self.begin), NEVER)
         if self._goal <= self.end:
             self._head_for(self._goal)
 
@@ -90,6 +111,35 @@ class Contest:
         for each in self.timelines:
             each.restart()
         self._set_out()
+
+    def edit(self, lanes: Sequence[Lane], gesture: object = None) -> None:
+        """Go on with the same algorithms in a changed world or with other settings: see `Timeline.edit`."""
+        self.halt()
+        self._reach_waypoint(inf)
+        gesture = None if self.rewinds_slowly else gesture
+        if gesture is not None and gesture == self._gesture:
+            self.tick = self.legs[-1].begins
+        self.lanes, self._gesture = lanes, gesture
+        for lane, timeline in zip(lanes, self.timelines, strict=True):
+            timeline.edit(lane.problem, lane.settings, gesture)
+        if any(0 < each.begin == each.tick for each in self.timelines):  # it had no room for its history
+            self.begin = self.tick
+        self.end = self._goal = self._waypoint = self.tick
+        self.legs = [*(leg for leg in self.legs if leg.begins < self.tick), self._new_leg()]
+        kept = bisect_right(self.sampled_ticks, self.tick - 1)
+        del self.sampled_ticks[kept:], self.start_values[kept:]
+        self._sample()
+
+    def contest_ticks(self, lane: int, run_ticks: ArrayLike) -> Ints:
+        """When a lane's run made these ticks of its own."""
+        firsts = [leg.run_ticks[lane] for leg in self.legs]
+        waited = np.subtract([leg.begins for leg in self.legs], firsts)
+        return np.asarray(run_ticks + waited[np.searchsorted(firsts[1:], run_ticks)], np.int64)
+
+    def finishes(self) -> list[int]:
+        """The ticks at which the runs that are done got there, in order."""
+        done = ((lane, each.tick) for lane, each in enumerate(self.timelines) if each.done)
+        return sorted(int(self.contest_ticks(lane, tick)) for lane, tick in done)
 
     def work(self, seconds: float) -> None:
         """Go toward the aim for about this long, in stretches short enough for all to complete."""
@@ -119,23 +169,32 @@ class Contest:
         yield "algorithm", "measure", "work", "value"
         for index, (lane, timeline) in enumerate(zip(self.lanes, self.timelines, strict=True)):
             curves = timeline.whole_curves()
+            ticks = self.contest_ticks(index, curves.ticks).tolist()
             for measure, means in curves.means.items():
-                for tick, mean in zip(curves.ticks.tolist(), means.tolist(), strict=True):
+                for tick, mean in zip(ticks, means.tolist(), strict=True):
                     yield lane.label, measure, tick, mean
             for tick, values in zip(self.sampled_ticks, self.start_values, strict=True):
                 yield lane.label, "estimate", tick, values[index]
 
     def _head_for(self, tick: int) -> None:
         self._waypoint = tick
-        for each in self.timelines:
-            each.aim(tick)
+        leg, *later = self._legs_from(tick)
+        for lane, timeline in enumerate(self.timelines):
+            # A run that waited for the next edit would make it on reaching its tick, so it stops just short.
+            last = later[0].run_ticks[lane] - 1 if later else NEVER
+            timeline.aim(min(leg.run_ticks[lane] + tick - leg.begins, last))
+
+    def _legs_from(self, tick: int) -> list[Leg]:
+        return self.legs[bisect_right(self.legs, tick, key=lambda leg: leg.begins) - 1 :]
 
     def _reach_waypoint(self, deadline: float) -> bool:
         for each in self.timelines:
             each.work(deadline - perf_counter())
         if any(each.busy for each in self.timelines):
             return False
-        self.tick = self._waypoint = max(each.tick for each in self.timelines)
+        leg = self._legs_from(self._waypoint)[0]
+        made = max(each.tick - first for each, first in zip(self.timelines, leg.run_ticks, strict=True))
+        self.tick = self._waypoint = leg.begins + made
         self.end = max(self.end, self.tick)
         if self.done:
             self._goal = self.tick

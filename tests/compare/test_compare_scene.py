@@ -1,10 +1,13 @@
 import csv
 import json
 
+import numpy as np
 import pygame
 import pytest
 
 from game.cli import main
+from game.ui.theme import DARK
+from game.views.compare_charts import contest_chart
 from solvers.comparing.lineups import RACES
 from solvers.errors import InputError
 
@@ -144,3 +147,60 @@ def test_the_command_races_planners_to_the_end(capsys):
 def test_the_command_refuses_with_the_cause(options, cause, capsys):
     assert main(["compare", "cliff", *options.split()]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_learners_go_on_through_an_edit_as_they_would_alone(drive):
+    app = drive("cliff", "compare")
+    contest = app.scene.contest
+    alone = [lane.start() for lane in contest.lanes]
+    app.scene.playback.go_to(2000)
+    app.settle()
+    app.click("Rules")
+    app.drag(app.place("Slip", 0.1), app.place("Slip", 0.2), app.place("Slip", 0.3))
+    app.press("escape")
+    assert app.scene.contest is contest and ticks(app) == [2000, 2000]
+    app.scene.playback.go_to(3000)
+    app.settle()
+    for run, lane, timeline in zip(alone, contest.lanes, contest.timelines, strict=True):
+        run.step(2000)
+        run = run.edited(lane.problem, lane.settings)
+        run.step(1000)
+        assert (run.action_values() == timeline.run.action_values()).all()
+    (optimum,) = contest_chart(contest, "return", DARK).references
+    assert optimum.earlier == [(2000, -13)] and optimum.value < -14
+    with pytest.raises(InputError, match="edited on the way"):
+        app.scene.view_state()
+
+
+def test_a_setting_goes_on_with_the_race_and_a_seed_or_an_algorithm_begins_it_again(drive):
+    app = drive("cliff", "compare")
+    scene = app.scene
+    for change, tick in (
+        (lambda: scene.change_entrant(0, scene.entrants[0].changed(alpha=0.9)), 500),
+        (lambda: scene.change_entrant(0, scene.entrants[0].changed(seed=3)), 0),
+        (lambda: scene.change_algorithm(0, "expected-sarsa"), 0),
+    ):
+        scene.playback.go_to(500)
+        app.settle()
+        change()
+        app.settle()
+        assert ticks(app) == [tick, tick] and scene.panes[0].timeline.run.settings.alpha == 0.9
+
+
+def test_a_planner_that_had_finished_gets_no_head_start_after_an_edit(drive):
+    app = drive("pacman-4x4", "compare")
+    app.press("end")
+    contest, before = app.scene.contest, ticks(app)
+    edited_at = contest.tick
+    assert before[0] != before[1]
+    app.scene.change_rule("gamma", 0.5)
+    app.settle()
+    exact = app.app.session.problem.optimum.values
+    assert all(each.run.values() == pytest.approx(exact, abs=1e-5) for each in contest.timelines)
+    lines = contest_chart(contest, "error", DARK).series
+    assert [np.isnan(line.y).sum() for line in lines] == [tick < edited_at for tick in before]
+    contest.seek(edited_at + 7)
+    assert ticks(app) == [tick + 7 for tick in before]
+    assert [contest.contest_ticks(lane, tick) for lane, tick in enumerate(ticks(app))] == [edited_at + 7] * 2
+    contest.seek(edited_at - 1)
+    assert [each.run.problem.world.gamma for each in contest.timelines] == [0.85, 0.85]

@@ -21,19 +21,21 @@ from game.views.scales import ColourScale
 from solvers.catalogue import load_world
 from solvers.comparing import study
 from solvers.comparing.contest import Contest
-from solvers.comparing.lineups import ALGORITHMS, RACES, Entrant, Race, check_count, make_lanes
+from solvers.comparing.lineups import ALGORITHMS, RACES, Entrant, Lane, Race, check_count, make_lanes
 from solvers.errors import InputError
 from solvers.formats.tables import typed
 from solvers.mdp import state_count
 from solvers.problem import Problem
-from solvers.runs.units import Unit
+from solvers.runs.units import NEVER, Unit
 
 if TYPE_CHECKING:
     from game.app import App
 
+_STARTING_SETTINGS = ("initial_q", "seed")  # they matter only where a run begins
+
 
 class CompareScene(Scene):
-    """A fair race starts from nothing, so any change of the world or of an entrant begins it again."""
+    """A race goes on through edits of the world and of settings. Other algorithms begin a new one."""
 
     def __init__(self, app: "App") -> None:
         super().__init__(app)
@@ -46,6 +48,7 @@ class CompareScene(Scene):
         self.seeds, self.episodes = 30, 500
         self._gaze = Gaze()
         self._stale = False
+        self._afresh = False  # whether the next lanes begin a new race, even with the same algorithms
         self._staged = False  # a lesson is about to move along the race, so it has to be there at once
         self._study_wanted = False
         self._enter(
@@ -143,12 +146,14 @@ class CompareScene(Scene):
         if self._stale and (problem := self.session.problem):
             self._stale = False
             entrants = self.entrants
-            self.app.jobs.start(
-                self,
-                lambda: Contest(make_lanes(entrants, problem)),
-                partial(self._begin, entrants),
-                self._refuse,
-            )
+            lanes = partial(make_lanes, entrants, problem)
+            if self._goes_on():
+                go_on = partial(self._go_on, entrants, self.app.input.gesture)
+                self.app.jobs.start(self, lanes, go_on, self._refuse)
+            else:
+                self.app.jobs.start(
+                    self, lambda: Contest(lanes()), partial(self._begin, entrants), self._refuse
+                )
             self.app.jobs.hurry(self)
         if self._staged:
             self.app.jobs.finish(self)
@@ -173,7 +178,7 @@ class CompareScene(Scene):
             regions.transport,
             self.playback,
             f"{work.capitalize()} {self.contest.tick:,} for each",
-            marks=sorted(each.tick for each in self.contest.timelines if each.done),
+            marks=self.contest.finishes(),
             marks_mean="marks: a planner finished",
             finite=not any(pane.entrant.learns for pane in self.panes),
             skips=True,
@@ -184,6 +189,10 @@ class CompareScene(Scene):
         return found | ({"study": self.study.rows} if self.study else {})
 
     def view_state(self) -> dict[str, Any]:
+        if self.contest and len(self.contest.legs) > 1:
+            raise InputError(
+                "This race was edited on the way, so a lesson could not replay it. Restart it first."
+            )
         state = {
             "runs": [each.text() for each in self.entrants],
             "chart": self.shown_measure,
@@ -206,17 +215,39 @@ class CompareScene(Scene):
         self.measure, self.layer, self.seeds, self.episodes = measure, layer, int(seeds), int(episodes)
         self._study_wanted |= "seeds" in state
         self.app.jobs.cancel(self)  # a race still in the making would take the study, and then be replaced
-        self._stale = self._staged = True
+        self._stale = self._staged = self._afresh = True
 
     def _enter(self, race: Race) -> None:
         self.measure, self.episodes = race.measure, race.episodes
         self.set_entrants(race.entrants)
+        self._afresh = True
 
     def _is_home_of(self, race: Race) -> bool:
         return race.world is not None and _title_of(race.world) == self.world.title
 
+    def _goes_on(self) -> bool:
+        """Whether the runs on screen can carry on as the entrants that are now wanted."""
+
+        def beginning(entrant: Entrant) -> tuple[object, ...]:
+            return entrant.algorithm, *map(entrant.settings.get, _STARTING_SETTINGS)
+
+        running = [beginning(pane.entrant) for pane in self.panes]
+        return not self._afresh and running == [beginning(each) for each in self.entrants]
+
+    def _go_on(self, entrants: tuple[Entrant, ...], gesture: object, lanes: Sequence[Lane]) -> None:
+        assert self.contest is not None and self.playback is not None
+        self.close_study()
+        wants_the_end = self.contest.done and not self.playback.playing
+        self.contest.edit(lanes, gesture)
+        for pane, entrant in zip(self.panes, entrants, strict=True):
+            pane.entrant = entrant
+        self.scale = _common_scale(self.contest, self.all_learn)
+        if wants_the_end:
+            self.playback.go_to(NEVER)
+
     def _begin(self, entrants: tuple[Entrant, ...], contest: Contest) -> None:
         self.close_study()
+        self._afresh &= entrants != self.entrants
         before = self.playback if self.contest and self.contest.units == contest.units else None
         self.contest = contest
         lanes = zip(entrants, contest.timelines, strict=True)
