@@ -82,7 +82,7 @@ class WorldMaker(Dialog):
         space = Space(ui, rect, gap=20)
         side = Space(ui, space.left(380), gap=8)
         if self._world:
-            self._view.draw(ui, space.rest, Frame(world=self._world))
+            self._view.draw(ui, space.rest, Frame(world=self._world, grid_lines=True))
         self.answers(ui, side.bottom(38), {self._verb: self._create, "Cancel": self.cancel})
         self._draw_controls(ui, side)
 

@@ -30,6 +30,15 @@ _LONGEST_PATH = 300
 _LARGEST_CELL = 190  # points
 
 
+def _draw_grid_lines(canvas: Canvas, window: Window) -> None:
+    area, (left, top), size = window.area, window.origin, int(window.size)
+    colour = mix(canvas.colours.muted, tiles.wall_fill(canvas.colours), 0.76)
+    for column in range(window.left, window.left + window.columns):
+        canvas.surface.fill(colour, Rect(left + column * size, area.top, 1, area.height).clip(area))
+    for row in range(window.top, window.top + window.rows):
+        canvas.surface.fill(colour, Rect(area.left, top + row * size, area.width, 1).clip(area))
+
+
 class BoardPainter(Painter):
     def __init__(self, camera: Camera) -> None:
         super().__init__(camera)
@@ -56,6 +65,8 @@ class BoardPainter(Painter):
             staging = Staging(window, canvas.theme, detail.numbered, ends_tagged, pieces.gone, chase)
             detail.draw_partings()
             canvas.surface.blit(self._scenery_for(staging), window.area)
+            if frame.grid_lines and self._on_track and window.tiled:
+                _draw_grid_lines(canvas, window)
             # Where there are numbers, the trail runs above and beside them.
             self._draw_path(
                 canvas, -self.span * (0.5 + 0.5j if heat.split else 0.4 + 0.28j) * detail.numbered
@@ -71,7 +82,9 @@ class BoardPainter(Painter):
                     canvas.disc((centre.real, centre.imag), 1.5, canvas.colours.accent)
             self._draw_highlights(canvas)
             self._draw_ghosts(canvas, pieces)
-            if heat.split or not detail.numbered:
+            if detail.actions_numbered and not self._on_track:
+                self._draw_agents(canvas, 0.2, 0.17)  # in the gap between the numbers
+            elif heat.split or not detail.numbered:
                 self._draw_agents(canvas, 0.3 if heat.split else 1.3 if self._on_track else 0.8)
             else:
                 self._draw_agents(canvas, 0.52, PICTURE_LIFT)
@@ -238,7 +251,8 @@ class BoardPainter(Painter):
     def _start_cell(self, world: GridWorld) -> Cell | None:
         if self._layers is None or self.frame.problem is None:
             return world.start_cell()
-        row, column = self._cells(self.frame.problem.model.starts[:1])[0].tolist()
+        start = int(self.frame.problem.model.starts[0]) if self.frame.start is None else self.frame.start
+        row, column = self._cells([start])[0].tolist()
         return row, column
 
     def _draw_ghosts(self, canvas: Canvas, pieces: Pieces) -> None:

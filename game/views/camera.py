@@ -20,6 +20,7 @@ class Camera:
     """Maps a world's own (x, y), such as column and row, to pixels."""
 
     def __init__(self, gaze: Gaze | None = None) -> None:
+        self.overscroll = 0.0  # how far past the world's edge it may look, in units
         self.rect = Rect(0, 0, 1, 1)
         self.size = 1.0  # pixels a unit
         self.origin = (0, 0)  # the pixel of (0, 0)
@@ -69,7 +70,7 @@ class Camera:
         size = fitting * self._gaze.magnification
         self.size = float(int(size + 1e-9)) if size >= self._whole_from else size
         spans = [self.size * length for length in self._extent]
-        halves = [min(0.5, room[axis] / spans[axis] / 2) for axis in (0, 1)]
+        halves = [min(0.5, (room[axis] / 2 - self.overscroll * self.size) / spans[axis]) for axis in (0, 1)]
         x, y = (min(max(self._gaze.centre[axis], halves[axis]), 1 - halves[axis]) for axis in (0, 1))
         self._gaze.centre = (x, y)
         self.origin = (

@@ -20,7 +20,7 @@ from solvers.worlds.racetrack import ACCELERATIONS
 
 _TRACK_ARROWS_FROM = 22  # points a cell
 _MOST_ARROWS = 7000
-_SMALLEST_Q, _LARGEST_NUMBER = 12, 30  # points
+_SMALLEST_Q, _LARGEST_NUMBER = 11, 30  # points
 _ROOMY = 56  # points
 _FAINTEST_CHANCE = 0.005
 
@@ -37,13 +37,17 @@ class CellDetail:
             and window.rows * window.columns <= _MOST_ARROWS
             and not (self._on_track and window.size < canvas.px(_TRACK_ARROWS_FROM))
         )
-        self._numerals = self._fit(0.6, 0.27, self._acting() if heat.scale and window.tiled else None)
+        numbered = self._acting() if heat.scale and window.tiled else None
+        self._numerals = self._fit(0.6, 0.27, numbered, frame.letters)
         self._action_numerals = (
-            self._fit(0.3 if self._on_track else 0.37, 0.17, self._acting()) if heat.split else None
+            self._fit(0.3 if self._on_track else 0.37, 0.17, self._acting(), frame.letters)
+            if heat.split
+            else None
         )
         if self._action_numerals and self._action_numerals.pixels < canvas.px(_SMALLEST_Q):
             self._action_numerals = None
         self.numbered = self._numerals is not None
+        self.actions_numbered = self._action_numerals is not None
 
     def repeats_rewards(self) -> bool:
         """Whether the number on every terminal is its reward, which then needs no tag."""
@@ -94,7 +98,9 @@ class CellDetail:
                     self._action_numerals, chosen, heat.values[..., action], heat.levels[..., action], at
                 )
 
-    def _fit(self, width: float, height: float, cells: Flags | None) -> Numerals | None:
+    def _fit(
+        self, width: float, height: float, cells: Flags | None, letters: int | None = None
+    ) -> Numerals | None:
         """The style for the numbers of some cells, each in these shares of its cell."""
         heat, theme = self._heat, self._canvas.theme
         if heat.scale is None or cells is None or self._size < theme.px(24):
@@ -102,7 +108,7 @@ class CellDetail:
         tallest = min(height * self._size, theme.px(_LARGEST_NUMBER))
         values, small = heat.values[cells][heat.known[cells]], heat.scale.kind == "amount"
         return Numerals.fitting(
-            values, self._frame.digits, width * self._size, tallest, theme, keep_small=small
+            values, self._frame.digits, width * self._size, tallest, theme, keep_small=small, letters=letters
         )
 
     def _end_numerals(self, known: Flags) -> Numerals:

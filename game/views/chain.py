@@ -15,7 +15,7 @@ from solvers.mdp import Floats, Ints
 
 _ROW, _COLUMN = 36, 62  # the most that a cell takes, in points
 _LEAST_ROW, _LEAST_COLUMN = 13, 27  # and the least in which its number is written
-_BARS = 128
+_BARS = 160
 
 
 def draw_chain(
@@ -74,13 +74,12 @@ def _draw_cells(canvas: Canvas, grid: Rect, names: Sequence[str], matrix: Floats
 
 
 def _draw_bars(canvas: Canvas, rect: Rect, rows: list[Rect], now: Floats, limit: Floats, size: float) -> None:
-    colours, base = canvas.colours, rect.top - canvas.px(3)
-    used = canvas.text("now", (rect.left, base), "bottomleft", size=SMALL, colour=colours.violet)
-    room = rect.right - used.right - canvas.px(6)
-    canvas.text(
-        "| long run", (rect.right, base), "bottomright", size=SMALL, colour=colours.accent, width=room
-    )
-    length = rect.width - (canvas.measure("0.000 ", size, "mono") if size else 0)
+    """Each state's bar, then its two shares in columns of their own. With no `size`, the bars alone."""
+    colours, base, gap = canvas.colours, rect.top - canvas.px(3), canvas.px(8)
+    heading = canvas.text("long run", (rect.right, base), "bottomright", size=SMALL, colour=colours.accent)
+    now_right = heading.left - gap
+    canvas.text("now", (now_right, base), "bottomright", size=SMALL, colour=colours.violet)
+    length = now_right - canvas.measure("0.000", size, "mono") - gap - rect.left if size else rect.width
     for line, share, final in zip(rows, now.tolist(), limit.tolist(), strict=True):
         bar = Rect(rect.left, line.top + line.height // 4, length, max(1, line.height // 2))
         canvas.box(bar, colours.raised, 3)
@@ -88,4 +87,10 @@ def _draw_bars(canvas: Canvas, rect: Rect, rows: list[Rect], now: Floats, limit:
         tick = Rect(0, 0, canvas.px(2), max(1, line.height * 3 // 4))
         canvas.surface.fill(colours.accent, tick.move_to(center=(bar.left + final * length, bar.centery)))
         if size:
-            canvas.text(figure(share, 3), line.midright, "midright", size=size, face="mono")
+            for number, right, ink in (
+                (share, now_right, colours.violet),
+                (final, rect.right, colours.accent),
+            ):
+                canvas.text(
+                    figure(number, 3), (right, line.centery), "midright", size=size, face="mono", colour=ink
+                )

@@ -16,6 +16,7 @@ MOST_TRANSITIONS = 20_000  # beyond this a graph is drawn as states alone
 _MOST_IN_FULL = 48  # edges that can all be drawn with their action nodes
 _MOST_LABELS = 30
 _BENDS = (0.03, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.5, -0.5)
+_LOOP_TURNS = sorted(np.linspace(-math.pi, math.pi, 25), key=abs)
 _LABEL_SPOTS = np.array([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8])
 
 
@@ -113,7 +114,7 @@ def lay_out(
                 two_way = structure.is_chain and bool((structure.links == (to, state)).all(axis=1).any())
                 path = _clearest_bow(node, complex(places[to]), obstacles, room, 0.2 * twins + 0.07 * two_way)
             elif structure.is_chain:
-                path = loop(home, _open_side(structure, state, places) * radius * (2.4 + 0.6 * twins))
+                path = _clearest_loop(structure, state, places, radius * (2.4 + 0.6 * twins), corner)
             else:
                 path = bow(node, home, 0.26 + 0.3 * twins)
             path = trimmed(path, node_radius or radius, radius * 1.06)
@@ -125,10 +126,13 @@ def lay_out(
     return fans
 
 
-def _open_side(structure: Structure, state: int, places: Path) -> complex:
-    """The direction from a state in which its links leave the most room."""
-    links = structure.links[(structure.links == state).sum(axis=1) == 1]
-    return widest_gap(places[links.sum(axis=1) - state] - places[state])
+def _clearest_loop(structure: Structure, state: int, places: Path, reach: float, corner: complex) -> Path:
+    """A state's edge to itself, as far from its links as it can be without leaving the picture."""
+    home, links = complex(places[state]), structure.links[(structure.links == state).sum(axis=1) == 1]
+    side = widest_gap(places[links.sum(axis=1) - state] - home)
+    paths = np.array([loop(home, side * np.exp(1j * turn) * reach) for turn in _LOOP_TURNS])
+    to_edges = np.minimum.reduce([paths.real, paths.imag, (corner - paths).real, (corner - paths).imag])
+    return np.asarray(paths[np.argmin((0.15 * reach - to_edges.min(axis=1)).clip(0))])
 
 
 def widest_gap(directions: Path) -> complex:

@@ -52,9 +52,12 @@ class Frame:
     scale: ColourScale | None = None  # None: fitted to what is shown
     untouched: float | None = None  # a learner's initial Q: what still equals it is left without colour
     digits: int = 2  # decimals, where there is room
+    letters: int | None = None  # the length of a board's numbers, where they must read as a table's do
     policy: Floats | Flags | None = None  # by pair: π(a | s), or flags on all the best actions
     layer: int | None = None  # a state with the pickups, ghosts or velocity to show; see `shown_state`
 
+    start: int | None = None  # where episodes begin, if not at the world's own start
+    grid_lines: bool = False  # between all of a track's cells, walls too, for drawing on
     focus: int | None = None  # pulses
     pair: int | None = None  # the action to highlight
     lit: Mapping[int, str] = field(default_factory=dict)  # outlined states, with captions such as "was 3.49"

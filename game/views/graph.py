@@ -60,10 +60,11 @@ class GraphPainter(Painter):
                 self._draw_web(canvas, structure)
             self._choose_fans(structure, style)
             fans = [(self._zoomed(fan), self._pair_of(fan)) for fan in self._fans]
+            self._draw_flow(canvas, fans)  # first, so that no drop hides a label
             draw_fans(style, fans)
-            self._draw_flow(canvas, fans)
             self._draw_states(style)
-            self._draw_start(canvas, structure.number.get(self.world.start or "", 0))
+            usual_start = structure.number.get(self.world.start or "", 0)
+            self._draw_start(canvas, usual_start if frame.start is None else frame.start)
             self._draw_highlights(canvas)
             self._draw_agents(canvas, 0.5)
 

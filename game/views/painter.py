@@ -114,22 +114,32 @@ class Painter(ABC):
                 pill(canvas, text, self._caption_at(centre), points, colours.blue, colours.panel)
 
     def _draw_agents(self, canvas: Canvas, share: float, lift: float = 0) -> None:
-        """Draw the crowd, then the agent at `share` of a state's width, and `lift` of it above the middle."""
+        """Draw the crowd, then the agent at `share` of a state's width, and `lift` of it above the middle.
+
+        A lift is to clear the state's number, so the crowd then keeps to the top too.
+        """
         if self.frame.crowd is not None:
-            self._draw_crowd(canvas, self.frame.crowd)
+            self._draw_crowd(canvas, self.frame.crowd, at_top=lift > 0)
         if (agent := self.frame.agent) is not None:
             at, facing = self._pose(agent)
             heading = round(math.degrees(math.atan2(facing.imag, facing.real)) / 15) * 15
             pixels = max(round(self.span * share), canvas.px(18))
-            stamp(
-                canvas,
+            image, at = (
                 self._agent_image(pixels, heading, art.chomp(self.frame.time)),
                 at - 1j * lift * self.span,
             )
+            place = image.get_rect(center=(round(at.real), round(at.imag)))
+            # An agent can be larger than its cell, and at the world's edge it must stay whole.
+            canvas.surface.blit(
+                image, place if self.camera.zoomed else place.clamp(canvas.surface.get_clip())
+            )
 
-    def _draw_crowd(self, canvas: Canvas, crowd: Crowd) -> None:
+    def _draw_crowd(self, canvas: Canvas, crowd: Crowd, at_top: bool) -> None:
         start, end = self.centres(crowd.states), self.centres(crowd.to)
-        points = start + (end - start) * crowd.progress + _scatter(len(start)) * self.span
+        scatter = _scatter(len(start))
+        if at_top:
+            scatter = scatter.real + 1j * (0.25 * scatter.imag - 0.31)
+        points = start + (end - start) * crowd.progress + scatter * self.span
         if len(points) > _CROWD_AS_DOTS:
             dots(canvas, points, np.array(packed(canvas.colours.accent), np.uint32), canvas.px(2))
             return

@@ -8,9 +8,10 @@ import numpy as np
 from pygame import Rect
 
 from game.ui.canvas import Canvas
-from game.ui.figures import figure
+from game.ui.figures import amount
 from game.ui.theme import BODY, HEADING, SMALL
 from game.views.equation import action_sign
+from game.views.numbers import TABLE_LETTERS, fitted
 from game.views.scales import ColourScale, ramp
 from solvers.mdp import NOWHERE, Floats, pairs_of, state_count
 from solvers.problem import Problem
@@ -142,8 +143,9 @@ def _draw_entries(
     values = frame.q[pairs.start : pairs.stop]
     if model.terminal[state]:
         at, room = (row.right - len(lefts) * width / 2, row.centery), len(lefts) * width
-        text = f"terminal, worth {figure(values[0])}"
-        text = text if canvas.measure(text, SMALL) <= room else f"ends: {figure(values[0])}"
+        worth = amount(round(values[0], 2), signed=values[0] > 0)
+        text = f"terminal, worth {worth}"
+        text = text if canvas.measure(text, SMALL) <= room else f"ends: {worth}"
         canvas.text(text, at, "center", size=SMALL, colour=colours.muted, width=room)
         return
     paints, levels = ramp(frame.scale.kind, colours), frame.scale.levels(values).round().astype(int).tolist()
@@ -155,7 +157,7 @@ def _draw_entries(
         blank = value == frame.untouched
         canvas.surface.fill(colours.raised if blank else paints.colours[level], cell)
         ink = colours.muted if blank else paints.ink(level)
-        text = figure(value, 2 if abs(value) < 99.995 else 1 if abs(value) < 999.95 else 0)
+        text = fitted(value, 2, TABLE_LETTERS)
         at = (cell.right - canvas.px(3), cell.centery)
         canvas.text(text, at, "midright", size=size, face="mono", colour=ink, width=width)
         if pair == frame.pair:

@@ -82,7 +82,14 @@ class EditScene(Scene):
         optimum = problem and problem.optimum
         values, best = (optimum.values, optimum.best) if optimum and checker.has_relief else (None, None)
         return Frame(
-            world=world, problem=problem, time=time, values=values, policy=best, focus=focus, marked=marked
+            world=world,
+            problem=problem,
+            time=time,
+            values=values,
+            policy=best,
+            focus=focus,
+            marked=marked,
+            grid_lines=True,
         )
 
     def _draw_board(self, ui: Ui, rect: Rect) -> None:

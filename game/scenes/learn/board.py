@@ -14,6 +14,7 @@ from game.ui.input import Control
 from game.ui.layout import Space, centred
 from game.ui.theme import SMALL
 from game.views.frame import Agent, Frame
+from game.views.numbers import TABLE_LETTERS
 from game.views.q_table import TableFrame, table_size
 from game.views.scales import ColourScale
 from solvers.learning.learner import in_force
@@ -90,6 +91,7 @@ def _frame(ui: Ui, scene: "LearnScene") -> Frame:
         values=reading.values,
         q=reading.q if scene.layer == "q" else None,
         untouched=in_force(scene.run, "initial_q"),
+        letters=TABLE_LETTERS if scene.shows_table else None,
         policy=reading.policy,
         layer=_shown_layer(scene, agent),
         focus=moment.state if explains else inspected,

@@ -21,7 +21,7 @@ from game.ui.layout import Space
 from game.ui.theme import HEADING, TITLE
 from game.views.equation import action_sign
 from game.views.frame import Agent, Crowd, Frame
-from solvers.mdp import outcomes_of, state_of
+from solvers.mdp import NOWHERE, outcomes_of, state_of
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld
 from solvers.worlds.chase import ChaseLayout
@@ -54,6 +54,7 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
         problem=problem,
         time=ui.time,
         values=values if scene.hints else None,
+        start=None if scene.start_state == NOWHERE else scene.start_state,
         policy=None if own_game else scene.shown.policy,
         **parts,
     )

@@ -56,4 +56,6 @@ def draw_arrivals(canvas: Canvas, view: WorldView, problem: Problem, release: Re
     _, firsts, counts = np.unique(places, return_index=True, return_counts=True)
     arrivals = Counter(dict(zip(ends[firsts].tolist(), counts.tolist(), strict=True)))
     for state, count in arrivals.most_common(_MOST_COUNTS):
-        pill(canvas, f"{count:,}", view.centre_of(state), BODY, canvas.colours.panel, canvas.colours.text)
+        x, y = view.centre_of(state)
+        above_its_number = (x, y - 0.3 * view.cell_size)
+        pill(canvas, f"{count:,}", above_its_number, BODY, canvas.colours.panel, canvas.colours.text)
