@@ -6,22 +6,23 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pygame import Rect
 
-from game.lessons.bar import draw_bar, mark_question
+from game.lessons.bar import draw_bar, guess_keys, mark_question
 from game.menu import global_actions
 from game.scenes import SCENES
 from game.scenes.base import GAP
 from game.ui import icons
 from game.ui.controls import button, button_width, menu_button, progress_bar
 from game.ui.frame import Ui
-from game.ui.input import Control
+from game.ui.input import Action, Control
 from game.ui.layout import Space, centred, columns
-from game.ui.theme import HEADING, SMALL
+from game.ui.theme import BODY, HEADING, SMALL, Colour
 from solvers.worlds import GraphWorld, GridWorld, World
 
 if TYPE_CHECKING:
     from game.app import App
 
 _BAR_HEIGHT = 48
+_NOTICE_PADDING = 24
 
 
 class Message(NamedTuple):
@@ -29,13 +30,34 @@ class Message(NamedTuple):
     since: float = 0.0
 
 
+class _Notice(NamedTuple):
+    text: str
+    ink: Colour
+    dismiss: Action | None = None
+
+
 def draw(ui: Ui, app: "App", notices: bool = True) -> None:
     ui.surface.fill(ui.colours.background)
     space = Space(ui, ui.surface.get_rect(), gap=0)
-    _top_bar(ui, space.top(_BAR_HEIGHT), app)
+    corner = _top_bar(ui, space.top(_BAR_HEIGHT), app)
+    notice = _notice(ui, app) if notices else None
+    if notice and _fits(ui, notice, corner):
+        _draw_notice(ui, corner, notice)
+    elif app.scene_name != "gallery":
+        scene = app.shown_scene
+        _world_label(ui, corner, scene.world if scene else app.session.world, app.documents.unsaved)
     ui.share_controls()
+    if notice and not _fits(ui, notice, corner):
+        width = space.rest.width - 2 * ui.px(GAP)
+        height = min(ui.paragraph_height(notice.text, width - ui.px(_NOTICE_PADDING)), space.rest.height // 3)
+        space.top(GAP)
+        _draw_notice(ui, space.top_pixels(height + ui.px(12)).inflate(-2 * ui.px(GAP), 0), notice)
     area = space.rest.inflate(-2 * ui.px(GAP), -2 * ui.px(GAP))
-    if lesson := app.shown_lesson:
+    lesson = app.shown_lesson
+    if lesson and not lesson.in_its_world:
+        ui.shortcut("page down", "Back to the lesson", lesson.resume)
+        lesson = None
+    if lesson:
         below = Space(ui, area, GAP)
         draw_bar(ui, below, app, lesson)
         area = below.rest
@@ -47,8 +69,8 @@ def draw(ui: Ui, app: "App", notices: bool = True) -> None:
         app.scene.draw_unsuited(ui, area)
     else:
         _waiting(ui, area, app)
-    if notices:
-        _notice(ui, area, app)
+    if lesson:
+        guess_keys(ui, lesson)
 
 
 def summary(world: World) -> str:
@@ -61,7 +83,8 @@ def summary(world: World) -> str:
     return f"{size} · reward for the cell you {'are in' if world.rules.reward_on == 'state' else 'enter'}"
 
 
-def _top_bar(ui: Ui, rect: Rect, app: "App") -> None:
+def _top_bar(ui: Ui, rect: Rect, app: "App") -> Rect:
+    """Returns the room that is left between the tabs and the menu."""
     colours = ui.colours
     ui.surface.fill(colours.panel, rect)
     space = Space(ui, rect.inflate(-2 * ui.px(GAP), -ui.px(12)), gap=2)
@@ -96,9 +119,7 @@ def _top_bar(ui: Ui, rect: Rect, app: "App") -> None:
     menu_button(ui, space.right(36), "Menu", items, icon=icons.MENU, key="f10")
     space.right(8)
     space.left(12)
-    if app.scene_name != "gallery":
-        scene = app.shown_scene
-        _world_label(ui, space.rest, scene.world if scene else app.session.world, app.documents.unsaved)
+    return space.rest
 
 
 def _world_label(ui: Ui, rect: Rect, world: World, unsaved: bool) -> None:
@@ -143,25 +164,33 @@ def _waiting(ui: Ui, rect: Rect, app: "App") -> None:
         button(ui, centred(ui, space.top(36), 120, 36), "Cancel", partial(app.switch, "gallery"), quiet=True)
 
 
-def _notice(ui: Ui, area: Rect, app: "App") -> None:
-    """One line over the top of the board: a fault of the last edit, a slow solve, or a passing remark."""
+def _notice(ui: Ui, app: "App") -> _Notice | None:
+    """A fault of the last edit, a passing remark, or word of a slow solve.
+
+    It covers nothing: it takes the place of the world's label or, if too long for that, a strip of its own.
+    """
     scene, message = app.shown_scene, app.message
-    text, ink = "", ui.colours.blue
-    if scene and scene.needs_problem and app.session.fault:
-        text, ink = f"{app.session.fault} The last world that worked is still shown.", ui.colours.bad
-    elif app.time - message.since < 3 + len(message.text) / 18:
-        text = message.text
-    if not text and scene and scene.needs_problem and app.session.solving_for() > 0.4:
-        text = "Solving the edited world…"
-    if not text:
-        return
-    over = (scene and scene.board_rect) or area
-    width = min(ui.measure(text), over.width - ui.px(72), ui.px(760))
-    words = Rect(0, 0, width, min(ui.paragraph_height(text, width), area.height // 2))
-    words.midtop = (over.centerx, over.top + ui.px(20))
-    card = words.inflate(ui.px(32), ui.px(20))
-    ui.box(card, ui.colours.raised, 12)
-    ui.box(card, ink, 12, outline=2)
-    ui.paragraph(text, words)
-    if text == message.text:
-        ui.add(Control("Dismiss", card, click=lambda _: app.say("")))
+    solves = scene is not None and scene.needs_problem
+    if solves and app.session.fault:
+        return _Notice(f"{app.session.fault} The last world that worked is still shown.", ui.colours.bad)
+    if message.text and app.time - message.since < 3 + len(message.text) / 18:
+        return _Notice(message.text, ui.colours.blue, partial(app.say, ""))
+    if solves and app.session.solving_for() > 0.4:
+        return _Notice("Solving the edited world…", ui.colours.blue)
+    return None
+
+
+def _fits(ui: Ui, notice: _Notice, rect: Rect, size: float = SMALL) -> bool:
+    width = rect.width - ui.px(_NOTICE_PADDING)
+    return width > ui.px(100) and ui.paragraph_height(notice.text, width, size) <= rect.height + ui.px(4)
+
+
+def _draw_notice(ui: Ui, rect: Rect, notice: _Notice) -> None:
+    size = BODY if _fits(ui, notice, rect, BODY) else SMALL
+    width = min(ui.measure(notice.text, size) + ui.px(_NOTICE_PADDING), rect.width)
+    card = Rect(rect.right - width, rect.top, width, rect.height).inflate(0, ui.px(6))
+    ui.box(card, ui.colours.raised, 10)
+    ui.box(card, notice.ink, 10, outline=2)
+    ui.paragraph(notice.text, card.inflate(1 - ui.px(_NOTICE_PADDING), 0), size=size, middle=True)
+    if dismiss := notice.dismiss:
+        ui.add(Control("Dismiss", card, click=lambda _: dismiss()))

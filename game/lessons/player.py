@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from game.app import App
 
 _HURRY_SECONDS = 0.05  # a small step is staged within one frame, so nothing half-made is seen
+_LONGEST_GUESS = 12  # letters
 
 
 class Player:
@@ -24,6 +25,7 @@ class Player:
         self.lesson = lesson
         self.answer: Answer | None = None
         self.asked_state: int | None = None
+        self.guess = ""
         self._app = app
         self._script: Script | None = None
         self._reveal_at: tuple[int, Unit] | None = None
@@ -38,9 +40,22 @@ class Player:
         return self._script is not None
 
     @property
+    def in_its_world(self) -> bool:
+        """Whether the world that the step opened is still open, edited or not."""
+        return self._app.session is self._session
+
+    @property
+    def finished(self) -> bool:
+        return self.index + 1 == len(self.lesson.steps) and not self.unanswered
+
+    @property
+    def revealing(self) -> bool:
+        return self._wants_answer and self.answer is None
+
+    @property
     def on_stage(self) -> bool:
         """Whether the step's own world and scene are still the ones on screen."""
-        return self._app.session is self._session and self._app.scene_name == self.step.scene
+        return self.in_its_world and self._app.scene_name == self.step.scene
 
     @property
     def unanswered(self) -> Question | None:
@@ -50,13 +65,20 @@ class Player:
         self.index = min(max(index, 0), len(self.lesson.steps) - 1)
         self.answer = self.asked_state = self._reveal_at = None
         self._wants_answer = self._offered_next = False
+        self.guess = ""
         self._app.documents.begin(self.step.world, self.step.scene, quietly=True)
         self._session = self._app.session
         self._script = self._stage()
 
+    def type_guess(self, letter: str) -> None:
+        self.guess = (self.guess + letter)[:_LONGEST_GUESS]
+
+    def erase_guess(self) -> None:
+        self.guess = self.guess[:-1]
+
     def forward(self) -> None:
-        """Reveal the answer if there is one to reveal, and else go on."""
-        if self.unanswered and not self._wants_answer:
+        """Reveal the answer if there is one to reveal, and else go on. An answer is never skipped."""
+        if self.unanswered:
             if not self.on_stage:
                 self.go_to(self.index)
             self._wants_answer = True
@@ -72,7 +94,7 @@ class Player:
 
     def resume(self) -> None:
         """Come back from the gallery, to things as they were left if the world is still open."""
-        if self._app.session is self._session:
+        if self.in_its_world:
             self._app.switch(self.step.scene)
         else:
             self.go_to(self.index)
@@ -81,6 +103,8 @@ class Player:
         self.go_to(self.index - 1)
 
     def update(self) -> None:
+        if self.finished and not self.in_its_world:
+            self._app.end_lesson()
         if not self.on_stage:
             self._script, self._wants_answer = None, False
         if self._script is None and self._wants_answer and (question := self.unanswered):
@@ -111,6 +135,8 @@ class Player:
         question, scene, problem = self.step.question, self._app.shown_scene, self._session.problem
         if question and question.state is not None and problem:
             self.asked_state = find_state(problem, question.state)
+            if scene:
+                scene.point_at(self.asked_state)
         if question and question.after and scene and scene.playback:
             count, unit = question.after
             self._reveal_at = min(scene.playback.reel.count(unit) + count, NEVER), unit

@@ -7,6 +7,7 @@ from pygame import Rect
 
 from game.ui.frame import Ui
 from game.ui.layout import Space
+from solvers.questions.question import Question
 from solvers.worlds import World
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ Rows = Callable[[], Iterable[Sequence[object]]]
 
 class Regions(NamedTuple):
     board: Rect
-    side: Rect | None  # None while the user hides the side panel
+    side: Rect | None  # None while the user or a lesson hides the side panel
     transport: Rect
 
 
@@ -61,6 +62,15 @@ class Scene:
         """What the transport bar drives at present, and so what a film records."""
         return self.playback
 
+    @property
+    def open_question(self) -> Question | None:
+        """What a lesson is asking about this scene, whose answer the picture must not give away."""
+        lesson = self.app.lesson
+        return lesson.unanswered if lesson and lesson.on_stage else None
+
+    def point_at(self, state: int) -> None:
+        """A lesson asks about this state, so it is the one to explain."""
+
     def catch_up(self) -> None:
         problem = self.session.problem
         if problem is not None and problem is not self._problem_seen:
@@ -88,7 +98,11 @@ class Scene:
         """The standard layout: a board, a column that explains it, and the transport bar."""
         space = Space(ui, rect, GAP)
         bar = space.bottom(_TRANSPORT_HEIGHT)
-        side = space.right(_SIDE_WIDTH) if self.app.side_panel else None
+        side = space.right(_SIDE_WIDTH) if self.app.preferences.side_panel else None
+        if side and not self.app.side_panel:  # its room is kept, so that the board stays put at Reveal
+            words = "The working appears with the answer."
+            ui.paragraph(words, ui.panel(side), colour=ui.colours.muted, centred=True, middle=True)
+            side = None
         self.board_rect = space.rest
         return Regions(space.rest, side, bar)
 

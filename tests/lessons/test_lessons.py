@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from game.lessons.files import builtin_lessons, own_folder, read_lesson
+from game.views.world_view import WorldView
 from solvers.errors import InputError
 
 # By lesson and step. They come from the textbooks or from plain arithmetic, never from the lessons.
@@ -145,3 +146,60 @@ def test_a_step_that_cannot_be_shown_does_not_end_the_lesson(drive, tmp_path):
     assert "magic" in driver.app.dialogs[-1].text
     driver.press("return", "page down")
     assert driver.scene.run.round == 2
+
+
+def at_step(drive, number, step):
+    driver = drive()
+    driver.app.begin_lesson(read_lesson(builtin_lessons()[number - 1]), step - 1)
+    driver.settle()
+    return driver
+
+
+def test_the_panel_derives_the_state_that_was_asked_about(drive, words):
+    driver = at_step(drive, 2, 3)
+    driver.press("page down")
+    assert "V = −18.00" in words(driver)
+
+
+def test_no_action_stands_out_before_reveal_and_nothing_moves_at_it(drive, monkeypatch):
+    frames, draw = [], WorldView.draw
+    monkeypatch.setattr(WorldView, "draw", lambda *given: frames.append(given[-1]) or draw(*given))
+    driver, places = at_step(drive, 4, 3), []
+    for revealed in (False, True, False, True):
+        assert (frames[-1].pair is not None, frames[-1].policy is not None) == (revealed, revealed)
+        places.append([driver.scene.view.centre_of(state) for state in range(3)])
+        driver.press("page down")
+    assert places == places[:1] * 4
+
+
+def test_page_down_never_skips_an_answer_that_is_being_worked_out(drive):
+    driver = at_step(drive, 4, 8)
+    player = driver.app.lesson
+    player.forward()
+    player.forward()
+    driver.settle()
+    assert (player.index, player.answer.number) == (7, -13)
+
+
+@pytest.mark.parametrize(
+    ("number", "step", "keys", "shown"),
+    [(2, 3, "-12.5", "−12.5"), (3, 9, "right", "right"), (4, 3, "a2", "a2")],
+)
+def test_a_typed_guess_stays_beside_the_answer(drive, words, number, step, keys, shown):
+    driver = at_step(drive, number, step)
+    driver.press(*keys, "0", "backspace")
+    assert (driver.app.scene_name, driver.scene.run.tick) == ("plan", 0)
+    driver.press("page down")
+    assert f"Your guess\n{shown}\n" in words(driver)
+    driver.press("1")
+    assert driver.app.scene_name == "edit"
+
+
+@pytest.mark.parametrize(("step", "finished"), [(2, False), (9, True)])
+def test_a_caption_does_not_follow_into_another_world(drive, step, finished):
+    driver = at_step(drive, 1, step)
+    driver.press("0")
+    driver.click("Cliff walk")
+    assert "Next step" not in driver.names()
+    driver.press("page down")
+    assert ("Next step" in driver.names()) != finished

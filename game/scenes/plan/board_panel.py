@@ -85,7 +85,10 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
     run, inspector, shading = scene.run, scene.inspector, scene.layers.shading
     backup = inspector.backup
     pointed_at = inspector.selected is not None or scene.active is not None or inspector.concealed
-    options = backup.options if inspector.concealed else [inspector.lit] * pointed_at
+    # Marking the winning action would answer a lesson's question, or seem to.
+    question = scene.open_question
+    marks_winner = pointed_at and not inspector.concealed and question is None
+    options = backup.options if inspector.concealed else [inspector.lit] * marks_winner
     lit = {term.successor: _caption(ui, scene, term) for option in options for term in option.terms}
     return Frame(
         world=scene.world,
@@ -95,12 +98,10 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
         q=shading.q,
         scale=shading.scale,
         digits=scene.digits,
-        policy=scene.layers.arrows,
+        policy=None if question and question.ask == "best-action" else scene.layers.arrows,
         layer=inspector.selected,
         focus=backup.state if pointed_at else None,
-        pair=inspector.lit.pair
-        if pointed_at and inspector.lit.action != EXIT and not inspector.concealed
-        else None,
+        pair=inspector.lit.pair if marks_winner and inspector.lit.action != EXIT else None,
         lit=lit,
         hidden=[backup.state] if inspector.concealed else (),
         flipped=()

@@ -107,6 +107,10 @@ class PlanScene(RunScene):
     def show_tab(self, tab: str) -> None:
         self.tab = tab
 
+    def point_at(self, state: int) -> None:
+        if self.inspector.selected is None:
+            self.inspector.select(state)
+
     def predict(self) -> None:
         """Take a step with its result hidden."""
         self.inspector.concealed, self.tab = True, "equation"
