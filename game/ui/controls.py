@@ -43,12 +43,13 @@ def button(
     alone = icon is not None and rect.width < min(ui.px(button_width(ui, label, icon) - 16), 2 * rect.height)
     ink = colours.text if enabled else mix(colours.muted, colours.panel, 0.45)
     if primary and enabled:
-        ink = DARK.on_accent  # yellow in both themes: the light one's accent is darkened to serve as ink
+        ink = DARK.on_accent  # yellow in both themes, since here it is a fill and not an ink
         ui.box(rect, mix(DARK.accent, DARK.text, 0.3 * hovered), 99 if alone else 9)
     elif hovered or selected or not quiet:
         ui.box(rect, colours.hover if hovered or selected else colours.raised, 9)
+        ui.box(rect, colours.edge, 9, outline=1)
     if selected:
-        ui.box(rect, colours.blue, 9, outline=2)  # yellow is for the keyboard's focus
+        ui.box(rect, colours.blue, 9, outline=2)  # the accent is for the keyboard's focus
     if icon and alone:
         ui.icon(icon, rect.center, 0.58 * rect.height / ui.theme.scale, ink)
         return
@@ -157,6 +158,7 @@ def dropdown(
     control.nudge = lambda across, down: change(_neighbour(options, value, across + down))
     attach_menu(ui, control, items, options.get(value))
     ui.box(rect, ui.colours.hover if ui.hovered(control) else ui.colours.raised, 9)
+    ui.box(rect, ui.colours.edge, 9, outline=1)
     label, room = options.get(value, name), rect.width - ui.px(42)
     ui.text(label, (rect.left + ui.px(12), rect.centery), size=(BODY, SMALL), face="bold", width=room)
     ui.icon(icons.DOWN, (rect.right - ui.px(18), rect.centery), 20, ui.colours.muted)

@@ -8,7 +8,7 @@ from pygame import Event, Rect
 from game.ui import icons
 from game.ui.controls import button, button_width
 from game.ui.frame import Ui
-from game.ui.input import Action, Control
+from game.ui.input import Action, Control, Pointer
 from game.ui.layout import Space, centred
 from game.ui.theme import HEADING, SMALL
 from solvers.errors import InputError
@@ -88,9 +88,16 @@ class Drawer(Dialog):
         self._fill = fill
 
     def make_room(self, ui: Ui, window: Rect) -> Rect:
-        ui.add(Control("Beside the drawer", window, press=lambda _: self.close()))
         top, bottom = ui.px(_DRAWER_TOP), ui.px(_DRAWER_BOTTOM)
         column = Space(ui, Rect(0, top, window.width, window.height - top - bottom)).right(_DRAWER_WIDTH)
+
+        def leave(pointer: Pointer) -> None:
+            # The bars above and below still take the click. The board does not, since there it would edit.
+            self.close()
+            if not column.top <= pointer.at[1] < column.bottom:
+                ui.input.press_among(self.covered)
+
+        ui.add(Control("Beside the drawer", window, press=leave))
         ui.add(Control("Drawer", column, press=lambda _: None))
         ui.surface.fill(ui.colours.background, column)
         return column.inflate(-ui.px(20), -ui.px(20))

@@ -141,8 +141,13 @@ class Input:
         self.position, self.focus = position, None
         self.gesture += 1
         self.pointer = Pointer(position, position, button)
+        self.press_among(self.controls)
+
+    def press_among(self, controls: list[Control]) -> None:
+        """Give the present press to the topmost of these controls that is under it."""
+        self.controls = controls
         self.held = self.under_pointer(lambda each: each.pressable)
-        if self.held and self.held.press:
+        if self.pointer and self.held and self.held.press:
             self.held.press(self.pointer)
 
     def _release(self, clicked: bool) -> None:

@@ -26,6 +26,7 @@ class Palette:
     raised: Colour  # controls and highlighted rows
     hover: Colour
     line: Colour
+    edge: Colour  # round a button, where its fill alone would not stand out
     text: Colour
     muted: Colour
     accent: Colour  # what is happening now
@@ -43,6 +44,7 @@ DARK = Palette(
     raised=(39, 43, 74),
     hover=(54, 60, 100),
     line=(52, 57, 92),
+    edge=(39, 43, 74),
     text=(238, 240, 252),
     muted=(163, 170, 204),
     accent=(255, 210, 63),
@@ -60,9 +62,10 @@ LIGHT = Palette(
     raised=(228, 232, 244),
     hover=(188, 199, 234),
     line=(176, 184, 208),
+    edge=(160, 169, 198),
     text=(10, 13, 30),
     muted=(62, 70, 102),
-    accent=(160, 92, 0),
+    accent=(204, 0, 122),  # not yellow: any yellow dark enough to read on white is brown
     on_accent=(255, 255, 255),
     blue=(16, 84, 208),
     good=(0, 122, 112),

@@ -23,7 +23,7 @@ from solvers.mdp import start_value
 from solvers.problem import Problem
 from solvers.racetracks.laps import Route, choices, driven, lap, place_of, start_of_race, velocity_of
 from solvers.worlds import TrackWorld
-from solvers.worlds.racetrack import ACCELERATIONS
+from solvers.worlds.racetrack import ACCELERATIONS, COAST
 
 if TYPE_CHECKING:
     from game.scenes.race.scene import RaceScene
@@ -147,6 +147,8 @@ class Driving(Tab):
         )
         self.scene.stage.draw(ui, rect, problem, show)
         steering_keys(ui, problem, state, self.steer)
+        if COAST in aims:
+            ui.shortcut("space", "Coast", partial(self.steer, COAST), repeats=True)
 
     def draw_side(self, ui: Ui, space: Space) -> None:
         colours, scene = ui.colours, self.scene
@@ -210,7 +212,7 @@ class Driving(Tab):
 
     def result(self) -> str:
         if not self._yours.finished:
-            return "Steer with Q W E · A S D · Z X C, or the arrow keys"
+            return "Steer with Q W E · A S D · Z X C, or the arrow keys. Space coasts"
         yours = self._yours.moves
 
         def against(name: str, rival: Route) -> str:

@@ -43,6 +43,7 @@ class RaceScene(RunScene):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         self.curve: GreedyCurve
+        self._tracks = tracks.TrackPicker(app)
         self.layers = LayerPicker(self)
         self.stage = Stage(self.layers, self._draw_toolbar)
         self.view = self.stage.view
@@ -111,7 +112,7 @@ class RaceScene(RunScene):
         tab.draw_bar(ui, regions.transport)
 
     def draw_unsuited(self, ui: Ui, rect: Rect) -> None:
-        tracks.draw_choice(ui, rect, self.app)
+        self._tracks.draw(ui, rect)
 
     def _draw_toolbar(self, ui: Ui, rect: Rect) -> None:
         app, space = self.app, Space(ui, rect, gap=6)
@@ -119,7 +120,7 @@ class RaceScene(RunScene):
         def place(label: str) -> tuple[Rect, str]:
             return space.left(button_width(ui, label) - 6), label
 
-        menu_button(ui, *place("Tracks"), tracks.track_menu(app), key="k")
+        menu_button(ui, *place("Tracks"), self._tracks.menu(), key="k")
         tip = "Generate the next track"
         button(ui, *place("New track"), partial(tracks.new_track, app), key="n", tip=tip)
         rules_button(ui, place("Rules")[0], self)

@@ -69,7 +69,9 @@ class Stage:
 
     def _draw_track(self, ui: Ui, rect: Rect, view: WorldView, frame: Frame, show: Show) -> None:
         view.draw(ui, rect, frame)
-        with ui.clipped(rect if view.camera.zoomed else rect.inflate(ui.px(12), ui.px(12))):
+        with ui.clipped(
+            rect if view.camera.zoomed or view is self._close_up else rect.inflate(ui.px(28), ui.px(28))
+        ):
             overlay = Overlay(ui, view.camera)
             self._layers.paint(overlay)
             show.paint(overlay)
@@ -107,6 +109,7 @@ class Stage:
             self._close_up.camera,
             max(min(rect.size) // _CLOSE_UP_CELLS, rect.width // (2 * _CLOSE_UP_CELLS), 8),
         )
+        camera.overscroll = 1  # a car is longer than its cell, and the start line is often the last row
         if camera.size != cell:
             camera.zoom(rect.center, (cell + 0.5) / camera.size)
         x, y = self._close_up.cell_centre((focus.imag, focus.real))

@@ -1,8 +1,11 @@
-"""Choosing a track: the built-in ones, and the generator."""
+"""Choosing a track: the built-in ones, the user's own, and the generator."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
@@ -15,6 +18,7 @@ from game.ui.layout import Space, centred, columns
 from game.ui.theme import SMALL, TITLE, Theme
 from game.views.world_view import thumbnail
 from solvers.catalogue import builtin_names, load_world
+from solvers.errors import InputError
 from solvers.worlds import TrackWorld, World
 from solvers.worlds.generators import SMALLEST_SIDE, generate_track
 
@@ -23,6 +27,7 @@ if TYPE_CHECKING:
 
 
 _FIRST_GENERATED = (100, 100, 2)  # rows, columns and seed; seed 1 is the built-in wide track
+_CARDS_ACROSS, _CARD_HEIGHT = 4, 250
 
 
 @cache
@@ -31,14 +36,16 @@ def _builtin_tracks() -> list[World]:
 
 
 @cache
-def _offered() -> dict[str, World]:
-    generated = generate_track(*_FIRST_GENERATED)
-    return {world.title: world for world in _builtin_tracks()} | {"A generated track": generated}
+def _first_generated() -> World:
+    return generate_track(*_FIRST_GENERATED)
 
 
-@lru_cache(maxsize=8)
-def _picture(title: str, size: tuple[int, int], theme: Theme) -> Surface:
-    return thumbnail(_offered()[title], size, theme)
+def _tracks_among(paths: list[Path]) -> dict[Path, World]:
+    worlds = {}
+    for path in paths:
+        with suppress(InputError):  # the gallery says what is wrong with it
+            worlds[path] = load_world(path)
+    return {path: world for path, world in worlds.items() if isinstance(world, TrackWorld)}
 
 
 def _next_numbers(world: World) -> tuple[int, int, int]:
@@ -69,23 +76,55 @@ def _ask_to_generate(app: "App") -> None:
     app.show(WorldMaker("Generate a track", app.jobs, kind, "Race on it", partial(_open_generated, app)))
 
 
-def track_menu(app: "App") -> list[MenuItem]:
-    return [
-        *(MenuItem(world.title, partial(_open, app, world)) for world in _builtin_tracks()),
-        MenuItem("Generate, by size and seed…", partial(_ask_to_generate, app)),
-        MenuItem("Open a file…", app.documents.ask_to_open, "ctrl+o"),
-    ]
+class TrackPicker:
+    """Offers the tracks as a menu or as cards. The user's own are read in the background."""
 
+    def __init__(self, app: "App") -> None:
+        self._app = app
+        self._own: dict[Path, World] = {}
+        self._read_for: object = None
+        self._pictures: dict[int, tuple[object, Surface]] = {}  # by card, each with what it was drawn for
 
-def draw_choice(ui: Ui, rect: Rect, app: "App") -> None:
-    """What Race shows in a world that is not a track."""
-    space = Space(ui, centred(ui, rect, 1020, 430), gap=12)
-    ui.text("Pick a track", space.top(40).center, "center", size=TITLE, face="bold")
-    words = f"Race needs a racetrack, and “{app.session.world.title}” is not one."
-    ui.text(words, space.top(24).center, "center", colour=ui.colours.muted, width=space.rest.width)
-    offered = _offered()
-    for place, (title, world) in zip(columns(ui, space.rest, len(offered), 12), offered.items(), strict=True):
-        inside = Space(ui, card(ui, place, title, partial(_open, app, world), tip=world.about), gap=4)
-        ui.text(summary(world), inside.bottom(20).midleft, size=SMALL, colour=ui.colours.muted)
-        ui.text(title, inside.bottom(24).midleft, face="bold", width=inside.rest.width)
-        ui.surface.blit(_picture(title, inside.rest.size, ui.theme), inside.rest)
+    def _offers(self) -> list[tuple[str, World, Callable[[], object]]]:
+        app, documents = self._app, self._app.documents
+        if self._read_for != (saved := (documents.path, documents.unsaved)):
+            self._read_for = saved
+            app.jobs.start(
+                self, partial(_tracks_among, documents.gallery_files()), partial(setattr, self, "_own")
+            )
+        return [
+            *((world.title, world, partial(_open, app, world)) for world in _builtin_tracks()),
+            *((path.name, world, partial(documents.open, path, "race")) for path, world in self._own.items()),
+        ]
+
+    def menu(self) -> list[MenuItem]:
+        return [
+            *(MenuItem(title, choose) for title, _, choose in self._offers()),
+            MenuItem("Generate, by size and seed…", partial(_ask_to_generate, self._app)),
+            MenuItem("Open a file…", self._app.documents.ask_to_open, "ctrl+o"),
+        ]
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        """What Race shows in a world that is not a track."""
+        generated = _first_generated()
+        offers = [*self._offers(), ("A generated track", generated, partial(_open, self._app, generated))]
+        rows = -(-len(offers) // _CARDS_ACROSS)
+        space = Space(ui, centred(ui, rect, 1020, 90 + rows * (_CARD_HEIGHT + 12)), gap=12)
+        ui.text("Pick a track", space.top(40).center, "center", size=TITLE, face="bold")
+        words = f"Race needs a racetrack, and “{self._app.session.world.title}” is not one."
+        ui.text(words, space.top(24).center, "center", colour=ui.colours.muted, width=space.rest.width)
+        with ui.scrolling("Tracks to pick", space.rest, gap=12) as shelf:
+            places = [
+                each for _ in range(rows) for each in columns(ui, shelf.top(_CARD_HEIGHT), _CARDS_ACROSS, 12)
+            ]
+            for index, (title, world, choose) in enumerate(offers):
+                inside = Space(ui, card(ui, places[index], title, choose, tip=world.about), gap=4)
+                ui.text(summary(world), inside.bottom(20).midleft, size=SMALL, colour=ui.colours.muted)
+                ui.text(title, inside.bottom(24).midleft, face="bold", width=inside.rest.width)
+                ui.surface.blit(self._picture(index, world, inside.rest.size, ui.theme), inside.rest)
+
+    def _picture(self, index: int, world: World, size: tuple[int, int], theme: Theme) -> Surface:
+        wanted = (world, size, theme)
+        if index not in self._pictures or self._pictures[index][0] != wanted:
+            self._pictures[index] = wanted, thumbnail(*wanted)
+        return self._pictures[index][1]
