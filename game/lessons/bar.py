@@ -28,12 +28,8 @@ def draw_bar(ui: Ui, space: Space, app: "App", player: "Player") -> None:
     step, question = player.step, player.step.question
     width, heights = _text_sizes(ui, step, space.rest.width)
     texts = [(step.caption, ui.colours.text), (question.text if question else "", ui.colours.accent)]
-    # Steps that show the same picture get the same height, or the picture would jump between them.
-    alike = (
-        each
-        for each in player.lesson.steps
-        if (each.scene, each.world.title) == (step.scene, step.world.title)
-    )
+    # Questions about one picture get the same height, or the picture would jump between them.
+    alike = (each for each in player.lesson.steps if _setting(each) == _setting(step))
     tallest = max(sum(_text_sizes(ui, each, space.rest.width)[1]) for each in alike)
     rect = space.top_pixels(max(tallest, ui.px(52)) + ui.px(18))
     inside = Space(ui, ui.panel(rect, 9), gap=14)
@@ -47,6 +43,10 @@ def draw_bar(ui: Ui, space: Space, app: "App", player: "Player") -> None:
         if text:
             ui.paragraph(text, Rect(inside.rest.left, top, width, height), size=HEADING, colour=colour)
         top += height
+
+
+def _setting(step: Step) -> tuple[str, str, bool]:
+    return step.scene, step.world.title, step.question is None
 
 
 def _text_sizes(ui: Ui, step: Step, whole_width: int) -> tuple[int, list[int]]:

@@ -246,7 +246,7 @@ def _draw_key(canvas: Canvas, rect: Rect, title: str, keys: list[_Key]) -> Rect:
         for start, end in stretches:
             canvas.lines([(x + start * swatch, y), (x + end * swatch, y)], colour, 3)
         x += indent
-        x = canvas.text(label, (x, y), size=SMALL, colour=colour, width=rect.right - x).right + 3 * gap
+        x = canvas.text(label, (x, y), size=SMALL, colour=colour, width=rect.right - x).right + 2 * gap
     top = rect.top if x == rect.left else y + line // 2
     return Rect(rect.left, top, rect.width, rect.bottom - top)
 
