@@ -1,1 +1,1 @@
-"""The built-in worlds, found with importlib.resources."""
+"""The built-in worlds."""

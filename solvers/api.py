@@ -7,6 +7,7 @@ from typing import Any
 from solvers import analysis
 from solvers.catalogue import load_world
 from solvers.errors import InputError, check_name
+from solvers.formats.arrays import Arrays
 from solvers.learning import LEARNERS
 from solvers.mdp import Policy
 from solvers.planning import OPTIMISERS, PLANNERS
@@ -35,9 +36,9 @@ def _unwatched(share: float | None) -> None:
 
 
 def load(
-    source: str | Path, *, gamma: float | None = None, legend: str | None = None, **rules: Any
+    source: str | Path | Arrays, *, gamma: float | None = None, legend: str | None = None, **rules: Any
 ) -> Problem:
-    """A built-in world or a file, compiled. Other keywords change its rules: `load("cliff", slip=0.1)`."""
+    """A built-in world, a file or (P, R), compiled. Keywords change its rules: `load("cliff", slip=0.1)`."""
     return build(load_world(source, gamma=gamma, rules=rules, legend=legend))
 
 

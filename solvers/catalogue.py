@@ -3,10 +3,10 @@
 import difflib
 import os
 from collections.abc import Mapping
-from importlib import resources
 from pathlib import Path
 
 from solvers.errors import InputError
+from solvers.formats.arrays import Arrays, world_from_arrays
 from solvers.formats.legend import parse_legend
 from solvers.formats.native import read_native
 from solvers.formats.reading import read_world
@@ -14,6 +14,8 @@ from solvers.formats.saving import write_atomically
 from solvers.formats.writing import world_bytes
 from solvers.worlds import World
 
+# Found by its place and not imported, since a student may well have a maps.py of their own.
+_BUILT_IN = Path(__file__).resolve().parents[1] / "maps"
 _GYM_PREFIX = "gym:"
 _TEACHING_ORDER = (
     "pacman-4x4",
@@ -44,21 +46,30 @@ def builtin_names() -> list[str]:
 
 
 def load_world(
-    source: str | Path,
+    source: str | Path | Arrays,
     *,
     gamma: float | None = None,
     rules: Mapping[str, object] | None = None,
     legend: str | None = None,
 ) -> World:
-    """A built-in world by name, or a file of any kind. `world.notes` says how a file was read."""
-    if is_named(source) and legend is not None:
+    """A built-in world by name, a file of any kind, or (P, R). `world.notes` says how a file was read."""
+    world: World
+    if isinstance(source, tuple | list):
+        if legend is not None:
+            raise InputError("Arrays of transitions and rewards take no legend.")
+        world = world_from_arrays(source)
+    elif not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"A world is a name, a path or a pair of arrays (P, R), not {type(source).__name__}."
+        )
+    elif is_named(source) and legend is not None:
         raise InputError(f"{source} is not a file, so it takes no legend.")
-    if is_named(source) and str(source).startswith(_GYM_PREFIX):
+    elif is_named(source) and str(source).startswith(_GYM_PREFIX):
         from solvers.gym.tables import world_from_id
 
-        world: World = world_from_id(str(source).removeprefix(_GYM_PREFIX))
+        world = world_from_id(str(source).removeprefix(_GYM_PREFIX))
     elif is_named(source):
-        world = read_native((resources.files("maps") / f"{source}.toml").read_text(encoding="utf-8"))
+        world = read_native((_BUILT_IN / f"{source}.toml").read_text(encoding="utf-8"))
     elif os.path.lexists(source):
         world = read_world(Path(source), None if legend is None else parse_legend(legend))
     else:
@@ -76,11 +87,7 @@ def is_named(source: str | Path) -> bool:
 def is_protected(path: str | Path) -> bool:
     """Whether this is a built-in world's own file."""
     path = Path(path).resolve()
-    return (
-        path.exists()
-        and path.stem in _TEACHING_ORDER
-        and path.parent == Path(str(resources.files("maps"))).resolve()
-    )
+    return path.exists() and path.stem in _TEACHING_ORDER and path.parent == _BUILT_IN
 
 
 def save_world(world: World, path: str | Path) -> None:

@@ -15,7 +15,7 @@ from game.views.frame import Frame
 from game.views.world_view import WorldView
 from solvers.errors import InputError
 from solvers.formats.digits import GRID_DIGITS
-from solvers.formats.legend import GRID_ROLES, TRACK_ROLES, legend_text, world_from_symbols
+from solvers.formats.legend import GRID_ROLES, TRACK_ROLES, Choices, world_from_symbols
 from solvers.formats.symbols import SymbolGrid
 from solvers.worlds import World
 
@@ -63,7 +63,7 @@ class LegendDialog(Dialog):
 
     def _open(self) -> None:
         if not self._complaint:
-            self.close(partial(self._accept, legend_text(self._legends[self._kind])))
+            self.close(partial(self._accept, Choices(self._legends[self._kind]).text()))
 
     def fill(self, ui: Ui, rect: Rect) -> None:
         space = Space(ui, rect, gap=16)

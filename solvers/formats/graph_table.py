@@ -1,21 +1,32 @@
 """A graph as a table with the columns state, action, next, probability and reward."""
 
-import csv
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import count
 
 from solvers.errors import InputError
-from solvers.formats.lines import Body, Line, tidy
+from solvers.formats.cells import Row, split_fields, without_rules
+from solvers.formats.lines import Body, Line, quoted, tidy
+from solvers.formats.numerals import Numerals, standard_spelling
+from solvers.formats.sheet import are_row_numbers
 from solvers.formats.spreadsheet import csv_bytes, unmarked
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
 
 COLUMNS = Transition._fields
-_OTHER_NAMES = {"nextstate": "next", "from": "state", "to": "next", "prob": "probability"}
-_GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
+_DONE = "done"
+_OTHER_NAMES = {
+    "nextstate": "next",
+    "from": "state",
+    "to": "next",
+    "prob": "probability",
+    "terminated": _DONE,
+}
+_TRUE = ("true", "t", "1", "yes", "y", "wahr", "vrai", "verdadero")
+_FALSE = ("false", "f", "0", "no", "n", "falsch", "faux", "falso", "")
 
 
 class UnbalancedGraph(InputError):
@@ -46,37 +57,39 @@ def check_sums(world: GraphWorld, lines: Sequence[int]) -> GraphWorld:
 
 
 def recognises(head: Sequence[Line]) -> bool:
-    return len(set(COLUMNS) & set(_headings(head[0])[1])) >= 3
+    has_words = re.search("[a-z]{2}", head[0].text[:10_000].lower())  # which spares cutting up a wide map
+    return bool(has_words) and len(set(COLUMNS) & set(_headings(head[0])[1])) >= 3
 
 
 def read(body: Body) -> World:
-    lines = body.lines()
+    lines = without_rules(body.lines())
     header = next(lines)
     separator, headings = _headings(header)
     for name in COLUMNS:
         if headings.count(name) != 1:
             raise header.error(f"the table needs one column called {name}. It has {headings.count(name)}.")
-    rows = list(_rows(lines, separator, headings))
+    table = [Row(line, split_fields(line.text, separator)) for line in lines]
+    if _has_unheaded_index(header, table, len(headings), separator):
+        headings = ["", *headings]
+    rows = list(_rows(table, headings))
     if not rows:
         raise header.error("the table has no rows.")
-    marks = {mark for _, row in rows for mark in ".," if mark in row[3] + row[4]} | set(
-        "." * (separator == ",")
+    numerals = Numerals((row[4] for _, row, _ in rows), (row[3] for _, row, _ in rows), separator)
+    name_of = _names({field for _, row, _ in rows for field in row[:3]})
+    transitions = tuple(
+        Transition(
+            name_of[state], name_of[action], name_of[to], line.probability_in(p), numerals.reward_on(line, r)
+        )
+        for line, (state, action, to, p, r), _ in rows
     )
-    transitions = []
-    for line, (state, action, successor, probability, reward) in rows:
-        if (grouped := _GROUPED.fullmatch(reward)) and marks != {grouped[1]}:
-            raise line.error(
-                f"{reward} may be a decimal or a thousand. Write it with no thousands separator."
-            )
-        numbers = line.probability_in(probability), line.number_in(reward, "a reward")
-        transitions.append(Transition(_name(state), _name(action), _name(successor), *numbers))
-    world = _one_spelling(GraphWorld(states=states_named_in(transitions), transitions=tuple(transitions)))
+    world = _one_spelling(GraphWorld(states=states_named_in(transitions), transitions=transitions))
     notes = list(world.notes)
-    if ignored := [name for name in headings if name and name not in COLUMNS]:
+    if ignored := [name for name in headings if name and name not in (*COLUMNS, _DONE)]:
         notes.append(f"Columns ignored: {', '.join(ignored)}.")
     if ends := world.states[len({each.state for each in world.transitions}) :]:
         notes.append(terminals_note(ends))
-    return check_sums(replace(world, notes=tuple(notes)), [line.number for line, _ in rows])
+    world = _with_endings(replace(world, notes=tuple(notes)), [done for _, _, done in rows])
+    return check_sums(world, [line.number for line, _, _ in rows])
 
 
 def table_bytes(world: GraphWorld) -> bytes:
@@ -86,35 +99,60 @@ def table_bytes(world: GraphWorld) -> bytes:
 
 def _headings(line: Line) -> tuple[str, list[str]]:
     text = line.text[:10_000]
-    separator = max(";\t,", key=text.count) if re.search("[;\t,]", text) else " "
-    names = [re.sub(r"[\W_]", "", name.lower()) for name in text.split(separator.strip(" ") or None)]
+    separator = max(";\t,|", key=text.count) if re.search("[;\t,|]", text) else ""
+    names = [re.sub(r"[\W_]", "", name.lower()) for name in split_fields(text, separator)]
     return separator, [_OTHER_NAMES.get(name, name) for name in names]
 
 
-def _rows(lines: Iterator[Line], separator: str, headings: list[str]) -> Iterator[tuple[Line, list[str]]]:
-    """Each row's five fields, in the order of COLUMNS."""
+def _has_unheaded_index(header: Line, table: Sequence[Row], columns: int, separator: str) -> bool:
+    """Where pandas prints a table or R writes one, the rows are numbered and the numbers have no heading."""
+    if (separator and not header.text.startswith('"')) or any(row.extent() != columns + 1 for row in table):
+        return False
+    return are_row_numbers([row.cells[0] for row in table])
+
+
+def _rows(table: Sequence[Row], headings: list[str]) -> Iterator[tuple[Line, list[str], bool]]:
+    """Each row's five fields, in the order of COLUMNS, and whether it ends the episode."""
     places = [headings.index(name) for name in COLUMNS]
-    for line in lines:
-        text = line.text.strip() if separator == " " else line.text
-        try:
-            fields = [
-                field.strip()
-                for field in next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-            ]
-        except csv.Error as error:
-            raise line.error(f"{error}.") from None
+    flags = [place for place, name in enumerate(headings) if name == _DONE]
+    for line, cells in table:
+        fields = [cell.strip() for cell in cells] + [""] * (len(headings) - len(cells))
         if any(fields[len(headings) :]):
             raise line.error(f"this row has {len(fields)} fields, but the table has {len(headings)} columns.")
-        row = [fields[place] if place < len(fields) else "" for place in places]
+        row = [fields[place] for place in places]
         if "" in row:
             raise line.error(f"the {COLUMNS[row.index('')]} is missing.")
         if row[4].lower() != "reward":  # the headings again, where two tables were joined
-            yield line, row
+            yield line, row, any(_is_true(line, fields[place]) for place in flags)
 
 
-@lru_cache(maxsize=4096)
-def _name(field: str) -> str:
-    return unmarked(tidy(field))
+def _is_true(line: Line, field: str) -> bool:
+    word = standard_spelling(field).lower()
+    if word not in _TRUE + _FALSE:
+        raise line.error(f"whether the episode ends is true or false (or 1 or 0), not {quoted(field)}.")
+    return word in _TRUE
+
+
+def _with_endings(world: GraphWorld, done: Sequence[bool]) -> GraphWorld:
+    """We end episodes on states. So a row that ends one, at a state that can be left, needs a new state."""
+    going_on = {each.state for each in world.transitions}
+    end = next(name for primes in count() if (name := "end" + "′" * primes) not in world.states)
+    transitions = tuple(
+        each._replace(next=end) if ends and each.next in going_on else each
+        for each, ends in zip(world.transitions, done, strict=True)
+    )
+    if transitions == world.transitions:
+        return world
+    note = f"Rows that end the episode lead to an added last state, {end!r}."
+    return replace(world, states=(*world.states, end), transitions=transitions, notes=(*world.notes, note))
+
+
+def _names(fields: Collection[str]) -> dict[str, str]:
+    """Whole numbers are often exported as 1.0 or 1,0, which name 1. Beside 1,2, though, 1,0 is a place."""
+    names = {field: unmarked(tidy(field)) for field in fields}
+    has_places = any(re.fullmatch(r"-?\d+,-?0*[1-9]\d*", name) for name in names.values())
+    whole = re.compile(rf"^(-?\d+)[{'.' if has_places else '.,'}]0+$")
+    return {field: whole.sub(r"\1", name) for field, name in names.items()}
 
 
 @lru_cache(maxsize=4096)

@@ -1,11 +1,9 @@
 """FrozenLake maps: rows of S (start), F (frozen), H (hole) and G (goal)."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from solvers.formats import loose
 from solvers.formats.legend import grid_from_symbols
-from solvers.formats.lines import Body, Line
+from solvers.formats.symbols import SymbolGrid
 from solvers.worlds import World
 from solvers.worlds.grid import STANDARD_TILES, GridRules
 
@@ -18,11 +16,7 @@ _TILES = tuple(
 )
 
 
-def recognises(head: Sequence[Line]) -> bool:
-    return loose.is_row(head, LEGEND)
-
-
-def read(body: Body) -> World:
-    world = grid_from_symbols(loose.read_loose(body, LEGEND), LEGEND)
+def world_from_lake(symbols: SymbolGrid) -> World:
+    world = grid_from_symbols(symbols, LEGEND)
     notes = ("It has the lake's rules: slip 2/3, and 1 for entering the goal.",)
     return replace(world, rules=_RULES, tiles=_TILES, gamma=0.99, notes=notes)

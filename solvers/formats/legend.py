@@ -1,17 +1,20 @@
 """Any grid of symbols, with a legend that says what each one is."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from solvers.errors import InputError
 from solvers.formats.lines import quoted
-from solvers.formats.loose import standard_spelling
+from solvers.formats.numerals import standard_spelling
 from solvers.formats.symbols import SymbolGrid
 from solvers.worlds import GridWorld, TrackWorld, grid, racetrack
 
 Legend = Mapping[str, str]
 """The role of each symbol."""
+
+FIRST_ROW, FIRST_COLUMN = "first-row", "first-column"
 
 GRID_ROLES = {"empty": grid.EMPTY, "goal": grid.GOAL, "pit": grid.PIT, "wall": grid.WALL, "start": grid.EMPTY}
 TRACK_ROLES = {
@@ -22,25 +25,47 @@ TRACK_ROLES = {
 }
 
 
-def parse_legend(text: str) -> Legend:
+@dataclass(frozen=True)
+class Choices:
+    """What `--legend` says about a file: the roles of its symbols, and the answers to what is ambiguous."""
+
+    roles: Legend = field(default_factory=dict)
+    rewards: bool = False
+    edges: Mapping[str, str] = field(default_factory=dict)  # FIRST_ROW and FIRST_COLUMN: "labels" or "map"
+
+    def text(self) -> str:
+        """As `--legend` takes it."""
+        edges = [f"{edge}={what}" for edge, what in self.edges.items()]
+        roles = [f"{role}={symbol.strip() or 'space'}" for symbol, role in self.roles.items()]
+        return ",".join(edges + ["rewards"] * self.rewards + roles)
+
+
+def parse_legend(text: str) -> Choices:
     """From `wall=0,road=1,…`. A role may come twice, and the word `space` stands for a space."""
-    legend: dict[str, str] = {}
+    roles: dict[str, str] = {}
+    edges, rewards = {}, False
     for entry in filter(str.strip, text.split(",")):
         role, _, written = (part.strip() for part in entry.partition("="))
-        role = role.lower()
-        if role not in GRID_ROLES | TRACK_ROLES or not written:
-            roles = ", ".join(GRID_ROLES | TRACK_ROLES)
-            raise InputError(f"A legend's entries are ROLE=SYMBOL, not {quoted(entry)}. The roles: {roles}.")
-        symbol = " " if written.lower() == "space" else standard_spelling(written)
-        if legend.setdefault(symbol, role) != role:
-            raise InputError(f"The legend makes {quoted(symbol)} both {legend[symbol]} and {role}.")
-    if not legend:
+        role = role.lower().replace("_", "-")
+        if role == "rewards" and not written:
+            rewards = True
+        elif role in (FIRST_ROW, FIRST_COLUMN) and written.lower() in ("labels", "map"):
+            edges[role] = written.lower()
+        elif role in GRID_ROLES | TRACK_ROLES and written:
+            symbol = " " if written.lower() == "space" else standard_spelling(written)
+            if roles.setdefault(symbol, role) != role:
+                raise InputError(f"The legend makes {quoted(symbol)} both {roles[symbol]} and {role}.")
+        else:
+            raise InputError(
+                f"A legend's entries are ROLE=SYMBOL, not {quoted(entry)}. "
+                f"The roles: {', '.join(GRID_ROLES | TRACK_ROLES)}. "
+                f"It also takes rewards, and {FIRST_ROW} or {FIRST_COLUMN} as =labels or =map."
+            )
+    if not (roles or edges or rewards):
         raise InputError("The legend is empty. Write it like wall=0,road=1,start=2,finish=3.")
-    return legend
-
-
-def legend_text(legend: Legend) -> str:
-    return ",".join(f"{role}={symbol.strip() or 'space'}" for symbol, role in legend.items())
+    if roles and rewards:
+        raise InputError("A legend says either that the cells are rewards or what each symbol is, not both.")
+    return Choices(roles, rewards, edges)
 
 
 def grid_from_symbols(symbols: SymbolGrid, legend: Legend) -> GridWorld:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from solvers.errors import InputError
 
+TITLE_LINES = 12
+
 _MEANINGFUL = re.compile(r"^(?=[^\n]*?[^\s,;\"])[^\n]+", re.MULTILINE)
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b]")
 _NOT_EMPTY = re.compile(r"[^\n]+")
@@ -90,6 +92,9 @@ class Body(NamedTuple):
 
     text: str
     first: int
+    listed: tuple[Line, ...] = ()  # where the rows stand in brackets: the titles, and then those rows
 
     def lines(self, keep_spaces: bool = False) -> Iterator[Line]:
-        return (line for line in lines_of(self.text, 1, keep_spaces) if line.number >= self.first)
+        return (
+            line for line in self.listed or lines_of(self.text, 1, keep_spaces) if line.number >= self.first
+        )

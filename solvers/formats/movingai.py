@@ -8,6 +8,7 @@ import numpy as np
 from solvers.errors import InputError
 from solvers.formats.lines import Body, Line
 from solvers.formats.symbols import read_sized
+from solvers.mdp import Flags, Ints
 from solvers.worlds import GridWorld, World
 from solvers.worlds.grid import EMPTY, GOAL, WALL
 
@@ -35,6 +36,19 @@ def read(body: Body) -> World:
     free = np.flatnonzero(cells == EMPTY)
     if len(free) < 2:
         raise InputError("The map needs two free cells: a start and a goal.")
+    note = "The first free cell is the start, and the last is the goal."
+    regions = _regions(cells == EMPTY).ravel()[free]
+    if regions[0] != regions[-1]:
+        free = free[regions == np.bincount(regions).argmax()]
+        note = "The start and the goal are the first and last cells of the largest connected region."
+    if len(free) < 2:
+        raise InputError("The map needs two free cells that are connected: a start and a goal.")
     cells.flat[free[-1]] = GOAL
-    notes = ("The first free cell is the start, and the last is the goal.",)
-    return GridWorld(cells=cells.astype(np.uint8), start=divmod(int(free[0]), size["width"]), notes=notes)
+    return GridWorld(cells=cells.astype(np.uint8), start=divmod(int(free[0]), size["width"]), notes=(note,))
+
+
+def _regions(free: Flags) -> Ints:
+    """A number for each cell, the same where one can walk from one to the other."""
+    from scipy.ndimage import label
+
+    return np.asarray(label(free)[0])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.formats.graph_table import check_sums, terminals_note
 from solvers.formats.lines import Body, Line, quoted
+from solvers.formats.numerals import Numerals
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
 
@@ -42,7 +43,11 @@ def read(body: Body) -> World:
         if not 0 <= gamma <= 1:
             raise given.error(f"discount must be from 0 to 1, not {gamma:g}.")
 
-    listed = [(_transition(line, states, actions), line.number) for line in moves]
+    numbers = [line.text.split(None, 6)[4:6] for line in moves]
+    numerals = Numerals(
+        (field for each in numbers for field in each[:1]), (each[-1] for each in numbers if each[1:])
+    )
+    listed = [(_transition(line, states, actions, numerals), line.number) for line in moves]
     # Sorted so that actions are met, and therefore ordered, by their numbers.
     kept = sorted(
         (each for each in listed if each[0].state not in ends), key=lambda each: int(each[0].action)
@@ -78,7 +83,7 @@ def _index(line: Line, field: str, what: str, count: int) -> str:
     return str(index)
 
 
-def _transition(line: Line, states: int, actions: int) -> Transition:
+def _transition(line: Line, states: int, actions: int, numerals: Numerals) -> Transition:
     fields = line.text.split(None, 6)[1:]
     if len(fields) != 5:
         raise line.error("a transition has five numbers: state, action, next state, reward and probability.")
@@ -87,5 +92,5 @@ def _transition(line: Line, states: int, actions: int) -> Transition:
         _index(line, fields[1], "action", actions),
         _index(line, fields[2], "state", states),
         line.probability_in(fields[4]),
-        line.number_in(fields[3], "a reward"),
+        numerals.reward_on(line, fields[3]),
     )

@@ -3,7 +3,11 @@
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.formats.lines import Line, lines_of
+from solvers.formats.brackets import body_of
+from solvers.formats.cells import Row, cut, usual_separator, without_rules
+from solvers.formats.lines import TITLE_LINES, quoted
+from solvers.formats.numerals import MISSING, bare
+from solvers.formats.sheet import counts
 from solvers.formats.symbols import take_rows, write_symbols
 from solvers.mdp import EXIT, NOWHERE, Policy, pair_states
 from solvers.problem import Problem
@@ -20,10 +24,8 @@ def read_policy(text: str, problem: Problem) -> Policy:
     """With pickups or ghosts, a cell's arrow holds wherever those are."""
     world, layout = _board(problem)
     height, width = layout.shape
-    rows = take_rows(lines_of(text))
-    if len(rows) > height and sum(each in _ACTION_OF for each in rows[0].text) * 3 < len(rows[0].text):
-        rows = rows[1:]  # a title
-    arrows = np.array([[_ACTION_OF.get(cell, EXIT) for cell in _cells(row, width)] for row in rows])
+    rows = _rows(text, height, width)
+    arrows = np.array([[_ACTION_OF.get(cell, EXIT) for cell in row.cells] for row in rows])
     if len(rows) != height:
         raise InputError(f"The policy has {len(rows)} rows, but the map has {height}.")
     model = problem.model
@@ -33,7 +35,7 @@ def read_policy(text: str, problem: Problem) -> Policy:
     if missing.any():
         row, column = cell[missing.argmax()]
         name = world.tiles[world.cells[row, column]].name
-        raise rows[row].error(f"column {column} ({name}) needs one of {' '.join(ARROWS)}.")
+        raise rows[row].line.error(f"column {column} ({name}) needs one of {' '.join(ARROWS)}.")
     return np.asarray((model.action == wanted) | (model.action == EXIT), np.float64)
 
 
@@ -59,10 +61,31 @@ def _board(problem: Problem) -> tuple[GridWorld, BoardLayout]:
     return problem.world, problem.layout
 
 
-def _cells(row: Line, width: int) -> list[str]:
-    """A row's cells, written side by side or with a separator between them."""
-    separated = ([cell.strip(' "') for cell in row.text.split(separator, 2 * width)] for separator in ",;\t")
-    for cells in (*separated, row.text, row.text.rstrip(), row.text.strip(), row.text.split(None, width)):
+def _rows(text: str, height: int, width: int) -> list[Row]:
+    """The map's size is known, so what is titles and labels is never in doubt."""
+    lines = take_rows(without_rules(body_of(text).lines()), spare=TITLE_LINES + 1)
+    separator = usual_separator(lines[-height:])
+    rows = [cut(line, _ACTION_OF, separator) for line in lines]
+    while len(rows) > height and 3 * sum(cell in _ACTION_OF for cell in rows[0].filled()) < len(
+        rows[0].filled()
+    ):
+        rows.pop(0)
+    left = max(0, min(min(row.indent() for row in rows), max(row.extent() for row in rows) - width))
+    index = ["".join(map(bare, row.cells[left : left + 1])) for row in rows]
+    if all(len(row.cells) > left + width and not isinstance(row.cells, str) for row in rows):
+        is_spare = counts(index) or max(row.extent() for row in rows) > left + width
+        left += is_spare and len(set(index)) == len(index) and not set(index) & _ACTION_OF.keys()
+    return [Row(line, _cells(Row(line, cells[left:]), width)) for line, cells in rows]
+
+
+def _cells(row: Row, width: int) -> list[str]:
+    """Any character may stand for a cell with no action, even a space or a separator."""
+    text = row.line.text
+    separated = ["" if (cell := bare(each)).lower() in MISSING else cell for each in row.cells[: 2 * width]]
+    for cells in (separated, text, text.rstrip(), text.strip()):
         if len(cells) >= width and not any(cells[width:]) and all(len(cell) <= 1 for cell in cells):
             return list(cells[:width])
-    raise row.error(f"this row has {len(row.text.strip())} characters, but the map is {width} wide.")
+    for cell in separated:
+        if len(cell) > 1:
+            raise row.line.error(f"{quoted(cell)} is not one of {' '.join(ARROWS)}.")
+    raise row.line.error(f"this row has {row.extent()} cells, but the map is {width} wide.")

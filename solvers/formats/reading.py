@@ -1,6 +1,5 @@
 """Opens a file of any kind: tells the kind from the content, and hands it to that kind's reader."""
 
-import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,15 +9,32 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from solvers.errors import MAX_FILE_BYTES, InputError
-from solvers.formats import berkeley, digits, graph_table, lake, loose, movingai, npy, numbered_graph, tracks
-from solvers.formats.legend import Legend, world_from_symbols
-from solvers.formats.lines import Body, Line, lines_of, quoted, tidy
+from solvers.formats import berkeley, graph_table, grids, movingai, npy, numbered_graph, tracks, zipped
+from solvers.formats.arrays import world_from_named
+from solvers.formats.brackets import body_of
+from solvers.formats.cells import without_rules
+from solvers.formats.decoding import KINDS_THAT_OPEN, decode, other_kind
+from solvers.formats.grids import Found
+from solvers.formats.legend import Choices
+from solvers.formats.lines import TITLE_LINES, Body, Line, quoted, tidy
 from solvers.formats.native import read_native
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
 
-SUFFIXES = (".toml", ".csv", ".tsv", ".txt", ".npy", ".lay", ".map", ".lake", ".track", ".racetrack")
+SUFFIXES = (
+    ".toml",
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".xlsx",
+    ".npy",
+    ".npz",
+    ".lay",
+    ".map",
+    ".lake",
+    ".track",
+    ".racetrack",
+)
 
-_TITLE_LINES = 12
 _HEADER_LINES = 40
 _NATIVE = re.compile(r"^[ \t]*format[ \t]*=", re.MULTILINE)
 
@@ -37,76 +53,109 @@ READERS = (
     Reader("text", tracks.recognises_spaced, tracks.read_spaced_track),
     Reader("text", tracks.recognises_keyed, tracks.read_keyed_track),
     Reader("a Berkeley layout", berkeley.recognises, berkeley.read),
-    Reader("digits", digits.recognises, digits.read),
-    Reader("a FrozenLake map", lake.recognises, lake.read),
 )
+"""The kinds that their first lines give away. Any other text is a grid, or no world."""
 
 
-def read_world(path: Path, legend: Legend | None = None) -> World:
+def read_world(path: Path, choices: Choices | None = None) -> World:
     with _opened(path) as file:
-        return read_stream(file, path.name, legend)
+        return read_stream(file, path.name, choices)
 
 
 def read_text(path: str | Path) -> str:
-    """Any text file of ours, within the size limit."""
+    """Any text file of ours, within the size limit. A workbook gives its first sheet as CSV."""
     with _opened(Path(path)) as file:
-        return _decode(file)
+        content = file.read()
+        if content.startswith(zipped.MAGIC):
+            return zipped.first_sheet_as_csv(content, zipped.unpack(content))
+        if kind := other_kind(content):
+            raise InputError(f"This is {kind}, not the text that is needed here.")
+        return decode(content)
 
 
-def read_stream(file: BinaryIO, name: str, legend: Legend | None = None) -> World:
-    is_array = file.read(len(npy.MAGIC)) == npy.MAGIC
-    file.seek(0)
-    if is_array:
-        symbols = npy.read_npy(file)
-        world = world_from_symbols(symbols, legend) if legend else digits.world_from_digits(symbols)
-        return _described(world, Path(name).stem, "an array")
-    text = _decode(file)
+def read_stream(file: BinaryIO, name: str, choices: Choices | None = None) -> World:
+    content, choices, stem = file.read(), choices or Choices(), Path(name).stem
+    if content.startswith(npy.MAGIC):
+        return _described(_read_array(content, choices), stem)
+    if content.startswith(zipped.MAGIC):
+        members = zipped.unpack(content)
+        if zipped.holds_arrays(members):
+            return _described(_read_arrays(members, choices), stem)
+        text = zipped.first_sheet_as_csv(content, members)
+    elif kind := other_kind(content):
+        raise InputError(f"This is {kind}, which does not open as a world. {KINDS_THAT_OPEN}")
+    else:
+        text = decode(content)
     if name.lower().endswith(".toml") or _NATIVE.search(text, 0, 10_000):
-        if legend:
+        if choices.text():
             raise InputError("A .toml world names its own tiles, so it takes no legend.")
         return read_native(text)
-    head = list(islice(lines_of(text), _TITLE_LINES + _HEADER_LINES))
-    reader, skipped = _choose(head, (_legend_reader(legend),) if legend else READERS)
-    title = tidy(head[0].text[:1000].strip(',;"#`\t '))[:80] if skipped else ""
-    try:
-        world = reader.read(Body(text, head[skipped].number))
-    except graph_table.UnbalancedGraph as error:
-        error.world = replace(error.world, title=title or Path(name).stem)
-        raise
-    notes = [
-        f"Line {line.number} was skipped as a title: {quoted(line.text.strip(',; '))}."
-        for line in head[:skipped]
-    ]
-    return _described(world, title or Path(name).stem, reader.kind, *notes)
+    return _described(_read_plain(body_of(text), stem, choices), stem)
 
 
-def _choose(head: list[Line], readers: Sequence[Reader]) -> tuple[Reader, int]:
-    """The reader that knows the earliest line, and how many lines of title stand above that."""
+def _read_array(content: bytes, choices: Choices) -> Found:
+    if choices.edges:
+        raise InputError("An array has no labels, so its legend cannot name a first row or column.")
+    found = grids.world_from_cells(npy.read_npy(content), choices)
+    return found._replace(kind=f"an array of {found.kind}")
+
+
+def _read_arrays(members: dict[str, bytes], choices: Choices) -> Found:
+    if len(members) == 1:
+        return _read_array(next(iter(members.values())), choices)
+    if choices.text():
+        raise InputError("Arrays of transitions and rewards take no legend.")
+    arrays = {name.removesuffix(".npy"): npy.read_array(content) for name, content in members.items()}
+    return Found(world_from_named(arrays), "the arrays P and R")
+
+
+def _read_plain(body: Body, stem: str, choices: Choices) -> Found:
+    head = list(islice(without_rules(body.lines()), TITLE_LINES + _HEADER_LINES))
     if not head:
         raise InputError("The file is empty.")
-    for skipped in range(min(len(head), _TITLE_LINES + 1)):
-        for reader in readers:
-            if reader.recognises(head[skipped:]):
-                return reader, skipped
-    if len(readers) == 1:
-        return readers[0], 0  # which will name the first symbol that the legend lacks
+    if not choices.text() and (chosen := _choose(head)):
+        reader, skipped = chosen
+        try:
+            return Found(reader.read(body._replace(first=head[skipped].number)), reader.kind, head[:skipped])
+        except graph_table.UnbalancedGraph as error:
+            error.world = replace(error.world, title=_title(head[:skipped]) or stem)
+            raise
+    if found := grids.read_grid(body, head, choices):
+        return found
+    if "\0" in head[0].text:
+        raise InputError(f"This is not text, or is UTF-16 with no byte-order mark. {KINDS_THAT_OPEN}")
     raise head[0].error(
-        f"{quoted(head[0].text)} does not begin any known kind of map or graph. "
-        "For a grid of your own symbols, name them, as in --legend wall=#,empty=.,goal=G,start=S."
+        f"this is text, but {quoted(head[0].text)} does not begin any known kind of map or graph. "
+        f"{KINDS_THAT_OPEN} {grids.LEGEND_ADVICE}"
     )
 
 
-def _legend_reader(legend: Legend) -> Reader:
-    return Reader(
-        "symbols with a legend",
-        lambda head: loose.is_row(head, legend),
-        lambda body: world_from_symbols(loose.read_loose(body, legend), legend),
-    )
+def _choose(head: list[Line]) -> tuple[Reader, int] | None:
+    """The reader that knows the earliest line, and how many lines of title stand above that."""
+    for skipped in range(min(len(head), TITLE_LINES + 1)):
+        for reader in READERS:
+            if reader.recognises(head[skipped:]):
+                above = head[:skipped]
+                is_inside_grid = above and not all(
+                    map(grids.is_banner, grids.rows_among(above, Choices())[0])
+                )
+                return None if is_inside_grid and reader.read is not graph_table.read else (reader, skipped)
+    return None
 
 
-def _described(world: World, title: str, kind: str, *notes: str) -> World:
+def _title(lines: Sequence[Line]) -> str:
+    return tidy(lines[0].text[:1000].strip(',;"#`\t '))[:80] if lines else ""
+
+
+def _described(found: Found, stem: str) -> World:
+    world = found.world
     what = {GridWorld: "a grid world", TrackWorld: "a racetrack", GraphWorld: "a graph"}[type(world)]
-    return replace(world, title=title, notes=(f"Read as {what} from {kind}.", *notes, *world.notes))
+    skipped = [
+        f"Line {line.number} was skipped as a title: {quoted(line.text.strip(',; '))}."
+        for line in found.titles
+    ]
+    notes = (f"Read as {what} from {found.kind}.", *skipped, *world.notes)
+    return replace(world, title=_title(found.titles) or stem, notes=notes)
 
 
 @contextmanager
@@ -124,11 +173,3 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
     except InputError as error:
         error.args = (f"{path.name or path}: {error}",)
         raise
-
-
-def _decode(file: BinaryIO) -> str:
-    try:
-        return io.TextIOWrapper(io.BytesIO(file.read()), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line}: this is not UTF-8 text. Save it as UTF-8 (or CSV UTF-8).") from None

@@ -26,10 +26,26 @@ class SymbolGrid(NamedTuple):
         return int(np.count_nonzero(self.where([symbol])))
 
     def where(self, wanted: Collection[str]) -> NDArray[np.bool_]:
-        return np.array([each in wanted for each in self.symbols])[self.cells]
+        return np.array([each in wanted for each in self.symbols]).take(self.cells)
 
     def place(self, row: int) -> str:
         return f"line {self.lines[row]}" if self.lines else f"row {row}"
+
+    def first_place(self, symbol: str) -> str:
+        return self.place(int(self.where([symbol]).any(axis=1).argmax()))
+
+    def respelled(self, spell: Callable[[str], str]) -> "SymbolGrid":
+        """With each symbol spelt anew, and those that now agree made one."""
+        spelt = []
+        for symbol in self.symbols:
+            try:
+                spelt.append(spell(symbol))
+            except InputError as error:
+                raise InputError(f"{self.first_place(symbol)}: {error}") from None
+        symbols = tuple(dict.fromkeys(spelt))
+        if len(symbols) == len(spelt):
+            return self._replace(symbols=symbols)
+        return SymbolGrid(symbols, np.array([*map(symbols.index, spelt)], np.uint8)[self.cells], self.lines)
 
     def translate(self, meanings: Mapping[str, int]) -> NDArray[np.int16]:
         """Each cell's meaning. The first symbol that has none is refused."""
@@ -59,6 +75,18 @@ class _Numbering(dict[str, int]):
     def __init__(self, known: Collection[str] | None, spell: Callable[[str], str]) -> None:
         self.known, self.spell = known, spell
         self.symbols: list[str] = []
+        self._numbers: dict[int, int] = {}  # by code point
+        self._met: dict[int, None] = {}  # the same characters, as a table that deletes them
+
+    def of_row(self, cells: Sequence[str]) -> bytes:
+        """The slowest step in reading a large map. Cells of one character are translated all at once."""
+        text = cells if isinstance(cells, str) else "".join(cells)
+        if len(text) != len(cells) or (text is not cells and not all(cells)):
+            return bytes(map(self.__getitem__, cells))
+        if text.translate(self._met):
+            for character in dict.fromkeys(text):
+                self._numbers[ord(character)], self._met[ord(character)] = self[character], None
+        return text.translate(self._numbers).encode("latin-1")
 
     def __missing__(self, written: str) -> int:
         symbol = self.spell(written)
@@ -74,12 +102,15 @@ class _Numbering(dict[str, int]):
         return self[written]
 
 
-def take_rows(lines: Iterable[Line]) -> list[Line]:
-    """The rest of a file as the rows of a map, without holding more rows than a map may have."""
+def take_rows(lines: Iterable[Line], spare: int = 0) -> list[Line]:
+    """The rest of a file as the rows of a map, without holding more rows than a map may have.
+
+    `spare` more are allowed, for titles and labels.
+    """
     rest = iter(lines)
-    rows = list(islice(rest, MAX_SIDE))
+    rows = list(islice(rest, MAX_SIDE + spare))
     if beyond := sum(1 for _ in islice(rest, 100 * MAX_SIDE)):
-        count = f"{'over ' if next(rest, None) else ''}{MAX_SIDE + beyond}"
+        count = f"{'over ' if next(rest, None) else ''}{len(rows) + beyond}"
         raise InputError(f"The map has {count} rows; the limit is {MAX_SIDE} × {MAX_SIDE} cells.")
     if not rows:
         raise InputError("There is no map in it.")
@@ -92,20 +123,30 @@ def read_symbols(
     *,
     width: int | None = None,
     split: Callable[[str], Sequence[str]] = str,
-    spell: Callable[[str], str] = str,
 ) -> SymbolGrid:
     """Read a map, refusing the first unknown symbol or uneven row. Either letter case will do.
 
-    `split` cuts a row into cells (by default, characters) and `spell` gives a cell's one standard spelling.
+    `split` cuts a row into cells (by default, characters).
     """
     cut = [split(row.text) for row in rows]
     width = Counter(map(len, cut)).most_common(1)[0][0] if width is None else width
+    return number_symbols(rows, cut, known, width)
+
+
+def number_symbols(
+    rows: Sequence[Line],
+    cut: Sequence[Sequence[str]],
+    known: Collection[str] | None,
+    width: int,
+    spell: Callable[[str], str] = str,
+) -> SymbolGrid:
+    """From each row's cells. `spell` gives a cell's one standard spelling."""
     check_size(len(rows), width)
     numbering = _Numbering(known, spell)
     cells = bytearray()
     for row, written in zip(rows, cut, strict=True):
         try:
-            cells += bytes(map(numbering.__getitem__, written[: width + 1]))
+            cells += numbering.of_row(written[: width + 1])
         except InputError as error:
             raise row.error(str(error)) from None
         if len(written) != width:

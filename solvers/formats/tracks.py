@@ -32,11 +32,16 @@ def _has_no_digits(row: Line) -> bool:
     return not re.search(r"\d", row.text)
 
 
+def _is_unseparated(row: Line) -> bool:
+    """Which tells a row of a track from one of a grid that is two cells wide."""
+    return _has_no_digits(row) and not re.fullmatch(r"\S?[,; ]+\S?", _short(row))
+
+
 def recognises_sized(head: Sequence[Line]) -> bool:
     size = _SIZE.fullmatch(_short(head[0]))
-    if size is None:
+    if size is None or (size[2] == "0" and not size[1]):  # that is the label of a first column
         return False
-    return bool(size[1]) or (_has_no_digits(head[1]) if len(head) > 1 else int(size[2]) > 3)
+    return bool(size[1]) or (_is_unseparated(head[1]) if len(head) > 1 else int(size[2]) > 3)
 
 
 def read_sized_track(body: Body) -> World:

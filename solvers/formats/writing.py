@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from solvers.errors import InputError
 from solvers.formats import berkeley, digits, lake, tracks
+from solvers.formats.ambiguity import Ambiguous
 from solvers.formats.graph_table import table_bytes
 from solvers.formats.legend import GRID_ROLES, TRACK_ROLES, Legend, symbols_by_code
 from solvers.formats.native import native_text
@@ -111,7 +112,7 @@ def losses(world: World, path: str | Path) -> list[str]:
     written = world_bytes(world, path.suffix)
     try:
         back = read_stream(io.BytesIO(written), path.name)
-    except digits.AmbiguousGrid:
+    except Ambiguous:
         return ["what its digits mean (it will need a legend to open)"]
     except InputError as error:
         return [f"the world itself, which would not open again ({error})"]

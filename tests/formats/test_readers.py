@@ -17,6 +17,7 @@ from solvers.worlds import GridWorld, TrackWorld
 
 GRID = [[0, 0, 1], [0, 3, 2]]
 TRACK = [[-1, 0, 2], [1, 0, -1]]
+WALLED_TRACK = [*TRACK, [-1, -1, -1]]  # with too many walls to be a grid of rewards
 TABLE = "state,action,next,probability,reward\n"
 NUMBERED = "numStates 3\nnumActions 2\nstart 1\nend 2\ntransition 1 1 2 4 1\ntransition 0 0 1 -1.5 1\n"
 
@@ -34,7 +35,7 @@ BOARDS = {
     "layout": ("%%%%%\n%P.G%  \n%o %%\n%%%%%\n", [[3] * 5, [3, 0, 1, 2, 3], [3, 0, 0, 3, 3], [3] * 5]),
     "lake": ("SFH\nFFG\n", [[0, 0, 2], [0, 0, 1]]),
     "movingai": ("type octile\nheight 2\nwidth 3\nmap\n@.T\nSGW\n", [[3, 0, 3], [0, 1, 3]]),
-    "track array": ("-1,0,2\n1,0,-1\n", TRACK),
+    "track array": ("-1,0,2\n1,0,-1\n-1,-1,-1\n", WALLED_TRACK),
     "sized track": ("2,3\n#.F\nS.#\n", TRACK),
     "sized track from a spreadsheet": ('"2";"3.0"\n#.F;\nS.#;\n', TRACK),
     "dim track": ("dim: 2 3\nx.g\ns.x\n", TRACK),
@@ -44,20 +45,12 @@ BOARDS = {
 HABITS = {
     "clean": lambda text: text,
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "utf-16": lambda text: text.encode("utf-16"),
     "old mac": lambda text: text.replace("\n", "\r"),
     "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
-    "title": lambda text: "Mê cung, лабиринт 迷宫\n" + text,
+    "title": lambda text: "Mê cung, một, hai, лабиринт 迷宫\n" + text,
     "other case": str.swapcase,
 }
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="world.txt", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_world(tmp_path / name, **options)
-
-    return read
 
 
 @pytest.mark.parametrize("habit", HABITS)
@@ -68,7 +61,7 @@ def test_every_board_however_it_is_written(read, kind, habit):
     assert world.cells.tolist() == cells
     assert isinstance(world, TrackWorld if "track" in kind else GridWorld)
     assert any("title" in note for note in world.notes) == (habit == "title")
-    assert world.title == ("Mê cung, лабиринт 迷宫" if habit == "title" else "world")
+    assert world.title == ("Mê cung, một, hai, лабиринт 迷宫" if habit == "title" else "world")
 
 
 def test_formats_bring_their_own_rules_and_starts(read):
@@ -87,16 +80,16 @@ def test_formats_bring_their_own_rules_and_starts(read):
         ("0,1\n0,0,0\n0,0,0\n", "line 1: this row has 2 cells"),
         ("0,5,1\n0,0,0\n", "line 1: unknown symbol '5'"),
         ("0,x,y\n0,0,1\n", "line 1: unknown symbol 'x'"),
-        ("0,0,1\n0,,0\n", "line 2: a cell is empty"),
-        ("0,0,1\n0,0.5,0\n", "line 2: unknown symbol '0.5'"),
+        ("0,0,1\n0,NA,0\n", "line 2: unknown symbol 'NA'"),
+        ("0,0,1\n0,0.5,x\n", "line 2: unknown symbol 'x'"),
         ("1,1,1\n1,1,1\n1,7,1\n", "line 3: unknown symbol '7'"),
         ("-1,-1,2\n1,3,0\n", "line 2: unknown symbol '3'"),
         ("3,3\n#.F\nc.#\n", "line 3: unknown symbol 'c'"),
         ("3,3\n#.F\nS.#\n", "line 1: the header promises 3 rows"),
         ("%%%%\n%P.%\n%P %\n%%%%\n", "line 3: a second start"),
-        ("######\n#S..F#\n######\n", "line 1: .* --legend"),
+        ("######\n#S..F#\n######\n", "line 2: unknown symbol 'F'.* --legend"),
         ("", "empty"),
-        ("Città\n0,1\n".encode("cp1252"), "line 1: this is not UTF-8"),
+        (b"\x81\x8d\n0,1\n", "not text in UTF-8, UTF-16 or Windows-1252"),
         (TABLE + "a,go,b,1,0\nb,go,a,0.7,0\n", "line 3: .* 0.7, not 1"),
         (TABLE + "a,go,b,1,n/a\n", "line 2: a reward must be a number"),
         (TABLE + "a,go,b,0,5,1\n", "line 2: this row has 6 fields"),
@@ -160,7 +153,8 @@ def test_a_numbered_graph(read):
 
 @pytest.mark.parametrize("dtype", ["<i8", ">f4", "i1"])
 def test_arrays(read, dtype):
-    assert read(npy_bytes(np.asfortranarray(np.array(TRACK, dtype))), "track.npy").cells.tolist() == TRACK
+    array = np.asfortranarray(np.array(WALLED_TRACK, dtype))
+    assert read(npy_bytes(array), "track.npy").cells.tolist() == WALLED_TRACK
 
 
 def array_header(shape, descr="<i8"):
@@ -208,6 +202,9 @@ def test_an_oversized_file_is_not_read(tmp_path):
 SEEDS = [
     *(text.encode() for text, _ in BOARDS.values()),
     NUMBERED.encode(),
+    b",0,1,2\n0,S,,+1\n1,0,#,-1\n",
+    b"array([[0, 1, 2],\n       [0, 3, 1]])",
+    b'"A" "B"\n"1" 0 1\n"2" 0 2\n',
     (TABLE + "a,go,b,1,2\n").encode(),
     npy_bytes(np.array(GRID, np.int8)),
     *(native_text(load_world(name)).encode() for name in ("jumping-grid", "windy", "three-states")),
