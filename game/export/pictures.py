@@ -37,15 +37,15 @@ def picture(app: "App", size: Size, *, board_only: bool = False) -> Surface:
         return _draw(app, size, app.theme_for(size))
     # The margins around the board do not depend on the window's size: measure them, then add them.
     theme = replace(app.theme_for(size), scale=min(size[0] / _BOARD_POINTS[0], size[1] / _BOARD_POINTS[1]))
-    trial = _draw(app, (theme.px(1280), theme.px(720)), theme)
+    trial = _draw(app, (theme.px(1280), theme.px(720)), theme, bare=True)
     width, height = (size[axis] + trial.size[axis] - scene.board_rect.size[axis] for axis in (0, 1))
-    return _draw(app, (width, height), theme).subsurface(scene.board_rect)
+    return _draw(app, (width, height), theme, bare=True).subsurface(scene.board_rect)
 
 
-def _draw(app: "App", size: Size, theme: Theme) -> Surface:
+def _draw(app: "App", size: Size, theme: Theme, bare: bool = False) -> Surface:
     surface = Surface(size)
     untouched = Input(scrolled=dict(app.input.scrolled), extents=dict(app.input.extents))
-    chrome.draw(Ui(surface, theme, untouched, app.prompt, app.time), app, notices=False)
+    chrome.draw(Ui(surface, theme, untouched, app.prompt, app.time, bare), app, notices=False)
     return surface
 
 

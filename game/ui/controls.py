@@ -37,6 +37,8 @@ def button(
     repeats: bool = False,
 ) -> None:
     """With no room for the label, the icon stands alone. A quiet button has no plate until hovered."""
+    if ui.bare:
+        return
     colours = ui.colours
     control = ui.add(Control(label, rect, tip or label, key, action if enabled else None, repeats=repeats))
     hovered = enabled and ui.hovered(control)
@@ -75,6 +77,8 @@ def toggle(
     tip: str = "",
     key: str = "",
 ) -> None:
+    if ui.bare:
+        return
     colours = ui.colours
     control = ui.add(Control(label, rect, tip or label, key, lambda: change(not on)))
     switch = Rect(0, 0, ui.px(36), ui.px(20)).move_to(midright=rect.midright)
@@ -106,6 +110,8 @@ def segmented(
     key: str = "",
 ) -> None:
     """A few options side by side, also used as tabs. Its key moves to the next. Too narrow, it drops down."""
+    if ui.bare:
+        return
     colours, inner = ui.colours, rect.inflate(-ui.px(6), -ui.px(6))
     size = BODY if ui.px(segmented_width(ui, options) - 6 * len(options)) <= rect.width else SMALL
     widths = [ui.measure(label, size) for label in options.values()]
@@ -151,6 +157,9 @@ def dropdown(
     tip: str = "",
     key: str = "",
 ) -> None:
+    if ui.bare:
+        ui.text(options.get(value, name), rect.midleft, size=(BODY, SMALL), face="bold", width=rect.width)
+        return
     items = [
         MenuItem(label, partial(change, option), "", option == value) for option, label in options.items()
     ]
@@ -167,6 +176,8 @@ def dropdown(
 def menu_button(
     ui: Ui, rect: Rect, label: str, items: Sequence[MenuItem], *, icon: Icon | None = None, key: str = ""
 ) -> None:
+    if ui.bare:
+        return
     button(ui, rect, label, lambda: None, icon=icon, key=key)
     attach_menu(ui, ui.last_control, items)
 

@@ -25,12 +25,19 @@ _WHEEL_POINTS = 48
 
 class Ui(Canvas):
     def __init__(
-        self, surface: Surface, theme: Theme, state: Input, prompt: Prompt, time: float = 0.0
+        self,
+        surface: Surface,
+        theme: Theme,
+        state: Input,
+        prompt: Prompt,
+        time: float = 0.0,
+        bare: bool = False,
     ) -> None:
         super().__init__(surface, theme)
         self.input = state
         self.prompt = prompt
         self.time = time  # seconds, for animation
+        self.bare = bare  # for a picture of the board alone: no buttons, and no hints on using them
         self._controls: list[Control] = []
         self._uses: dict[str, int] = {}
         self._overlays: list[Action] = []

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from solvers.editing.circuits import has_short_cut, short_cut, without_short_cut
 from solvers.editing.graph import balance
 from solvers.errors import InputError
 from solvers.mdp import Flags, Ints, Model, state_count
@@ -23,6 +24,7 @@ class Flaw(NamedTuple):
     cells: Flags | None = None  # to mark on the map
     states: tuple[int, ...] = ()  # to mark in a graph
     mend: Callable[[Any], World] | None = None
+    cure: str = ""  # what `mend` does
 
 
 def try_building(world: World) -> Outcome:
@@ -90,6 +92,9 @@ def _track_flaws(world: TrackWorld, outcome: Outcome) -> Iterator[Flaw]:
         return
     if isinstance(outcome, str):
         yield Flaw(outcome)
+    elif has_short_cut(world):
+        text = "The finish lies just behind the start, so a car reverses to it and drives no lap."
+        yield Flaw(text, short_cut(world), mend=without_short_cut, cure="Put a solid wall behind the start")
     if start.any() and world.rules.collision == "path":
         stretches, _ = ndimage.label(road, np.ones((3, 3)))
         yield from _cut_off(road & ~np.isin(stretches, stretches[start]))
@@ -102,7 +107,8 @@ def _cut_off(cells: Flags) -> Iterator[Flaw]:
 
 def _graph_flaws(world: GraphWorld, outcome: Outcome) -> Iterator[Flaw]:
     if isinstance(outcome, str):
-        yield Flaw(outcome, mend=(lambda now: balance(now, now.bad_sums())) if world.bad_sums() else None)
+        mend = (lambda now: balance(now, now.bad_sums())) if world.bad_sums() else None
+        yield Flaw(outcome, mend=mend, cure="Scale each action's probabilities to add up to 1")
     elif lost := np.flatnonzero(~_reachable(outcome.model)).tolist():
         names = ", ".join(world.states[state] for state in lost[:4]) + " …" * (len(lost) > 4)
         yield Flaw(f"Nothing leads from the start to {names}.", states=tuple(lost))

@@ -8,6 +8,9 @@ import pytest
 from PIL import Image
 
 from game.cli import main
+from game.export.pictures import picture
+from game.scenes import SCENES
+from game.ui.canvas import Canvas
 from solvers.catalogue import load_world, save_world
 
 
@@ -45,6 +48,28 @@ def test_pictures_of_two_points_in_a_run_differ(tmp_path):
     a, b, c = (np.asarray(Image.open(tmp_path / f"{name}.png")) for name in "abc")
     assert np.array_equal(b, c)
     assert not np.array_equal(a, b)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_the_board_alone_has_no_buttons_or_hints(drive, monkeypatch, scene):
+    user = drive("track-small" if scene == "race" else "cliff", scene)
+    inside = [
+        each for each in user.app.input.controls if each.rect and user.scene.board_rect.contains(each.rect)
+    ]
+    labels, written, write = {each.name for each in inside if each.pressable} - {"Q"}, [], Canvas.text
+
+    def spy(self, text, at, *arguments, **options):
+        if user.scene.board_rect.collidepoint(at):
+            written.append(text)
+        return write(self, text, at, *arguments, **options)
+
+    monkeypatch.setattr(Canvas, "text", spy)
+    user.app.draw(user.surface)
+    assert labels & set(written)
+    written.clear()
+    picture(user.app, (820, 570), board_only=True)
+    assert not labels & set(written)
+    assert not [text for text in written if "Click" in text or "Press" in text]
 
 
 def test_values_come_out_as_a_spreadsheet(tmp_path):

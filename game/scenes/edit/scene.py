@@ -11,6 +11,7 @@ from game.scenes.board_area import board_area
 from game.scenes.edit.board_editor import BoardEditor
 from game.scenes.edit.checker import Checker
 from game.scenes.edit.graph_editor import GraphEditor
+from game.scenes.edit.policy_editor import PolicyEditor
 from game.scenes.edit.tools import Editor
 from game.scenes.edit.world_panel import WorldPanel
 from game.scenes.rule_controls import rule_control, rule_names
@@ -44,7 +45,14 @@ class EditScene(Scene):
             "Rules": self._draw_rules,
             "World": WorldPanel(self).draw,
         }
+        self._policy_editor = PolicyEditor(self)
+        if hasattr(self.world, "policies"):
+            self._tabs[PolicyEditor.tab] = self._policy_editor.draw_panel
         self._tab = self.editor.tab
+
+    @property
+    def _active_editor(self) -> Editor:
+        return self._policy_editor if self._tab == PolicyEditor.tab else self.editor
 
     def update(self, elapsed: float) -> None:
         self.checker.update()
@@ -79,7 +87,7 @@ class EditScene(Scene):
             focus = self.editor.world.states.index(self.editor.state)
         marked = [state for flaw in checker.flaws or () for state in flaw.states if checker.flawed is world]
         problem = checker.problem
-        optimum = problem and problem.optimum
+        optimum = problem.optimum if problem and self._active_editor is self.editor else None
         values, best = (optimum.values, optimum.best) if optimum and checker.has_relief else (None, None)
         return Frame(
             world=world,
@@ -93,8 +101,8 @@ class EditScene(Scene):
         )
 
     def _draw_board(self, ui: Ui, rect: Rect) -> None:
-        space, editor, view = Space(ui, rect, gap=6), self.editor, self.view
-        status, footer = space.top(38), space.bottom(26)
+        space, editor, view = Space(ui, rect, gap=6), self._active_editor, self.view
+        status, footer = space.top(0 if ui.bare else 38), space.bottom(26)
         area, world, hatch = space.rest, self.world, self.checker.hatch
         view.draw(ui, area, self._frame(ui.time))
         control = board_area(ui, area, view)
@@ -104,7 +112,8 @@ class EditScene(Scene):
             if hatch and not isinstance(world, GraphWorld) and hatch.cells.shape == world.cells.shape:
                 hatch.draw(ui, view.camera)
             editor.draw_over(ui, area, hover)
-        self._draw_status(ui, status)
+        if not ui.bare:
+            self._draw_status(ui, status)
         self._draw_footer(ui, footer, hover)
 
     def _draw_status(self, ui: Ui, rect: Rect) -> None:
@@ -124,7 +133,7 @@ class EditScene(Scene):
             return
         if checker.flaws[0].mend:
             place, mend = row.right(70).inflate(0, -ui.px(6)), checker.flaws[0].mend
-            tip = "Scale each action's probabilities to add up to 1"
+            tip = checker.flaws[0].cure
             button(
                 ui, place, "Fix", lambda: self.change_world(mend(self.world)), tip=tip, key="x", primary=True
             )
@@ -157,7 +166,7 @@ class EditScene(Scene):
         )
         if self.view.scale:
             self.view.legend(ui, row.left(230).inflate(0, -ui.px(6)))
-        caption = self.editor.caption(hover)
+        caption = self._active_editor.caption(hover)
         ui.text(caption, row.rest.center, "center", size=SMALL, colour=ui.colours.muted, width=row.rest.width)
 
     def _draw_tools(self, ui: Ui, rect: Rect) -> None:
@@ -178,7 +187,7 @@ class EditScene(Scene):
                 repeats=True,
             )
         row.right(12)
-        self.editor.draw_tools(ui, row)
+        self._active_editor.draw_tools(ui, row)
         ui.shortcut("ctrl+n", "A new world", self.app.documents.ask_for_new)
 
     def _draw_side(self, ui: Ui, rect: Rect) -> None:

@@ -44,7 +44,7 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     if scene.tab == "chain":
         scene.view.draw(ui, space.rest, scene.chain.frame(ui.time))
         board_area(ui, space.rest, scene.view, pick=scene.chain.begin_at, move_node=scene.change_world)
-        words = "The chance of being in each state. Click one to start there"
+        words = "The chance of being in each state" + ("" if ui.bare else ". Click one to start there")
         ui.text(words, top.midleft, width=top.width)
         scene.view.legend(ui, centred(ui, bottom.rest, 280, 20))
         return
@@ -53,6 +53,9 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     header = Space(ui, top, gap=12)
     _predict_button(ui, header.right(86), scene)
     _draw_status(ui, header.rest, rect, scene)
+    if ui.bare:
+        scene.view.legend(ui, centred(ui, bottom.rest, 280, 20))
+        return
     if len(scene.tools) > 1:
         place, choose = bottom.left(segmented_width(ui, scene.tools)), partial(setattr, scene, "tool")
         segmented(ui, place, "Tool", scene.tools, scene.tool, choose, tips=_TOOL_TIPS, key="w")
@@ -174,5 +177,6 @@ def _draw_status(ui: Ui, rect: Rect, panel: Rect, scene: "PlanScene") -> None:
     used = ui.text(words, space.rest.midleft, size=(BODY, SMALL), width=space.rest.width)
     hint = f"Click any {'state' if isinstance(scene.world, GraphWorld) else 'cell'} for its equation"
     room = rect.right - used.right - ui.px(20)
-    if scene.tool == "inspect" and scene.inspector.selected is None and ui.measure(hint, SMALL) < room:
+    invites = scene.tool == "inspect" and scene.inspector.selected is None and not ui.bare
+    if invites and ui.measure(hint, SMALL) < room:
         ui.text(hint, rect.midright, "midright", size=SMALL, colour=colours.muted)

@@ -71,9 +71,9 @@ def draw_board_panel(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     elif pointed:
         _draw_transitions(ui, beside, problem, *pointed)
     elif isinstance(reel, Episode) and reel.done:
-        text = f"{ending(problem, reel)}  R plays again"
+        text = ending(problem, reel) + ("" if ui.bare else "  R plays again")
         ui.text(text, beside.midright, "midright", size=HEADING, face="bold", width=beside.width)
-    else:
+    elif not ui.bare:
         ui.text(_advice(scene), beside.midright, "midright", colour=ui.colours.muted, width=beside.width)
     _draw_footer(ui, footer, scene)
 

@@ -11,7 +11,7 @@ from game.scenes.race.layers import LayerPicker
 from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.input import Control, Pixel
-from game.ui.layout import Space
+from game.ui.layout import ROW, Space
 from game.ui.theme import SMALL, Colour
 from game.views.cars import Car, Overlay
 from game.views.frame import Frame
@@ -53,12 +53,13 @@ class Stage:
         space, (rows, columns) = Space(ui, rect, gap=10), track_of(problem).shape
         width, height = rect.width / ui.theme.scale, rect.height / ui.theme.scale
         beside = width - height * columns / rows - 30
+        toolbar_height = 0 if ui.bare else ROW
         if beside >= _COLUMN_WIDTHS[0]:
             space = Space(ui, (whole := space).right(min(beside, _COLUMN_WIDTHS[1])), gap=8)
-            toolbar, footer = space.top(), space.bottom(self._layers.height(beside))
+            toolbar, footer = space.top(toolbar_height), space.bottom(self._layers.height(beside))
             track, cockpit = whole.rest.inflate(-ui.px(8), -ui.px(8)), space.rest
         else:
-            toolbar, footer = space.top(), space.bottom(self._layers.height(width))
+            toolbar, footer = space.top(toolbar_height), space.bottom(self._layers.height(width))
             cockpit, track = space.right(_COCKPIT_WIDTH), space.rest
         frame = self._layers.frame(problem, ui.time)
         self._draw_track(ui, track, self.view, frame, show)
