@@ -112,7 +112,7 @@ class App:
         if is_lesson(path):
             self.begin_lesson(read_lesson(path))
         elif holds_no_world(path):
-            loading = partial(resolve_name, "game.scenes.race.saving:open_run")
+            loading = partial(resolve_name, "game.scenes.training_scene:open_run")
             self.jobs.start("saved run", loading, lambda open_run: open_run(self, path))
         else:
             self.documents.open(path)

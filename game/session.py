@@ -1,7 +1,10 @@
 """The world that all scenes share, and its problem, which is built and solved in the background."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from time import perf_counter
+from typing import TYPE_CHECKING, Protocol
 
 from game.jobs import Jobs
 from game.kernels import Kernels
@@ -9,6 +12,16 @@ from solvers.errors import InputError
 from solvers.mdp import Policy
 from solvers.problem import Problem, build
 from solvers.worlds import GridWorld, TrackWorld, World
+
+if TYPE_CHECKING:
+    from solvers.runs.run import Run
+
+
+class Trainer(Protocol):
+    """A scene whose training run ends with the session. `TrainingScene` documents the members."""
+
+    def when_safe(self, then: Callable[[], object]) -> None: ...
+    def set_aside(self) -> Path | None: ...
 
 
 def kernels_for(world: World) -> tuple[str, ...]:
@@ -34,6 +47,9 @@ class Session:
         self.gesture: object = None  # the drag or key press that led to `problem`
         self.fault = ""  # why `world` cannot be built, if it cannot
         self.planner_policy: tuple[Problem, Policy] | None = None  # as Plan left it, for Play to follow
+        self.trainers: list[Trainer] = []
+        self.resumed: Run | None = None  # read from a file, until Learn or Race takes it
+        self.staged = False  # whether a lesson began it
         self._jobs, self._kernels = jobs, kernels
         self._requested: World | None = None
         self._gesture_requested: object = None

@@ -64,6 +64,8 @@ class Window:
                     recover(app)
         except KeyboardInterrupt:
             app.documents.rescue()
+            for path in app.documents.set_runs_aside():
+                print(f"Your training run is saved as {path}.", file=sys.stderr)
         finally:
             app.kernels.stop()
             app.preferences.save()

@@ -1,6 +1,5 @@
 """Which file the session's world came from, whether it has changed since, and what to do about that."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from game.documents import recovery, shelf
 from game.documents.legend_dialog import LegendDialog
 from game.documents.new_dialog import NewDialog
+from game.documents.origin import Origin
 from game.documents.save_dialog import SaveDialog
 from game.ui.dialogs import Question
 from game.ui.file_dialog import FileDialog
@@ -25,6 +25,7 @@ from solvers.worlds import World
 
 if TYPE_CHECKING:
     from game.app import App
+    from solvers.runs.run import Run
 
 Loader = Callable[[str | None], World]
 """Reads a world, with a legend if it is given one."""
@@ -53,8 +54,13 @@ class Documents:
         self._draft_failed = False
         self._adopt(app.session.world, None)
 
-    def _adopt(self, world: World, path: Path | None) -> None:
-        self.path = path
+    @property
+    def path(self) -> Path | None:
+        return self._origin.path if self._origin else None
+
+    def _adopt(self, world: World, origin: Origin | None) -> None:
+        self._origin = origin
+        path = self.path
         self.history = History(world)
         self._judged = world
         self._mark_saved(world)
@@ -75,10 +81,9 @@ class Documents:
             self._drop_draft()
         elif self._since_draft >= _DRAFT_PAUSE and not self.app.jobs.busy(self._draft):
             self._since_draft, world = 0.0, self.history.world
-            # Another window may have taken the file for a leftover and removed it.
-            if self._drafted is not world or not (self._draft_failed or os.path.lexists(self._draft.path)):
+            if self._drafted is not world:
                 self._drafted = world
-                write = partial(self._draft.write, world, self.path)
+                write = partial(self._draft.write, world, self._origin)
                 self.app.jobs.start(self._draft, write, lambda _: None, self._draft_refused)
 
     def notice_edits(self) -> None:
@@ -119,7 +124,7 @@ class Documents:
         if not self._at_risk:
             return None
         self._drafted = self.history.world
-        self._draft.write(self._drafted, self.path)
+        self._draft.write(self._drafted, self._origin)
         return self._draft.path
 
     def launched(self) -> None:
@@ -152,7 +157,12 @@ class Documents:
 
     def when_safe(self, then: Action) -> None:
         """Do something that would lose unsaved work, once the user has settled what becomes of it."""
+        then = partial(self._when_world_is_safe, then)
+        for trainer in self.app.session.trainers:
+            then = partial(trainer.when_safe, then)
+        then()
 
+    def _when_world_is_safe(self, then: Action) -> None:
         def go_on() -> None:
             self._drop_draft()
             self._mark_saved(self.history.world)
@@ -181,16 +191,18 @@ class Documents:
         path = None if is_named(source) else Path(source).resolve()
         loader = load or (lambda legend: load_world(source, legend=legend))
 
+        origin = None if path is None else Origin.of(path)
+
         def refused(error: InputError) -> None:
             if isinstance(error, AmbiguousGrid):
                 self.app.show(LegendDialog(Path(source).name, error.symbols, read))
             elif isinstance(error, UnbalancedGraph):
-                self.begin(error.world, "edit", path)
+                self.begin(error.world, "edit", origin)
             else:
                 raise error
 
         def read(legend: str | None) -> None:
-            opened = partial(self.begin, scene=scene, path=path)
+            opened = partial(self.begin, scene=scene, origin=origin)
             self.app.jobs.cancel(self)
             self.app.jobs.start(self, partial(loader, legend), opened, refused)
             if path and _is_large(path) and self.app.windowed:
@@ -201,28 +213,47 @@ class Documents:
         read(None)
 
     def begin(
-        self, world: World, scene: str | None = None, path: Path | None = None, *, quietly: bool = False
+        self,
+        world: World,
+        scene: str | None = None,
+        origin: Origin | None = None,
+        *,
+        quietly: bool = False,
+        resumed: "Run | None" = None,
     ) -> None:
         """Replace the session's world. Done `quietly`, unsaved work is set aside instead of asked about."""
         self.notice_edits()
-        if quietly and self._at_risk:
-            title = self.history.world.title
+        if not quietly:
+            self.when_safe(partial(self._replace, world, scene, origin, resumed))
+            return
+        told = [f"Your training run is saved as {path}." for path in self.set_runs_aside()]
+        if self._at_risk:
             recovery.set_aside(self.history.world)
-            self._replace(world, scene, path)
-            self.app.say(f"Your unsaved changes to “{title}” are among your maps in the gallery.")
-        else:
-            self.when_safe(partial(self._replace, world, scene, path))
+            told.append(
+                f"Your unsaved changes to “{self.history.world.title}” are among your maps in the gallery."
+            )
+        self._replace(world, scene, origin)
+        self.app.session.staged = True
+        if told:
+            self.app.say(" ".join(told))
 
-    def _replace(self, world: World, scene: str | None, path: Path | None) -> None:
+    def set_runs_aside(self) -> list[Path]:
+        """Save each long training run that would be lost, without asking, and return where."""
+        return [path for trainer in self.app.session.trainers if (path := trainer.set_aside())]
+
+    def _replace(
+        self, world: World, scene: str | None, origin: Origin | None, resumed: "Run | None" = None
+    ) -> None:
         self._drop_draft()
         self.app.start_session(world, scene)
-        self._adopt(world, path)
-        if path:
-            shelf.remember(path)
+        self.app.session.resumed = resumed
+        self._adopt(world, origin)
+        if origin:
+            shelf.remember(origin.path)
 
     def save(self, then: Action | None = None) -> None:
         if self.path and self._may_overwrite:
-            self._write(self.path, then)
+            self._write_unless_changed(self.path, then)
         else:
             self.save_as(then)
 
@@ -232,7 +263,24 @@ class Documents:
             shelf.maps_folder().mkdir(parents=True, exist_ok=True)
         suggested = suggested or (self.path if self._may_overwrite else None)
         suggested = suggested or shelf.unused_path(shelf.file_stem(world.title))
-        self.app.show(SaveDialog(world, suggested, lambda path: self._write(path, then)))
+        self.app.show(SaveDialog(world, suggested, lambda path: self._write_unless_changed(path, then)))
+
+    def _write_unless_changed(self, path: Path, then: Action | None) -> None:
+        if not (self._origin and path.resolve() == self.path and self._origin.has_changed()):
+            self._write(path, then)
+            return
+        text = (
+            f"Another program or window has changed {path.name} since it was opened or saved here. "
+            "Replacing it loses those changes."
+        )
+        choices = {
+            "Save a copy…": partial(
+                self.save_as, then, shelf.unused_path(path.stem, path.parent, path.suffix)
+            ),
+            "Cancel": None,
+            "Replace it": partial(self._write, path, then),
+        }
+        self.app.show(Question("The file has changed", text, choices))
 
     def _write(self, path: Path, then: Action | None, agreed: bool = False) -> None:
         world = self.app.session.world
@@ -256,10 +304,10 @@ class Documents:
         if world is not self.app.session.world:
             self.app.session.edit(world)
             self.notice_edits()
-        self.path, self._may_overwrite = path.resolve(), True
+        self._origin, self._may_overwrite = Origin.of(path), True
         self._mark_saved(world)
         self._drop_draft()
-        shelf.remember(self.path)
+        shelf.remember(self._origin.path)
         self.app.say(f"Saved {path.name}.")
         if then:
             then()

@@ -24,9 +24,10 @@ def file_stem(title: str) -> str:
     return re.sub(r"[\W_]+", "-", title.lower())[:48].strip("-") or "world"
 
 
-def unused_path(stem: str) -> Path:
-    """In the user's maps."""
-    paths = (maps_folder() / f"{stem}{f'-{number}' * (number > 1)}.toml" for number in count(1))
+def unused_path(stem: str, folder: Path | None = None, suffix: str = ".toml") -> Path:
+    """By default in the user's maps."""
+    folder = folder or maps_folder()
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))
 
 

@@ -19,6 +19,7 @@ from game.ui.layout import Space
 from game.ui.sliders import labelled, slider, steps
 from game.ui.theme import SMALL
 from solvers.errors import InputError
+from solvers.formats.exported import holds_data, is_exported_table
 from solvers.formats.saving import write_atomically
 from solvers.formats.spreadsheet import write_csv
 from solvers.worlds.description import Rule
@@ -42,6 +43,11 @@ class Choices:
     rewind: bool = True
     table: str = ""
     folder: Path | None = None
+
+
+def _caution(path: Path) -> str:
+    is_foreign = path.suffix.lower() == ".csv" and holds_data(path) and not is_exported_table(path)
+    return f"{path.name} is not an exported table, and may be a map." if is_foreign else ""
 
 
 class ExportDialog(Dialog):
@@ -96,7 +102,9 @@ class ExportDialog(Dialog):
         choices = self._choices
         topic = choices.table if choices.kind == ".csv" else self._app.scene_name
         name = f"{file_stem(self._scene.world.title)}-{file_stem(topic)}{choices.kind}"
-        self._app.show(FileDialog("Export to", choices.folder or Path.cwd(), self._export, name))
+        self._app.show(
+            FileDialog("Export to", choices.folder or Path.cwd(), self._export, name, caution=_caution)
+        )
 
     def _export(self, path: Path) -> None:
         app, choices = self._app, self._choices

@@ -22,6 +22,7 @@ class FileDialog(TextPrompt):
     """Browse, or type a name or a whole path. Giving a `name` makes it a dialog for saving.
 
     When saving, a name without an ending gets that of `name`, and replacing a file takes a second Enter.
+    `caution` may give a sentence that says why that file is worth keeping.
     """
 
     size = (760, 600)
@@ -34,10 +35,11 @@ class FileDialog(TextPrompt):
         accept: Callable[[Path], object],
         name: str = "",
         replaces: bool = True,
+        caution: Callable[[Path], str] = lambda _: "",
     ) -> None:
         super().__init__(title, name, lambda _: None)
         self._use = accept
-        self._suggested, self._replaces = name, replaces
+        self._suggested, self._replaces, self._caution = name, replaces, caution
         self._to_replace: Path | None = None
         self._listing: list[tuple[bool, str]] = []
         if name:
@@ -73,7 +75,8 @@ class FileDialog(TextPrompt):
             path = path if path.suffix else path.with_suffix(Path(self._suggested).suffix)
             if self._replaces and path.exists() and path != self._to_replace:
                 self._to_replace = path
-                raise InputError(f"{path.name} already exists. Save again to replace it.")
+                reason = self._caution(path) or f"{path.name} already exists."
+                raise InputError(f"{reason} Save again to replace it.")
         elif not path.exists():
             raise InputError(f"There is no {path.name} in this folder.")
         self._use(path)  # if it is refused, the dialog stays and says why

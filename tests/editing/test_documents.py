@@ -1,10 +1,13 @@
 import errno
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pygame
 import pytest
 
-from solvers.catalogue import load_world
+from solvers.catalogue import load_world, save_world
 from solvers.worlds import TrackWorld
 
 
@@ -17,7 +20,10 @@ def user(drive):
     return user
 
 
-def relaunched(drive):
+def relaunched(drive, after=None):
+    """A new window. If it comes `after` one that was killed, the system has let go of that one's lock."""
+    if after:
+        after.app.documents._draft._owner.release(force=True)
     user = drive()
     user.app.documents.launched()
     user.settle()
@@ -29,29 +35,102 @@ def asked(user):
 
 
 def test_unsaved_work_comes_back_after_each_kill(user, drive):
+    again = user
     for _ in range(2):
-        again = relaunched(drive)
+        again = relaunched(drive, after=again)
         again.click("Restore")
         assert again.app.session.world == user.app.session.world
         assert again.app.documents.unsaved
 
 
+def test_another_windows_draft_is_offered_only_once_that_window_is_dead(drive):
+    window = (
+        "from game.documents.recovery import Draft; from solvers.catalogue import load_world\n"
+        "draft = Draft(); draft.write(load_world('cliff'), None); print('ready', flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", window], cwd=Path(__file__).parents[2], **pipes) as other:
+        assert any(line.startswith(b"ready") for line in other.stdout)
+        while_open = asked(relaunched(drive))
+        other.kill()
+    assert (while_open, asked(relaunched(drive))) == ([], ["Your work was recovered"])
+
+
+@pytest.fixture
+def mine(tmp_path):
+    save_world(load_world("pacman-4x4"), tmp_path / "mine.toml")
+    return tmp_path / "mine.toml"
+
+
+def painting(drive, path, cell):
+    user = drive(path, "edit")
+    user.click(user.scene.view.cell_centre(cell))
+    user.wait(0.4, step=0.2)
+    return user
+
+
+def test_save_asks_before_replacing_what_another_window_saved(drive, mine):
+    first, second = painting(drive, mine, (0, 2)), painting(drive, mine, (0, 3))
+    first.press("ctrl+s")
+    assert not asked(first)
+    second.press("ctrl+s")
+    assert asked(second) == ["The file has changed"]
+    second.press("return", "return")
+    assert load_world(mine) == first.app.session.world
+    assert load_world(mine.with_name("mine-2.toml")) == second.app.session.world
+
+
+def test_a_changed_file_is_replaced_on_request_and_then_saved_as_usual(drive, mine):
+    user = painting(drive, mine, (0, 2))
+    mine.write_text(mine.read_text().replace("0.85", "0.75"))
+    user.press("ctrl+q", "return")
+    user.click("Cancel")
+    assert user.app.running and load_world(mine).gamma == 0.75
+    user.press("ctrl+s")
+    user.click("Replace it")
+    user.click(user.scene.view.cell_centre((0, 3)))
+    user.press("ctrl+s")
+    assert load_world(mine) == user.app.session.world
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_recovered_work_knows_whether_its_file_has_changed(drive, mine, changed):
+    user = painting(drive, mine, (0, 2))
+    mine.write_bytes(mine.read_bytes() + b"# a remark" * changed)
+    again = relaunched(drive, after=user)
+    again.click("Restore")
+    again.press("ctrl+s")
+    assert asked(again) == ["The file has changed"] * changed
+
+
+def test_an_export_says_that_it_would_replace_a_map(drive, tmp_path):
+    (tmp_path / "map.csv").write_text("0,1\n")
+    user = drive("cliff", "plan")
+    user.press("ctrl+e")
+    user.click("Spreadsheet")
+    user.click("Export…")
+    user.answer(tmp_path / "map.csv")
+    assert "may be a map" in user.app.dialogs[-1].complaint
+    assert (tmp_path / "map.csv").read_text() == "0,1\n"
+
+
 def test_recovered_work_can_wait_in_the_gallery(user, drive):
-    again = relaunched(drive)
+    again = relaunched(drive, after=user)
     again.click("Keep in my maps")
     (kept,) = again.app.documents.gallery_files()
     assert load_world(kept).cells[0, 2] == 3
     assert not asked(relaunched(drive))
 
 
-def test_quitting_asks_and_discarding_leaves_nothing_behind(user, drive):
+def test_quitting_asks_and_discarding_leaves_nothing_behind(user, drive, scratch_home):
     user.post(pygame.QUIT)
     user.click("Cancel")
     assert user.app.running
     user.press("ctrl+q")
     user.click("Discard")
     assert not user.app.running
-    assert not asked(relaunched(drive))
+    assert not asked(relaunched(drive, after=user))
+    assert not list((scratch_home / "recovery").iterdir())
 
 
 def test_saving_a_built_in_world_makes_a_map_of_the_users(user, drive, scratch_home):
@@ -62,7 +141,7 @@ def test_saving_a_built_in_world_makes_a_map_of_the_users(user, drive, scratch_h
     user.press("ctrl+s")
     assert load_world(path) == user.app.session.world
     assert not user.app.documents.unsaved
-    assert not asked(relaunched(drive))
+    assert not asked(relaunched(drive, after=user))
 
 
 def test_opening_another_world_saves_first_if_asked_to(user, tmp_path):

@@ -209,7 +209,7 @@ def test_saving_and_resuming(app, tmp_path):
     app.settle()
     use_file("Resume a run…", "mine.run")
     assert "another track, “Small track”" in app.app.dialogs[-1].text
-    app.click("Open its own track")
+    app.click("Open its own world")
     assert (app.scene.world.title, app.scene.run.round) == ("Small track", 700)
 
 

@@ -7,7 +7,8 @@ from pygame import Rect
 
 from game.scenes.board_area import board_area
 from game.scenes.steering import steering_buttons, steering_keys
-from game.ui.controls import segmented, segmented_width, toggle, toggle_width
+from game.scenes.training_scene import FILE_MENU
+from game.ui.controls import button_width, segmented, segmented_width, toggle, toggle_width
 from game.ui.figures import plain
 from game.ui.frame import Ui
 from game.ui.input import Control
@@ -35,7 +36,7 @@ _ROWS_A_TURN = 3
 
 def draw_board(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     space = Space(ui, ui.panel(rect, 10), gap=6)
-    footer, header = space.bottom(), Space(ui, space.top(38), gap=16)
+    footer, header = space.bottom(), Space(ui, space.top(0 if ui.bare else 38), gap=16)
     table = _cut_table(ui, space, scene) if scene.shows_table else None
     scene.view.draw(ui, space.rest, _frame(ui, scene))
     cursor = scene.moment.standing if scene.selected is None else scene.selected
@@ -45,7 +46,8 @@ def draw_board(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     wheel = "Steer; it learns from your moves"
     place = centred(ui, header.right(toggle_width(ui, "Take the wheel")), 999, 32)
     toggle(ui, place, "Take the wheel", scene.at_the_wheel, scene.set_wheel, key="k", tip=wheel)
-    _draw_notice(ui, header.rest, scene)
+    if not ui.bare:
+        _draw_notice(ui, header.rest, scene)
     _draw_footer(ui, footer, scene)
 
 
@@ -168,6 +170,7 @@ def _about_the_layer(scene: "LearnScene") -> str:
 
 def _draw_footer(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     space = Space(ui, rect, gap=16)
+    scene.draw_file_menu(ui, space.right(button_width(ui, FILE_MENU) - 6))
     place, choose = space.right(segmented_width(ui, LAYERS)), partial(setattr, scene, "layer")
     segmented(ui, place, "Layer", LAYERS, scene.layer, choose, tips=_LAYER_TIPS, key="l")
     for label, name, key, tip in (

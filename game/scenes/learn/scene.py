@@ -13,7 +13,7 @@ from game.scenes.learn.board import LAYERS, draw_board
 from game.scenes.learn.moment import Moment
 from game.scenes.learn.side import TABS, draw_side
 from game.scenes.places import read_selection, same_state, selection_keys
-from game.scenes.run_scene import RunScene
+from game.scenes.training_scene import TrainingScene
 from game.scenes.transport import draw_transport
 from game.ui.figures import counted
 from game.ui.frame import Ui
@@ -39,7 +39,7 @@ def _has_room_for_table(world: World) -> bool:
     return not isinstance(world, TrackWorld)
 
 
-class LearnScene(RunScene):
+class LearnScene(TrainingScene):
     algorithms = LEARNERS
     view: WorldView
     curve: GreedyCurve

@@ -10,8 +10,9 @@ from pygame import Rect
 from game.greedy_curve import GreedyCurve
 from game.lessons.table import LessonTable
 from game.playback import Playback
+from game.scenes import RACE_LEARNER
 from game.scenes.base import Rows
-from game.scenes.race import saving, tracks
+from game.scenes.race import tracks
 from game.scenes.race.driving import Driving
 from game.scenes.race.layers import LAYERS, LayerPicker
 from game.scenes.race.sampling import EPSILON, Sampling
@@ -19,8 +20,8 @@ from game.scenes.race.stage import Stage
 from game.scenes.race.training import FIRST_SPEED, Training
 from game.scenes.race.walking import Walking
 from game.scenes.rule_controls import rules_button
-from game.scenes.run_scene import RunScene
-from game.ui.controls import MenuItem, button, button_width, menu_button, segmented
+from game.scenes.training_scene import FILE_MENU, TrainingScene
+from game.ui.controls import button, button_width, menu_button, segmented
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from solvers.errors import InputError
@@ -36,8 +37,8 @@ if TYPE_CHECKING:
     from game.app import App
 
 
-class RaceScene(RunScene):
-    algorithms = {saving.ALGORITHM: LEARNERS[saving.ALGORITHM]}  # noqa: RUF012
+class RaceScene(TrainingScene):
+    algorithms = {RACE_LEARNER: LEARNERS[RACE_LEARNER]}  # noqa: RUF012
     kernels = ("racing",)
 
     def __init__(self, app: "App") -> None:
@@ -71,14 +72,6 @@ class RaceScene(RunScene):
 
     def run_started(self) -> None:
         self.curve = GreedyCurve(self.timeline, self.app.jobs)
-
-    def catch_up(self) -> None:
-        if run := saving.arrival(self.world):
-            self.session.adopt(run.problem)
-            self.take(Timeline(run))
-            self.playback.pause()
-            self.app.say(f"Resumed after {run.round:,} episodes")
-        super().catch_up()
 
     def start_over(self, **changes: Any) -> None:
         """Begin again with other settings, for those that matter only at the beginning."""
@@ -124,11 +117,7 @@ class RaceScene(RunScene):
         tip = "Generate the next track"
         button(ui, *place("New track"), partial(tracks.new_track, app), key="n", tip=tip)
         rules_button(ui, place("Rules")[0], self)
-        files = [
-            MenuItem("Save this run…", partial(saving.ask_to_save, app, self.run)),
-            MenuItem("Resume a run…", partial(saving.ask_to_resume, app, self.run.problem)),
-        ]
-        menu_button(ui, *place("Save, resume"), files, key="f")
+        self.draw_file_menu(ui, place(FILE_MENU)[0])
 
     def tables(self) -> dict[str, Rows]:
         return super().tables() | {"sampling": self.sampling.rows}

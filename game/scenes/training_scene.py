@@ -1,0 +1,183 @@
+"""What Learn and Race share: saving a learner's run, resuming one, and asking before a long one is lost."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from game.documents.shelf import file_stem, unused_path
+from game.scenes import learning_scene
+from game.scenes.run_scene import RunScene
+from game.ui.controls import MenuItem, menu_button, progress_bar
+from game.ui.dialogs import Dialog, Question
+from game.ui.file_dialog import FileDialog
+from game.ui.frame import Ui
+from game.ui.input import Action
+from solvers.errors import InputError
+from solvers.folders import data_folder
+from solvers.learning.saved_run import SUFFIX, OtherWorldError, load_run, save_run
+from solvers.problem import Problem
+from solvers.runs.run import Run
+from solvers.runs.timeline import Timeline
+
+if TYPE_CHECKING:
+    from game.app import App
+
+FILE_MENU = "Save, resume"
+LONG_RUN = 1_000_000  # unsaved steps from which the user is asked
+
+
+class TrainingScene(RunScene):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self._on_disk: tuple[Timeline, int, int] | None = None  # the timeline, its revision and the tick
+        self.session.trainers.append(self)
+
+    def catch_up(self) -> None:
+        if (run := self.session.resumed) and run.algorithm.name in self.algorithms:
+            self.kernels = (*type(self).kernels, run.algorithm.name)
+            if self.app.kernels.ready(self.kernels):
+                self.session.resumed = None
+                self.when_safe(partial(self._take_resumed, run))
+        super().catch_up()
+
+    def draw_file_menu(self, ui: Ui, rect: Rect) -> None:
+        items = [
+            MenuItem("Save this run…", self._ask_to_save),
+            MenuItem("Resume a run…", self._ask_to_resume),
+        ]
+        menu_button(ui, rect, FILE_MENU, items, key="f")
+
+    @property
+    def at_risk(self) -> bool:
+        """Whether much training is not saved. A lesson's own runs are not the user's work."""
+        if not self._started or (self.session.staged and self.app.lesson):
+            return False
+        timeline, saved = self.timeline, self._on_disk
+        saved_steps = saved[2] if saved and saved[:2] == (timeline, timeline.revision) else 0
+        return timeline.end - saved_steps >= LONG_RUN
+
+    def when_safe(self, then: Action) -> None:
+        """Do something that would lose the run, once the user has settled what becomes of it."""
+        if not self.at_risk:
+            then()
+            return
+
+        def save() -> None:
+            self.timeline.seek(self.timeline.end)
+            self._ask_to_save(then)
+
+        self.playback.pause()
+        text = f"{self.run.algorithm.title} has trained for {self.timeline.end:,} steps, and is not saved."
+        choices = {"Save the run": save, "Cancel": None, "Discard": then}
+        self.app.show(Question("Save the training run?", text, choices))
+
+    def set_aside(self) -> Path | None:
+        """Save a run that is at risk under a name of its own, and return where."""
+        if not self.at_risk:
+            return None
+        self.timeline.seek(self.timeline.end)
+        save_run(self.run, path := self._unused_path())
+        self._mark_saved()
+        return path
+
+    def _mark_saved(self) -> None:
+        self._on_disk = self.timeline, self.timeline.revision, self.timeline.tick
+
+    def _unused_path(self) -> Path:
+        return unused_path(f"{file_stem(self.world.title)}-{self.run.algorithm.name}", _runs_folder(), SUFFIX)
+
+    def _ask_to_save(self, then: Action | None = None) -> None:
+        path, save = self._unused_path(), partial(self._save, then)
+        self.app.show(FileDialog("Save the run", path.parent, save, path.name, caution=self._caution))
+
+    def _caution(self, path: Path) -> str:
+        """What a file holds, unless that is an earlier run on this world."""
+        try:
+            load_run(path, self.run.problem)
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def _save(self, then: Action | None, path: Path) -> None:
+        app, run = self.app, self.run
+        waiting = _Saving(path, partial(app.jobs.finish, self))
+
+        def saved(_: None) -> None:
+            self._mark_saved()
+            app.say(f"Saved {run.round:,} episodes to {path}")
+            waiting.close(then)
+
+        def refused(error: InputError) -> None:
+            waiting.close()
+            choices = {"Save somewhere else…": partial(self._ask_to_save, then), "Cancel": None}
+            app.show(Question("Not saved", f"{error}\nThe run is still here.", choices))
+
+        app.show(waiting)
+        app.jobs.start(self, partial(save_run, run, path), saved, refused)
+
+    def _ask_to_resume(self) -> None:
+        folder = _runs_folder() if _runs_folder().is_dir() else Path.cwd()
+        self.app.show(FileDialog("Resume a run", folder, self._resume))
+
+    def _resume(self, path: Path) -> None:
+        app = self.app
+
+        def loaded(run: Run) -> None:
+            self.session.resumed = run
+            if run.algorithm.name not in self.algorithms:
+                app.switch(learning_scene(run.problem.world, run.algorithm.name))
+
+        app.jobs.start("resume", partial(_load, path, self.run.problem), loaded, partial(_refuse, app, path))
+
+    def _take_resumed(self, run: Run) -> None:
+        self.session.adopt(run.problem)
+        self.take(Timeline(run))
+        self.playback.pause()
+        self._mark_saved()
+        self.app.say(f"Resumed after {run.round:,} episodes")
+
+
+class _Saving(Dialog):
+    """Holds the run still while a worker writes it. Closing it waits for the worker."""
+
+    size = (560, 130)
+    holds_time = True
+
+    def __init__(self, path: Path, wait: Action) -> None:
+        super().__init__(f"Saving {path.name}")
+        self._wait = wait
+
+    def cancel(self) -> None:
+        self._wait()
+
+    def fill(self, ui: Ui, rect: Rect) -> None:
+        progress_bar(ui, rect, None)
+
+
+def open_run(app: "App", path: Path) -> None:
+    """Resume a run on the world that it was saved with."""
+
+    def begin(run: Run) -> None:
+        app.documents.begin(
+            run.problem.world, learning_scene(run.problem.world, run.algorithm.name), resumed=run
+        )
+
+    app.jobs.start("resume", partial(_load, path, None), begin, partial(_refuse, app, path))
+
+
+def _load(path: Path, problem: Problem | None) -> Run:
+    run = load_run(path, problem)
+    _ = run.problem.optimum
+    return run
+
+
+def _refuse(app: "App", path: Path, error: InputError) -> None:
+    answers = {"Cancel": None, "Open its own world": partial(open_run, app, path)}
+    elsewhere = isinstance(error, OtherWorldError)
+    app.show(Question("That run cannot be resumed here", str(error), answers if elsewhere else None))
+
+
+def _runs_folder() -> Path:
+    return data_folder() / "runs"
