@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Callable
@@ -51,6 +52,8 @@ class Window:
     def run(self, opening: Callable[[App], object]) -> None:
         """Show the window, call `opening`, and keep going until the user quits."""
         app, clock = self.app, pygame.Clock()
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+            signal.signal(signal.SIGHUP, _hang_up)
         try:
             self.frame(0.0)
             app.kernels.start()
@@ -65,7 +68,8 @@ class Window:
         except KeyboardInterrupt:
             app.documents.rescue()
             for path in app.documents.set_runs_aside():
-                print(f"Your training run is saved as {path}.", file=sys.stderr)
+                with suppress(OSError):  # the terminal may be gone
+                    print(f"Your training run is saved as {path}.", file=sys.stderr)
         finally:
             app.kernels.stop()
             app.preferences.save()
@@ -94,6 +98,12 @@ class Window:
             density = self._window.get_surface().width / self._window.size[0]
             event.pos = (round(event.pos[0] * density), round(event.pos[1] * density))
         return event
+
+
+def _hang_up(number: int, _: object) -> None:
+    """A closed terminal ends the window as Ctrl-C does. Its shell may repeat the signal during the rescue."""
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def recover(app: App) -> None:

@@ -155,15 +155,9 @@ class EditScene(Scene):
     def _draw_footer(self, ui: Ui, rect: Rect, hover: Pixel | None) -> None:
         row, checker = Space(ui, rect, gap=14), self.checker
         tip = "Solve the world as you draw, and show its values and best moves"
-        toggle(
-            ui,
-            row.right(162),
-            "Optimal values",
-            checker.live,
-            partial(setattr, checker, "live"),
-            tip=tip,
-            key="v",
-        )
+        if self._active_editor is self.editor:
+            change = partial(setattr, checker, "live")
+            toggle(ui, row.right(162), "Optimal values", checker.live, change, tip=tip, key="v")
         if self.view.scale:
             self.view.legend(ui, row.left(230).inflate(0, -ui.px(6)))
         caption = self._active_editor.caption(hover)
