@@ -13,7 +13,7 @@ from game.views.pen import image_of
 from game.views.scales import LEVELS, ramp
 from solvers.mdp import Floats, Ints
 
-_ROW, _COLUMN = 36, 46  # the most that a cell takes, in points
+_ROW, _COLUMN = 36, 52  # the most that a cell takes, in points
 _LEAST_ROW, _LEAST_COLUMN = 13, 27  # and the least in which its number is written
 _BARS = 160
 

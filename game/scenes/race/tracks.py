@@ -107,7 +107,8 @@ class TrackPicker:
     def draw(self, ui: Ui, rect: Rect) -> None:
         """What Race shows in a world that is not a track."""
         generated = _first_generated()
-        offers = [*self._offers(), ("A generated track", generated, partial(_open, self._app, generated))]
+        offers = self._offers()
+        offers.append(("A generated track", generated, partial(_open, self._app, generated)))
         rows = -(-len(offers) // _CARDS_ACROSS)
         space = Space(ui, centred(ui, rect, 1020, 90 + rows * (_CARD_HEIGHT + 12)), gap=12)
         ui.text("Pick a track", space.top(40).center, "center", size=TITLE, face="bold")
