@@ -47,8 +47,8 @@ def first_sheet_as_csv(content: bytes, members: dict[str, bytes]) -> str:
         if name.startswith("xl/worksheets/"):
             _check_sheet(xml)
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-        sheet = workbook.get_sheet_by_index(0)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheet = workbook.get_sheet_by_index(0, load_merged_cells=False)
         rows = sheet.to_python(preserve_errors=True)
     except CalamineError as error:
         raise InputError(f"This workbook is damaged: {error}.") from None
