@@ -55,7 +55,8 @@ def draw_arrivals(canvas: Canvas, view: WorldView, problem: Problem, release: Re
     )
     _, firsts, counts = np.unique(places, return_index=True, return_counts=True)
     arrivals = Counter(dict(zip(ends[firsts].tolist(), counts.tolist(), strict=True)))
+    # A value is written below the middle. Without values, the reward's tag is at the top.
+    lift = 0.3 * view.cell_size if view.scale else 0
     for state, count in arrivals.most_common(_MOST_COUNTS):
         x, y = view.centre_of(state)
-        above_its_number = (x, y - 0.3 * view.cell_size)
-        pill(canvas, f"{count:,}", above_its_number, BODY, canvas.colours.panel, canvas.colours.text)
+        pill(canvas, f"{count:,}", (x, y - lift), BODY, canvas.colours.panel, canvas.colours.text)
