@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "out",
         metavar="OUT",
         help="its ending names the format: .toml holds everything; the plain ones are "
-        ".csv, .txt, .tsv, .npy, .lay, .lake, .map and .track",
+        ".csv, .txt, .tsv, .npy, .npz, .lay, .lake, .map and .track",
     )
     parser.add_argument("--dry-run", action="store_true", help="only say what the format cannot hold")
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")

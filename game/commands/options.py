@@ -25,7 +25,9 @@ def add_world_options(parser: ArgumentParser, *, required: bool = True) -> None:
         default=[],
         help="change a rule, such as slip=0; may be repeated",
     )
-    parser.add_argument("--legend", help="what a file's symbols mean, such as wall=0,road=1,start=2,finish=3")
+    parser.add_argument(
+        "--legend", help="how to read a grid: wall=0,road=1,start=2,finish=3, or rewards, or first-row=labels"
+    )
 
 
 def read_world(arguments: Namespace) -> "World":

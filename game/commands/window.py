@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from game.commands.options import add_world_options, read_size, read_world
 from game.scenes import SCENES
 from solvers.errors import InputError
-from solvers.formats.digits import AmbiguousGrid
+from solvers.formats.ambiguity import Ambiguous
 from solvers.formats.graph_table import UnbalancedGraph
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> None:
     other_file = arguments.world and holds_no_world(Path(arguments.world))
     world = None
     if arguments.world is not None and not other_file:
-        with suppress(AmbiguousGrid, UnbalancedGraph):  # the window can settle these
+        with suppress(Ambiguous, UnbalancedGraph):  # the window can settle these
             world = read_world(arguments)
 
     def load(legend: str | None) -> "World":

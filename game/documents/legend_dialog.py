@@ -1,47 +1,72 @@
-"""The preview in which the user says what the digits of an ambiguous grid mean."""
+"""The previews in which the user says how an ambiguous grid is to be read."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from pygame import Rect
 
-from game.ui.controls import dropdown, segmented
+from game.ui.controls import button, dropdown, segmented
 from game.ui.dialogs import Dialog
 from game.ui.frame import Ui
-from game.ui.layout import Space
+from game.ui.layout import Space, columns
 from game.ui.theme import HEADING, SMALL
 from game.views.frame import Frame
 from game.views.world_view import WorldView
 from solvers.errors import InputError
-from solvers.formats.digits import GRID_DIGITS
-from solvers.formats.legend import GRID_ROLES, TRACK_ROLES, Choices, world_from_symbols
-from solvers.formats.symbols import SymbolGrid
+from solvers.formats.ambiguity import Ambiguous
+from solvers.formats.digits import AmbiguousGrid
+from solvers.formats.legend import GRID_ROLES, TRACK_ROLES, world_from_symbols
 from solvers.worlds import World
 
 _KINDS = {"track": "Racetrack", "grid": "Grid world"}
 
 
-def _as_track(symbols: SymbolGrid) -> dict[str, str]:
-    """A first guess: of the two commonest digits, the one with more of the map's rim is the wall."""
-    by_count = sorted(symbols.symbols, key=symbols.count, reverse=True)
-    rim = np.ones(symbols.cells.shape, bool)
-    rim[1:-1, 1:-1] = False
-    ground = sorted(by_count[:2], key=lambda symbol: rim[symbols.where([symbol])].mean())
-    return dict(zip(ground + sorted(by_count[2:]), ("road", "wall", "start", "finish"), strict=False))
+def dialog_for(name: str, error: Ambiguous, accept: Callable[[str], object]) -> Dialog:
+    """`accept` is called with the legend that selects the user's choice."""
+    if isinstance(error, AmbiguousGrid):
+        return LegendDialog(name, error, accept)
+    return ReadingsDialog(name, error, accept)
+
+
+class ReadingsDialog(Dialog):
+    """Each reading as a picture, side by side, with a button that opens it."""
+
+    size = (960, 580)
+    holds_time = True
+
+    def __init__(self, name: str, error: Ambiguous, accept: Callable[[str], object]) -> None:
+        super().__init__(f"Which of these is {name}?")
+        self._error, self._accept = error, accept
+        self._views = [WorldView() for _ in error.readings]
+
+    def fill(self, ui: Ui, rect: Rect) -> None:
+        space = Space(ui, rect, gap=12)
+        ui.paragraph(f"{self._error.doubt.capitalize()}.", space.top(26), colour=ui.colours.muted)
+        places = columns(ui, space.rest, len(self._views), gap=28)
+        for reading, view, place in zip(self._error.readings, self._views, places, strict=True):
+            pane = Space(ui, place, gap=8)
+            choose = partial(self.close, partial(self._accept, reading.choices.text()))
+            button(ui, pane.bottom(40), reading.name, choose, primary=True)
+            ui.text(reading.meaning[0].upper() + reading.meaning[1:], pane.bottom(26).center, "center")
+            view.draw(ui, pane.rest, Frame(world=reading.world))
 
 
 class LegendDialog(Dialog):
+    """One picture, and a role to choose for each digit."""
+
     size = (900, 560)
     holds_time = True
 
-    def __init__(self, name: str, symbols: SymbolGrid, accept: Callable[[str], object]) -> None:
+    def __init__(self, name: str, error: AmbiguousGrid, accept: Callable[[str], object]) -> None:
         super().__init__(f"What do the digits in {name} mean?")
-        self._symbols, self._accept = symbols, accept
+        symbols = self._symbols = error.symbols
+        self._accept = accept
+        self._choices = error.readings[0].choices
         self._counts = {symbol: symbols.count(symbol) for symbol in sorted(symbols.symbols)}
         self._legends = {
-            "track": _as_track(symbols),
-            "grid": {each: GRID_DIGITS[each] for each in self._counts},
+            kind: {symbol: reading.choices.roles[symbol] for symbol in self._counts}
+            for kind, reading in zip(_KINDS, error.readings, strict=True)
         }
         self._view = WorldView()
         self._world: World | None = None
@@ -63,7 +88,7 @@ class LegendDialog(Dialog):
 
     def _open(self) -> None:
         if not self._complaint:
-            self.close(partial(self._accept, Choices(self._legends[self._kind]).text()))
+            self.close(partial(self._accept, replace(self._choices, roles=self._legends[self._kind]).text()))
 
     def fill(self, ui: Ui, rect: Rect) -> None:
         space = Space(ui, rect, gap=16)

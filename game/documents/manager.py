@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.documents import recovery, shelf
-from game.documents.legend_dialog import LegendDialog
+from game.documents.legend_dialog import dialog_for
 from game.documents.new_dialog import NewDialog
 from game.documents.origin import Origin
 from game.documents.save_dialog import SaveDialog
@@ -18,7 +18,7 @@ from game.ui.input import Action
 from solvers.catalogue import is_named, is_protected, load_world, save_world
 from solvers.editing.history import History
 from solvers.errors import InputError
-from solvers.formats.digits import AmbiguousGrid
+from solvers.formats.ambiguity import Ambiguous
 from solvers.formats.graph_table import UnbalancedGraph
 from solvers.formats.writing import NATIVE_SUFFIX, losses
 from solvers.worlds import World
@@ -194,8 +194,8 @@ class Documents:
         origin = None if path is None else Origin.of(path)
 
         def refused(error: InputError) -> None:
-            if isinstance(error, AmbiguousGrid):
-                self.app.show(LegendDialog(Path(source).name, error.symbols, read))
+            if isinstance(error, Ambiguous):
+                self.app.show(dialog_for(Path(source).name, error, read))
             elif isinstance(error, UnbalancedGraph):
                 self.begin(error.world, "edit", origin)
             else:

@@ -1,12 +1,13 @@
 """A graph from arrays in pymdptoolbox's shapes: P[a, s, s′], and R[s], R[s, a] or R[a, s, s′]."""
 
+import io
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.errors import MAX_STATES, InputError
+from solvers.errors import MAX_FILE_BYTES, MAX_STATES, InputError
 from solvers.mdp import Floats, Ints
 from solvers.worlds import GraphWorld
 from solvers.worlds.graph import SUM_TOLERANCE, Transition
@@ -62,7 +63,40 @@ def world_from_arrays(arrays: Arrays) -> GraphWorld:
             Transition(names[state], names[action], names[to], probability, reward)
             for state, to, probability, reward in zip(*columns, strict=True)
         ]
-    return GraphWorld(states=names[:size], transitions=tuple(listed), title="Arrays")
+    # Arrays have no terminals. They end an episode in a state that stays as it is and pays nothing.
+    going_on = {
+        each.state for each in listed if each.probability and (each.reward or each.next != each.state)
+    }
+    kept = tuple(each for each in listed if each.state in going_on)
+    return GraphWorld(states=names[:size], transitions=kept, title="Arrays")
+
+
+def npz_bytes(world: GraphWorld) -> bytes:
+    """P, R[a, s, s′] and gamma. Arrays offer every action everywhere, so the gaps are filled in."""
+    states = {name: number for number, name in enumerate(world.states)}
+    actions = {
+        name: number for number, name in enumerate(dict.fromkeys(each.action for each in world.transitions))
+    }
+    shape = (max(len(actions), 1), len(states), len(states))
+    if (size := 2 * 8 * shape[0] * len(states) ** 2) > MAX_FILE_BYTES:
+        raise InputError(
+            f"As arrays this graph takes {size / 2**20:,.0f} MB; the limit is {MAX_FILE_BYTES >> 20} MB."
+        )
+    probabilities, rewards = np.zeros(shape), np.zeros(shape)
+    for state, action, successor, probability, reward in world.transitions:
+        place = actions[action], states[state], states[successor]
+        probabilities[place] += probability
+        if probability:  # two rows with one outcome pay their mean
+            rewards[place] += (reward - rewards[place]) * (probability / probabilities[place])
+    for number, offered in enumerate(probabilities.any(axis=2).T):
+        if offered.any():  # an action that is not offered does what the first one does
+            for array in (probabilities, rewards):
+                array[~offered, number] = array[offered.argmax(), number]
+        else:
+            probabilities[:, number, number] = 1
+    file = io.BytesIO()
+    np.savez_compressed(file, P=probabilities, R=rewards, gamma=world.gamma)
+    return file.getvalue()
 
 
 def _numbers(array: Any) -> Any:

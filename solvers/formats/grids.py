@@ -72,6 +72,12 @@ def read_grid(body: Body, head: Sequence[Line], choices: Choices) -> Found | Non
             return None
         top = 0  # so as to name the first symbol that the legend lacks
     sheet = read_sheet(body, head[top].number, alphabet, alphabet if choices.roles else _ANY_MAP)
+    for edge, is_dropped in ((FIRST_ROW, sheet.has_header), (FIRST_COLUMN, sheet.has_index)):
+        if is_dropped and choices.edges.get(edge) == "map":
+            raise InputError(
+                f"Names or a blank corner make the {edge.replace('-', ' ')} labels, so it cannot be part of "
+                "the map. For a wall in the corner, write #."
+            )
     return _read_sheet(sheet, choices)
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from solvers.errors import InputError
 from solvers.formats import berkeley, digits, lake, tracks
 from solvers.formats.ambiguity import Ambiguous
+from solvers.formats.arrays import npz_bytes
 from solvers.formats.graph_table import table_bytes
 from solvers.formats.legend import GRID_ROLES, TRACK_ROLES, Legend, symbols_by_code
 from solvers.formats.native import native_text
@@ -86,7 +87,10 @@ _PLAIN: Mapping[type, Mapping[str, Format]] = {
         ".csv": Format("Track array", _track_array),
         ".npy": Format("NumPy array", lambda world: npy_bytes(world.cells)),
     },
-    GraphWorld: {".csv": Format("Table of transitions", table_bytes)},
+    GraphWorld: {
+        ".csv": Format("Table of transitions", table_bytes),
+        ".npz": Format("Arrays P and R", npz_bytes),
+    },
 }
 
 
@@ -120,7 +124,7 @@ def losses(world: World, path: str | Path) -> list[str]:
     if isinstance(world, GridWorld) and isinstance(back, GridWorld):
         lost += _grid_losses(world, back)
     elif isinstance(world, GraphWorld) and isinstance(back, GraphWorld):
-        lost += _graph_losses(world, back)
+        lost += (_array_losses if path.suffix.lower() == ".npz" else _graph_losses)(world, back)
     elif type(back) is not type(world):
         return ["that it is a racetrack (with no wall in it, it will need a legend to open)"]
     before, after = ({"γ": each.gamma, **asdict(each.rules)} for each in (world, back))
@@ -149,3 +153,14 @@ def _graph_losses(world: GraphWorld, back: GraphWorld) -> list[str]:
     if (world.start or world.states[0]) != back.states[0] or world.more_starts:
         lost.append("the start")
     return lost + ["where the states are placed"] * bool(world.positions)
+
+
+def _array_losses(world: GraphWorld, back: GraphWorld) -> list[str]:
+    pairs, pairs_back = ({(each.state, each.action) for each in one.transitions} for one in (world, back))
+    lost = {
+        "the names of states and actions": world.states != back.states or not pairs <= pairs_back,
+        "which actions each state offers": len(pairs) != len(pairs_back),
+        "the start": (world.start or world.states[0]) != world.states[0] or world.more_starts,
+        "where the states are placed": world.positions,
+    }
+    return [what for what, is_lost in lost.items() if is_lost]

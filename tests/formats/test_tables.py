@@ -137,6 +137,11 @@ def test_a_second_question_keeps_the_first_answer(read):
         read("0,1,2\n0,0,1\n0,0,-1\n", legend="first-row=labels")
 
 
+def test_a_choice_that_cannot_be_kept_is_not_ignored(read):
+    with pytest.raises(InputError, match="blank corner"):
+        read(SPELLINGS["pandas"], legend="first-row=map")
+
+
 def test_what_is_not_ambiguous(read):
     assert read("0,1,2,3,4\n0,0,3,0,1\n").cells.tolist() == [[0, 0, 3, 0, 1]]  # no map holds a 4
     assert read("0,1,2\n").cells.tolist() == [[0, 1, 2]]

@@ -9,8 +9,10 @@ import pytest
 from scipy.sparse import csr_matrix
 
 import solvers
+from solvers.catalogue import save_world
 from solvers.errors import MAX_FILE_BYTES, InputError
 from solvers.formats.policy import policy_text
+from solvers.formats.writing import losses
 
 # The forest of pymdptoolbox's manual: wait or cut, with a fire one year in ten.
 P = np.array([[[0.1, 0.9, 0], [0.1, 0, 0.9], [0.1, 0, 0.9]], [[1, 0, 0]] * 3])
@@ -130,8 +132,21 @@ def test_rewards_by_state_and_by_successor():
     assert solvers.load((swap, by_successor), gamma=0.5).optimum.values.tolist() == pytest.approx([2, 4])
 
 
+def test_an_absorbing_state_that_pays_nothing_ends_the_episode():
+    problem = solvers.load(([[[0.5, 0.5], [0, 1]]], [-1, 0]), gamma=1)
+    assert problem.optimum.values.tolist() == pytest.approx([-2, 0])
+
+
 def test_arrays_in_a_file(read):
     world = read(npz(P=P, R=R, gamma=0.5), "forest.npz")
     assert (world.states, world.gamma, world.title) == (("0", "1", "2"), 0.5, "forest")
     assert ("2", "0", "2", 0.9, 4) in world.transitions
     assert read(npz(grid=np.array([[0, 3, 1]]))).cells.tolist() == [[0, 3, 1]]
+
+
+@pytest.mark.parametrize("name", ["three-states", "exam-week"])
+def test_a_graph_saved_as_arrays_keeps_its_values(name, tmp_path):
+    problem = solvers.load(name)
+    save_world(problem.world, tmp_path / "out.npz")
+    assert solvers.load(tmp_path / "out.npz").optimum.values == pytest.approx(problem.optimum.values)
+    assert "the names of states and actions" in losses(problem.world, "out.npz")
