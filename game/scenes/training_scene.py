@@ -13,6 +13,7 @@ from game.ui.controls import MenuItem, menu_button, progress_bar
 from game.ui.dialogs import Dialog, Question
 from game.ui.file_dialog import FileDialog
 from game.ui.frame import Ui
+from game.ui.icons import Icon
 from game.ui.input import Action
 from solvers.errors import InputError
 from solvers.folders import data_folder
@@ -42,12 +43,12 @@ class TrainingScene(RunScene):
                 self.when_safe(partial(self._take_resumed, run))
         super().catch_up()
 
-    def draw_file_menu(self, ui: Ui, rect: Rect) -> None:
+    def draw_file_menu(self, ui: Ui, rect: Rect, icon: Icon | None = None) -> None:
         items = [
             MenuItem("Save this run…", self._ask_to_save),
             MenuItem("Resume a run…", self._ask_to_resume),
         ]
-        menu_button(ui, rect, FILE_MENU, items, key="f")
+        menu_button(ui, rect, FILE_MENU, items, icon=icon, key="f")
 
     @property
     def at_risk(self) -> bool:

@@ -29,7 +29,7 @@ def short_cut(world: TrackWorld) -> Flags:
     border = (world.cells != WALL) & ~nearer_start & ndimage.binary_dilation(nearer_start, _AROUND)
     pieces, count = ndimage.label(border, _AROUND)
     if count < 2:
-        return np.zeros_like(border)
+        return np.zeros(border.shape, bool)
     lengths = np.array(ndimage.minimum(from_start + from_finish, pieces, np.arange(1, count + 1)))
     return np.isin(pieces, 1 + np.flatnonzero(lengths * _LAP_RATIO <= lengths.max()))
 

@@ -7,8 +7,8 @@ from pygame import Rect
 
 from game.scenes.board_area import board_area
 from game.scenes.steering import steering_buttons, steering_keys
-from game.scenes.training_scene import FILE_MENU
-from game.ui.controls import button_width, segmented, segmented_width, toggle, toggle_width
+from game.ui import icons
+from game.ui.controls import segmented, segmented_width, toggle, toggle_width
 from game.ui.figures import plain
 from game.ui.frame import Ui
 from game.ui.input import Control
@@ -43,6 +43,7 @@ def draw_board(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     board_area(ui, space.rest, scene.view, pick=scene.select, cursor=cursor, move_node=scene.change_world)
     if table:
         _draw_table(ui, table, scene)
+    scene.draw_file_menu(ui, centred(ui, header.right(36), 36, 32), icons.FOLDER)
     wheel = "Steer; it learns from your moves"
     place = centred(ui, header.right(toggle_width(ui, "Take the wheel")), 999, 32)
     toggle(ui, place, "Take the wheel", scene.at_the_wheel, scene.set_wheel, key="k", tip=wheel)
@@ -170,7 +171,6 @@ def _about_the_layer(scene: "LearnScene") -> str:
 
 def _draw_footer(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     space = Space(ui, rect, gap=16)
-    scene.draw_file_menu(ui, space.right(button_width(ui, FILE_MENU) - 6))
     place, choose = space.right(segmented_width(ui, LAYERS)), partial(setattr, scene, "layer")
     segmented(ui, place, "Layer", LAYERS, scene.layer, choose, tips=_LAYER_TIPS, key="l")
     for label, name, key, tip in (
