@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from solvers.errors import InputError
 from solvers.formats.lines import TITLE_LINES, Body, Line, lines_of
 
 _PREFIX = r"(?:[\w.]{1,80}[ \t]*=[ \t]*)?(?:[\w.]{1,80}\()?"
@@ -13,6 +14,7 @@ _PIECE = re.compile(
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _SCALAR = re.compile(r"np\.(?:u?int|float|str)\w*\(([^()]*)\)")
 _STRING = re.compile(r"""(['"])(.*?)\1""")
+_MOST_PIECES = 200_000
 _SEARCHED = 10_000  # characters in which the first bracket must stand
 
 
@@ -29,9 +31,12 @@ def body_of(text: str) -> Body:
 
 def _rows(text: str, number: int, in_call: bool) -> list[Line]:
     rows, position, depth, depths = [], 0, 0, set()
+    pieces = 0
     while position < len(text):
-        if not (piece := _PIECE.match(text, position)):
+        if not (-1 <= depth <= 1 and (piece := _PIECE.match(text, position))):
             return []
+        if (pieces := pieces + 1) > _MOST_PIECES:
+            raise InputError("There are too many lists in it to be a map. Save a long table as CSV.")
         if piece["row"] is not None:
             if piece[0][0] == "(" and not re.search(r"[,\s]", piece[0]):
                 return []  # no tuple, but perhaps a negative number as accountants write it

@@ -10,7 +10,7 @@ from solvers.errors import MAX_SIDE
 from solvers.formats.lines import Line
 from solvers.formats.numerals import bare, is_number
 
-_LONGEST_ROW = 1 << 20  # characters; any longer has too many cells, whatever is in it
+LONGEST_ROW = 1 << 20  # characters; any longer has too many cells, whatever is in it
 _PADDING = ',;"\t \xa0'
 _R_LABEL = re.compile(r"\[(?:(\d+),|,(\d+))\]")
 _RULED = re.compile(r"\s*[|+](?=.*[-=]{2})[-=|+:\s]*")
@@ -45,7 +45,7 @@ def without_rules(lines: Iterable[Line]) -> Iterator[Line]:
 
 def separator_in(text: str) -> str:
     """What stands between a line's cells, or nothing where that is spaces or nothing."""
-    inner = text[:_LONGEST_ROW].rstrip(_PADDING)
+    inner = text[:LONGEST_ROW].rstrip(_PADDING)
     if "[" in inner:
         inner = _R_LABEL.sub("", inner)
     if inner.lstrip().startswith("|") and inner.endswith("|"):
@@ -77,7 +77,7 @@ def split_fields(text: str, separator: str) -> list[str]:
 
 def cut(line: Line, known: Collection[str], usual: str = "") -> Row:
     """A row of a map. `usual` is its table's separator; `known` has the symbols that the map may hold."""
-    text = line.text[:_LONGEST_ROW]
+    text = line.text[:LONGEST_ROW]
     separator = separator_in(text)
     if separator in known:
         separator = ""

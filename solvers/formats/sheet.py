@@ -12,7 +12,7 @@ from string import ascii_lowercase
 from typing import Self
 
 from solvers.errors import MAX_SIDE, InputError, check_size
-from solvers.formats.cells import Row, cut, separator_in, usual_separator, without_rules
+from solvers.formats.cells import LONGEST_ROW, Row, cut, separator_in, usual_separator, without_rules
 from solvers.formats.lines import TITLE_LINES, Body, Line
 from solvers.formats.numerals import bare, is_number, standard_spelling
 from solvers.formats.symbols import SymbolGrid, number_symbols, take_rows
@@ -116,6 +116,8 @@ def read_sheet(body: Body, first_row: int, alphabet: Alphabet, any_map: Alphabet
 
 def _checked(row: Row, lines: Sequence[Line]) -> Row:
     """Refuses a map that is far too wide before the rest of it is cut."""
+    if len(row.line.text) > LONGEST_ROW:
+        raise row.line.error(f"this row is too long; the limit is {MAX_SIDE} × {MAX_SIDE} cells.")
     if len(row.cells) > MAX_SIDE + 1 and (width := row.extent() - row.indent()) > MAX_SIDE + 1:
         check_size(len(lines), width)
     return row

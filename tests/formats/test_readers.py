@@ -173,6 +173,7 @@ def array_header(shape, descr="<i8"):
         ("type octile\nheight 10000\nwidth 10000\nmap\n", "10000 × 10000"),
         ("0\n" * 2000, "2000 rows; the limit is 1024"),
         ("0," * 2000, "1 × 2000"),
+        ("[" * 50_000, "does not begin any known kind"),
         ("numStates 900000000\nnumActions 2\n", "900,000,000 states; the limit is 5,000,000"),
         (array_header((10000, 10000)), "10000 × 10000"),
         (array_header((1000, 1000), "<U100000"), "holds numbers"),
@@ -180,7 +181,7 @@ def array_header(shape, descr="<i8"):
         (array_header((2, 2, 2)), "3 dimensions"),
         (array_header((2, 2)), "damaged"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_limits_are_checked_before_memory_is_taken(read, content, message):
     tracemalloc.start()
