@@ -119,12 +119,10 @@ def _plan(problem: Problem, name: str, settings: Settings, progress: Progress) -
         run = Run(planner, problem, settings)
         for _ in run.slices():
             progress(run.round / settings.sweeps if settings.sweeps else None)
-    values, policy = run.values(), run.policy()
+        values, policy, best = run.values(), run.policy(), planner.best_actions(run)
     why = analysis.why_not_finite(problem.model, values, policy if planner.evaluates else None)
-    best = policy > 0 if planner.evaluates else planner.best_actions(run)
-    return Answer(
-        problem, name, values, best, policy, watch.seconds, (*planner.notes(run), *why.values()), run
-    )
+    notes = (*planner.notes(run), *why.values())
+    return Answer(problem, name, values, best, policy, watch.seconds, notes, run, planner.converged(run))
 
 
 def _settings(given: dict[str, Any]) -> Settings:

@@ -30,6 +30,7 @@ class Answer:
     seconds: float
     notes: tuple[str, ...]
     run: Run | None = field(default=None, repr=False)  # of an iterative planner
+    converged: bool = True  # False if the values are not proved to be within the tolerance
 
     @property
     def start_value(self) -> float:

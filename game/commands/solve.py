@@ -34,6 +34,7 @@ def run(arguments: Namespace) -> Report:
             "algorithm": answer.algorithm,
             "start_value": json_number(answer.start_value),
             "seconds": answer.seconds,
+            "converged": answer.converged,
             **work,
             **json_values(answer),
             "best_actions": answer.action_table(),
@@ -43,6 +44,7 @@ def run(arguments: Namespace) -> Report:
         yield heading(problem)
         yield from picture(answer, console)
         done = "".join(f", {count:,} {name}" for name, count in work.items())
+        done += "" if answer.converged else ", not converged"
         yield figures(
             {
                 "Start value": number(answer.start_value),

@@ -1,10 +1,10 @@
 """Exact answers: the optimum, the value of any policy, and what becomes of episodes that never end."""
 
 from solvers.analysis.evaluation import evaluate, evaluate_starts, expected_visits
-from solvers.analysis.fates import why_not_finite
 from solvers.analysis.greedy import best_pairs, greedy_policy
 from solvers.analysis.lookahead import action_values
 from solvers.analysis.optimum import Solution, solve_exactly
+from solvers.analysis.value_classes import why_not_finite
 
 __all__ = [
     "Solution",

@@ -20,39 +20,45 @@ DIGITS = 1e-11
 LONG = 2000
 """Past this many steps, the discount is a poor bound on the length of an episode."""
 
-_LOOSEST = 1.0
+LOOSEST = 1.0
+"""The largest error that can be proved from the cost of a step."""
 
 
 class Certificate(NamedTuple):
+    residual: float  # ρ
     error: float  # a bound on the distance from V*
     good: Flags  # by pair: the very best; any policy made of these attains the values, within the tolerance
 
 
-def _horizon(model: Model, lowest: float) -> float:
-    """H, for values of which `lowest` is the least. It is ∞ if nothing bounds the length of an episode."""
+@kernel
+def longest_episode(model: Model, cost: float, prize: float, lowest: float) -> float:
+    """H, for values of which `lowest` is the least. It is ∞ if nothing bounds the length of an episode.
+
+    `cost` and `prize` are those of `cost_and_prize`. H holds only where ρ·H is at most LOOSEST.
+    """
     horizon = 1 / (1 - model.gamma) if model.gamma < 1 else math.inf
-    if horizon > LONG:
+    if cost > 0:
         # If every step costs something, a long episode cannot be worth even `lowest`. Half the cost is
-        # left for ρ, which stays below that because the tolerance is at most _LOOSEST.
-        cost, prize = _cost_and_prize(model)
-        if cost > 0:
-            horizon = min(horizon, 2 * (max(prize, 0) - lowest + _LOOSEST) / cost + 2)
+        # left for ρ, which stays below that because the error is at most LOOSEST.
+        horizon = min(horizon, 2 * (max(prize, 0.0) - lowest + LOOSEST) / cost + 2)
     return horizon * (1 if model.restart == NOWHERE else 2)  # a restart may follow each step
 
 
 def certify(model: Model, values: Floats, q: Floats, tolerance: float) -> Certificate | None:
     """None unless the finite values are provably within tolerance. The others must be −∞."""
-    horizon = _horizon(model, float(values.min(initial=0, where=values > -np.inf)))
+    cost, prize = cost_and_prize(model) if (1 - model.gamma) * LONG < 1 else (0.0, 0.0)
+    lowest = float(values.min(initial=0, where=values > -np.inf)) if cost > 0 else 0.0
+    horizon = longest_episode(model, cost, prize, lowest)
     if horizon == math.inf:
         return None
     good = np.empty(len(q), np.bool_)
-    allowed, share = min(tolerance, _LOOSEST) / horizon, min(ROUNDING, DIGITS / horizon)
+    allowed, share = min(tolerance, LOOSEST) / horizon, min(ROUNDING, DIGITS / horizon)
     residual = _check(model, values, q, allowed, share, good)
-    return Certificate(residual * horizon, good) if residual < math.inf else None
+    return Certificate(residual, residual * horizon, good) if residual < math.inf else None
 
 
 @kernel
-def _cost_and_prize(model: Model) -> tuple[float, float]:
+def cost_and_prize(model: Model) -> tuple[float, float]:
     """The least that a step costs if it does not end the episode, and the most it earns if it does."""
     cost, prize = math.inf, -math.inf
     for state in range(len(model.terminal)):

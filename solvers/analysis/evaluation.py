@@ -12,7 +12,7 @@ import numpy as np
 from solvers.analysis.chain import Chain, follow
 from solvers.analysis.elimination import eliminate
 from solvers.analysis.iteration import by_krylov, by_sliding, by_sweeping
-from solvers.analysis.routes import Routes
+from solvers.analysis.reachability import Reachability
 from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, state_count
 
 TANGLED = 20_000
@@ -64,17 +64,17 @@ def _first_answer(*methods: Iterator[Floats | None]) -> Floats:
 
 def _without_endless_loops(model: Model, policy: Policy, chain: Chain) -> Floats | None:
     """Iteration needs episodes that end. None if they all do, or if only elimination can judge the rest."""
-    routes, taken = Routes(model), policy > 0
+    graph, taken = Reachability(model), policy > 0
     reward, ends, visited = np.zeros(state_count(model)), model.terminal.copy(), np.zeros_like(model.terminal)
     reward[chain.states], ends[chain.states], visited[chain.states] = chain.reward, chain.leak > 0, True
-    trapped = visited & ~routes.toward(ends, taken).reaches
+    trapped = visited & ~graph.toward(ends, taken).reaches
     if not trapped.any():
         return None
-    idle = trapped & ~routes.toward(reward != 0, taken).reaches
+    idle = trapped & ~graph.toward(reward != 0, taken).reaches
     if idle.any():
-        return _totals(model, np.where(routes.pairs_in(idle), 0.0, policy), chain.states)
+        return _totals(model, np.where(graph.pairs_in(idle), 0.0, policy), chain.states)
     if reward[trapped].min() < 0 < reward[trapped].max():
         return None
-    doomed = routes.toward(trapped, taken).reaches
-    totals = _totals(model, np.where(routes.pairs_in(doomed), 0.0, policy), chain.states)
+    doomed = graph.toward(trapped, taken).reaches
+    totals = _totals(model, np.where(graph.pairs_in(doomed), 0.0, policy), chain.states)
     return np.where(doomed[chain.states], np.sign(reward[trapped].sum()) * np.inf, totals)

@@ -4,53 +4,65 @@ import math
 
 import numpy as np
 
-from solvers.analysis.fates import find_fates
-from solvers.analysis.routes import Routes
+from solvers.analysis.reachability import Reachability
+from solvers.analysis.value_classes import classify_values
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices
 from solvers.rounding import LAST_BIT
 
+TIE = 5e-11
+"""Share of the largest value within which converged action values may count as equal.
+
+Each is known to half of this, so actions that are reported as tied agree within 10⁻¹⁰ of the largest value.
+"""
+
 _NOISE = 1e-13  # of a state's best value
+
+
+def largest_value(values: Floats) -> float:
+    """The size of the largest finite value."""
+    return float(np.abs(values).max(initial=0, where=np.isfinite(values)))
 
 
 def best_pairs(model: Model, q: Floats, slack: float = 0.0) -> Flags:
     """The pairs within `slack` of their state's best. Rounding never hides a tie; NaN beats only −∞."""
     best = np.empty(len(q), np.bool_)
-    _mark_best(model, np.ascontiguousarray(q, np.float64), float(slack), best)
+    mark_best(model, np.ascontiguousarray(q, np.float64), float(slack), best)
     return best
 
 
 def greedy_policy(model: Model, q: Floats, slack: float = 0.0) -> Policy:
     """One best action in each state. Ties break toward ending the episode."""
-    routes = Routes(model)
-    choices = greedy_choices(routes, q, slack)
+    graph = Reachability(model)
+    choices = greedy_choices(graph, q, slack)
     if model.gamma == 1 and not (q < np.inf).all():
-        # Every move within a farm is worth +∞, but only some of them really collect it.
-        fates = find_fates(routes)
-        choices = np.where(~(fates.values < np.inf) & ~np.isfinite(q[choices]), fates.choices, choices)
+        # Every move within a positive cycle is worth +∞, but only some of them really collect it.
+        classes = classify_values(graph)
+        choices = np.where(~(classes.values < np.inf) & ~np.isfinite(q[choices]), classes.choices, choices)
     return policy_of_choices(model, choices)
 
 
-def greedy_choices(routes: Routes, q: Floats, slack: float = 0.0) -> Ints:
-    model = routes.model
+def greedy_choices(graph: Reachability, q: Floats, slack: float = 0.0) -> Ints:
+    model = graph.model
     best = best_pairs(model, q, slack)
-    choices = routes.first_of(best)
+    choices = graph.first_of(best)
     if np.count_nonzero(best) == len(choices):
         return choices
-    ending = routes.toward(model.terminal, best)
+    ending = graph.toward(model.terminal, best)
     choices = np.where(ending.pair == NOWHERE, choices, ending.pair)
     if model.gamma == 1 and not ending.reaches.all():
         # Where ending is not best, the value is collected on the way to a loop that pays nothing.
-        worthless = np.abs(q) <= slack + _NOISE * np.abs(q[np.isfinite(q)]).max(initial=0)
-        resting = routes.staying(~ending.reaches, best & worthless & (model.reward == 0))
-        settling = routes.toward(routes.states_with(resting), best, avoiding=ending.reaches)
-        settled = np.where(settling.pair == NOWHERE, routes.first_of(resting), settling.pair)
+        worthless = np.abs(q) <= slack + _NOISE * largest_value(q)
+        zero_cycles = graph.staying(~ending.reaches, best & worthless & (model.reward == 0))
+        settling = graph.toward(graph.states_with(zero_cycles), best, avoiding=ending.reaches)
+        settled = np.where(settling.pair == NOWHERE, graph.first_of(zero_cycles), settling.pair)
         choices = np.where(settling.reaches, settled, choices)
     return choices
 
 
 @kernel
-def _mark_best(model: Model, q: Floats, slack: float, best: Flags) -> None:
+def mark_best(model: Model, q: Floats, slack: float, best: Flags) -> None:
+    """`best_pairs`, written into `best`."""
     largest = 0.0
     for value in q:
         if largest < abs(value) < math.inf:

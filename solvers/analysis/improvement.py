@@ -1,11 +1,13 @@
 """Policy iteration with exact evaluation: the route that always works, however slowly values settle."""
 
+from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from solvers.analysis.evaluation import evaluate
-from solvers.analysis.routes import Routes
+from solvers.analysis.reachability import Reachability
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, policy_of_choices
 from solvers.operators import action_value, discount_at
@@ -17,46 +19,58 @@ _SWEEPS_A_ROUND = 16  # together they cost about as much as one exact evaluation
 class Improved(NamedTuple):
     values: Floats
     choices: Ints  # by state: a pair, or NOWHERE to stop for nothing
-    farms: Flags  # the states where the choices gain without end; the search stops at the first
+    on_positive_cycle: Flags  # the states where the choices gain without end
 
 
-def improve(routes: Routes, choices: Ints, playing: Flags, may_stop: Flags) -> Improved:
-    """The best policy that stays among the `playing` states. At γ = 1 the first `choices` must surely end.
+def improve(
+    graph: Reachability, choices: Ints, active: Flags, may_stop: Flags, negligible: float = 0.0
+) -> Improved:
+    """The last policy of `improvements`: the best there is, unless it has found a positive cycle."""
+    return deque(improvements(graph, choices, active, may_stop, negligible), maxlen=1).pop()
 
-    A switch needs a strict gain, so a policy that ends can turn into one that loops only if the loop pays.
+
+def improvements(
+    graph: Reachability, choices: Ints, active: Flags, may_stop: Flags, negligible: float = 0.0
+) -> Iterator[Improved]:
+    """The given policy with its exact values, then better and better ones among the `active` states.
+
+    At γ = 1 the given `choices` must surely end. A switch needs a strict gain, so a policy that ends can turn
+    into one that loops only on a positive cycle. That ends the search, as does a gain that is `negligible`.
     """
-    model = routes.model
-    choices = np.where(playing, choices, NOWHERE)
-    values = _worth(model, choices, playing)
+    model = graph.model
+    choices = np.where(active, choices, NOWHERE)
+    values = _values_of(model, choices, active)
     smallest = np.abs(model.reward[model.reward != 0]).min(initial=1.0)
     while True:
+        yield Improved(values, choices, np.zeros_like(active))
         proposed = choices.copy()
         _look_ahead(model, values.copy(), proposed, may_stop)
         if np.array_equal(proposed, choices):
-            break
-        raised = _worth(model, proposed, playing)
-        if model.gamma == 1 and (loops := never_ending(routes, proposed)).any():
-            if (farms := loops & (raised == np.inf)).any():
-                return Improved(raised, proposed, farms)
+            return
+        raised = _values_of(model, proposed, active)
+        if model.gamma == 1 and (loops := never_ending(graph, proposed)).any():
+            if (positive := loops & (raised == np.inf)).any():
+                yield Improved(raised, proposed, positive)
+                return
             proposed[loops] = choices[loops]  # only rounding made these look better
-            raised = _worth(model, proposed, playing)
-        old, new = values[playing], raised[playing]
+            raised = _values_of(model, proposed, active)
+        old, new = values[active], raised[active]
         gain = (new - old) / (np.abs(old) + np.abs(new) + smallest)
-        if gain.max() <= max(ROUNDING, -2 * gain.min()):
-            break  # a real improvement loses nowhere, so this is rounding
+        # A real improvement loses nowhere, so one that loses about as much as it gains is rounding.
+        if gain.max() <= max(ROUNDING, -2 * gain.min()) or (new - old).max() <= negligible:
+            return
         choices, values = proposed, raised
-    return Improved(values, choices, np.zeros_like(playing))
 
 
-def never_ending(routes: Routes, choices: Ints) -> Flags:
+def never_ending(graph: Reachability, choices: Ints) -> Flags:
     stops = choices == NOWHERE
-    chosen = policy_of_choices(routes.model, choices[~stops]) > 0
-    return ~routes.toward(stops | routes.model.terminal, chosen).reaches
+    chosen = policy_of_choices(graph.model, choices[~stops]) > 0
+    return ~graph.toward(stops | graph.model.terminal, chosen).reaches
 
 
-def _worth(model: Model, choices: Ints, playing: Flags) -> Floats:
+def _values_of(model: Model, choices: Ints, active: Flags) -> Floats:
     values = evaluate(model, policy_of_choices(model, choices[choices != NOWHERE]))
-    return np.where(playing, values, -np.inf)
+    return np.where(active, values, -np.inf)
 
 
 @kernel

@@ -11,8 +11,8 @@ import numpy as np
 from solvers.analysis.certificate import LONG
 from solvers.analysis.chain import Chain, as_model
 from solvers.analysis.ordering import mixes_quickly
-from solvers.analysis.routes import Routes
-from solvers.analysis.sweeping import Sweeper, wandering_value
+from solvers.analysis.reachability import Reachability
+from solvers.analysis.sweeping import Sweeper, initial_guess
 from solvers.jit import kernel
 from solvers.mdp import Floats, Model
 from solvers.rounding import ROUNDING
@@ -44,8 +44,8 @@ def by_sliding(chain: Chain, gamma: float) -> Floats | None:
 
 def _slide(chain: Chain, model: Model, aim: float, enough: _Test, windows: int) -> Floats | None:
     """The totals of the model's rewards, if they and their residual, of about `aim`, are `enough`."""
-    guess = wandering_value(model) if model.gamma < 1 else 0.0
-    sweeper = Sweeper(Routes(model), np.ones_like(model.terminal), guess)
+    guess = initial_guess(model) if model.gamma < 1 else 0.0
+    sweeper = Sweeper(Reachability(model), np.ones_like(model.terminal), guess)
     for tightening in (20, 1000):
         settled = sweeper.settle(aim / tightening, windows)
         totals = sweeper.values()

@@ -10,7 +10,7 @@ import numpy as np
 
 from solvers.analysis.greedy import best_pairs
 from solvers.analysis.lookahead import action_values, pair_value
-from solvers.analysis.routes import Routes
+from solvers.analysis.reachability import Reachability
 from solvers.jit import kernel
 from solvers.mdp import Floats, Ints, Model, state_count
 
@@ -25,7 +25,7 @@ def level_out(model: Model, change: float) -> Floats:
     if not moving.all():
         carried = action_values(model, moving.astype(np.float64)) - model.reward
     values, ceilings = np.zeros(state_count(model)), model.reward.copy()
-    choices = Routes(model).first_of(best_pairs(model, ceilings)).astype(np.uint32)
+    choices = Reachability(model).first_of(best_pairs(model, ceilings)).astype(np.uint32)
     backed_up = ceilings[choices]
     record, setbacks = math.inf, 0
     while setbacks < _SETBACKS and (residual := float(np.abs(backed_up - values).max())) > change:

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis.certificate import LONG, certify
+from solvers.analysis.certificate import DIGITS, LONG, certify
 from solvers.analysis.evaluation import evaluate
-from solvers.analysis.fates import Fates, find_fates, why_not_finite
-from solvers.analysis.greedy import best_pairs, greedy_choices
+from solvers.analysis.greedy import TIE, best_pairs, greedy_choices, largest_value
 from solvers.analysis.improvement import improve, never_ending
 from solvers.analysis.lookahead import action_values
 from solvers.analysis.mixing import level_out
 from solvers.analysis.ordering import mixes_quickly
-from solvers.analysis.routes import Routes, likeliest_down
-from solvers.analysis.sweeping import Sweeper, wandering_value
+from solvers.analysis.reachability import Reachability, likeliest_down
+from solvers.analysis.sweeping import Sweeper, initial_guess, typical_reward
+from solvers.analysis.value_classes import ValueClasses, classify_values, why_not_finite
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices, state_count
+from solvers.rounding import ROUNDING
 
 SMALL = 1500
 """Up to this many outcomes, policy iteration is as quick as anything, and exact to the last digits."""
@@ -30,7 +31,7 @@ class Solution(NamedTuple):
     notes: tuple[str, ...]  # why some values are not numbers
 
 
-class _Answer(NamedTuple):
+class _Finite(NamedTuple):
     """The solution among the states whose values are numbers."""
 
     values: Floats
@@ -40,59 +41,111 @@ class _Answer(NamedTuple):
 
 
 def solve_exactly(model: Model, tolerance: float = 1e-9) -> Solution:
-    """Every value is within `tolerance` of the truth, or within 10⁻¹¹ of the largest if that is more."""
-    routes = Routes(model)
-    fates = find_fates(routes)
-    finite = fates.values == 0
-    values, q, best, choices = _solve_finite(routes, fates, finite, tolerance)
+    """Every value is within `tolerance` of the truth, or within 10⁻¹¹ of the largest if that is more.
+
+    Whatever the tolerance, actions tie only if they agree within 10⁻¹⁰ of the largest value.
+    """
+    graph = Reachability(model)
+    classes = classify_values(graph)
+    return _with_infinities(graph, classes, _solve_finite(graph, classes, tolerance))
+
+
+def break_ties(model: Model, values: Floats, error: float) -> Solution:
+    """The best actions, for a planner whose `values` are within `error` of the optimal ones.
+
+    Where that error leaves a doubt, the greedy policy is evaluated exactly, and improved until none is left.
+    """
+    graph, q, size = Reachability(model), action_values(model, values), largest_value(values)
+    classes = classify_values(graph)
+    best = best_pairs(model, q, 2 * error)
+    if error == 0 or not _has_ties(model, best):
+        finite = _Finite(values, q, best, greedy_choices(graph, q, 2 * error))
+    else:
+        # A small model is evaluated to the last digits, and a large one may not be.
+        slack = TIE * size if len(model.successor) > SMALL else 0.0
+        finite = _by_policy_iteration(graph, classes, greedy_choices(graph, q), DIGITS * size, slack)
+    return _with_infinities(graph, classes, finite)
+
+
+def _has_ties(model: Model, best: Flags) -> bool:
+    return np.count_nonzero(best) > state_count(model)
+
+
+def _with_infinities(graph: Reachability, classes: ValueClasses, solved: _Finite) -> Solution:
+    model, finite = graph.model, classes.values == 0
+    values, q, best, choices = solved
     notes: tuple[str, ...] = ()
     if not finite.all():
-        values = np.where(finite, values, fates.values)
+        values = np.where(finite, values, classes.values)
         q = action_values(model, values)
-        best = np.where(routes.pairs_in(finite), best, best_pairs(model, q))
-        choices = np.where(finite, choices, fates.choices)
-        choices = np.where(fates.values == -np.inf, greedy_choices(routes, q), choices)
+        choices = np.where(finite, choices, classes.choices)
+        lost = classes.values == -np.inf
+        choices = np.where(lost, greedy_choices(graph, q), choices)
+        # Every move toward +∞ has the same Q, but only some of them really collect it.
+        best = np.where(graph.pairs_in(finite), best, graph.pairs_in(lost))
+        best[choices] = True
         notes = tuple(why_not_finite(model, values).values())
     return Solution(values, q, best, policy_of_choices(model, choices), notes)
 
 
-def _solve_finite(routes: Routes, fates: Fates, finite: Flags, tolerance: float) -> _Answer:
+def _solve_finite(graph: Reachability, classes: ValueClasses, tolerance: float) -> _Finite:
     """Sweep if the result can be proved close enough. Otherwise finish by policy iteration."""
-    model = routes.model
-    choices = fates.choices
-    for values, rank in _estimates(routes, finite, tolerance) if len(model.successor) > SMALL else ():
+    model, choices = graph.model, classes.choices
+    estimates = _estimates(graph, classes.values == 0, tolerance) if len(model.successor) > SMALL else ()
+    for values, rank in estimates:
         q = action_values(model, values)
-        if certificate := certify(model, values, q, tolerance):
-            best = best_pairs(model, q, 2 * certificate.error)
-            return _Answer(values, q, best, likeliest_down(model, best & certificate.good, rank))
+        if proof := certify(model, values, q, tolerance):
+            size = largest_value(values)
+            sharp = 2 * proof.error <= TIE * size or proof.residual <= ROUNDING * size
+            best = best_pairs(model, q, min(2 * proof.error, TIE * size) if sharp else 2 * proof.error)
+            if sharp or not _has_ties(model, best):
+                return _Finite(values, q, best, likeliest_down(model, best & proof.good, rank))
         choices = likeliest_down(model, best_pairs(model, q), rank)
+    return _by_policy_iteration(graph, classes, choices, tolerance)
+
+
+def _by_policy_iteration(
+    graph: Reachability, classes: ValueClasses, choices: Ints, tolerance: float, slack: float = 0.0
+) -> _Finite:
+    """Improve `choices` until they are optimal. Actions within `slack` of the best tie with it."""
+    model, finite = graph.model, classes.values == 0
     if model.gamma == 1:
-        choices = np.where(never_ending(routes, choices), fates.choices, choices)
-    found = improve(routes, choices, finite, finite & routes.states_with(fates.resting))
+        choices = np.where(never_ending(graph, choices) | ~finite, classes.choices, choices)
+    found = improve(graph, choices, finite, finite & graph.states_with(classes.zero_cycles), slack / 5)
 
     q = action_values(model, found.values)
-    proven = np.where(found.choices == NOWHERE, routes.first_of(fates.resting), found.choices)
-    choices = greedy_choices(routes, q)
+    proven = np.where(found.choices == NOWHERE, graph.first_of(classes.zero_cycles), found.choices)
+    choices = greedy_choices(graph, q)
     if (choices != proven)[finite].any():
         # Ties are told only up to rounding, and a very long episode can add that up.
         attained = evaluate(model, policy_of_choices(model, choices))
         if not np.allclose(attained[finite], found.values[finite], rtol=1e-14, atol=tolerance):
             choices = proven
-    best = best_pairs(model, q)
+    best = best_pairs(model, q, slack)
     best[choices[finite]] = True
-    return _Answer(found.values, q, best, choices)
+    return _Finite(found.values, q, best, choices)
 
 
-def _estimates(routes: Routes, finite: Flags, tolerance: float) -> Iterator[tuple[Floats, Ints]]:
+def _estimates(graph: Reachability, finite: Flags, tolerance: float) -> Iterator[tuple[Floats, Ints]]:
     """Better and better values, each with a ranking of the states from the end of the episode outward."""
-    model = routes.model
+    model = graph.model
     steps = 1 / (1 - model.gamma) if model.gamma < 1 else math.inf
-    change = tolerance / (steps if steps <= LONG else 20 * math.sqrt(state_count(model)))
+    steps = steps if steps <= LONG else 20 * math.sqrt(state_count(model))
     if finite.all() and mixes_quickly(model):
-        yield level_out(model, change), (~model.terminal).astype(np.uint32)
-    sweeper = Sweeper(routes, finite, wandering_value(model))
-    for tightening in (6, 100, 10_000):
+        rank = (~model.terminal).astype(np.uint32)
+        values = level_out(model, tolerance / steps)
+        yield values, rank
+        yield level_out(model, min(tolerance, TIE / 2 * largest_value(values)) / steps), rank
+    # Maps are full of ties, so the sweeps aim at once for the precision that tells them.
+    change = min(tolerance / 6, TIE / 4 * _typical_size(model, steps)) / steps
+    sweeper = Sweeper(graph, finite, initial_guess(model))
+    for tightening in (1, 16, 1600):
         settled = sweeper.settle(change / tightening)
         yield sweeper.values(), sweeper.rank
         if not settled:
             return
+
+
+def _typical_size(model: Model, steps: float) -> float:
+    """A guess at the largest value: the best reward, or a typical one over an episode of some length."""
+    return max(float(model.reward.max()), abs(typical_reward(model)) * min(steps, 20)) or 1.0

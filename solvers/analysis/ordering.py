@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.analysis.certificate import LONG
-from solvers.analysis.routes import Arrivals, Routes
+from solvers.analysis.reachability import Arrivals, Reachability
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Ints, Model, state_count
 from solvers.operators import terminal_value
@@ -20,16 +20,16 @@ def mixes_quickly(model: Model) -> bool:
     return bool(min((jumps > 1 / 8).sum(), (jumps < -1 / 8).sum()) > len(_SAMPLE) / 4)
 
 
-def flow_order(routes: Routes, playing: Flags) -> Ints:
+def flow_order(graph: Reachability, playing: Flags) -> Ints:
     """The states that are not playing, then the others, each as far as possible after those it leads to."""
-    jumps = _sampled_jumps(routes.model)
+    jumps = _sampled_jumps(graph.model)
     up, down = (jumps > _LONG_JUMPS).sum(axis=1) + 1, (jumps < -_LONG_JUMPS).sum(axis=1) + 1
     forward, backward = (up / down).max(), (down / up).max()
     if max(forward, backward) > 10:
         # Long jumps go one way, so it is numbered by progress already (pellets eaten, moves made).
         parts: list[Ints] = [np.flatnonzero(playing)[:: -1 if forward > backward else 1]]
     else:
-        parts = _by_distance(routes, playing)
+        parts = _by_distance(graph, playing)
     return np.concatenate([np.flatnonzero(~playing), *parts], dtype=np.uint32, casting="unsafe")
 
 
@@ -43,21 +43,21 @@ def _sampled_jumps(model: Model) -> Floats:
     return np.asarray((successors - states) * ordinary / state_count(model))
 
 
-def _by_distance(routes: Routes, playing: Flags) -> list[Ints]:
+def _by_distance(graph: Reachability, playing: Flags) -> list[Ints]:
     """The terminals, then the rest by distance: from a good terminal, or else from any."""
-    model = routes.model
-    safe = routes.every_pair() if playing.all() else routes.staying(playing, routes.every_pair())
+    model = graph.model
+    safe = graph.every_pair() if playing.all() else graph.staying(playing, graph.every_pair())
     terminals = np.flatnonzero(model.terminal)
     appeal = np.full(len(terminals), -np.inf)
-    _rate_terminals(model, routes.arrivals, terminals, appeal)
+    _rate_terminals(model, graph.arrivals, terminals, appeal)
     known = appeal[np.isfinite(appeal)]
     good = np.zeros_like(playing)
     good[terminals] = appeal >= ((known.min() + known.max()) / 2 if len(known) else 0)
     if _strewn(model, good):
         backward = np.flatnonzero(playing & ~model.terminal)[::-1]
         return [terminals, backward[np.argsort(backward // _STRIP, kind="stable")]]
-    first = routes.toward(good, safe, avoiding=~playing)
-    second = routes.toward(model.terminal & ~good, safe, avoiding=~playing | first.reaches)
+    first = graph.toward(good, safe, avoiding=~playing)
+    second = graph.toward(model.terminal & ~good, safe, avoiding=~playing | first.reaches)
     return [
         terminals,
         first.order[first.target_count :],

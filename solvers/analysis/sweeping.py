@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.analysis.ordering import flow_order
-from solvers.analysis.routes import Routes
+from solvers.analysis.reachability import Reachability
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Ints, Model
 from solvers.operators import ONE, discount_at, expected_value, signed
@@ -43,9 +43,9 @@ class _Progress(NamedTuple):
 class Sweeper:
     """Sweeps the `playing` states, starting from `guess`. The others are held at −∞."""
 
-    def __init__(self, routes: Routes, playing: Flags, guess: float) -> None:
-        model = routes.model
-        order = flow_order(routes, playing)
+    def __init__(self, graph: Reachability, playing: Flags, guess: float) -> None:
+        model = graph.model
+        order = flow_order(graph, playing)
         self.rank = np.empty(len(order), np.uint32)
         self.rank[order] = np.arange(len(order), dtype=np.uint32)
         self._fixed = int(np.count_nonzero(~playing))
@@ -86,14 +86,19 @@ class Sweeper:
         return self._values[self.rank]
 
 
-def wandering_value(model: Model) -> float:
+def initial_guess(model: Model) -> float:
     """What a typical state is worth if no terminal is ever reached: usually too little, which is the aim.
 
     A value that starts low is corrected by the first good news. One that starts high lures its neighbours.
     """
-    sample = model.reward[:: len(model.reward) // 101 + 1]
     horizon = 1 / (1 - model.gamma) if model.gamma < 1 else 10.0 * len(model.terminal)
-    return float(np.sort(sample)[len(sample) // 2]) * horizon
+    return typical_reward(model) * horizon
+
+
+def typical_reward(model: Model) -> float:
+    """The median of a sample of the rewards."""
+    sample = model.reward[:: len(model.reward) // 101 + 1]
+    return float(np.sort(sample)[len(sample) // 2])
 
 
 @kernel

@@ -1,26 +1,49 @@
 """Value iteration in place, also called Gauss–Seidel (Sutton and Barto, 2nd edition, section 4.4)."""
 
+import math
+
+from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import Model
-from solvers.planning.desk import Desk, back_up_states, pass_through, real_states, stretch
+from solvers.mdp import (
+    Floats,
+    Model,
+)
 from solvers.planning.planner import Planner
-from solvers.planning.stopping import end_bellman_sweep
-from solvers.runs.clock import Limit, running
+from solvers.planning.state import PlannerState
+from solvers.planning.stopping import (
+    end_contraction_sweep,
+)
+from solvers.planning.sweeps import (
+    assign_in_place,
+    completes_sweep,
+    sweep_range,
+    sweeping,
+    swept_states,
+)
+from solvers.runs.clock import Limit
 
 
 @kernel
-def sweep_in_place(model: Model, desk: Desk, limit: Limit) -> bool:
-    """Each backup reads the newest values. Returns whether the sweep is complete."""
-    first, end = stretch(desk, limit, real_states(model))
-    change = back_up_states(model, desk, desk.values, first, end, True)
-    return pass_through(model, desk, first, end, change)
+def bellman_optimality_backup(model: Model, values: Floats, state: int) -> float:
+    """V(s) ← max over a of r(s, a) + γ Σ p(s′ | s, a) V(s′)   (Sutton and Barto, equation 4.10)"""
+    best = -math.inf
+    for action in actions(model, state):
+        q = model.reward[action] + model.gamma * expected_next(model, values, action)
+        best = q if q > best else best
+    return best
 
 
 @kernel
-def _plan(model: Model, desk: Desk, limit: Limit) -> None:
-    while running(desk.clock[0], limit):
-        if sweep_in_place(model, desk, limit):
-            end_bellman_sweep(model, desk)
+def value_iteration_in_place(model: Model, planner: PlannerState, limit: Limit) -> None:
+    """There is one array, so each backup reads the newest values."""
+    while sweeping(planner, limit):
+        first, end = sweep_range(planner, limit, swept_states(model))
+        delta = 0.0
+        for state in range(first, end):
+            value = bellman_optimality_backup(model, planner.values, state)
+            delta = max(delta, assign_in_place(planner, state, value))
+        if completes_sweep(model, planner, first, end, delta):
+            end_contraction_sweep(model, planner)
 
 
 class InPlace(Planner):
@@ -36,4 +59,4 @@ class InPlace(Planner):
         "return the greedy policy",
     )
     backup_line, sweep_line, last_line = 4, 5, 6
-    plan = staticmethod(_plan)
+    plan = staticmethod(value_iteration_in_place)

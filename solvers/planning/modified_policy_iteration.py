@@ -1,45 +1,106 @@
-"""Modified policy iteration (Puterman and Shin, 1978): each evaluation is cut short after a few sweeps."""
+"""Modified policy iteration (Puterman and Shin, 1978): each evaluation is cut short after a few sweeps.
+
+Sutton and Barto call it truncated policy iteration (2nd edition, section 4.4).
+"""
+
+import math
 
 import numpy as np
 
+from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import Ints, Model
-from solvers.planning.desk import EVALUATING, IMPROVING, TIE, Desk, real_states, stretch
-from solvers.planning.improving import Improver, choose, sweep_policy
-from solvers.planning.in_place import sweep_in_place
-from solvers.planning.stopping import contraction_bound, end_sweep, judge_sweep
+from solvers.mdp import (
+    Floats,
+    Ints,
+    Model,
+)
+from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action
+from solvers.planning.state import EVALUATING, IMPROVING, PlannerState
+from solvers.planning.stopping import (
+    contraction_bound,
+    end_sweep,
+    judge_sweep,
+)
+from solvers.planning.sweeps import (
+    assign_in_place,
+    completes_sweep,
+    sweep_range,
+    sweeping,
+    swept_states,
+)
 from solvers.problem import Problem
-from solvers.runs.clock import Limit, running
+from solvers.runs.clock import Limit
 from solvers.runs.memory import Tables
 from solvers.runs.settings import Settings
 
 MADE, WANTED = range(2)  # sweeps of the present evaluation
+_TIE = 1e-11  # action values that differ by less than this share of their size count as equal
 
 
 @kernel
-def _plan(model: Model, desk: Desk, limit: Limit, choice: Ints, sweeps: Ints) -> None:
-    clock, progress = desk.clock[0], desk.progress[0]
-    while running(clock, limit):
+def policy_backup(model: Model, values: Floats, action: int) -> float:
+    """V(s) ← r(s, a) + γ Σ p(s′ | s, a) V(s′), for a = π(s)   (Sutton and Barto, equation 4.5)"""
+    return float(model.reward[action] + model.gamma * expected_next(model, values, action))
+
+
+@kernel
+def greedy_action(model: Model, values: Floats, state: int) -> tuple[int, float]:
+    """π(s) ← argmax over a of r(s, a) + γ Σ p(s′ | s, a) V(s′), with that maximum   (equation 4.9)"""
+    best, best_q = model.first_pair[state], -math.inf
+    for action in actions(model, state):
+        q = policy_backup(model, values, action)
+        if q > best_q:
+            best, best_q = action, q
+    return best, best_q
+
+
+@kernel
+def modified_policy_iteration(
+    model: Model, planner: PlannerState, limit: Limit, policy: Ints, sweeps: Ints
+) -> None:
+    """One sweep that improves π and V together, then a few that evaluate π, and so on."""
+    clock, progress = planner.clock[0], planner.progress[0]
+    while sweeping(planner, limit):
         if progress.stage == IMPROVING:
-            first, end = stretch(desk, limit, real_states(model))
-            complete = sweep_in_place(model, desk, limit)
-            for state in range(first, end):
-                choose(
-                    model, desk, choice, state, min(TIE * abs(desk.values[state]), progress.least_change / 8)
-                )
-            if complete:
-                judge_sweep(model, desk, contraction_bound(model, progress.largest_change))
+            if improvement_sweep(model, planner, limit, policy):
+                delta = progress.largest_change
+                judge_sweep(model, planner, delta, contraction_bound(model, delta))
                 progress.stage, sweeps[MADE] = EVALUATING, 0
                 clock.phase += 1
-        elif sweep_policy(model, desk, limit, choice):
-            end_sweep(desk, progress.bound + progress.largest_change)
+        elif evaluation_sweep(model, planner, limit, policy):
+            end_sweep(model, planner, progress.bound + progress.largest_change)
             sweeps[MADE] += 1
             if sweeps[MADE] == sweeps[WANTED]:
                 progress.stage = IMPROVING
                 clock.phase += 1
 
 
-class ModifiedPolicyIteration(Improver):
+@kernel
+def improvement_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
+    """π(s), V(s) ← the greedy action and its value. A tie never changes π."""
+    first, end = sweep_range(planner, limit, swept_states(model))
+    values, delta = planner.values, 0.0
+    for state in range(first, end):
+        action, q = greedy_action(model, values, state)
+        margin = min(_TIE * abs(q), planner.progress[0].least_change / 8)
+        ties = action == policy[state] or q <= policy_backup(model, values, policy[state]) + margin
+        switch_action(planner, policy, state, action, q > -math.inf and not ties)
+        delta = max(delta, assign_in_place(planner, state, q))
+    return completes_sweep(model, planner, first, end, delta)
+
+
+@kernel
+def evaluation_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
+    """Back up each state under π, in place. Returns whether the sweep is complete."""
+    first, end = sweep_range(planner, limit, swept_states(model))
+    delta = 0.0
+    for state in range(first, end):
+        value = policy_backup(model, planner.values, policy[state])
+        delta = max(delta, assign_in_place(planner, state, value))
+    return completes_sweep(model, planner, first, end, delta)
+
+
+class ModifiedPolicyIteration(ExplicitPolicyPlanner):
     name = "modified-policy-iteration"
     title = "Modified policy iteration"
     tunables = ("evaluation_sweeps",)
@@ -55,11 +116,11 @@ class ModifiedPolicyIteration(Improver):
     )
     stage_lines = {IMPROVING: 3, EVALUATING: 5}  # noqa: RUF012
     last_line = 7
-    plan = staticmethod(_plan)
+    plan = staticmethod(modified_policy_iteration)
 
-    def tables(self, problem: Problem, settings: Settings, desk: Desk) -> Tables:
-        desk.progress["stage"] = IMPROVING
+    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
+        planner.progress["stage"], planner.progress["keeps_policy"] = IMPROVING, True
         return {
-            "choice": problem.model.first_pair[:-1].copy(),
+            "policy": problem.model.first_pair[:-1].copy(),
             "sweeps": np.array([0, settings.evaluation_sweeps], np.int64),
         }

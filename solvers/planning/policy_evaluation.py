@@ -1,39 +1,56 @@
 """Iterative policy evaluation, with two arrays (Sutton and Barto, 2nd edition, section 4.1)."""
 
+import numpy as np
+
 from solvers.analysis import evaluate
+from solvers.analysis.chain import as_model, follow
+from solvers.analysis.lookahead import actions, expected_next
+from solvers.analysis.reachability import Reachability
+from solvers.analysis.value_classes import classify_values
 from solvers.jit import kernel
-from solvers.mdp import Floats, Model, Policy, uniform_policy
-from solvers.operators import action_value
-from solvers.planning.desk import EVALUATING, Desk, keep_old_values, pass_through, real_states, stretch, write
+from solvers.mdp import Flags, Floats, Model, Policy, state_count, uniform_policy
+from solvers.planning.exact_steps import Evaluation
 from solvers.planning.planner import Planner
-from solvers.planning.stopping import end_bellman_sweep
+from solvers.planning.state import EVALUATING, PlannerState
+from solvers.planning.stopping import end_contraction_sweep
+from solvers.planning.sweeps import (
+    assign,
+    completes_sweep,
+    keep_old_values,
+    sweep_range,
+    sweeping,
+    swept_states,
+)
 from solvers.problem import Problem
-from solvers.runs.clock import Limit, running
+from solvers.runs.clock import Limit
 from solvers.runs.memory import Tables
 from solvers.runs.run import Run
 from solvers.runs.settings import Settings
 
 
 @kernel
-def _expected_value(model: Model, desk: Desk, policy: Policy, state: int) -> float:
-    """Σ π(a | s) Q(s, a). An action that is never taken adds nothing, even if it is worth ±∞."""
+def bellman_expectation_backup(model: Model, policy: Policy, values: Floats, state: int) -> float:
+    """V(s) ← Σ π(a | s) [r(s, a) + γ Σ p(s′ | s, a) V(s′)]   (Sutton and Barto, equation 4.5)"""
     expected = 0.0
-    for pair in range(model.first_pair[state], model.first_pair[state + 1]):
-        desk.q[pair] = q = action_value(model, desk.old, state, pair)
-        expected += policy[pair] * q if policy[pair] > 0 else 0.0
+    for action in actions(model, state):
+        if policy[action] > 0:  # an action that is never taken adds nothing, even if it is worth ±∞
+            q = model.reward[action] + model.gamma * expected_next(model, values, action)
+            expected += policy[action] * q
     return expected
 
 
 @kernel
-def _plan(model: Model, desk: Desk, limit: Limit, policy: Policy) -> None:
-    while running(desk.clock[0], limit):
-        keep_old_values(desk)
-        first, end = stretch(desk, limit, real_states(model))
-        change = 0.0
+def policy_evaluation(model: Model, planner: PlannerState, limit: Limit, policy: Policy) -> None:
+    """Back up every state from the values of the sweep before, until the error is small enough."""
+    while sweeping(planner, limit):
+        keep_old_values(planner)
+        first, end = sweep_range(planner, limit, swept_states(model))
+        delta = 0.0
         for state in range(first, end):
-            change = max(change, write(desk, state, _expected_value(model, desk, policy, state)))
-        if pass_through(model, desk, first, end, change):
-            end_bellman_sweep(model, desk)
+            value = bellman_expectation_backup(model, policy, planner.old, state)
+            delta = max(delta, assign(planner, state, value))
+        if completes_sweep(model, planner, first, end, delta):
+            end_contraction_sweep(model, planner)
 
 
 def _given_policy(problem: Problem, settings: Settings) -> Policy:
@@ -57,17 +74,25 @@ class PolicyEvaluation(Planner):
         "return V",
     )
     backup_line, sweep_line, last_line = 5, 6, 7
-    plan = staticmethod(_plan)
+    plan = staticmethod(policy_evaluation)
 
-    def tables(self, problem: Problem, settings: Settings, desk: Desk) -> Tables:
-        desk.progress["stage"] = EVALUATING
+    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
+        planner.progress["stage"], planner.progress["keeps_policy"] = EVALUATING, True
         return {"policy": _given_policy(problem, settings).astype(float)}
 
-    def exact_values(self, problem: Problem, settings: Settings) -> Floats:
-        return evaluate(problem.model, _given_policy(problem, settings))
+    def search(self, problem: Problem, settings: Settings) -> Floats:
+        model = problem.model
+        chain = follow(model, _given_policy(problem, settings), np.arange(state_count(model)))
+        return classify_values(Reachability(as_model(chain, model.gamma))).values
+
+    def evaluate_exactly(self, run: Run) -> Evaluation:
+        return Evaluation(evaluate(run.problem.model, self.policy(run)), is_final=True)
 
     def policy(self, run: Run) -> Policy:
         return _given_policy(run.problem, run.settings)
+
+    def best_actions(self, run: Run) -> Flags:
+        return self.policy(run) > 0
 
     def arrows(self, run: Run) -> Policy:
         return self.policy(run)

@@ -1,187 +1,113 @@
-"""Policy iteration (Howard, 1960; Sutton and Barto, 2nd edition, section 4.3).
-
-An action is switched only for a gain above the evaluation's error. Every switch is then a true
-improvement, so the policy never cycles between tied actions.
-"""
+"""Policy iteration (Howard, 1960; Sutton and Barto, 2nd edition, section 4.3)."""
 
 import math
 
 import numpy as np
 
 from solvers.analysis.explain import Backup, explain_backup
-from solvers.analysis.routes import Routes
+from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Floats, Ints, Model, random_choices
-from solvers.planning.desk import (
-    EVALUATING,
-    IMPROVING,
-    OUT_OF_PRECISION,
-    POINTING,
-    Desk,
-    best_value,
-    count_ticks,
-    real_states,
-    stretch,
+from solvers.mdp import (
+    NOWHERE,
+    Floats,
+    Ints,
+    Model,
+    random_choices,
+    state_count,
 )
-from solvers.planning.improving import Improver, choose, sweep_policy
-from solvers.planning.planner import desk_of
-from solvers.planning.stopping import PATIENCE, contraction_bound, end_sweep, finish, give_up, judge_sweep
+from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action
+from solvers.planning.phases import (
+    end_evaluation_sweep,
+    end_improvement,
+    end_pointing,
+    least_gain,
+    make_evaluation,
+)
+from solvers.planning.planner import state_of_run
+from solvers.planning.proper_policy import begin_with_pointing, point_next_state
+from solvers.planning.state import EVALUATING, IMPROVING, POINTING, PlannerState
+from solvers.planning.sweeps import (
+    assign_in_place,
+    completes_sweep,
+    count_backups,
+    sweep_range,
+    sweeping,
+    swept_states,
+)
 from solvers.problem import Match, Problem
-from solvers.rounding import LAST_BIT
-from solvers.runs.clock import Limit, Record, Records, running
+from solvers.runs.clock import Limit, Record, Records
 from solvers.runs.memory import Tables
 from solvers.runs.run import Run
 from solvers.runs.settings import Settings
 from solvers.runs.units import Unit
 
-_LONGEST_EVALUATION = 200_000  # sweeps; without a discount, a policy can take all but for ever to finish
 
-EVALUATION = np.dtype(
-    [
-        ("accuracy", np.float64),  # the error at which an evaluation ends
-        ("error", np.float64),  # against the values of the present policy
-        ("sweeps", np.int64),
-        ("horizon", np.float64),  # about how many steps ahead matter
-    ],
-    align=True,
-)
+@kernel
+def policy_backup(model: Model, values: Floats, action: int) -> float:
+    """V(s) ← r(s, a) + γ Σ p(s′ | s, a) V(s′), for a = π(s)   (Sutton and Barto, equation 4.5)"""
+    return float(model.reward[action] + model.gamma * expected_next(model, values, action))
 
 
 @kernel
-def _plan(model: Model, desk: Desk, limit: Limit, choice: Ints, way_out: Ints, evaluations: Records) -> None:
-    progress, evaluation = desk.progress[0], evaluations[0]
-    while running(desk.clock[0], limit):
-        if progress.stage == POINTING:
-            _point(model, desk, choice, way_out)
-        elif progress.stage == EVALUATING:
-            if sweep_policy(model, desk, limit, choice):
-                _end_evaluation_sweep(model, desk, evaluation)
-        elif _improve(model, desk, limit, choice, evaluation):
-            _end_improvement(model, desk, evaluation)
+def greedy_action(model: Model, values: Floats, state: int) -> tuple[int, float]:
+    """π(s) ← argmax over a of r(s, a) + γ Σ p(s′ | s, a) V(s′), with that maximum   (equation 4.9)"""
+    best, best_q = model.first_pair[state], -math.inf
+    for action in actions(model, state):
+        q = policy_backup(model, values, action)
+        if q > best_q:
+            best, best_q = action, q
+    return best, best_q
 
 
 @kernel
-def _point(model: Model, desk: Desk, choice: Ints, way_out: Ints) -> None:
-    """Turn the next state that cannot finish toward a terminal."""
-    progress = desk.progress[0]
-    state = _next_trapped(way_out, progress.cursor)
-    choice[state], desk.flipped[state] = way_out[state], True
-    progress.flips += 1
-    count_ticks(desk, 1, state, 0.0)
-    progress.cursor = _next_trapped(way_out, state + 1)
-    if progress.cursor == len(way_out):
-        end_sweep(desk, progress.bound)
-        _begin(desk, EVALUATING)
+def policy_iteration(
+    model: Model, planner: PlannerState, limit: Limit, policy: Ints, way_out: Ints, evaluations: Records
+) -> None:
+    """Evaluate π until its values settle, improve it, and repeat until it is stable."""
+    progress, evaluation = planner.progress[0], evaluations[0]
+    while sweeping(planner, limit):
+        if progress.stage == EVALUATING:
+            if evaluation_sweep(model, planner, limit, policy):
+                end_evaluation_sweep(model, planner, evaluation)
+        elif progress.stage == IMPROVING:
+            if improvement_sweep(model, planner, limit, policy, evaluation):
+                end_improvement(model, planner, evaluation)
+        elif point_next_state(planner, policy, way_out):
+            end_pointing(model, planner)
 
 
 @kernel
-def _next_trapped(way_out: Ints, state: int) -> int:
-    while state < len(way_out) and way_out[state] == NOWHERE:
-        state += 1
-    return state
-
-
-@kernel
-def _end_evaluation_sweep(model: Model, desk: Desk, evaluation: Record) -> None:
-    progress = desk.progress[0]
-    change = progress.largest_change
-    evaluation.sweeps += 1
-    if progress.contracts:
-        promised = model.gamma * evaluation.error if evaluation.sweeps > 1 else math.inf
-        evaluation.error = min(contraction_bound(model, change), promised)
-    else:
-        # There is no bound, but a change cannot go on for longer than evaluations have been seen to last.
-        evaluation.horizon = max(evaluation.horizon, evaluation.sweeps)
-        evaluation.error = change * evaluation.horizon
-    end_sweep(desk, progress.bound + change)
-    longest = max(_LONGEST_EVALUATION, len(desk.values))
-    if evaluation.error <= evaluation.accuracy:
-        _begin(desk, IMPROVING)
-    elif not progress.contracts and progress.most_sweeps < 0 and evaluation.sweeps > longest:
-        give_up(desk)
-
-
-@kernel
-def _improve(model: Model, desk: Desk, limit: Limit, choice: Ints, evaluation: Record) -> bool:
-    """The values stay as they are; the change logged is the one that a Bellman backup would make."""
-    first, end = stretch(desk, limit, real_states(model))
-    residual = 0.0
+def evaluation_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
+    """Back up each state under π, in place. Returns whether the sweep is complete."""
+    first, end = sweep_range(planner, limit, swept_states(model))
+    delta = 0.0
     for state in range(first, end):
-        best, value = best_value(model, desk, desk.values, state), desk.values[state]
-        desk.flipped[state] = False
-        if abs(value) < math.inf:
-            rounding = 4 * LAST_BIT * abs(value) * evaluation.horizon
-            choose(model, desk, choice, state, 2 * evaluation.error + rounding)
-            residual = max(residual, abs(best - value))
-    count_ticks(desk, end - first, end - 1, residual)
-    return end == real_states(model)
+        value = policy_backup(model, planner.values, policy[state])
+        delta = max(delta, assign_in_place(planner, state, value))
+    return completes_sweep(model, planner, first, end, delta)
 
 
 @kernel
-def _end_improvement(model: Model, desk: Desk, evaluation: Record) -> None:
-    progress = desk.progress[0]
-    stable, residual = progress.flips == 0, progress.largest_change
-    _begin(desk, EVALUATING)
-    evaluation.sweeps = 0
-    bound = min(residual + contraction_bound(model, residual), progress.bound)
-    if stable:
-        judge_sweep(model, desk, bound)
-    else:
-        end_sweep(desk, bound)
-        progress.idle += 1
-    if desk.clock[0].done:
-        return
-    # A gain may be hiding below the evaluation's error.
-    evaluation.accuracy /= 100 if stable else 1
-    if evaluation.accuracy < LAST_BIT * progress.tolerance or progress.idle > PATIENCE + len(desk.values):
-        if progress.contracts or progress.most_sweeps >= 0:
-            finish(desk, OUT_OF_PRECISION)
-        else:
-            give_up(desk)
+def improvement_sweep(
+    model: Model, planner: PlannerState, limit: Limit, policy: Ints, evaluation: Record
+) -> bool:
+    """Make π greedy. It switches only for a gain above the evaluation's error, so it never cycles on ties.
 
-
-@kernel
-def _begin(desk: Desk, stage: int) -> None:
-    desk.progress[0].stage = stage
-    desk.clock[0].phase += 1
-
-
-def _ways_out(model: Model, choice: Ints, values: Floats) -> Ints:
-    """A pair that heads for a terminal, for each state that cannot finish under `choice`; else NOWHERE.
-
-    Finishing only by an unlikely slip does not count: it can take longer than any evaluation could last.
+    The values stay as they are; the change logged is the one that a Bellman backup would make.
     """
-    routes = Routes(model)
-    chosen = np.zeros(len(model.action), np.bool_)
-    chosen[choice] = True
-    outcome_pair = np.repeat(np.arange(len(chosen)), np.diff(model.first_outcome))
-    likeliest = np.zeros(len(chosen))
-    np.maximum.at(likeliest, outcome_pair, model.probability)
-    likely = chosen[outcome_pair] & (model.probability == likeliest[outcome_pair])
-    counts = np.bincount(outcome_pair[likely], minlength=len(chosen))
-    meant = model._replace(
-        first_outcome=np.concatenate([[0], np.cumsum(counts)]).astype(np.uint32),
-        successor=model.successor[likely],
-        probability=model.probability[likely],
-    )
-    sure, safe = routes.surely_toward(model.terminal)
-    finishes = Routes(meant).toward(model.terminal, chosen & safe).reaches
-    # Where no terminal is sure, the best there can be is a loop that pays nothing.
-    resting = routes.staying(~model.terminal, model.reward == 0)
-    settling, _ = routes.surely_toward(sure.reaches | routes.states_with(resting))
-    way_out = np.select(
-        [sure.reaches, settling.pair != NOWHERE], [sure.pair, settling.pair], routes.first_of(resting)
-    )
-    return np.where(finishes | (way_out == choice) | ~np.isfinite(values), NOWHERE, way_out)
+    first, end = sweep_range(planner, limit, swept_states(model))
+    values, residual = planner.values, 0.0
+    for state in range(first, end):
+        action, q = greedy_action(model, values, state)
+        finite = abs(values[state]) < math.inf
+        ties = q <= policy_backup(model, values, policy[state]) + least_gain(evaluation, values[state])
+        switch_action(planner, policy, state, action, finite and not ties)
+        residual = max(residual, abs(q - values[state]) if finite else 0.0)
+    count_backups(planner, end - first, end - 1, residual)
+    return end == swept_states(model)
 
 
-def _find_trapped(model: Model, desk: Desk, choice: Ints, way_out: Ints) -> None:
-    if not desk.progress["contracts"][0]:
-        way_out[:] = _ways_out(model, choice, desk.values)
-    desk.progress["stage"] = POINTING if (way_out != NOWHERE).any() else EVALUATING
-
-
-class PolicyIteration(Improver):
+class PolicyIteration(ExplicitPolicyPlanner):
     name = "policy-iteration"
     title = "Policy iteration"
     stride = Unit.PHASE
@@ -198,24 +124,21 @@ class PolicyIteration(Improver):
     )
     stage_lines = {POINTING: 1, EVALUATING: 4, IMPROVING: 6}  # noqa: RUF012
     last_line = 7
-    plan = staticmethod(_plan)
+    plan = staticmethod(policy_iteration)
 
-    def tables(self, problem: Problem, settings: Settings, desk: Desk) -> Tables:
+    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
         model = problem.model
-        choice = random_choices(model, settings.seed)
-        way_out = np.full(len(choice), NOWHERE)
-        _find_trapped(model, desk, choice, way_out)
-        evaluation = np.zeros(1, EVALUATION)
-        evaluation["accuracy"] = desk.progress["tolerance"]
-        evaluation["horizon"] = 1 / (1 - model.gamma) if desk.progress["contracts"][0] else 1
-        return {"choice": choice, "way_out": way_out, "evaluation": evaluation}
+        policy, way_out = random_choices(model, settings.seed), np.full(state_count(model), NOWHERE)
+        planner.progress["keeps_policy"] = True
+        begin_with_pointing(model, planner, policy, way_out)
+        return {"policy": policy, "way_out": way_out, "evaluation": make_evaluation(model, planner)}
 
     def carry(self, old: Run, new: Run, same: Match) -> None:
         super().carry(old, new, same)
-        _find_trapped(new.problem.model, desk_of(new), new.memory.choice, new.memory.way_out)
+        begin_with_pointing(new.problem.model, state_of_run(new), new.memory.policy, new.memory.way_out)
 
     def writes_values(self, run: Run) -> bool:
-        return self.stage(run) == EVALUATING or self.solved(run)
+        return self.stage(run) not in (IMPROVING, POINTING) or self.converged(run)
 
     def explain(self, run: Run, state: int) -> Backup:
         if self.writes_values(run):

@@ -1,4 +1,4 @@
-"""Prioritized sweeping (Moore and Atkeson, 1993): always back up the state with the largest Bellman error.
+"""Prioritized sweeping (Moore and Atkeson, 1993; Sutton and Barto, 2nd edition, section 8.4).
 
 It makes no sweeps, so as many backups as there are states count as one.
 """
@@ -7,82 +7,98 @@ import math
 
 import numpy as np
 
-from solvers.analysis.routes import Routes
+from solvers.analysis.lookahead import actions, expected_next
+from solvers.analysis.reachability import Reachability
 from solvers.jit import kernel
-from solvers.mdp import Floats, Ints, Model, state_count
-from solvers.operators import signed
-from solvers.planning.desk import Desk, best_value, count_ticks, mark_best, real_states, write
-from solvers.planning.planner import Planner, desk_of
-from solvers.planning.stopping import contraction_bound, judge_sweep
-from solvers.problem import Match, Problem
-from solvers.runs.clock import Limit, running
+from solvers.mdp import (
+    Floats,
+    Ints,
+    Model,
+    state_count,
+)
+from solvers.operators import discount_at, signed
+from solvers.planning.planner import Planner
+from solvers.planning.priority_queue import largest, make_queue, set_priority
+from solvers.planning.recording import record_changes
+from solvers.planning.state import PlannerState
+from solvers.planning.stopping import (
+    contraction_bound,
+    judge_sweep,
+)
+from solvers.planning.sweeps import (
+    assign_in_place,
+    count_backups,
+    sweeping,
+    swept_states,
+)
+from solvers.problem import Problem
+from solvers.runs.clock import Limit
 from solvers.runs.memory import Tables
 from solvers.runs.run import Run
 from solvers.runs.settings import Settings
 
 
 @kernel
-def _plan(
-    model: Model, desk: Desk, limit: Limit, priority: Floats, winner: Ints, first_source: Ints, source: Ints
+def bellman_optimality_backup(model: Model, values: Floats, state: int) -> float:
+    """V(s) ← max over a of r(s, a) + γ Σ p(s′ | s, a) V(s′)   (Sutton and Barto, equation 4.10)"""
+    best, gamma = -math.inf, discount_at(model, state)
+    for action in actions(model, state):
+        q = model.reward[action] + gamma * expected_next(model, values, action)
+        best = q if q > best else best
+    return best
+
+
+@kernel
+def bellman_error(model: Model, values: Floats, state: int) -> float:
+    """A state's priority: how far a backup would move its value. An infinite value never moves."""
+    error = abs(bellman_optimality_backup(model, values, state) - values[state])
+    return error if error < math.inf else 0.0
+
+
+@kernel
+def prioritized_sweeping(
+    model: Model,
+    planner: PlannerState,
+    limit: Limit,
+    priority: Floats,
+    queue: Ints,
+    first: Ints,
+    affected: Ints,
 ) -> None:
-    progress, count = desk.progress[0], real_states(model)
-    while running(desk.clock[0], limit):
-        state = signed(winner[1])
-        change = _back_up(model, desk, state)
-        _requeue(model, desk, priority, winner, state)
-        for index in range(first_source[state], first_source[state + 1]):
-            _requeue(model, desk, priority, winner, signed(source[index]))
-        count_ticks(desk, 1, state, change)
-        residual = priority[winner[1]]
-        # A crash leads on through the restart state, which may be out of date by as much again.
-        bound = (residual + contraction_bound(model, residual)) * (1 + (model.restart >= 0))
-        if progress.cursor == count or residual == 0 or (progress.contracts and bound <= progress.tolerance):
-            desk.clock[0].phase += 1
-            judge_sweep(model, desk, bound)
+    """Back up the state with the largest Bellman error, then rank it and its predecessors again."""
+    values = planner.values
+    while sweeping(planner, limit):
+        state = largest(queue)
+        delta = assign_in_place(planner, state, bellman_optimality_backup(model, values, state))
+        set_priority(priority, queue, state, bellman_error(model, values, state))
+        for index in range(first[state], first[state + 1]):
+            predecessor = signed(affected[index])
+            set_priority(priority, queue, predecessor, bellman_error(model, values, predecessor))
+        _end_backup(model, planner, state, delta, priority[largest(queue)])
 
 
 @kernel
-def _back_up(model: Model, desk: Desk, state: int) -> float:
-    desk.old[state] = desk.values[state]
-    change = write(desk, state, best_value(model, desk, desk.values, state))
-    if desk.progress[0].watched:
-        desk.change[state] = desk.values[state] - desk.old[state]
-    return change
+def _end_backup(model: Model, planner: PlannerState, state: int, delta: float, residual: float) -> None:
+    progress = planner.progress[0]
+    record_changes(planner, state, state + 1)
+    count_backups(planner, 1, state, delta)
+    # A crash leads on through the restart state, which may be out of date by as much again.
+    bound = (residual + contraction_bound(model, residual)) * (1 + (model.restart >= 0))
+    proved = progress.contracts and bound <= progress.tolerance
+    if progress.cursor == swept_states(model) or residual == 0 or proved:
+        planner.clock[0].phase += 1
+        judge_sweep(model, planner, residual, bound)
 
 
 @kernel
-def _requeue(model: Model, desk: Desk, priority: Floats, winner: Ints, state: int) -> None:
-    """Work out a state's Bellman error again, and replay its matches in the tournament for the largest.
-
-    State s enters at node `len(priority) + s`. Node n holds the winner of nodes 2n and 2n + 1.
-    """
-    best = best_value(model, desk, desk.values, state)
-    error = abs(best - desk.values[state])
-    error = error if error < math.inf else 0.0
-    if desk.progress[0].watched:
-        desk.progress[0].flips += mark_best(model, desk, state, best)
-    if error == priority[state]:
-        return
-    priority[state] = error
-    node = (len(priority) + state) >> 1
-    while node:
-        left, right = winner[2 * node], winner[2 * node + 1]
-        won = left if priority[left] >= priority[right] else right
-        if won == winner[node] and won != state:
-            break
-        winner[node] = won
-        node >>= 1
-
-
-@kernel
-def _requeue_all(model: Model, desk: Desk, priority: Floats, winner: Ints) -> None:
+def _rank_all(model: Model, values: Floats, priority: Floats, queue: Ints) -> None:
     for state in range(len(priority)):
-        _requeue(model, desk, priority, winner, state)
+        set_priority(priority, queue, state, bellman_error(model, values, state))
 
 
-def _sources(model: Model) -> tuple[Ints, Ints]:
+def _predecessors(model: Model) -> tuple[Ints, Ints]:
     """The other states that can lead to each state s: `source[first[s]:first[s + 1]]`."""
-    arrivals, count = Routes(model).arrivals, state_count(model)
+    arrivals, count = Reachability(model).arrivals, state_count(model)
     target = np.repeat(np.arange(count, dtype=np.uint32), np.diff(arrivals.first[: count + 1]))
     source = arrivals.owner[arrivals.pair]
     fresh = source != target
@@ -105,19 +121,13 @@ class PrioritizedSweeping(Planner):
         "return the greedy policy",
     )
     backup_line, sweep_line, last_line = 4, 6, 7
-    plan = staticmethod(_plan)
+    plan = staticmethod(prioritized_sweeping)
 
-    def tables(self, problem: Problem, settings: Settings, desk: Desk) -> Tables:
-        count = state_count(problem.model)
-        priority, winner = np.zeros(count), np.tile(np.arange(count, dtype=np.uint32), 2)
-        # With all priorities equal, the left of each match wins it.
-        for level in reversed(range(count.bit_length())):
-            nodes = np.arange(1 << level, min(2 << level, count))
-            winner[nodes] = winner[2 * nodes]
-        _requeue_all(problem.model, desk, priority, winner)
-        first_source, source = _sources(problem.model)
-        return {"priority": priority, "winner": winner, "first_source": first_source, "source": source}
+    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
+        priority, queue = make_queue(state_count(problem.model))
+        _rank_all(problem.model, planner.values, priority, queue)
+        first, affected = _predecessors(problem.model)
+        return {"priority": priority, "queue": queue, "first": first, "affected": affected}
 
-    def carry(self, old: Run, new: Run, same: Match) -> None:
-        super().carry(old, new, same)
-        _requeue_all(new.problem.model, desk_of(new), new.memory.priority, new.memory.winner)
+    def values_replaced(self, run: Run) -> None:
+        _rank_all(run.problem.model, run.memory.values, run.memory.priority, run.memory.queue)

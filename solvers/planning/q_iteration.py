@@ -2,61 +2,80 @@
 
 import math
 
+import numpy as np
+
+from solvers.analysis import action_values
 from solvers.analysis.explain import Backup
+from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Floats, Model
-from solvers.operators import action_value, pair_span, signed
-from solvers.planning.desk import (
-    Desk,
-    count_ticks,
-    keep_old_values,
-    mark_best,
-    real_states,
-    refresh_restart,
-    stretch,
-    write,
+from solvers.mdp import (
+    NOWHERE,
+    Floats,
+    Model,
 )
+from solvers.operators import signed
 from solvers.planning.planner import Planner
-from solvers.planning.stopping import end_bellman_sweep
+from solvers.planning.recording import record_changes, record_greedy, watched
+from solvers.planning.state import PlannerState
+from solvers.planning.stopping import (
+    end_contraction_sweep,
+)
+from solvers.planning.sweeps import (
+    assign,
+    count_backups,
+    keep_old_values,
+    refresh_restart,
+    sweep_range,
+    sweeping,
+    swept_states,
+)
 from solvers.problem import Problem
-from solvers.runs.clock import Limit, running
+from solvers.runs.clock import Limit
 from solvers.runs.memory import Tables
 from solvers.runs.run import Run
 from solvers.runs.settings import Settings
 
 
 @kernel
-def _plan(model: Model, desk: Desk, limit: Limit, replaced: Floats) -> None:
-    progress, pairs = desk.progress[0], signed(model.first_pair[real_states(model)])
-    while running(desk.clock[0], limit):
-        keep_old_values(desk)  # old(s′) is max Q_old(s′, ·)
-        first, end = stretch(desk, limit, pairs)
-        state = progress.state if first else 0
-        change = 0.0
-        for pair in range(first, end):
-            state += pair == model.first_pair[state + 1]
-            replaced[0], desk.q[pair] = desk.q[pair], action_value(model, desk.old, state, pair)
-            if pair + 1 == model.first_pair[state + 1]:
-                change = max(change, _close_row(model, desk, state))
-        count_ticks(desk, end - first, state, change)
-        progress.pair = end - 1
-        if end == pairs:
-            refresh_restart(model, desk)
-            end_bellman_sweep(model, desk)
+def q_backup(model: Model, best_q: Floats, action: int) -> float:
+    """Q(s, a) ← r(s, a) + γ Σ p(s′ | s, a) max over a′ of Q(s′, a′)   (Sutton and Barto, equation 4.2)
+
+    `best_q` holds that maximum for every state.
+    """
+    return float(model.reward[action] + model.gamma * expected_next(model, best_q, action))
 
 
 @kernel
-def _close_row(model: Model, desk: Desk, state: int) -> float:
-    """Once all of a state's actions are backed up, its value is the best of them."""
-    first, end = pair_span(model, state)
+def max_q(model: Model, q: Floats, state: int) -> float:
+    """V(s) = max over a of Q(s, a)"""
     best = -math.inf
-    for pair in range(first, end):
-        best = desk.q[pair] if desk.q[pair] > best else best
-    change = write(desk, state, best)
-    if desk.progress[0].watched:
-        desk.change[state] = desk.values[state] - desk.old[state]
-        desk.progress[0].flips += mark_best(model, desk, state, best)
-    return change
+    for action in actions(model, state):
+        best = q[action] if q[action] > best else best
+    return best
+
+
+@kernel
+def q_iteration(model: Model, planner: PlannerState, limit: Limit, q: Floats, replaced: Floats) -> None:
+    """Back up every (state, action) from the Q of the sweep before, until the error is small enough."""
+    progress, pairs = planner.progress[0], signed(model.first_pair[swept_states(model)])
+    while sweeping(planner, limit):
+        keep_old_values(planner)
+        first, end = sweep_range(planner, limit, pairs)
+        state = progress.state if first else 0
+        delta = 0.0
+        for action in range(first, end):
+            state += action == model.first_pair[state + 1]
+            replaced[0], q[action] = q[action], q_backup(model, planner.old, action)
+            if action + 1 == model.first_pair[state + 1]:  # the state's last
+                delta = max(delta, assign(planner, state, max_q(model, q, state)))
+                record_changes(planner, state, state + 1)
+        count_backups(planner, end - first, state, delta)
+        progress.pair = end - 1
+        if end == pairs:
+            refresh_restart(model, planner)
+            if watched(planner):
+                record_greedy(model, planner, q)
+            end_contraction_sweep(model, planner)
 
 
 class QIteration(Planner):
@@ -73,10 +92,19 @@ class QIteration(Planner):
         "return the greedy policy",
     )
     backup_line, sweep_line, last_line = 4, 5, 6
-    plan = staticmethod(_plan)
+    plan = staticmethod(q_iteration)
 
-    def tables(self, problem: Problem, settings: Settings, desk: Desk) -> Tables:
-        return {"replaced": desk.q[:1].copy()}  # the entry that the last backup overwrote
+    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
+        """`replaced` is the entry that the last backup overwrote."""
+        planner.progress["keeps_q"], planner.greedy[:] = True, True
+        return {"q": np.zeros(len(problem.model.action)), "replaced": np.zeros(1)}
+
+    def values_replaced(self, run: Run) -> None:
+        run.memory.q[:] = action_values(run.problem.model, run.memory.values)
+
+    def action_values(self, run: Run) -> Floats:
+        """Its own table, which is what its policy is greedy for."""
+        return super().action_values(run) if self.converged(run) else np.asarray(run.memory.q)
 
     def explain(self, run: Run, state: int) -> Backup:
         backup = super().explain(run, state)

@@ -5,26 +5,28 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.mdp import Flags, Floats, Ints, Model, Policy
-from solvers.planning.desk import EVALUATING
+from solvers.planning.state import EVALUATING
 from solvers.runs.run import Run
 
 
-class Standing(NamedTuple):
-    """`flips` and `change` are those of the sweep under way, or between sweeps, of the last one."""
+class SweepStatus(NamedTuple):
+    """`policy_changes` and `change` are those of the sweep under way, or between sweeps, of the last one."""
 
     mid_sweep: bool
-    flips: int
+    policy_changes: int
     change: float
     policy_changed: int  # the last sweep in which it did, or 0
     values_changed: int
 
 
-def standing(run: Run, *, whole_sweeps: bool = False) -> Standing:
+def sweep_status(run: Run, *, whole_sweeps: bool = False) -> SweepStatus:
     now = run.memory.progress[0]
     mid_sweep = bool(now["cursor"]) and not (whole_sweeps and run.round)
-    flips, change = ("flips", "largest_change") if mid_sweep else ("last_flips", "last_change")
-    return Standing(
-        mid_sweep, int(now[flips]), float(now[change]), int(now["policy_changed"]), int(now["values_changed"])
+    change = now["largest_change" if mid_sweep else "last_change"]
+    # Changes of a greedy policy are counted only at the end of a sweep.
+    count = now["policy_changes" if mid_sweep and now["keeps_policy"] else "last_policy_changes"]
+    return SweepStatus(
+        mid_sweep, int(count), float(change), int(now["policy_changed"]), int(now["values_changed"])
     )
 
 
@@ -43,10 +45,10 @@ def _sizes(differences: Floats) -> Floats:
     return np.fmax(np.abs(differences), 0.0)
 
 
-def flipped_states(run: Run) -> Ints:
+def states_with_new_policy(run: Run) -> Ints:
     """The states whose arrows have just changed."""
     fresh = not run.done and run.memory.progress["last_stage"][0] != EVALUATING
-    return np.flatnonzero(run.memory.flipped if fresh else ())
+    return np.flatnonzero(run.memory.policy_changed if fresh else ())
 
 
 def following(model: Model, arrows: Flags | Floats) -> Policy:

@@ -1,110 +1,102 @@
-"""When a planner may stop. The tolerance bounds the error of the values, not their last change."""
+"""When a planner may stop. The tolerance bounds the error of the values, not their last change.
+
+Where the sweeps cannot prove that bound, they ask for an exact evaluation: see `exact_steps.py`.
+"""
 
 import math
 
+from solvers.analysis.certificate import LOOSEST, longest_episode
 from solvers.jit import kernel
 from solvers.mdp import Model
-from solvers.planning.desk import (
-    OUT_OF_PRECISION,
-    OUT_OF_SWEEPS,
-    STALLED,
-    WITHIN_TOLERANCE,
-    Desk,
-)
-from solvers.runs.clock import end_round
+from solvers.planning.recording import record_sweep
+from solvers.planning.state import CONVERGED, EVALUATING_EXACTLY, OUT_OF_SWEEPS, PlannerState
+from solvers.rounding import LAST_BIT, ROUNDING
 
-FIGURES = ("change", "error", "bound", "flips")
-
-CRAWL = 1e-7  # a sweep that covers less than this share of the way left has stalled
-PATIENCE = 10_000  # sweeps without headway, beyond one for each state
+PATIENCE = 10_000  # sweeps without a proof, beyond one for each state
+SETTLED = 1e-3  # share of the tolerance; with no bound to go by, a change below it has settled
 
 
 @kernel
-def contraction_bound(model: Model, change: float) -> float:
+def contraction_bound(model: Model, delta: float) -> float:
     """Each sweep shrinks the error by γ, so after a change of Δ at most γΔ + γ²Δ + … is left."""
-    return model.gamma * change / (1.0 - model.gamma) if model.gamma < 1 else math.inf
+    return model.gamma * delta / (1.0 - model.gamma) if model.gamma < 1 else math.inf
 
 
 @kernel
-def end_bellman_sweep(model: Model, desk: Desk) -> None:
-    """End a sweep that is a phase by itself and that is a contraction toward the answer."""
-    progress = desk.progress[0]
+def end_contraction_sweep(model: Model, planner: PlannerState) -> None:
+    """End a sweep that is a phase by itself and that applied the Bellman operator to every state."""
+    progress = planner.progress[0]
     bound = min(contraction_bound(model, progress.largest_change), model.gamma * progress.bound)
-    desk.clock[0].phase += 1
-    judge_sweep(model, desk, bound)
+    planner.clock[0].phase += 1
+    judge_sweep(model, planner, progress.largest_change, bound)
 
 
 @kernel
-def judge_sweep(model: Model, desk: Desk, bound: float) -> None:
-    """End a sweep that tried every action, and stop if the values are good enough or will get no better."""
-    progress = desk.progress[0]
-    change = progress.largest_change
-    error, total_error = end_sweep(desk, bound)
-    headway = change < progress.least_change or total_error < progress.least_error
-    progress.least_change = min(progress.least_change, change)
-    progress.least_error = min(progress.least_error, total_error)
-    progress.idle = 0 if headway else progress.idle + 1
-    if progress.contracts:
-        if bound <= progress.tolerance:
-            finish(desk, WITHIN_TOLERANCE)
-        elif change <= progress.noise and progress.idle * (1.0 - model.gamma) > 3:
-            finish(desk, OUT_OF_PRECISION)
-    elif progress.most_sweeps >= 0:
-        if change == 0:
-            finish(desk, OUT_OF_SWEEPS)
-    elif error <= progress.tolerance:
-        progress.bound = error
-        finish(desk, WITHIN_TOLERANCE)
-    elif change <= CRAWL * error or progress.idle > PATIENCE + len(desk.values):
-        give_up(desk)
+def judge_sweep(model: Model, planner: PlannerState, residual: float, bound: float) -> None:
+    """End a sweep after which no Bellman error exceeds `residual`, and stop if the values are good enough.
 
-
-@kernel
-def end_sweep(desk: Desk, bound: float) -> tuple[float, float]:
-    """Log a sweep. Returns the largest true error and the total one; NaN if nobody is watching."""
-    clock, progress = desk.clock[0], desk.progress[0]
-    error, total_error = _true_error(desk)
-    end_round(clock, desk.log, (progress.largest_change, error, bound, float(progress.flips)))
-    if progress.flips:
-        progress.policy_changed = clock.round
-    if progress.largest_change > 0:
-        progress.values_changed = clock.round
-    progress.bound, progress.last_change, progress.last_flips = bound, progress.largest_change, progress.flips
-    progress.cursor, progress.flips, progress.largest_change = 0, 0, 0.0
-    if clock.round == progress.most_sweeps:
-        finish(desk, OUT_OF_SWEEPS)
-    return error, total_error
-
-
-@kernel
-def finish(desk: Desk, ending: int) -> None:
-    desk.progress[0].ending = ending
-    desk.clock[0].done = True
-
-
-@kernel
-def give_up(desk: Desk) -> None:
-    """Let the exact solution finish the job.
-
-    At γ = 1 a loop that pays nothing keeps whatever value it is given, so sweeps can settle on a wrong
-    answer, swing between two, or all but stop.
+    `bound` is the error that the discount allows.
     """
-    error, size = _true_error(desk)[0], 0.0
-    for state in range(len(desk.values)):
-        desk.values[state] = exact = desk.reference[state]
-        size = abs(exact) if size < abs(exact) < math.inf else size
-    desk.progress[0].bound = 0.0
-    finish(desk, OUT_OF_PRECISION if error <= 1e-9 * size else STALLED)
+    progress = planner.progress[0]
+    progress.idle_sweeps = 0 if residual < progress.least_change else progress.idle_sweeps + 1
+    progress.least_change = min(progress.least_change, residual)
+    if progress.contracts:
+        stalled = residual <= progress.noise and progress.idle_sweeps * (1.0 - model.gamma) > 3
+    else:
+        bound, settled = _bound_without_contraction(model, planner, residual)
+        stalled = residual == 0 if progress.most_sweeps >= 0 else settled or out_of_patience(planner)
+    end_sweep(model, planner, bound)
+    if bound <= progress.tolerance and (progress.contracts or progress.most_sweeps < 0):
+        finish(planner, CONVERGED)
+    elif stalled:
+        stop_sweeping(planner)
 
 
 @kernel
-def _true_error(desk: Desk) -> tuple[float, float]:
-    if not desk.progress[0].watched:
-        return math.nan, math.nan
-    largest = total = 0.0
-    for state in range(len(desk.values)):
-        error = abs(desk.values[state] - desk.reference[state])
-        error = error if error < math.inf else 0.0
-        largest = error if error > largest else largest
-        total += error
-    return largest, total
+def _bound_without_contraction(model: Model, planner: PlannerState, residual: float) -> tuple[float, bool]:
+    """The residual times the longest episode, and whether more sweeps could prove no more than that."""
+    progress = planner.progress[0]
+    if residual > progress.tolerance and residual > progress.noise:
+        return math.inf, False
+    lowest = size = 0.0
+    for value in planner.values:
+        if abs(value) < math.inf:
+            lowest, size = min(lowest, value), max(size, abs(value))
+    steps = longest_episode(model, progress.step_cost, progress.prize, lowest)
+    settled = residual <= ROUNDING * size or (steps == math.inf and residual <= SETTLED * progress.tolerance)
+    bound = (residual + LAST_BIT * size) * steps
+    return bound if bound <= LOOSEST else math.inf, settled
+
+
+@kernel
+def out_of_patience(planner: PlannerState) -> bool:
+    """Without a contraction, sweeps can swing between two answers, or crawl all but for ever."""
+    progress = planner.progress[0]
+    limited = progress.contracts or progress.most_sweeps >= 0
+    return bool(not limited and progress.unproved_sweeps > PATIENCE + len(planner.values))
+
+
+@kernel
+def end_sweep(model: Model, planner: PlannerState, bound: float) -> None:
+    """End any sweep, after which no value is further than `bound` from its limit."""
+    progress = planner.progress[0]
+    record_sweep(model, planner, bound)
+    progress.bound, progress.cursor, progress.policy_changes, progress.largest_change = bound, 0, 0, 0.0
+    progress.unproved_sweeps += 1
+    if planner.clock[0].round == progress.most_sweeps:
+        finish(planner, OUT_OF_SWEEPS)
+
+
+@kernel
+def stop_sweeping(planner: PlannerState) -> None:
+    """Ask for an exact evaluation. A run of so many plain sweeps just ends."""
+    if planner.progress[0].most_sweeps >= 0:
+        finish(planner, OUT_OF_SWEEPS)
+    else:
+        planner.progress[0].exact_step = EVALUATING_EXACTLY
+
+
+@kernel
+def finish(planner: PlannerState, ending: int) -> None:
+    planner.progress[0].ending = ending
+    planner.clock[0].done = True

@@ -1,21 +1,51 @@
 """Value iteration with two arrays (Bellman, 1957; Sutton and Barto, 2nd edition, section 4.4)."""
 
+import math
+
+from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import Model
-from solvers.planning.desk import Desk, back_up_states, keep_old_values, pass_through, real_states, stretch
+from solvers.mdp import (
+    Floats,
+    Model,
+)
 from solvers.planning.planner import Planner
-from solvers.planning.stopping import end_bellman_sweep
-from solvers.runs.clock import Limit, running
+from solvers.planning.state import PlannerState
+from solvers.planning.stopping import (
+    end_contraction_sweep,
+)
+from solvers.planning.sweeps import (
+    assign,
+    completes_sweep,
+    keep_old_values,
+    sweep_range,
+    sweeping,
+    swept_states,
+)
+from solvers.runs.clock import Limit
 
 
 @kernel
-def _plan(model: Model, desk: Desk, limit: Limit) -> None:
-    while running(desk.clock[0], limit):
-        keep_old_values(desk)
-        first, end = stretch(desk, limit, real_states(model))
-        change = back_up_states(model, desk, desk.old, first, end, False)
-        if pass_through(model, desk, first, end, change):
-            end_bellman_sweep(model, desk)
+def bellman_optimality_backup(model: Model, values: Floats, state: int) -> float:
+    """V(s) ← max over a of r(s, a) + γ Σ p(s′ | s, a) V(s′)   (Sutton and Barto, equation 4.10)"""
+    best = -math.inf
+    for action in actions(model, state):
+        q = model.reward[action] + model.gamma * expected_next(model, values, action)
+        best = q if q > best else best
+    return best
+
+
+@kernel
+def value_iteration(model: Model, planner: PlannerState, limit: Limit) -> None:
+    """Back up every state from the values of the sweep before, until the error is small enough."""
+    while sweeping(planner, limit):
+        keep_old_values(planner)
+        first, end = sweep_range(planner, limit, swept_states(model))
+        delta = 0.0
+        for state in range(first, end):
+            value = bellman_optimality_backup(model, planner.old, state)
+            delta = max(delta, assign(planner, state, value))
+        if completes_sweep(model, planner, first, end, delta):
+            end_contraction_sweep(model, planner)
 
 
 class ValueIteration(Planner):
@@ -33,4 +63,4 @@ class ValueIteration(Planner):
         "return the greedy policy",
     )
     backup_line, sweep_line, last_line = 5, 6, 7
-    plan = staticmethod(_plan)
+    plan = staticmethod(value_iteration)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.analysis import evaluate_starts
-from solvers.analysis.routes import Routes
+from solvers.analysis.reachability import Reachability
 from solvers.chance import Dice
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, mean_value
@@ -101,7 +101,7 @@ def outlook(model: Model, policy: Policy, start: int = NOWHERE) -> Outlook:
     if start != NOWHERE:
         model = model._replace(starts=np.array([start], np.int64))
     total = mean_value(evaluate_starts(undiscounted(model), policy))
-    return Outlook(total, ~Routes(model).toward(model.terminal, policy > 0).reaches)
+    return Outlook(total, ~Reachability(model).toward(model.terminal, policy > 0).reaches)
 
 
 def undiscounted(model: Model) -> Model:

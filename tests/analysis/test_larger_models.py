@@ -1,4 +1,4 @@
-"""Models big enough for the fast routes, against SciPy's sparse solver."""
+"""Models big enough for the fast graph, against SciPy's sparse solver."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ from solvers.analysis.certificate import certify
 from solvers.analysis.chain import follow
 from solvers.analysis.iteration import by_krylov, by_sliding, by_sweeping
 from solvers.analysis.lookahead import action_values
-from solvers.analysis.routes import Routes
+from solvers.analysis.reachability import Reachability
 from solvers.catalogue import load_world
 from solvers.mdp import NOWHERE, pair_states, pairs_of, state_count, uniform_policy
 from solvers.problem import build
@@ -142,10 +142,10 @@ def test_sliding_gives_no_answer_that_it_cannot_prove(gamma, monkeypatch):
 def test_a_map_full_of_food_is_swept_in_strips_to_the_same_values(monkeypatch):
     model = build(scattered_grid(80, 2)).model
     everywhere = np.ones(state_count(model), bool)
-    rings, truth = ordering.flow_order(Routes(model), everywhere), true_optimum(model)
+    rings, truth = ordering.flow_order(Reachability(model), everywhere), true_optimum(model)
     monkeypatch.setattr(ordering, "_CACHED", 1000)
     monkeypatch.setattr(ordering, "_STRIP", 1000)
-    strips = ordering.flow_order(Routes(model), everywhere)
+    strips = ordering.flow_order(Reachability(model), everywhere)
     assert sorted(strips) == sorted(rings) and list(strips) != list(rings)
     np.testing.assert_allclose(solve_exactly(model).values, truth, rtol=0, atol=1e-9)
 

@@ -5,17 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from solvers.analysis import evaluate
+from solvers import api
+from solvers.analysis import action_values, evaluate
 from solvers.catalogue import load_world
-from solvers.mdp import outcomes_of, pairs_of, state_count, uniform_policy
+from solvers.mdp import outcomes_of, pair_states, pairs_of, state_count, uniform_policy
 from solvers.planning import OPTIMISERS, PLANNERS
-from solvers.problem import build
+from solvers.problem import Problem, build
 from solvers.runs.clock import Limit
 from solvers.runs.run import Run
 from solvers.runs.settings import Settings
 from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
-from solvers.worlds import GraphWorld, TrackWorld
+from solvers.worlds import GraphWorld, GridWorld, TrackWorld
 from solvers.worlds.graph import Transition
 
 every_planner = pytest.mark.parametrize("name", PLANNERS)
@@ -60,12 +61,17 @@ def by_linear_program(model):
 def finished(name, problem, **settings):
     run = Run(PLANNERS[name], problem, Settings(**settings))
     run.advance(Limit(round=300_000))
-    assert run.done
+    assert PLANNERS[name].converged(run)
     return run
 
 
+def exact_values(name, problem):
+    model = problem.model
+    return evaluate(model, uniform_policy(model)) if PLANNERS[name].evaluates else problem.optimum.values
+
+
 def watched(name, problem):
-    return Settings(reference=PLANNERS[name].exact_values(problem, Settings()))
+    return Settings(reference=exact_values(name, problem))
 
 
 def assert_same_memory(one, other):
@@ -140,14 +146,98 @@ def test_sweeps_alone_solve_ordinary_undiscounted_worlds(name):
 def test_ends_when_the_tolerance_is_below_float_resolution(name, world, gamma):
     problem = builtin(world, gamma=gamma)
     run = finished(name, problem, tolerance=0)
-    assert run.values() == pytest.approx(PLANNERS[name].exact_values(problem, Settings()), abs=1e-9)
+    assert run.values() == pytest.approx(exact_values(name, problem), abs=1e-9)
+
+
+def undiscounted_problems():
+    return [
+        builtin("cliff"),
+        builtin("frozen-lake-4x4", gamma=1),
+        *(random_graph(seed, 1, [-1, 0, 0, 1]) for seed in range(15)),
+    ]
 
 
 @every_planner
-def test_a_discount_does_not_pay_for_the_exact_solution(name):
-    problem = builtin("pacman-4x4")
-    finished(name, problem).policy()
-    assert problem._optimum is None
+def test_it_needs_no_exact_solver(name, monkeypatch):
+    def forbidden(*_):
+        raise AssertionError("a planner asked for the exact solution")
+
+    expected = [exact_values(name, problem) for problem in undiscounted_problems()]
+    monkeypatch.setattr(Problem, "optimum", property(forbidden))
+    monkeypatch.setattr("solvers.analysis.optimum._solve_finite", forbidden)
+    for problem, values in zip(undiscounted_problems(), expected, strict=True):
+        run = finished(name, problem)
+        np.testing.assert_allclose(run.values(), values, atol=1e-6)
+        np.testing.assert_allclose(evaluate(problem.model, run.policy()), values, atol=1e-6)
+        assert run.algorithm.arrows(run)[run.policy() > 0].all()
+
+
+@every_planner
+def test_a_run_is_the_same_with_true_false_or_no_exact_values(name):
+    for problem in [builtin("pacman-4x4"), *undiscounted_problems()]:
+        exact = exact_values(name, problem)
+        plain, *others = (
+            finished(name, problem, reference=each) for each in (None, exact, np.full_like(exact, 42))
+        )
+        for run in others:
+            assert (run.tick, run.values().tobytes()) == (plain.tick, plain.values().tobytes())
+            assert np.array_equal(run.policy(), plain.policy())
+            for figure in ("change", "bound"):
+                assert run.curves().means[figure].tobytes() == plain.curves().means[figure].tobytes()
+
+
+@every_planner
+def test_stepping_through_the_exact_steps_equals_running_straight(name):
+    for problem in undiscounted_problems()[2:8]:
+        whole, pieces = (Run(PLANNERS[name], problem, watched(name, problem)) for _ in range(2))
+        whole.step(300)
+        for _ in range(300):
+            pieces.step()
+        assert_same_memory(whole, pieces)
+
+
+def gambler(goal):
+    """With the odds in his favour, the smallest stake is best: near the goal, by less than 10⁻¹⁰."""
+    transitions = tuple(
+        Transition(str(capital), f"bet{stake}", str(to), probability, float(to == goal))
+        for capital in range(1, goal)
+        for stake in range(1, min(capital, goal - capital) + 1)
+        for to, probability in ((capital + stake, 0.7), (capital - stake, 0.3))
+    )
+    return build(GraphWorld(states=tuple(map(str, range(goal + 1))), transitions=transitions, gamma=1))
+
+
+@pytest.mark.parametrize("name", api.SOLVERS)
+@pytest.mark.parametrize("tolerance", [0.5, 1e-6])
+def test_ties_do_not_depend_on_the_tolerance(name, tolerance):
+    assert set(api.solve(gambler(30), name, tolerance=tolerance).action_table()[1:-1]) == {("bet1",)}
+    # An open field that is too large for policy iteration: by symmetry, its diagonal holds true ties.
+    cells = np.zeros((20, 20), np.uint8)
+    cells[-1, -1] = 1
+    problem = build(GridWorld(cells=cells, gamma=0.9))
+    answer = api.solve(problem, name, tolerance=tolerance)
+    assert {answer.action_table()[index][index] for index in range(19)} == {("right", "down")}
+    model, q = problem.model, action_values(problem.model, by_many_sweeps(problem.model))
+    loss = np.maximum.reduceat(q, model.first_pair[:-1])[pair_states(model)] - q
+    assert loss[answer.best].max() <= 1e-10 * np.abs(answer.values).max()
+
+
+def by_many_sweeps(model):
+    values = np.zeros(state_count(model))
+    for _ in range(400):
+        values = np.maximum.reduceat(action_values(model, values), model.first_pair[:-1])
+    return values
+
+
+@every_optimiser
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_gain_among_huge_values_is_not_missed(name, seed):
+    moves = [("a", "plain", "b", 0), ("a", "bonus", "b", 2e5), ("b", "stay", "b", 1e9)]
+    transitions = tuple(Transition(state, action, to, 1, reward) for state, action, to, reward in moves)
+    problem = build(GraphWorld(states=("a", "b"), transitions=transitions, gamma=0.999999))
+    for_ever = 1e9 / (1 - 0.999999)
+    expected = [2e5 + 0.999999 * for_ever, for_ever]
+    assert finished(name, problem, seed=seed).values() == pytest.approx(expected, rel=1e-11)
 
 
 @every_planner

@@ -74,7 +74,7 @@ def test_a_clicked_cell_keeps_its_place_while_walls_are_painted(drive):
 def test_at_the_end_the_answer_follows_a_slider(drive):
     driver = paused(drive)
     driver.press("end")
-    assert status(driver).startswith("Policy settled at sweep 7, values settled at sweep 2")
+    assert status(driver).startswith("Policy settled at sweep 6, values settled at sweep 2")
     driver.click("Discount γ", 0.4)
     run = driver.scene.run
     assert run.problem.world.gamma < 0.5
@@ -93,7 +93,7 @@ def test_endless_values_come_with_a_reason_and_go_again(drive):
     driver = paused(drive, "russell-norvig")
     driver.press("end")
     type_into(driver, "Step reward", 0.1)
-    assert driver.scene.run.values()[0] == np.inf and "farmed" in driver.scene.notes[0]
+    assert driver.scene.run.values()[0] == np.inf and "repeated for ever" in driver.scene.notes[0]
     type_into(driver, "Step reward", -0.04)
     assert driver.scene.run.values()[7] == pytest.approx(0.7053, abs=1e-4) and not driver.scene.notes
 
@@ -107,9 +107,9 @@ def test_policy_iteration_steps_by_phase_and_flashes_what_flipped(drive):
     assert not len(driver.scene.layers.flipped)
     driver = paused(drive, "pacman-4x4", "policy-iteration")
     driver.press(".")
-    before = driver.scene.run.memory.choice.copy()
+    before = driver.scene.run.memory.policy.copy()
     driver.press(".")
-    flipped = np.flatnonzero(before != driver.scene.run.memory.choice)
+    flipped = np.flatnonzero(before != driver.scene.run.memory.policy)
     assert list(driver.scene.layers.flipped) == list(flipped) != []
     assert status(driver) == f"{len(flipped)} arrows flipped"
 

@@ -7,7 +7,7 @@ from solvers.analysis import evaluate
 from solvers.catalogue import load_world
 from solvers.mdp import pairs_of
 from solvers.planning import PLANNERS
-from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
+from solvers.planning.state import EVALUATING, IMPROVING, POINTING
 from solvers.problem import build
 from solvers.runs.clock import Limit
 from solvers.runs.run import Run

@@ -23,7 +23,7 @@ from game.views.world_view import WorldView
 from solvers.comparing.contest import greedy_route
 from solvers.comparing.lineups import ALGORITHMS, MOST, Entrant, differences
 from solvers.learning.learner import in_force
-from solvers.planning import Planner
+from solvers.planning import PLANNERS, Planner
 from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, World
@@ -130,7 +130,7 @@ def _frame(pane: Pane, scene: "CompareScene", time: float) -> Frame:
     by_backup = scene.playback is not None and scene.playback.unit is Unit.TICK and not run.done
     return frame(
         values=run.values(),
-        q=planner.recorded_q(run) if wants_q else None,
+        q=planner.action_values(run) if wants_q else None,
         policy=planner.arrows(run) if detailed else None,
         focus=planner.last_state(run) if by_backup else None,
     )
@@ -146,6 +146,7 @@ def _standing(pane: Pane) -> str:
             "optimal" if best else f"greedy {figure(latest.grade.value)}"
         )
     if run.done:
-        return f"done in {run.tick:,} backups"
+        outcome = "done in" if PLANNERS[run.algorithm.name].converged(run) else "not converged after"
+        return f"{outcome} {run.tick:,} backups"
     errors = run.curves().means["error"]
     return f"error {brief(errors[-1])}" if len(errors) else "first sweep"

@@ -17,7 +17,16 @@ from game.ui.theme import BODY, SMALL, Colour
 from game.views.frame import Frame
 from solvers.analysis.explain import Term
 from solvers.mdp import EXIT
-from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
+from solvers.planning.state import (
+    CONVERGED,
+    EVALUATING,
+    EVALUATING_EXACTLY,
+    IMPROVING,
+    NOT_CONVERGED,
+    OUT_OF_SWEEPS,
+    POINTING,
+    SEARCHING,
+)
 from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, TrackWorld
 
@@ -25,6 +34,7 @@ if TYPE_CHECKING:
     from game.scenes.plan.scene import PlanScene
 
 _ROOMY_CELL, _LEAST_LEGEND = 64, 200  # points
+_FEW_STATES = 20_000  # their arrows cost too little to be worth skipping
 _TOOL_TIPS = {
     "inspect": "Click a state for its equation; drag to pan",
     "walls": "Click or drag to add and remove walls, even in mid-run",
@@ -93,6 +103,7 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
     marks_winner = pointed_at and not inspector.concealed and question is None
     options = backup.options if inspector.concealed else [inspector.lit] * marks_winner
     lit = {term.successor: _caption(ui, scene, term) for option in options for term in option.terms}
+    has_arrows = scene.view.detailed or len(shading.values) <= _FEW_STATES
     return Frame(
         world=scene.world,
         problem=run.problem,
@@ -101,7 +112,9 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
         q=shading.q,
         scale=shading.scale,
         digits=scene.digits,
-        policy=None if question and question.ask == "best-action" else scene.layers.arrows,
+        policy=scene.layers.arrows
+        if has_arrows and not (question and question.ask == "best-action")
+        else None,
         layer=inspector.selected,
         focus=backup.state if pointed_at else None,
         pair=inspector.lit.pair if marks_winner and inspector.lit.action != EXIT else None,
@@ -159,14 +172,16 @@ def _declare_board(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
 def _draw_status(ui: Ui, rect: Rect, panel: Rect, scene: "PlanScene") -> None:
     """Each stage of policy iteration has a name, and a colour that also frames the board."""
     run, planner, colours, space = scene.run, scene.planner, ui.colours, Space(ui, rect, gap=10)
-    inks: dict[int, Colour] = {EVALUATING: colours.blue, IMPROVING: colours.accent, POINTING: colours.violet}
+    inks: dict[int, Colour] = {EVALUATING: colours.blue, IMPROVING: colours.accent}
+    inks |= dict.fromkeys((POINTING, SEARCHING, EVALUATING_EXACTLY), colours.violet)
     stage = planner.stage(run)
     if run.done or (stage in inks and run.tick):
-        name, ink = (
-            ("Solved" if planner.solved(run) else "Stopped", colours.good)
-            if run.done
-            else (narration.STAGE_NAMES[stage], inks[stage])
-        )
+        endings = {
+            CONVERGED: ("Solved", colours.good),
+            OUT_OF_SWEEPS: ("Stopped", colours.good),
+            NOT_CONVERGED: ("Not converged", colours.bad),
+        }
+        name, ink = endings[planner.ending(run)] if run.done else (narration.STAGE_NAMES[stage], inks[stage])
         chip = space.left(ui.measure(name, face="bold") / ui.theme.scale + 24)
         ui.box(chip, ink, 99)
         ui.text(name, chip.center, "center", face="bold", colour=colours.on_accent)

@@ -146,7 +146,7 @@ def _result(scene: "PlanScene") -> tuple[str, str]:
     """What the backup comes to, in words and in figures."""
     run, planner, backup = scene.run, scene.planner, scene.inspector.backup
     old = figure(backup.old, scene.digits)
-    value_stays = planner.solved(run) or not planner.writes_values(run)
+    value_stays = planner.converged(run) or not planner.writes_values(run)
     if scene.inspector.concealed:
         return ("Which action wins?", "?") if value_stays else ("What will this backup give?", f"{old} → ?")
     words = narration.verdict(run, planner, backup, scene.inspector.winners, scene.digits)

@@ -1,6 +1,7 @@
 """What the board's colours stand for."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from game.views.scales import ColourScale
 from solvers.analysis import expected_visits, why_not_finite
 from solvers.mdp import Flags, Floats, Ints, Model, state_count
 from solvers.planning import Planner
-from solvers.planning.readings import changes, errors, flipped_states, following
+from solvers.planning.readings import changes, errors, following, states_with_new_policy
 from solvers.runs.run import Run
 
 LAYERS = {"values": "Values", "q": "Q", "change": "Change", "error": "Error", "visits": "Visits"}
@@ -49,7 +50,6 @@ class Layers:
     # From the first `follow` on:
     outlook: Outlook
     shading: Shading
-    arrows: Flags | Floats
     flipped: Ints
 
     def __init__(self, jobs: Jobs) -> None:
@@ -57,19 +57,25 @@ class Layers:
         self._jobs = jobs
         self._moment: tuple[Run, int, str] | None = None
         self._answer: Floats | None = None
+        self._arrows: Callable[[], Flags | Floats]
         self._visits: tuple[Model, Flags | Floats, Floats] | None = None
+
+    @property
+    def arrows(self) -> Flags | Floats:
+        """Worked out on first use, since a board that is zoomed far out draws none."""
+        return self._arrows()
 
     def follow(self, run: Run, planner: Planner) -> None:
         if self._answer is not run.settings.reference:
             self._answer, self.outlook = run.settings.reference, _outlook(run)
         if self._moment != (run, run.tick, self.name):
             self._moment = (run, run.tick, self.name)
-            self.arrows, self.flipped = planner.arrows(run), flipped_states(run)
+            self._arrows, self.flipped = cache(partial(planner.arrows, run)), states_with_new_policy(run)
             self.shading = self._shade(run, planner)
 
     def _shade(self, run: Run, planner: Planner) -> Shading:
         if self.name in ("values", "q"):
-            q = planner.recorded_q(run) if self.name == "q" else None
+            q = planner.action_values(run) if self.name == "q" else None
             return Shading(run.values(), q, self.outlook.scale)
         if self.name == "visits":
             amounts = self._visits_for(run.problem.model, self.arrows)

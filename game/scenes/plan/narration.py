@@ -3,51 +3,66 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from game.ui.figures import brief, counted, figure, plain
 from game.views.equation import action_name
 from solvers.analysis.explain import Backup, Term
 from solvers.mdp import EXIT, NOWHERE
 from solvers.planning import Planner
-from solvers.planning.desk import EVALUATING, IMPROVING, POINTING
-from solvers.planning.readings import standing
+from solvers.planning.readings import sweep_status
+from solvers.planning.state import EVALUATING, EVALUATING_EXACTLY, IMPROVING, POINTING, SEARCHING
 from solvers.problem import Problem
 from solvers.runs.run import Run
 from solvers.worlds import GraphWorld
 
-STAGE_NAMES = {EVALUATING: "Evaluating", IMPROVING: "Improving", POINTING: "Pointing to an end"}
+STAGE_NAMES = {
+    EVALUATING: "Evaluating",
+    IMPROVING: "Improving",
+    POINTING: "Pointing to an end",
+    SEARCHING: "Searching the graph",
+    EVALUATING_EXACTLY: "Evaluating exactly",
+}
 
 
 def caption(run: Run) -> str:
     """Where the run stands, for the transport bar."""
     if run.tick == 0:
         return "Before the first sweep"
-    return f"Sweep {run.round + standing(run).mid_sweep:,} · {counted(run.tick, 'backup')}"
+    return f"Sweep {run.round + sweep_status(run).mid_sweep:,} · {counted(run.tick, 'backup')}"
 
 
 def status(run: Run, planner: Planner, *, whole_sweeps: bool) -> str:
     """When the policy stopped changing, and when the values did."""
-    now = standing(run, whole_sweeps=whole_sweeps)
-    if planner.solved(run):
+    now = sweep_status(run, whole_sweeps=whole_sweeps)
+    if planner.converged(run):
         values = f"values settled at sweep {now.values_changed or run.round:,}"
+        if planner.stage(run) == EVALUATING_EXACTLY:
+            return f"{values.capitalize()}; exact evaluation of its policy agrees"
         if planner.evaluates or not now.policy_changed:
             return values.capitalize()
         return f"Policy settled at sweep {now.policy_changed:,}, {values}"
     if run.done:
         return f"Stopped after {run.round:,} sweeps"
+    stage = planner.stage(run)
+    if stage == SEARCHING:
+        return f"{counted(int((~np.isfinite(run.values())).sum()), 'state')} with no finite value"
+    if stage == EVALUATING_EXACTLY:
+        return f"V ← the values of its own policy, a move of up to {brief(now.change)}"
     if planner.last_state(run) is None:
         return "The values flow on from where they were" if run.tick else "Every value starts at 0"
-    stage = planner.stage(run)
     if stage == POINTING:
-        return (
-            f"{counted(now.flips, 'state')} that could not finish now head{'s' * (now.flips == 1)} for an end"
-        )
+        count = now.policy_changes
+        return f"{counted(count, 'state')} that could not finish now head{'s' * (count == 1)} for an end"
     if stage == IMPROVING:
-        return f"{counted(now.flips, 'arrow')} flipped" + " so far" * now.mid_sweep
+        return f"{counted(now.policy_changes, 'arrow')} flipped" + " so far" * now.mid_sweep
     values = f"values moved by up to {brief(now.change)}"
     if stage == EVALUATING:
         return f"Arrows held fixed, {values}"
-    if now.flips or not now.policy_changed:
-        return f"{counted(now.flips, 'change')} of policy, {values}"
+    if now.mid_sweep:
+        return f"So far {values}"
+    if now.policy_changes or not now.policy_changed:
+        return f"{counted(now.policy_changes, 'change')} of policy, {values}"
     return f"Policy steady since sweep {now.policy_changed:,}, {values}"
 
 
@@ -89,12 +104,12 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], 
             else "A terminal: nothing comes after it"
         )
     if not math.isfinite(backup.old):
-        return "No number of sweeps would reach this value, so it starts there"
+        return "No number of sweeps would reach this value, so a search set it"
     name = names[0] if isinstance(run.problem.world, GraphWorld) else names[0].capitalize()
     if backup.pair != NOWHERE:
         return f"Only {names[0]} is backed up"
     if not planner.writes_values(run):
-        return f"The arrow {'flipped to' if run.memory.flipped[backup.state] else 'points'} {names[0]}"
+        return f"The arrow {'flipped to' if run.memory.policy_changed[backup.state] else 'points'} {names[0]}"
     if backup.options[0].chance is not None:
         cause = f"The policy says {names[0]}" if len(names) == 1 else "Averaged over the policy"
     elif len(backup.options) == 1:
@@ -102,9 +117,11 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], 
     else:
         cause = f"{name} is best" if len(names) == 1 else f"{len(names)} actions tie"
         second, best = sorted(each.q for each in backup.options)[-2:]
-        if len(names) == 1 and best > second and figure(best, digits) == figure(second, digits):
+        if max(each.q for each in backup.options if each.pair in winners) < best:
+            cause += ", by exact evaluation"
+        elif len(names) == 1 and best > second and figure(best, digits) == figure(second, digits):
             cause += f", by {brief(best - second)}"  # or it would look like a tie
-    if planner.solved(run):
+    if planner.converged(run):
         return cause
     move = "rise" if backup.new > backup.old else "fall" if backup.new < backup.old else "stay"
     if move != "stay" and figure(backup.new, 4) == figure(backup.old, 4):

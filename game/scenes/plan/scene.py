@@ -248,7 +248,7 @@ class PlanScene(RunScene):
             regions.transport,
             self.playback,
             narration.caption(self.run),
-            marks=curves.ticks[curves.means["flips"] > 0].tolist(),
+            marks=curves.ticks[curves.means["policy changes"] > 0].tolist(),
             marks_mean="" if self.planner.evaluates else "marks: the policy changed",
             finite=True,
         )

@@ -89,11 +89,11 @@ def _draw_convergence(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
         Series("true error", curves.rounds, curves.means["error"], colours.bad),
     ]
     words = f"The error is the largest distance from {exact}. "
-    if run.problem.model.gamma < 1:
+    if run.memory.progress["contracts"][0]:
         series.append(Series("bound", curves.rounds, curves.means["bound"], colours.violet, dashed=True))
         words += "The run ends when the bound on it is within the tolerance."
     else:
-        words += "At γ = 1 there is no bound on it, so the exact answer says when to stop."
+        words += "The planner never sees it. It stops once it has proved its own values."
     footnote(ui, space, words)
     chart = Chart(
         series=series,

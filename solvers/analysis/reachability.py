@@ -17,7 +17,7 @@ class Arrivals(NamedTuple):
     owner: Ints  # the state of each of the model's pairs
 
 
-class Route(NamedTuple):
+class Reached(NamedTuple):
     """The states that have some chance of getting to a target, the targets included."""
 
     model: Model
@@ -35,7 +35,7 @@ class Route(NamedTuple):
         return np.where(heading, likeliest_down(self.model, self.usable, rank), NOWHERE)
 
 
-class Routes:
+class Reachability:
     """Searches backward through one model. `usable` marks the pairs that a search may take."""
 
     def __init__(self, model: Model) -> None:
@@ -64,13 +64,13 @@ class Routes:
         _first_marked(self.model, pairs, chosen)
         return chosen
 
-    def toward(self, targets: Flags, usable: Flags, avoiding: Flags | None = None) -> Route:
+    def toward(self, targets: Flags, usable: Flags, avoiding: Flags | None = None) -> Reached:
         seen = targets.copy() if avoiding is None else targets | avoiding
         order, first = np.empty(len(seen), np.uint32), np.flatnonzero(targets)
         order[: len(first)] = first
         count = _search_back(self.arrivals, usable, seen, order, len(first)) if len(first) else 0
         reaches = seen if avoiding is None else seen & ~avoiding | targets
-        return Route(self.model, usable, reaches, order[:count], len(first))
+        return Reached(self.model, usable, reaches, order[:count], len(first))
 
     def staying(self, within: Flags, usable: Flags) -> Flags:
         """The usable pairs with which one can be sure never to leave the states `within`."""
@@ -81,7 +81,7 @@ class Routes:
         _prune(self.arrivals, kept, choices, np.empty(len(within), np.uint32))
         return kept
 
-    def surely_toward(self, targets: Flags) -> tuple[Route, Flags]:
+    def surely_toward(self, targets: Flags) -> tuple[Reached, Flags]:
         """The route of the states that can reach a target with probability 1, and the pairs that are safe."""
         safe = self.every_pair()
         route = self.toward(targets, safe)

@@ -1,0 +1,87 @@
+"""Walks a sweep in pieces, so that a planner can pause after any backup and go on from there."""
+
+import math
+
+import numpy as np
+
+from solvers.jit import kernel
+from solvers.mdp import NOWHERE, Model
+from solvers.operators import action_value, signed
+from solvers.planning.recording import record_changes
+from solvers.planning.state import PlannerState
+from solvers.runs.clock import Limit, running
+
+
+@kernel
+def sweeping(planner: PlannerState, limit: Limit) -> bool:
+    """Whether the limit allows another backup, and no exact step is due before it."""
+    return running(planner.clock[0], limit) and bool(planner.progress[0].exact_step == NOWHERE)
+
+
+@kernel
+def swept_states(model: Model) -> int:
+    """How many states a sweep visits: all but the restart state, which is last."""
+    return len(model.terminal) - (model.restart >= 0)
+
+
+@kernel
+def sweep_range(planner: PlannerState, limit: Limit, length: int) -> tuple[int, int]:
+    """The part of a sweep of `length` backups that the limit allows now: its first index and its end."""
+    cursor = planner.progress[0].cursor
+    end = cursor + min(length - cursor, limit.tick - planner.clock[0].tick)
+    # Passing through uint32 tells the compiler that no index is negative.
+    return signed(np.uint32(cursor)), signed(np.uint32(end))  # type: ignore[arg-type]
+
+
+@kernel
+def keep_old_values(planner: PlannerState) -> None:
+    """At the start of a sweep with two arrays: V_old ← V."""
+    if planner.progress[0].cursor == 0:
+        for state in range(len(planner.values)):
+            planner.old[state] = planner.values[state]
+
+
+@kernel
+def assign(planner: PlannerState, state: int, value: float) -> float:
+    """V(s) ← value. Returns the size of the change. A value known to be infinite stays as it is."""
+    index = np.uint64(state)  # spares the test for a negative index
+    old = planner.values[index]
+    if not abs(old) < math.inf:
+        return 0.0
+    planner.values[index] = value
+    return float(abs(value - old))
+
+
+@kernel
+def assign_in_place(planner: PlannerState, state: int, value: float) -> float:
+    """`assign`, which also keeps the value that it overwrites."""
+    planner.old[np.uint64(state)] = planner.values[np.uint64(state)]
+    return assign(planner, state, value)
+
+
+@kernel
+def count_backups(planner: PlannerState, count: int, last_state: int, delta: float) -> None:
+    """Move the clock on by `count` backups, of which the largest change was `delta`."""
+    progress = planner.progress[0]
+    planner.clock[0].tick += count
+    progress.cursor += count
+    progress.state, progress.last_stage = last_state, progress.stage
+    progress.largest_change = max(progress.largest_change, delta)
+
+
+@kernel
+def completes_sweep(model: Model, planner: PlannerState, first: int, end: int, delta: float) -> bool:
+    """Count the backups of the states from `first` to `end`. Returns whether the sweep is complete."""
+    record_changes(planner, first, end)
+    count_backups(planner, end - first, end - 1, delta)
+    if end == swept_states(model):
+        refresh_restart(model, planner)
+    return end == swept_states(model)
+
+
+@kernel
+def refresh_restart(model: Model, planner: PlannerState) -> None:
+    """A crash is worth the mean of the starts. That takes no time, so it belongs to the same sweep."""
+    if model.restart >= 0:
+        pair = signed(model.first_pair[model.restart])
+        assign(planner, model.restart, action_value(model, planner.values, model.restart, pair))
