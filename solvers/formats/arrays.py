@@ -88,7 +88,8 @@ def npz_bytes(world: GraphWorld) -> bytes:
         probabilities[place] += probability
         if probability:  # two rows with one outcome pay their mean
             rewards[place] += (reward - rewards[place]) * (probability / probabilities[place])
-    for number, offered in enumerate(probabilities.any(axis=2).T):
+    for number in states.values():
+        offered = probabilities[:, number].sum(axis=1) > 0
         if offered.any():  # an action that is not offered does what the first one does
             for array in (probabilities, rewards):
                 array[~offered, number] = array[offered.argmax(), number]

@@ -80,7 +80,7 @@ class _Numbering(dict[str, int]):
 
     def of_row(self, cells: Sequence[str]) -> bytes:
         """The slowest step in reading a large map. Cells of one character are translated all at once."""
-        text = cells if isinstance(cells, str) else "".join(cells)
+        text = cells if isinstance(cells, str) else "".join(cells) if cells and len(cells[0]) == 1 else ""
         if len(text) != len(cells) or (text is not cells and not all(cells)):
             return bytes(map(self.__getitem__, cells))
         if text.translate(self._met):
