@@ -9,7 +9,7 @@ from benchmarks import models, peers
 from benchmarks.table import Benchmark, Options, Result, duration, require_agreement
 from benchmarks.timing import best_time, capped_time, warm_time
 from solvers import api
-from solvers.analysis import solve_exactly
+from solvers.analysis import solve_in_stages
 from solvers.catalogue import load_world
 from solvers.mdp import NOWHERE, Floats, Model
 from solvers.problem import build
@@ -73,7 +73,8 @@ def _race(make: Callable[[], World | Model], gamma: float) -> Result:
     model = source if isinstance(source, Model) else build(source.with_rules({"gamma": gamma})).model
     # The peers discount every step, so for them and for us a restart takes one too.
     model = model._replace(gamma=gamma, restart=NOWHERE)
-    ours = warm_time(lambda: solve_exactly(model, peers.TOLERANCE).values)
+    # As in `solvers.solve`, and like the peers: values and a policy to the tolerance, with ties not yet told.
+    ours = warm_time(lambda: next(solve_in_stages(model, peers.TOLERANCE)).values)
     winner, fastest = f"all over {_LONGEST_PEER:g} s", _LONGEST_PEER
     for method in peers.contenders(model):
         if timed := capped_time(partial(peers.METHODS[method], model), cap=1.1 * fastest + 0.01):

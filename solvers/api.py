@@ -9,7 +9,7 @@ from solvers.catalogue import load_world
 from solvers.errors import InputError, check_name
 from solvers.formats.arrays import Arrays
 from solvers.learning import LEARNERS
-from solvers.mdp import Policy
+from solvers.mdp import Flags, Policy
 from solvers.planning import OPTIMISERS, PLANNERS
 from solvers.policies import find_policy
 from solvers.problem import Problem, build
@@ -62,8 +62,14 @@ def solve(
     if chosen.sweeps is not None:
         return _plan(problem, "value-iteration", chosen, progress)
     with Stopwatch() as watch:
-        found = analysis.solve_exactly(problem.model, chosen.tolerance)
-    return Answer(problem, AUTO, found.values, found.best, found.policy, watch.seconds, found.notes)
+        stages = analysis.solve_in_stages(problem.model, chosen.tolerance)
+        first = next(stages)
+
+    def actions() -> tuple[Flags, Policy]:
+        *_, last = first, *stages
+        return last.best, last.policy
+
+    return Answer(problem, AUTO, first.values, actions, watch.seconds, first.notes)
 
 
 def evaluate(problem: Problem, policy: str | Path | Policy, *, sweeps: int | None = None) -> Answer:
@@ -77,7 +83,7 @@ def evaluate(problem: Problem, policy: str | Path | Policy, *, sweeps: int | Non
     with Stopwatch() as watch:
         values = analysis.evaluate(model, policy)
     notes = tuple(analysis.why_not_finite(model, values, policy).values())
-    return Answer(problem, "exact evaluation", values, policy > 0, policy, watch.seconds, notes)
+    return Answer(problem, "exact evaluation", values, lambda: (policy > 0, policy), watch.seconds, notes)
 
 
 def simulate(
@@ -119,10 +125,14 @@ def _plan(problem: Problem, name: str, settings: Settings, progress: Progress) -
         run = Run(planner, problem, settings)
         for _ in run.slices():
             progress(run.round / settings.sweeps if settings.sweeps else None)
-        values, policy, best = run.values(), run.policy(), planner.best_actions(run)
-    why = analysis.why_not_finite(problem.model, values, policy if planner.evaluates else None)
+    values = run.values()
+    why = analysis.why_not_finite(problem.model, values, settings.policy if planner.evaluates else None)
     notes = (*planner.notes(run), *why.values())
-    return Answer(problem, name, values, best, policy, watch.seconds, notes, run, planner.converged(run))
+
+    def actions() -> tuple[Flags, Policy]:
+        return planner.best_actions(run), run.policy()
+
+    return Answer(problem, name, values, actions, watch.seconds, notes, run, planner.converged(run))
 
 
 def _settings(given: dict[str, Any]) -> Settings:

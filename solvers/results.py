@@ -1,5 +1,6 @@
 """What the Python API hands back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
@@ -25,12 +26,25 @@ class Answer:
     problem: Problem = field(repr=False)
     algorithm: str
     values: Floats  # by state
-    best: Flags = field(repr=False)  # by pair: all the tied best actions, or those that the policy takes
-    policy: Policy = field(repr=False)
+    find_actions: Callable[[], tuple[Flags, Policy]] = field(repr=False)  # `best` and `policy`
     seconds: float
     notes: tuple[str, ...]
     run: Run | None = field(default=None, repr=False)  # of an iterative planner
     converged: bool = True  # False if the values are not proved to be within the tolerance
+
+    @cached_property
+    def _actions(self) -> tuple[Flags, Policy]:
+        """Telling ties can take more precision than the values need, so it waits until it is asked for."""
+        return self.find_actions()
+
+    @property
+    def best(self) -> Flags:
+        """By pair: all the tied best actions, or those that the policy takes."""
+        return self._actions[0]
+
+    @property
+    def policy(self) -> Policy:
+        return self._actions[1]
 
     @property
     def start_value(self) -> float:

@@ -15,8 +15,8 @@ import numpy as np
 from solvers.analysis import evaluate, expected_visits
 from solvers.analysis.chain import follow
 from solvers.analysis.explain import explain_backup
-from solvers.analysis.iteration import by_krylov, by_sweeping
-from solvers.analysis.mixing import level_out
+from solvers.analysis.iteration import by_gauss_seidel, by_krylov
+from solvers.analysis.mixing import sweep_and_shift
 from solvers.folders import cache_folder
 from solvers.jit import engine_fingerprint
 from solvers.learning import LEARNERS
@@ -45,8 +45,8 @@ def _exact() -> None:
         expected_visits(problem.model, problem.optimum.policy)
     cells = np.eye(1, 256, dtype=np.uint8).reshape(16, 16)
     chain = follow(problem.model, problem.optimum.policy, problem.model.starts)
-    next(by_sweeping(chain)), next(by_krylov(chain))
-    level_out(_grid().model, 1.0)
+    next(by_gauss_seidel(chain)), next(by_krylov(chain))
+    sweep_and_shift(_grid().model, 1.0)
     _ = build(GridWorld(cells=cells, gamma=1)).optimum
 
 

@@ -74,7 +74,9 @@ def run(arguments: Namespace) -> Report:
     def text(console: Console) -> Iterator[RenderableType]:
         yield heading(problem)
         policy = training.policy
-        yield from picture(Answer(problem, "", learner.values(), policy > 0, policy, 0, ()), console)
+        yield from picture(
+            Answer(problem, "", learner.values(), lambda: (policy > 0, policy), 0, ()), console
+        )
         work = f"{learner.round:,} episodes, {training.steps:,} steps, {training.seconds:.3f} s"
         yield figures(
             {

@@ -8,5 +8,5 @@ _TITLES = {OPTIMAL: "The optimal policy", RANDOM: "A random policy", UNIFORM: "T
 
 
 def policy_sources(problem: Problem) -> dict[str, str]:
-    """Each `Recipe.source` that this world has, with its title."""
+    """Each `PolicySpec.source` that this world has, with its title."""
     return _TITLES | {name: name for name in saved_policies(problem) if name not in _TITLES}

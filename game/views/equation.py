@@ -139,7 +139,7 @@ def draw_options(
 def draw_average(canvas: Canvas, space: Space, options: Sequence[Option], digits: int) -> None:
     """V = Σ π·Q with its numbers, cut from the top of `space`."""
     canvas.text("V(s) = Σ π(a | s) · Q(s, a)", space.top(28).midleft, colour=canvas.colours.muted)
-    terms = [product(each.chance, each.q, digits) for each in options if each.chance]
+    terms = [product(each.probability, each.q, digits) for each in options if each.probability]
     total = Piece(f"= {figure(average(options), digits)}", canvas.colours.accent)
     pieces = [*summed(terms, canvas.colours.text), total]
     height = place_pieces(canvas, space.rest, pieces)[-1].bottom - space.rest.top
@@ -164,7 +164,7 @@ def _draw_total(
     ahead = rect
     if option.terms:
         discount = "" if option.discount == 1 else f"{plain(option.discount)} × "
-        mean = "?" if concealed and len(option.terms) > 1 else operand(option.ahead, digits)
+        mean = "?" if concealed and len(option.terms) > 1 else operand(option.expected_value, digits)
         pieces = (
             Piece(" =", colours.muted),
             Piece(mean, colours.blue if lit else colours.text),
@@ -179,7 +179,7 @@ def _draw_total(
     sign, name = action_sign(problem, option.action), action_name(problem, option.action)
     room = left - rect.left - canvas.px(6)
     used = canvas.text(sign, rect.midleft, size=BODY if sign == name else HEADING, colour=ink, width=room)
-    beside = f"π {chance(option.chance)}" if option.chance is not None else name * (sign != name)
+    beside = f"π {chance(option.probability)}" if option.probability is not None else name * (sign != name)
     x = max(used.right + canvas.px(6), rect.left + canvas.px(_ARROW_WIDTH))
     if x + canvas.measure(beside) < left:
         canvas.text(beside, (x, rect.centery), colour=colours.accent if wins else colours.muted)

@@ -3,7 +3,7 @@
 from solvers.analysis.evaluation import evaluate, evaluate_starts, expected_visits
 from solvers.analysis.greedy import best_pairs, greedy_policy
 from solvers.analysis.lookahead import action_values
-from solvers.analysis.optimum import Solution, solve_exactly
+from solvers.analysis.optimum import Solution, solve_exactly, solve_in_stages
 from solvers.analysis.value_classes import why_not_finite
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "expected_visits",
     "greedy_policy",
     "solve_exactly",
+    "solve_in_stages",
     "why_not_finite",
 ]

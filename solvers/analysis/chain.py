@@ -11,14 +11,14 @@ from solvers.rounding import ROUNDING
 
 
 class Chain(NamedTuple):
-    """The equations V = reward + P·V. Row i of P is `chance[first[i]:first[i + 1]]`, discount included."""
+    """The equations V = reward + P·V. Row i of P is `probability[first[i]:first[i + 1]]`, discounted."""
 
     states: Ints  # by row: its state in the model
     reward: Floats
-    leak: Floats  # 1 − the row's sum: the chance of ending here, by a terminal or by the discount
+    leak: Floats  # 1 − the row's sum: the probability of ending here, by a terminal or by the discount
     first: Ints
     column: Ints  # a row names no column twice
-    chance: Floats
+    probability: Floats
 
 
 def follow(model: Model, policy: Policy, sources: Ints) -> Chain:
@@ -34,7 +34,7 @@ def follow(model: Model, policy: Policy, sources: Ints) -> Chain:
         leak=np.empty(count),
         first=np.empty(count + 1, np.uint32),
         column=np.empty(room, np.uint32),
-        chance=np.empty(room),
+        probability=np.empty(room),
     )
     chain.states[: len(sources)] = sources
     row_of = np.full(count, NOWHERE, np.int32)
@@ -48,7 +48,7 @@ def follow(model: Model, policy: Policy, sources: Ints) -> Chain:
         chain.leak[:rows],
         chain.first[: rows + 1],
         chain.column[:entries],
-        chain.chance[:entries],
+        chain.probability[:entries],
     )
 
 
@@ -62,7 +62,7 @@ def as_model(chain: Chain, gamma: float) -> Model:
         reward=chain.reward,
         outcomes_per_pair=outcomes,
         successor=chain.column,
-        probability=chain.chance / gamma,
+        probability=chain.probability / gamma,
         payoff=(),
         effect=(),
         starts=[0],
@@ -87,11 +87,11 @@ def _explore(model: Model, policy: Policy, chain: Chain, row_of: Ints, past: Int
                     if row_of[successor] == NOWHERE:
                         row_of[successor], chain.states[rows] = rows, successor
                         rows += 1
-                    chance = discount * policy[pair] * model.probability[outcome]
+                    probability = discount * policy[pair] * model.probability[outcome]
                     if past[successor] > chain.first[row]:
-                        chain.chance[past[successor] - 1] += chance
+                        chain.probability[past[successor] - 1] += probability
                     elif discount > 0.0:
-                        chain.column[entries], chain.chance[entries] = row_of[successor], chance
+                        chain.column[entries], chain.probability[entries] = row_of[successor], probability
                         past[successor] = entries = entries + 1
         chain.reward[row] = reward if abs(reward) > ROUNDING * size else 0.0
         chain.leak[row] = 1.0 - discount if entries > chain.first[row] else 1.0

@@ -1,6 +1,6 @@
-"""Solves a chain's equations by taking its states out one by one.
+"""Solves a chain's equations by eliminating its states one by one.
 
-Taking out state k reroutes every i → k → j as i → j. This is Gaussian elimination in the form of
+Eliminating state k reroutes every i → k → j as i → j. This is Gaussian elimination in the form of
 Grassmann, Taksar and Heyman: the pivot 1 − P(k | k) is found by adding up the ways to leave k, never by
 subtracting. So a policy that takes 10³⁰ steps to finish still gets its value to full precision, and a
 pivot is 0 exactly when k is the last state of a loop that nothing leaves.
@@ -32,11 +32,11 @@ class _Lists(NamedTuple):
     length: Ints
     room: Ints  # its last entry is how much of the pool is taken
     state: Ints
-    chance: Floats
+    probability: Floats
 
 
 class _Queue(NamedTuple):
-    """The states that are left, in rings by how many moves taking them out would add."""
+    """The states that are left, in rings by how many moves eliminating them would add."""
 
     after: Ints  # n states, then the head of each level's ring
     before: Ints
@@ -44,7 +44,7 @@ class _Queue(NamedTuple):
 
 
 class Factors(NamedTuple):
-    """Each state's moves, out and in, as they were when it was taken out."""
+    """Each state's moves, out and in, as they were when it was eliminated."""
 
     lists: _Lists
     order: Ints
@@ -57,14 +57,14 @@ class Factors(NamedTuple):
         return totals
 
     def visits(self, arrivals: Floats) -> Floats:
-        """The expected number of visits to each state, given the chance of starting in each."""
+        """The expected number of visits to each state, given the probability of starting in each."""
         visits = arrivals.copy()
         _substitute(self, visits, arrivals.copy(), 0, len(arrivals))
         return visits
 
 
 def eliminate(chain: Chain) -> Iterator[Factors | None]:
-    """Take out every state, cheapest first. Yields None after each turn that does not finish."""
+    """Eliminate every state, cheapest first. Yields None after each turn that does not finish."""
     count = len(chain.reward)
     inflow = np.bincount(chain.column, minlength=count)
     lists = _pool(np.concatenate([np.diff(chain.first), inflow]), spare=4 * len(chain.column))
@@ -76,7 +76,7 @@ def eliminate(chain: Chain) -> Iterator[Factors | None]:
     done, budget = 0, HEAD_START + 4.0 * len(chain.column)
     while True:
         factors = Factors(lists, order, pivot)
-        done, budget, needed = _take_out(factors, queue, leak, slot, done, budget)
+        done, budget, needed = _eliminate_states(factors, queue, leak, slot, done, budget)
         if done == count:
             yield factors
         elif budget < 0:
@@ -100,16 +100,16 @@ def _span(lists: _Lists, which: int) -> range:
 
 
 @kernel
-def _append(lists: _Lists, which: int, state: int, chance: float) -> None:
+def _append(lists: _Lists, which: int, state: int, probability: float) -> None:
     if lists.length[which] == lists.room[which]:
         moved = lists.room[-1]
         for index in range(lists.length[which]):
             lists.state[moved + index] = lists.state[lists.start[which] + index]
-            lists.chance[moved + index] = lists.chance[lists.start[which] + index]
+            lists.probability[moved + index] = lists.probability[lists.start[which] + index]
         lists.start[which], lists.room[which] = moved, 2 * lists.length[which] + 2
         lists.room[-1] += lists.room[which]
     end = lists.start[which] + lists.length[which]
-    lists.state[end], lists.chance[end] = state, chance
+    lists.state[end], lists.probability[end] = state, probability
     lists.length[which] += 1
 
 
@@ -117,7 +117,7 @@ def _append(lists: _Lists, which: int, state: int, chance: float) -> None:
 def _copy_lists(old: _Lists, new: _Lists) -> None:
     for which in range(len(old.start)):
         for index in _span(old, which):
-            _append(new, which, old.state[index], old.chance[index])
+            _append(new, which, old.state[index], old.probability[index])
 
 
 @kernel
@@ -145,7 +145,7 @@ def _load(chain: Chain, lists: _Lists, queue: _Queue) -> None:
         for entry in range(chain.first[state], chain.first[state + 1]):
             successor = chain.column[entry]
             if successor != state:
-                _append(lists, state, successor, chain.chance[entry])
+                _append(lists, state, successor, chain.probability[entry])
                 _append(lists, count + successor, state, 0.0)
     for state in range(count):
         queue.inflow[state] = lists.length[count + state]
@@ -153,7 +153,7 @@ def _load(chain: Chain, lists: _Lists, queue: _Queue) -> None:
 
 
 @kernel
-def _take_out(
+def _eliminate_states(
     factors: Factors, queue: _Queue, leak: Floats, slot: Ints, done: int, budget: float
 ) -> tuple[int, float, int]:
     """Go on until finished, over budget or out of room. Returns done, budget and the room needed."""
@@ -163,36 +163,36 @@ def _take_out(
         while queue.after[head] == head:
             head += 1
         state = queue.after[head]
-        _forget_taken(factors, count + state)
+        _drop_eliminated(factors, count + state)
         needed = _room_needed(lists, state, count)
         if lists.room[-1] + needed > len(lists.state):
             return done, budget, needed
         _unlink(queue, state)
         pivot = leak[state]
         for index in _span(lists, state):
-            pivot += lists.chance[index]
+            pivot += lists.probability[index]
         factors.order[done], factors.pivot[state] = state, pivot
         for index in _span(lists, count + state):
             source = signed(lists.state[index])
-            chance = lists.chance[index] = _reroute(lists, queue, slot, source, state, pivot)
+            probability = lists.probability[index] = _reroute(lists, queue, slot, source, state, pivot)
             if pivot == 0.0:
-                leak[source] += chance
+                leak[source] += probability
             elif leak[state] > 0.0:
-                leak[source] += max(chance * (leak[state] / pivot), _RAREST)
+                leak[source] += max(probability * (leak[state] / pivot), _RAREST)
             budget -= lists.length[source]
             _requeue(queue, lists, source)
         for index in _span(lists, state):
             successor = signed(lists.state[index])
             queue.inflow[successor] -= 1
             if lists.length[count + successor] > 2 * queue.inflow[successor]:
-                _forget_taken(factors, count + successor)
+                _drop_eliminated(factors, count + successor)
             _requeue(queue, lists, successor)
         done += 1
     return done, budget, 0
 
 
 @kernel
-def _forget_taken(factors: Factors, which: int) -> None:
+def _drop_eliminated(factors: Factors, which: int) -> None:
     lists, kept = factors.lists, 0
     for index in _span(lists, which):
         lists.state[lists.start[which] + kept] = lists.state[index]
@@ -213,27 +213,27 @@ def _room_needed(lists: _Lists, state: int, count: int) -> int:
 
 @kernel
 def _reroute(lists: _Lists, queue: _Queue, slot: Ints, source: int, state: int, pivot: float) -> float:
-    """Replace the move source → state by the moves onward from there. Returns that move's chance."""
+    """Replace the move source → state by the moves onward from there. Returns that move's probability."""
     start = lists.start[source]
     for index in range(lists.length[source]):
         slot[lists.state[start + index]] = index
     lists.length[source] -= 1
     gap, last = start + slot[state], start + lists.length[source]
-    chance = float(lists.chance[gap])
-    lists.state[gap], lists.chance[gap] = lists.state[last], lists.chance[last]
+    probability = float(lists.probability[gap])
+    lists.state[gap], lists.probability[gap] = lists.state[last], lists.probability[last]
     slot[lists.state[gap]] = gap - start
-    share = chance / pivot
+    share = probability / pivot
     for index in _span(lists, state):
-        successor, onward = lists.state[index], max(share * lists.chance[index], _RAREST)
+        successor, onward = lists.state[index], max(share * lists.probability[index], _RAREST)
         known = lists.start[source] + slot[successor]
         # `slot` is never cleared, so it counts only if it points back at the successor.
         if 0 <= slot[successor] < lists.length[source] and lists.state[known] == successor:
-            lists.chance[known] += onward
+            lists.probability[known] += onward
         elif successor != source:
             _append(lists, source, successor, onward)
             _append(lists, len(slot) + successor, source, 0.0)
             queue.inflow[successor] += 1
-    return chance
+    return probability
 
 
 @kernel
@@ -244,19 +244,19 @@ def _substitute(factors: Factors, totals: Floats, sizes: Floats, forward: int, b
         total = _until_leaving(totals[state], sizes[state], factors.pivot[state])
         size = _until_leaving(sizes[state], sizes[state], factors.pivot[state])
         for index in _span(lists, forward + state):
-            totals[lists.state[index]] += lists.chance[index] * total
-            sizes[lists.state[index]] += lists.chance[index] * size
+            totals[lists.state[index]] += lists.probability[index] * total
+            sizes[lists.state[index]] += lists.probability[index] * size
     for position in range(len(totals) - 1, -1, -1):
         state = factors.order[position]
         total = totals[state]
         for index in _span(lists, backward + state):
-            total += lists.chance[index] * totals[lists.state[index]]
+            total += lists.probability[index] * totals[lists.state[index]]
         totals[state] = _until_leaving(total, sizes[state], factors.pivot[state])
 
 
 @kernel
 def _until_leaving(lap: float, size: float, leaving: float) -> float:
-    """The sum over all laps, from one lap's total, the size of its terms and the chance of leaving."""
+    """The sum over all laps, from one lap's total, the size of its terms and the probability of leaving."""
     if not math.isfinite(lap):
         return lap
     if leaving > 0.0:

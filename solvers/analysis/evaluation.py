@@ -1,7 +1,7 @@
-"""What a given policy is worth.
+"""Exact policy evaluation.
 
-Elimination is exact and always ends, but some chains fill it up. So it takes turns
-with iterative methods, and the first to have a proved answer wins.
+Elimination is exact and always ends, but on densely connected chains its fill-in is large. So it takes
+turns with iterative methods, and the first answer with a proved error is used.
 """
 
 from collections.abc import Iterator
@@ -11,12 +11,12 @@ import numpy as np
 
 from solvers.analysis.chain import Chain, follow
 from solvers.analysis.elimination import eliminate
-from solvers.analysis.iteration import by_krylov, by_sliding, by_sweeping
+from solvers.analysis.iteration import by_gauss_seidel, by_krylov, by_ordered_sweeps
 from solvers.analysis.reachability import Reachability
 from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, state_count
 
-TANGLED = 20_000
-"""With this many moves more than two a state, iteration has the first turn. At γ = 1 it is less promising."""
+DENSE = 20_000
+"""With this many transitions beyond two a state, iteration is tried first. At γ = 1 it takes more."""
 
 
 def evaluate(model: Model, policy: Policy) -> Floats:
@@ -44,17 +44,17 @@ def expected_visits(model: Model, policy: Policy, start: int | None = None) -> F
 def _totals(model: Model, policy: Policy, sources: Ints) -> Floats:
     chain = follow(model, policy, sources)
     exactly = (factors and factors.totals(chain.reward) for factors in eliminate(chain))
-    tangled = len(chain.column) - 2 * len(chain.states) > (TANGLED if model.gamma < 1 else 5 * TANGLED)
-    totals = None if tangled else next(exactly)
+    dense = len(chain.column) - 2 * len(chain.states) > (DENSE if model.gamma < 1 else 5 * DENSE)
+    totals = None if dense else next(exactly)
     if totals is None and model.gamma == 1:
         totals = _without_endless_loops(model, policy, chain)
     # On a track every crash leads back to the start, so no part of it settles before the rest.
-    if totals is None and tangled and model.restart == NOWHERE:
-        totals = by_sliding(chain, model.gamma)
+    if totals is None and dense and model.restart == NOWHERE:
+        totals = by_ordered_sweeps(chain, model.gamma)
     if totals is None:
-        iterations = by_sweeping(chain), by_krylov(chain)
-        thin = tangled and len(chain.column) < 3 * len(chain.states)  # elimination may well be quick
-        totals = _first_answer(exactly, *iterations) if thin else _first_answer(*iterations, exactly)
+        iterations = by_gauss_seidel(chain), by_krylov(chain)
+        nearly_sparse = dense and len(chain.column) < 3 * len(chain.states)  # elimination may well be quick
+        totals = _first_answer(exactly, *iterations) if nearly_sparse else _first_answer(*iterations, exactly)
     return totals[: len(sources)]
 
 
@@ -70,11 +70,11 @@ def _without_endless_loops(model: Model, policy: Policy, chain: Chain) -> Floats
     trapped = visited & ~graph.toward(ends, taken).reaches
     if not trapped.any():
         return None
-    idle = trapped & ~graph.toward(reward != 0, taken).reaches
-    if idle.any():
-        return _totals(model, np.where(graph.pairs_in(idle), 0.0, policy), chain.states)
+    unrewarded = trapped & ~graph.toward(reward != 0, taken).reaches
+    if unrewarded.any():
+        return _totals(model, np.where(graph.pairs_in(unrewarded), 0.0, policy), chain.states)
     if reward[trapped].min() < 0 < reward[trapped].max():
         return None
-    doomed = graph.toward(trapped, taken).reaches
-    totals = _totals(model, np.where(graph.pairs_in(doomed), 0.0, policy), chain.states)
-    return np.where(doomed[chain.states], np.sign(reward[trapped].sum()) * np.inf, totals)
+    endless = graph.toward(trapped, taken).reaches
+    totals = _totals(model, np.where(graph.pairs_in(endless), 0.0, policy), chain.states)
+    return np.where(endless[chain.states], np.sign(reward[trapped].sum()) * np.inf, totals)

@@ -30,10 +30,10 @@ class Option(NamedTuple):
     terms: tuple[Term, ...]
     q: float
     best: bool
-    chance: float | None  # π(a | s), where a policy is followed
+    probability: float | None  # π(a | s), where a policy is followed
 
     @property
-    def ahead(self) -> float:
+    def expected_value(self) -> float:
         """The expected value of the next state."""
         return sum(term.probability * term.value for term in self.terms)
 
@@ -42,7 +42,7 @@ class Backup(NamedTuple):
     state: int
     options: tuple[Option, ...]
     old: float
-    new: float  # the largest q, or Σ chance × q
+    new: float  # the largest q, or Σ probability × q
     made: bool  # whether it has happened, or only would
     pair: int = NOWHERE  # set where only this pair was backed up: `old` and `new` are then its Q
 
@@ -64,7 +64,7 @@ def explain_backup(
             terms=tuple(_term(model, values, outcome) for outcome in outcomes_of(model, pair)),
             q=float(q[index]),
             best=bool(best[index]),
-            chance=None if policy is None else float(policy[pair]),
+            probability=None if policy is None else float(policy[pair]),
         )
         for index, pair in enumerate(pairs)
     )
@@ -77,7 +77,7 @@ def explain_backup(
 
 def average(options: Sequence[Option]) -> float:
     """Σ π(a | s) Q(s, a). An action that is never taken adds nothing, even if it is worth ±∞."""
-    return sum(each.chance * each.q for each in options if each.chance)
+    return sum(each.probability * each.q for each in options if each.probability)
 
 
 def _term(model: Model, values: Floats, outcome: int) -> Term:

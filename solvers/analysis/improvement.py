@@ -1,4 +1,4 @@
-"""Policy iteration with exact evaluation: the route that always works, however slowly values settle."""
+"""Policy iteration with exact evaluation: the method that always works, however slowly values settle."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -94,7 +94,7 @@ def _look_ahead(model: Model, values: Floats, choices: Ints, may_stop: Flags) ->
 
 @kernel
 def _until_moving(model: Model, values: Floats, state: int, pair: int) -> tuple[float, float]:
-    """The worth of repeating an action until it leads elsewhere, and the size of the terms of that sum.
+    """The value of repeating an action until it leads elsewhere, and the size of the terms of that sum.
 
     In a single step, the gain from an action that nearly always stays put would be lost in rounding.
     """

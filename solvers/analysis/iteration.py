@@ -1,6 +1,7 @@
-"""Three ways to solve a chain that is too tangled to eliminate. Each answers only once it has a proof.
+"""Three iterative ways to evaluate a Markov chain that elimination would fill in.
 
-Sliding has one short try. The other two yield None, to let another method go on, after each slow turn.
+Each answers only once it has bounded its error. `by_ordered_sweeps` returns None if that is slow to come.
+The other two are generators: they yield None when they slow down, so that another method can take a turn.
 """
 
 from collections.abc import Callable, Generator, Iterator
@@ -17,17 +18,17 @@ from solvers.jit import kernel
 from solvers.mdp import Floats, Model
 from solvers.rounding import ROUNDING
 
-_TURN = 16  # passes over the chain
-_CLOSE = 1e-11
-_UNRESOLVED = 1e-14
+_TURN = 16  # passes over the chain before another method may go on
+_CLOSE = 1e-11  # the error that is accepted
+_UNRESOLVED = 1e-14  # the probability that may be left of an episode still running
 _LONGEST = 1e7  # steps; over more, rounding alone could add up to a visible error
-_HOPELESS = 2000  # states; a tangle of more can take elimination minutes
-_EARNED, _ENDED, _AT_HUB, _UNDER_WAY = range(4)
+_TOO_MANY_TO_ELIMINATE = 2000  # states; a densely connected chain of more can take minutes
+_RETURN, _ENDED, _AT_HUB, _UNDER_WAY = range(4)
 
 _Test = Callable[[Floats, Floats], bool]  # of an answer and the size of its residual
 
 
-def by_sliding(chain: Chain, gamma: float) -> Floats | None:
+def by_ordered_sweeps(chain: Chain, gamma: float) -> Floats | None:
     """Sweep only where values still change, as `auto` does. None if they are slow to settle."""
     model = as_model(chain, gamma)
     if not len(chain.column) or mixes_quickly(model):
@@ -35,14 +36,14 @@ def by_sliding(chain: Chain, gamma: float) -> Floats | None:
     steps = 1 / (1 - gamma) if gamma < 1 else np.inf
     if steps > LONG:
         counting = model._replace(reward=-np.ones_like(chain.reward))
-        costs = _slide(chain, counting, 0.5, _bounds_steps, windows=1)
+        costs = _sweep_in_order(chain, counting, 0.5, _bounds_steps, windows=1)
         if costs is None:
             return None
         steps = -2 * costs.min()
-    return _slide(chain, model, _CLOSE / steps, partial(_close, steps), windows=2)
+    return _sweep_in_order(chain, model, _CLOSE / steps, partial(_close, steps), windows=2)
 
 
-def _slide(chain: Chain, model: Model, aim: float, enough: _Test, windows: int) -> Floats | None:
+def _sweep_in_order(chain: Chain, model: Model, aim: float, enough: _Test, windows: int) -> Floats | None:
     """The totals of the model's rewards, if they and their residual, of about `aim`, are `enough`."""
     guess = initial_guess(model) if model.gamma < 1 else 0.0
     sweeper = Sweeper(Reachability(model), np.ones_like(model.terminal), guess)
@@ -56,11 +57,11 @@ def _slide(chain: Chain, model: Model, aim: float, enough: _Test, windows: int) 
     return None
 
 
-def by_sweeping(chain: Chain) -> Iterator[Floats | None]:
-    """Follow every episode until it has ended, or come to the busiest state, all but surely.
+def by_gauss_seidel(chain: Chain) -> Iterator[Floats | None]:
+    """Follow every episode until it has ended, or come to the most visited state, all but surely.
 
     On a track that state is the restart. A poor driver passes it 10¹² times, which costs nothing here:
-    its value is what one attempt earns, divided by the chance that an attempt finishes.
+    its value is the return of one attempt, divided by the probability that an attempt finishes.
     """
     hub = int(np.bincount(chain.column, minlength=1).argmax())
     table = np.zeros((len(chain.reward), 4))
@@ -70,9 +71,9 @@ def by_sweeping(chain: Chain) -> Iterator[Floats | None]:
         before = table[:, _UNDER_WAY].sum()
         for _ in range(_TURN // 2):
             _sweep_to_and_fro(chain, table, hub)
-            earned, ended, _, under_way = _one_step(chain, table, hub)
+            total, ended, _, under_way = _one_step(chain, table, hub)
             if max(under_way, table[:, _UNDER_WAY].max()) < _UNRESOLVED * ended:
-                yield table[:, _EARNED] + table[:, _AT_HUB] * (earned / ended)
+                yield table[:, _RETURN] + table[:, _AT_HUB] * (total / ended)
         if not table[:, _UNDER_WAY].sum() < before / 4:
             yield None
 
@@ -100,7 +101,7 @@ def _close(steps: float, totals: Floats, residual: Floats) -> bool:
     """Whether the totals are proved, if no episode is expected to last more than `steps`."""
     left, size = residual.max(), np.abs(totals).max()
     # Over millions of steps no residual is small enough. Elimination does better, if it can finish.
-    at_best = left <= ROUNDING * size and steps <= _LONGEST and len(totals) > _HOPELESS
+    at_best = left <= ROUNDING * size and steps <= _LONGEST and len(totals) > _TOO_MANY_TO_ELIMINATE
     return bool((left + np.spacing(size)) * steps <= max(_CLOSE, 1e-12 * size) or at_best)
 
 
@@ -117,7 +118,7 @@ def _bicgstab(chain: Chain, known: Floats, transposed: bool, enough: _Test) -> G
     SciPy's cannot be resumed, and its threaded dot products would take the window's core.
     """
     times = partial(_times, chain, transposed=transposed)
-    answer, residual, start, record = np.zeros_like(known), known, 0.0, np.inf
+    answer, residual, start, least = np.zeros_like(known), known, 0.0, np.inf
     shadow = np.random.default_rng(0).random(len(known))
     while True:
         with np.errstate(all="ignore"):
@@ -126,23 +127,21 @@ def _bicgstab(chain: Chain, known: Floats, transposed: bool, enough: _Test) -> G
                 if not 1e-16 * start < (size := _dot(residual, residual)) < 1e16 * start:
                     answer = answer if size <= 1e16 * start else np.zeros_like(known)
                     residual = direction = known - times(answer)
-                    start, alignment = _dot(residual, residual), _dot(shadow, residual)
-                pushed = times(direction)
-                stride = _ratio(alignment, _dot(shadow, pushed))
-                halfway = residual - stride * pushed
-                bent = times(halfway)
-                polish = _ratio(_dot(bent, halfway), _dot(bent, bent))
-                answer = answer + stride * direction + polish * halfway
-                residual = halfway - polish * bent
-                before, alignment = alignment, _dot(shadow, residual)
-                direction = residual + _ratio(alignment * stride, before * polish) * (
-                    direction - polish * pushed
-                )
+                    start, rho = _dot(residual, residual), _dot(shadow, residual)
+                v = times(direction)
+                alpha = _ratio(rho, _dot(shadow, v))
+                s = residual - alpha * v
+                t = times(s)
+                omega = _ratio(_dot(t, s), _dot(t, t))
+                answer = answer + alpha * direction + omega * s
+                residual = s - omega * t
+                before, rho = rho, _dot(shadow, residual)
+                direction = residual + _ratio(rho * alpha, before * omega) * (direction - omega * v)
             left = np.abs(known - times(answer))
         if enough(answer, left):
             return answer
-        if left.max() < record / 4:
-            record = left.max()
+        if left.max() < least / 4:
+            least = left.max()
         else:
             yield None
 
@@ -161,11 +160,11 @@ def _subtract_moves(chain: Chain, vector: Floats, product: Floats, transposed: b
         entries = range(chain.first[row], chain.first[row + 1])
         if transposed:
             for entry in entries:
-                product[chain.column[entry]] -= chain.chance[entry] * vector[row]
+                product[chain.column[entry]] -= chain.probability[entry] * vector[row]
         else:
             onward = 0.0
             for entry in entries:
-                onward += chain.chance[entry] * vector[chain.column[entry]]
+                onward += chain.probability[entry] * vector[chain.column[entry]]
             product[row] -= onward
 
 
@@ -179,12 +178,12 @@ def _sweep_to_and_fro(chain: Chain, table: Floats, hub: int) -> None:
 
 @kernel
 def _one_step(chain: Chain, table: Floats, row: int) -> tuple[float, float, float, float]:
-    earned, ended, at_hub, under_way = chain.reward[row], chain.leak[row], 0.0, 0.0
+    total, ended, at_hub, under_way = chain.reward[row], chain.leak[row], 0.0, 0.0
     for entry in range(chain.first[row], chain.first[row + 1]):
-        chance, column = chain.chance[entry], chain.column[entry]
-        earned += chance * table[column, _EARNED]
-        ended += chance * table[column, _ENDED]
-        at_hub += chance * table[column, _AT_HUB]
-        under_way += chance * table[column, _UNDER_WAY]
+        probability, column = chain.probability[entry], chain.column[entry]
+        total += probability * table[column, _RETURN]
+        ended += probability * table[column, _ENDED]
+        at_hub += probability * table[column, _AT_HUB]
+        under_way += probability * table[column, _UNDER_WAY]
     # Subnormal numbers are a hundred times slower.
-    return earned, ended, at_hub if at_hub > 1e-200 else 0.0, under_way if under_way > 1e-200 else 0.0
+    return total, ended, at_hub if at_hub > 1e-200 else 0.0, under_way if under_way > 1e-200 else 0.0

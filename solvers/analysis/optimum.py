@@ -1,6 +1,7 @@
-"""The optimal values and a policy that attains them, by the fastest exact route."""
+"""The optimal values and a policy that attains them, by the fastest exact method."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ from solvers.analysis.evaluation import evaluate
 from solvers.analysis.greedy import TIE, best_pairs, greedy_choices, largest_value
 from solvers.analysis.improvement import improve, never_ending
 from solvers.analysis.lookahead import action_values
-from solvers.analysis.mixing import level_out
+from solvers.analysis.mixing import sweep_and_shift
 from solvers.analysis.ordering import mixes_quickly
-from solvers.analysis.reachability import Reachability, likeliest_down
+from solvers.analysis.reachability import Reachability, likeliest_to_descend
 from solvers.analysis.sweeping import Sweeper, initial_guess, typical_reward
 from solvers.analysis.value_classes import ValueClasses, classify_values, why_not_finite
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, Policy, policy_of_choices, state_count
@@ -45,9 +46,18 @@ def solve_exactly(model: Model, tolerance: float = 1e-9) -> Solution:
 
     Whatever the tolerance, actions tie only if they agree within 10⁻¹⁰ of the largest value.
     """
+    return deque(solve_in_stages(model, tolerance, ties_at_once=True), maxlen=1).pop()
+
+
+def solve_in_stages(model: Model, tolerance: float, *, ties_at_once: bool = False) -> Iterator[Solution]:
+    """Solutions whose values are all within the tolerance. Only the last is sure to list no false ties.
+
+    Telling ties takes more sweeps than a usual tolerance does, and the first solution does not wait for them.
+    """
     graph = Reachability(model)
     classes = classify_values(graph)
-    return _with_infinities(graph, classes, _solve_finite(graph, classes, tolerance))
+    for solved in _solve_finite(graph, classes, tolerance, ties_at_once):
+        yield _with_infinities(graph, classes, solved)
 
 
 def break_ties(model: Model, values: Floats, error: float) -> Solution:
@@ -68,7 +78,7 @@ def break_ties(model: Model, values: Floats, error: float) -> Solution:
 
 
 def _has_ties(model: Model, best: Flags) -> bool:
-    return np.count_nonzero(best) > state_count(model)
+    return bool(np.count_nonzero(best) > state_count(model))
 
 
 def _with_infinities(graph: Reachability, classes: ValueClasses, solved: _Finite) -> Solution:
@@ -88,20 +98,25 @@ def _with_infinities(graph: Reachability, classes: ValueClasses, solved: _Finite
     return Solution(values, q, best, policy_of_choices(model, choices), notes)
 
 
-def _solve_finite(graph: Reachability, classes: ValueClasses, tolerance: float) -> _Finite:
-    """Sweep if the result can be proved close enough. Otherwise finish by policy iteration."""
+def _solve_finite(
+    graph: Reachability, classes: ValueClasses, tolerance: float, ties_at_once: bool
+) -> Iterator[_Finite]:
+    """Sweep while the result can be proved close enough. Otherwise finish by policy iteration."""
     model, choices = graph.model, classes.choices
-    estimates = _estimates(graph, classes.values == 0, tolerance) if len(model.successor) > SMALL else ()
-    for values, rank in estimates:
+    large = len(model.successor) > SMALL
+    for values, rank in _estimates(graph, classes.values == 0, tolerance, ties_at_once) if large else ():
         q = action_values(model, values)
         if proof := certify(model, values, q, tolerance):
             size = largest_value(values)
             sharp = 2 * proof.error <= TIE * size or proof.residual <= ROUNDING * size
             best = best_pairs(model, q, min(2 * proof.error, TIE * size) if sharp else 2 * proof.error)
+            choices = likeliest_to_descend(model, best & proof.good, rank)
+            yield _Finite(values, q, best, choices)
             if sharp or not _has_ties(model, best):
-                return _Finite(values, q, best, likeliest_down(model, best & proof.good, rank))
-        choices = likeliest_down(model, best_pairs(model, q), rank)
-    return _by_policy_iteration(graph, classes, choices, tolerance)
+                return
+        else:
+            choices = likeliest_to_descend(model, best_pairs(model, q), rank)
+    yield _by_policy_iteration(graph, classes, choices, tolerance)
 
 
 def _by_policy_iteration(
@@ -126,21 +141,23 @@ def _by_policy_iteration(
     return _Finite(found.values, q, best, choices)
 
 
-def _estimates(graph: Reachability, finite: Flags, tolerance: float) -> Iterator[tuple[Floats, Ints]]:
+def _estimates(
+    graph: Reachability, finite: Flags, tolerance: float, ties_at_once: bool
+) -> Iterator[tuple[Floats, Ints]]:
     """Better and better values, each with a ranking of the states from the end of the episode outward."""
     model = graph.model
     steps = 1 / (1 - model.gamma) if model.gamma < 1 else math.inf
     steps = steps if steps <= LONG else 20 * math.sqrt(state_count(model))
     if finite.all() and mixes_quickly(model):
         rank = (~model.terminal).astype(np.uint32)
-        values = level_out(model, tolerance / steps)
+        values = sweep_and_shift(model, tolerance / steps)
         yield values, rank
-        yield level_out(model, min(tolerance, TIE / 2 * largest_value(values)) / steps), rank
-    # Maps are full of ties, so the sweeps aim at once for the precision that tells them.
-    change = min(tolerance / 6, TIE / 4 * _typical_size(model, steps)) / steps
+        yield sweep_and_shift(model, min(tolerance, TIE / 2 * largest_value(values)) / steps), rank
+    for_ties = min(tolerance / 6, TIE / 4 * _typical_size(model, steps))
+    errors = {for_ties if ties_at_once else tolerance / 6, for_ties, for_ties / 16, for_ties / 1600}
     sweeper = Sweeper(graph, finite, initial_guess(model))
-    for tightening in (1, 16, 1600):
-        settled = sweeper.settle(change / tightening)
+    for error in sorted(errors, reverse=True):
+        settled = sweeper.settle(error / steps)
         yield sweeper.values(), sweeper.rank
         if not settled:
             return

@@ -20,17 +20,17 @@ def mixes_quickly(model: Model) -> bool:
     return bool(min((jumps > 1 / 8).sum(), (jumps < -1 / 8).sum()) > len(_SAMPLE) / 4)
 
 
-def flow_order(graph: Reachability, playing: Flags) -> Ints:
-    """The states that are not playing, then the others, each as far as possible after those it leads to."""
+def flow_order(graph: Reachability, active: Flags) -> Ints:
+    """The states that are not active, then the others, each as far as possible after those it leads to."""
     jumps = _sampled_jumps(graph.model)
     up, down = (jumps > _LONG_JUMPS).sum(axis=1) + 1, (jumps < -_LONG_JUMPS).sum(axis=1) + 1
     forward, backward = (up / down).max(), (down / up).max()
     if max(forward, backward) > 10:
         # Long jumps go one way, so it is numbered by progress already (pellets eaten, moves made).
-        parts: list[Ints] = [np.flatnonzero(playing)[:: -1 if forward > backward else 1]]
+        parts: list[Ints] = [np.flatnonzero(active)[:: -1 if forward > backward else 1]]
     else:
-        parts = _by_distance(graph, playing)
-    return np.concatenate([np.flatnonzero(~playing), *parts], dtype=np.uint32, casting="unsafe")
+        parts = _by_distance(graph, active)
+    return np.concatenate([np.flatnonzero(~active), *parts], dtype=np.uint32, casting="unsafe")
 
 
 def _sampled_jumps(model: Model) -> Floats:
@@ -43,30 +43,30 @@ def _sampled_jumps(model: Model) -> Floats:
     return np.asarray((successors - states) * ordinary / state_count(model))
 
 
-def _by_distance(graph: Reachability, playing: Flags) -> list[Ints]:
+def _by_distance(graph: Reachability, active: Flags) -> list[Ints]:
     """The terminals, then the rest by distance: from a good terminal, or else from any."""
     model = graph.model
-    safe = graph.every_pair() if playing.all() else graph.staying(playing, graph.every_pair())
+    safe = graph.every_pair() if active.all() else graph.staying(active, graph.every_pair())
     terminals = np.flatnonzero(model.terminal)
-    appeal = np.full(len(terminals), -np.inf)
-    _rate_terminals(model, graph.arrivals, terminals, appeal)
-    known = appeal[np.isfinite(appeal)]
-    good = np.zeros_like(playing)
-    good[terminals] = appeal >= ((known.min() + known.max()) / 2 if len(known) else 0)
-    if _strewn(model, good):
-        backward = np.flatnonzero(playing & ~model.terminal)[::-1]
+    terminal_q = np.full(len(terminals), -np.inf)
+    _best_q_into_terminals(model, graph.arrivals, terminals, terminal_q)
+    known = terminal_q[np.isfinite(terminal_q)]
+    good = np.zeros_like(active)
+    good[terminals] = terminal_q >= ((known.min() + known.max()) / 2 if len(known) else 0)
+    if _goals_are_scattered(model, good):
+        backward = np.flatnonzero(active & ~model.terminal)[::-1]
         return [terminals, backward[np.argsort(backward // _STRIP, kind="stable")]]
-    first = graph.toward(good, safe, avoiding=~playing)
-    second = graph.toward(model.terminal & ~good, safe, avoiding=~playing | first.reaches)
+    first = graph.toward(good, safe, avoiding=~active)
+    second = graph.toward(model.terminal & ~good, safe, avoiding=~active | first.reaches)
     return [
         terminals,
         first.order[first.target_count :],
         second.order[second.target_count :],
-        np.flatnonzero(playing & ~first.reaches & ~second.reaches),
+        np.flatnonzero(active & ~first.reaches & ~second.reaches),
     ]
 
 
-def _strewn(model: Model, good: Flags) -> bool:
+def _goals_are_scattered(model: Model, good: Flags) -> bool:
     """Whether good terminals lie all over a large map. It is then swept strip by strip, each one backward.
 
     The states at one distance would span the whole map, and the window would not stay in the cache.
@@ -80,8 +80,8 @@ def _strewn(model: Model, good: Flags) -> bool:
 
 
 @kernel
-def _rate_terminals(model: Model, arrivals: Arrivals, terminals: Ints, appeal: Floats) -> None:
+def _best_q_into_terminals(model: Model, arrivals: Arrivals, terminals: Ints, terminal_q: Floats) -> None:
     for index, state in enumerate(terminals):
         for arrival in range(arrivals.first[state], arrivals.first[state + 1]):
-            worth = model.reward[arrivals.pair[arrival]] + terminal_value(model, state)
-            appeal[index] = max(appeal[index], worth)
+            q = model.reward[arrivals.pair[arrival]] + terminal_value(model, state)
+            terminal_q[index] = max(terminal_q[index], q)

@@ -1,4 +1,4 @@
-"""Where a model's moves can lead, whatever they pay."""
+"""Reachability in a model's graph: which states can lead to which, whatever the rewards."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Arrivals(NamedTuple):
 
 
 class Reached(NamedTuple):
-    """The states that have some chance of getting to a target, the targets included."""
+    """The states that have some probability of getting to a target, the targets included."""
 
     model: Model
     usable: Flags
@@ -32,7 +32,7 @@ class Reached(NamedTuple):
         rank = np.full(len(self.reaches), len(self.order), np.uint32)
         rank[self.order] = np.arange(len(self.order))
         heading = (rank >= self.target_count) & self.reaches
-        return np.where(heading, likeliest_down(self.model, self.usable, rank), NOWHERE)
+        return np.where(heading, likeliest_to_descend(self.model, self.usable, rank), NOWHERE)
 
 
 class Reachability:
@@ -82,20 +82,20 @@ class Reachability:
         return kept
 
     def surely_toward(self, targets: Flags) -> tuple[Reached, Flags]:
-        """The route of the states that can reach a target with probability 1, and the pairs that are safe."""
+        """The states that can reach a target with probability 1, and the pairs that are safe."""
         safe = self.every_pair()
-        route = self.toward(targets, safe)
-        while not route.reaches.all():
-            still_safe = self.staying(route.reaches, safe)
+        reached = self.toward(targets, safe)
+        while not reached.reaches.all():
+            still_safe = self.staying(reached.reaches, safe)
             if np.array_equal(still_safe, safe):
                 break
             safe = still_safe
-            route = self.toward(targets, safe)
-        return route, safe
+            reached = self.toward(targets, safe)
+        return reached, safe
 
 
-def likeliest_down(model: Model, usable: Flags, rank: Ints) -> Ints:
-    """Each state's usable pair with the best chance of leading to a state of lower rank, or NOWHERE."""
+def likeliest_to_descend(model: Model, usable: Flags, rank: Ints) -> Ints:
+    """Each state's usable pair with the best probability of leading to a state of lower rank, or NOWHERE."""
     chosen = np.full(len(rank), NOWHERE)
     _pick_likeliest(model, usable, rank, chosen)
     return chosen
@@ -149,11 +149,11 @@ def _pick_likeliest(model: Model, usable: Flags, rank: Ints, chosen: Ints) -> No
             chosen[state] = pair if usable[pair] else chosen[state]
         for pair in pairs:
             if count > 1 and usable[pair]:
-                chance = 0.0
+                probability = 0.0
                 for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
-                    chance += model.probability[outcome] * (rank[model.successor[outcome]] < rank[state])
-                if chance > highest:
-                    chosen[state], highest = pair, chance
+                    probability += model.probability[outcome] * (rank[model.successor[outcome]] < rank[state])
+                if probability > highest:
+                    chosen[state], highest = pair, probability
 
 
 @kernel

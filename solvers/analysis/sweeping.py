@@ -41,14 +41,14 @@ class _Progress(NamedTuple):
 
 
 class Sweeper:
-    """Sweeps the `playing` states, starting from `guess`. The others are held at −∞."""
+    """Sweeps the `active` states, starting from `guess`. The others are held at −∞."""
 
-    def __init__(self, graph: Reachability, playing: Flags, guess: float) -> None:
+    def __init__(self, graph: Reachability, active: Flags, guess: float) -> None:
         model = graph.model
-        order = flow_order(graph, playing)
+        order = flow_order(graph, active)
         self.rank = np.empty(len(order), np.uint32)
         self.rank[order] = np.arange(len(order), dtype=np.uint32)
-        self._fixed = int(np.count_nonzero(~playing))
+        self._fixed = int(np.count_nonzero(~active))
         self._values = np.full(len(order), guess)
         self._values[: self._fixed] = -np.inf
         self._blocks = -(-len(order) // _BLOCK)
@@ -75,7 +75,7 @@ class Sweeper:
         clock = 0
         for depth, patience in _WINDOWS[:windows]:
             budget = patience * len(self._values)
-            clock, settled = _slide(
+            clock, settled = _slide_window(
                 self._model, self._links, progress, clock, self._fixed, change, depth, budget
             )
             if settled:
@@ -89,7 +89,7 @@ class Sweeper:
 def initial_guess(model: Model) -> float:
     """What a typical state is worth if no terminal is ever reached: usually too little, which is the aim.
 
-    A value that starts low is corrected by the first good news. One that starts high lures its neighbours.
+    A value that starts low is corrected by its first backup. One that starts high spreads its error.
     """
     horizon = 1 / (1 - model.gamma) if model.gamma < 1 else 10.0 * len(model.terminal)
     return typical_reward(model) * horizon
@@ -142,7 +142,7 @@ def _link(model: Model, links: _Links, last_reader: Ints) -> None:
 
 
 @kernel
-def _slide(
+def _slide_window(
     model: Model,
     links: _Links,
     progress: _Progress,
@@ -152,7 +152,7 @@ def _slide(
     depth: int,
     budget: int,
 ) -> tuple[int, bool]:
-    """Returns the time, and whether all settled."""
+    """Sweep the window until all values settle or the budget is spent. Returns the time, and which it was."""
     values, swept, changed, near = progress.values, progress.swept, progress.changed, 0
     while near < len(swept) and budget > 0:
         far = min(near * _BLOCK + _BLOCK, len(values)) - 1
@@ -167,7 +167,7 @@ def _slide(
                 now += 1
                 budget -= _BLOCK
                 progress.visits[block] += 1
-                quick = progress.visits[block] % _FULL_EVERY != 1 and _follow(
+                quick = progress.visits[block] % _FULL_EVERY != 1 and _sweep_choices(
                     model, progress, first, end, change
                 )
                 if quick or _sweep(model, progress, first, end, change):
@@ -186,7 +186,7 @@ def _stale(links: _Links, block: int, swept: Ints, changed: Ints) -> bool:
 
 
 @kernel
-def _follow(model: Model, progress: _Progress, first: int, end: int, change: float) -> bool:
+def _sweep_choices(model: Model, progress: _Progress, first: int, end: int, change: float) -> bool:
     """Back up only the actions that were best last time. Returns whether a value moved."""
     values, moved = progress.values, False
     for state in range(np.uint64(first), np.uint64(end)):

@@ -1,4 +1,4 @@
-"""At γ = 1: which states are worth a number, and which +∞, −∞ or nothing that can be defined.
+"""Value classes at γ = 1: which states are worth a number, and which +∞, −∞ or nothing that can be defined.
 
 An agent prefers them in this order: +∞, any number, undefined, −∞.
 """
@@ -21,6 +21,7 @@ class ValueClasses(NamedTuple):
 
 
 def classify_values(graph: Reachability) -> ValueClasses:
+    """Find the positive, zero and cancelling cycles, then which states can or must reach each kind."""
     model = graph.model
     if model.gamma < 1:
         first = model.first_pair[:-1].astype(np.int64)

@@ -37,12 +37,12 @@ def bellman_optimality_backup(model: Model, values: Floats, state: int) -> float
 def value_iteration_in_place(model: Model, planner: PlannerState, limit: Limit) -> None:
     """There is one array, so each backup reads the newest values."""
     while sweeping(planner, limit):
-        first, end = sweep_range(planner, limit, swept_states(model))
+        states = sweep_range(planner, limit, swept_states(model))
         delta = 0.0
-        for state in range(first, end):
+        for state in states:
             value = bellman_optimality_backup(model, planner.values, state)
             delta = max(delta, assign_in_place(planner, state, value))
-        if completes_sweep(model, planner, first, end, delta):
+        if completes_sweep(model, planner, states, delta):
             end_contraction_sweep(model, planner)
 
 

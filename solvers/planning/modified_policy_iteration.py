@@ -78,26 +78,26 @@ def modified_policy_iteration(
 @kernel
 def improvement_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
     """π(s), V(s) ← the greedy action and its value. A tie never changes π."""
-    first, end = sweep_range(planner, limit, swept_states(model))
+    states = sweep_range(planner, limit, swept_states(model))
     values, delta = planner.values, 0.0
-    for state in range(first, end):
+    for state in states:
         action, q = greedy_action(model, values, state)
         margin = min(_TIE * abs(q), planner.progress[0].least_change / 8)
         ties = action == policy[state] or q <= policy_backup(model, values, policy[state]) + margin
         switch_action(planner, policy, state, action, q > -math.inf and not ties)
         delta = max(delta, assign_in_place(planner, state, q))
-    return completes_sweep(model, planner, first, end, delta)
+    return completes_sweep(model, planner, states, delta)
 
 
 @kernel
 def evaluation_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
     """Back up each state under π, in place. Returns whether the sweep is complete."""
-    first, end = sweep_range(planner, limit, swept_states(model))
+    states = sweep_range(planner, limit, swept_states(model))
     delta = 0.0
-    for state in range(first, end):
+    for state in states:
         value = policy_backup(model, planner.values, policy[state])
         delta = max(delta, assign_in_place(planner, state, value))
-    return completes_sweep(model, planner, first, end, delta)
+    return completes_sweep(model, planner, states, delta)
 
 
 class ModifiedPolicyIteration(ExplicitPolicyPlanner):

@@ -219,8 +219,8 @@ class Planner(Algorithm):
         """The pairs that a backup takes its result from."""
         if backup.pair != NOWHERE:
             return [backup.pair]
-        if backup.options[0].chance is not None:
-            return [each.pair for each in backup.options if each.chance]
+        if backup.options[0].probability is not None:
+            return [each.pair for each in backup.options if each.probability]
         if self.converged(run):
             best = self.best_actions(run)
             return [pair for pair in pairs_of(run.problem.model, backup.state) if best[pair]]

@@ -44,12 +44,12 @@ def policy_evaluation(model: Model, planner: PlannerState, limit: Limit, policy:
     """Back up every state from the values of the sweep before, until the error is small enough."""
     while sweeping(planner, limit):
         keep_old_values(planner)
-        first, end = sweep_range(planner, limit, swept_states(model))
+        states = sweep_range(planner, limit, swept_states(model))
         delta = 0.0
-        for state in range(first, end):
+        for state in states:
             value = bellman_expectation_backup(model, policy, planner.old, state)
             delta = max(delta, assign(planner, state, value))
-        if completes_sweep(model, planner, first, end, delta):
+        if completes_sweep(model, planner, states, delta):
             end_contraction_sweep(model, planner)
 
 

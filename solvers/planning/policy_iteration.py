@@ -15,6 +15,7 @@ from solvers.mdp import (
     random_choices,
     state_count,
 )
+from solvers.operators import signed
 from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action
 from solvers.planning.phases import (
     end_evaluation_sweep,
@@ -79,12 +80,12 @@ def policy_iteration(
 @kernel
 def evaluation_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
     """Back up each state under π, in place. Returns whether the sweep is complete."""
-    first, end = sweep_range(planner, limit, swept_states(model))
+    states = sweep_range(planner, limit, swept_states(model))
     delta = 0.0
-    for state in range(first, end):
+    for state in states:
         value = policy_backup(model, planner.values, policy[state])
         delta = max(delta, assign_in_place(planner, state, value))
-    return completes_sweep(model, planner, first, end, delta)
+    return completes_sweep(model, planner, states, delta)
 
 
 @kernel
@@ -95,15 +96,16 @@ def improvement_sweep(
 
     The values stay as they are; the change logged is the one that a Bellman backup would make.
     """
-    first, end = sweep_range(planner, limit, swept_states(model))
+    states = sweep_range(planner, limit, swept_states(model))
     values, residual = planner.values, 0.0
-    for state in range(first, end):
+    for state in states:
         action, q = greedy_action(model, values, state)
         finite = abs(values[state]) < math.inf
         ties = q <= policy_backup(model, values, policy[state]) + least_gain(evaluation, values[state])
         switch_action(planner, policy, state, action, finite and not ties)
         residual = max(residual, abs(q - values[state]) if finite else 0.0)
-    count_backups(planner, end - first, end - 1, residual)
+    end = signed(states.stop)
+    count_backups(planner, end - signed(states.start), end - 1, residual)
     return end == swept_states(model)
 
 

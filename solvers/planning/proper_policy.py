@@ -32,13 +32,13 @@ def _ways_out(model: Model, policy: Ints, finite: Flags) -> Ints:
     np.maximum.at(likeliest, outcome_pair, model.probability)
     likely = chosen[outcome_pair] & (model.probability == likeliest[outcome_pair])
     counts = np.bincount(outcome_pair[likely], minlength=len(chosen))
-    meant = model._replace(
+    intended = model._replace(
         first_outcome=np.concatenate([[0], np.cumsum(counts)]).astype(np.uint32),
         successor=model.successor[likely],
         probability=model.probability[likely],
     )
     sure, safe = graph.surely_toward(model.terminal)
-    finishes = Reachability(meant).toward(model.terminal, chosen & safe).reaches
+    finishes = Reachability(intended).toward(model.terminal, chosen & safe).reaches
     # Where no terminal is sure, the best there can be is a loop that pays nothing.
     zero_cycles = graph.staying(~model.terminal, model.reward == 0)
     settling, _ = graph.surely_toward(sure.reaches | graph.states_with(zero_cycles))

@@ -60,7 +60,8 @@ def q_iteration(model: Model, planner: PlannerState, limit: Limit, q: Floats, re
     progress, pairs = planner.progress[0], signed(model.first_pair[swept_states(model)])
     while sweeping(planner, limit):
         keep_old_values(planner)
-        first, end = sweep_range(planner, limit, pairs)
+        span = sweep_range(planner, limit, pairs)
+        first, end = signed(span.start), signed(span.stop)
         state = progress.state if first else 0
         delta = 0.0
         for action in range(first, end):

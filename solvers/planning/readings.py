@@ -1,4 +1,4 @@
-"""What a window reads off a watched planner's run."""
+"""What a window reads from a run that was given `Settings.reference`."""
 
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ def errors(run: Run) -> Floats:
 
 
 def _sizes(differences: Floats) -> Floats:
-    """A value that is known to be infinite neither moves nor errs."""
+    """Absolute values, with 0 where an infinite value gave NaN."""
     return np.fmax(np.abs(differences), 0.0)
 
 

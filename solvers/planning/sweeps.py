@@ -25,12 +25,11 @@ def swept_states(model: Model) -> int:
 
 
 @kernel
-def sweep_range(planner: PlannerState, limit: Limit, length: int) -> tuple[int, int]:
-    """The part of a sweep of `length` backups that the limit allows now: its first index and its end."""
+def sweep_range(planner: PlannerState, limit: Limit, length: int) -> range:
+    """The part of a sweep of `length` backups that the limit allows now."""
     cursor = planner.progress[0].cursor
     end = cursor + min(length - cursor, limit.tick - planner.clock[0].tick)
-    # Passing through uint32 tells the compiler that no index is negative.
-    return signed(np.uint32(cursor)), signed(np.uint32(end))  # type: ignore[arg-type]
+    return range(np.uint64(cursor), np.uint64(end))  # unsigned, which spares the tests for a negative index
 
 
 @kernel
@@ -44,19 +43,20 @@ def keep_old_values(planner: PlannerState) -> None:
 @kernel
 def assign(planner: PlannerState, state: int, value: float) -> float:
     """V(s) ← value. Returns the size of the change. A value known to be infinite stays as it is."""
-    index = np.uint64(state)  # spares the test for a negative index
-    old = planner.values[index]
+    old = planner.values[state]
     if not abs(old) < math.inf:
         return 0.0
-    planner.values[index] = value
+    planner.values[state] = value
     return float(abs(value - old))
 
 
 @kernel
 def assign_in_place(planner: PlannerState, state: int, value: float) -> float:
     """`assign`, which also keeps the value that it overwrites."""
-    planner.old[np.uint64(state)] = planner.values[np.uint64(state)]
-    return assign(planner, state, value)
+    old = planner.values[state]
+    change = assign(planner, state, value)
+    planner.old[state] = old
+    return change
 
 
 @kernel
@@ -70,8 +70,9 @@ def count_backups(planner: PlannerState, count: int, last_state: int, delta: flo
 
 
 @kernel
-def completes_sweep(model: Model, planner: PlannerState, first: int, end: int, delta: float) -> bool:
-    """Count the backups of the states from `first` to `end`. Returns whether the sweep is complete."""
+def completes_sweep(model: Model, planner: PlannerState, states: range, delta: float) -> bool:
+    """Count the backups of these states. Returns whether the sweep is complete."""
+    first, end = signed(states.start), signed(states.stop)
     record_changes(planner, first, end)
     count_backups(planner, end - first, end - 1, delta)
     if end == swept_states(model):

@@ -119,7 +119,7 @@ def test_the_random_models_cover_every_kind_of_value():
 @pytest.mark.parametrize("gamma", [0, 0.9, 0.999999, 1])
 @pytest.mark.parametrize("iterate_first", [False, True])
 def test_stochastic_policies_are_evaluated_exactly(gamma, iterate_first, monkeypatch):
-    monkeypatch.setattr(evaluation, "TANGLED", -math.inf if iterate_first else math.inf)
+    monkeypatch.setattr(evaluation, "DENSE", -math.inf if iterate_first else math.inf)
     for seed in range(120):
         model = random_model(seed, gamma)
         policy = uniform_policy(model)

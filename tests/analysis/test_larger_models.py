@@ -19,7 +19,7 @@ from solvers.analysis import (
 )
 from solvers.analysis.certificate import certify
 from solvers.analysis.chain import follow
-from solvers.analysis.iteration import by_krylov, by_sliding, by_sweeping
+from solvers.analysis.iteration import by_gauss_seidel, by_krylov, by_ordered_sweeps
 from solvers.analysis.lookahead import action_values
 from solvers.analysis.reachability import Reachability
 from solvers.catalogue import load_world
@@ -111,7 +111,7 @@ def test_every_way_of_evaluating_agrees(name):
     truth = linear_solve(model, policy, everywhere)
     chain = follow(model, policy, np.arange(len(truth)))
 
-    for values in (evaluate(model, policy), finish(by_sweeping(chain)), finish(by_krylov(chain))):
+    for values in (evaluate(model, policy), finish(by_gauss_seidel(chain)), finish(by_krylov(chain))):
         np.testing.assert_allclose(values, truth, atol=1e-10)
     arrivals = np.bincount(model.starts, minlength=len(truth)) / len(model.starts)
     visits = spsolve(equations(model, policy)[0].T.tocsc(), arrivals)
@@ -127,7 +127,7 @@ def test_sliding_values_a_policy_to_eleven_places(gamma, reward_on):
     policy, finite = 0.8 * solution.policy + 0.2 * uniform_policy(model), np.isfinite(solution.values)
     chain = follow(model, policy, model.starts)
     truth = linear_solve(model, policy, finite)[chain.states]
-    np.testing.assert_allclose(by_sliding(chain, gamma), truth, rtol=0, atol=2e-11)
+    np.testing.assert_allclose(by_ordered_sweeps(chain, gamma), truth, rtol=0, atol=2e-11)
 
 
 @pytest.mark.parametrize("gamma", [0.99, 1])
@@ -136,7 +136,7 @@ def test_sliding_gives_no_answer_that_it_cannot_prove(gamma, monkeypatch):
     chain = follow(model, solve_exactly(model).policy, model.starts)
     swept = iteration.Sweeper.values
     monkeypatch.setattr(iteration.Sweeper, "values", lambda sweeper: swept(sweeper) + 1e-9)
-    assert by_sliding(chain, gamma) is None
+    assert by_ordered_sweeps(chain, gamma) is None
 
 
 def test_a_map_full_of_food_is_swept_in_strips_to_the_same_values(monkeypatch):

@@ -82,7 +82,7 @@ def test_symmetric_moves_tie_all_along_the_diagonal(side):
         assert problem.optimum.best[pairs_of(problem.model, state)].tolist() == [False, False, True, True]
 
 
-def test_a_large_farm_is_found_and_really_farmed():
+def test_a_large_positive_cycle_is_found_and_followed():
     world = load_world("frozen-lake-8x8", gamma=1, rules={"step_reward": 0.01})
     problem = build(world)
     assert start_value(problem.model, evaluate(problem.model, problem.optimum.policy)) == INF

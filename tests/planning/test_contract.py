@@ -274,10 +274,10 @@ def test_the_terms_add_up_to_the_kernels_number(name, make):
         if backup.pair in sums:
             assert sums[backup.pair] == pytest.approx(backup.new) == run.memory.q[backup.pair]
             continue
-        if backup.options[0].chance is None:
+        if backup.options[0].probability is None:
             total = max(sums.values())
         else:
-            total = sum(each.chance * sums[each.pair] for each in backup.options)
+            total = sum(each.probability * sums[each.pair] for each in backup.options)
         assert (backup.old, backup.new) == (before[state], run.values()[state])
         assert total == pytest.approx(backup.new)
         assert 0 < planner.line(run) < len(planner.pseudocode)

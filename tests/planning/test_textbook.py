@@ -52,11 +52,11 @@ def test_in_place_reads_the_newest_values():
 
 
 def test_a_count_of_sweeps_stays_finite_where_the_limit_is_not():
-    farm = {"gamma": 1, "step_reward": 0.1, "slip": 0}
-    assert to_the_end(start("value-iteration", "pacman-4x4", farm, sweeps=5)).values()[0] == pytest.approx(
+    paying = {"gamma": 1, "step_reward": 0.1, "slip": 0}
+    assert to_the_end(start("value-iteration", "pacman-4x4", paying, sweeps=5)).values()[0] == pytest.approx(
         0.5
     )
-    assert to_the_end(start("value-iteration", "pacman-4x4", farm)).values()[0] == np.inf
+    assert to_the_end(start("value-iteration", "pacman-4x4", paying)).values()[0] == np.inf
 
 
 def test_a_free_loop_does_not_keep_a_wrong_value():

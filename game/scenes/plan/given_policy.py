@@ -16,7 +16,7 @@ from game.views.equation import action_name, draw_average
 from solvers.analysis import evaluate
 from solvers.errors import InputError
 from solvers.mdp import EXIT, Floats, Policy, state_count
-from solvers.planning.recipe import Recipe
+from solvers.planning.policy_spec import PolicySpec
 from solvers.problem import Problem
 from solvers.worlds.description import Rule
 
@@ -29,17 +29,17 @@ _CHANCES = steps(0, 1, 0.05)
 
 class Given(NamedTuple):
     problem: Problem
-    recipe: Recipe
+    spec: PolicySpec
     policy: Policy
     values: Floats
     notes: tuple[str, ...]
 
 
 class GivenPolicy:
-    """Follows the recipe in the present world, and finds the exact values that the sweeps head for."""
+    """Follows the policy spec in the present world, and finds the exact values that the sweeps head for."""
 
     def __init__(self, jobs: Jobs) -> None:
-        self.recipe = Recipe()
+        self.spec = PolicySpec()
         self._jobs = jobs
         self._latest: Given | None = None
 
@@ -48,9 +48,9 @@ class GivenPolicy:
 
     def for_problem(self, problem: Problem, *, wait: bool = False) -> Given | None:
         """None while a worker is at it."""
-        if self._latest and self._latest.problem is problem and self._latest.recipe is self.recipe:
+        if self._latest and self._latest.problem is problem and self._latest.spec is self.spec:
             return self._latest
-        work = partial(_follow, problem, self.recipe)
+        work = partial(_follow, problem, self.spec)
         if wait or state_count(problem.model) <= _AT_ONCE:
             self._jobs.cancel(self)
             self._latest = work()
@@ -60,35 +60,35 @@ class GivenPolicy:
         return None
 
 
-def _follow(problem: Problem, recipe: Recipe) -> Given:
+def _follow(problem: Problem, spec: PolicySpec) -> Given:
     notes: tuple[str, ...] = ()
     try:
-        policy = recipe.policy(problem)
+        policy = spec.policy(problem)
     except InputError:
-        notes = (f"{recipe.source} does not fit the edited map, so the uniform policy stands in for it.",)
-        policy = replace(recipe, source=UNIFORM).policy(problem)
-    return Given(problem, recipe, policy, evaluate(problem.model, policy), notes)
+        notes = (f"{spec.source} does not fit the edited map, so the uniform policy stands in for it.",)
+        policy = replace(spec, source=UNIFORM).policy(problem)
+    return Given(problem, spec, policy, evaluate(problem.model, policy), notes)
 
 
 def draw_policy_tab(ui: Ui, space: Space, scene: "PlanScene") -> None:
-    problem, recipe = scene.run.problem, scene.given.recipe
+    problem, spec = scene.run.problem, scene.given.spec
     row = Space(ui, space.top())
-    if recipe.source == RANDOM:
-        again = partial(scene.change_policy, Recipe(RANDOM, recipe.seed + 1))
+    if spec.source == RANDOM:
+        again = partial(scene.change_policy, PolicySpec(RANDOM, spec.seed + 1))
         button(ui, row.right(96), "Another", again, tip="Draw another random policy")
-    elif recipe.mixes:
-        undo = partial(scene.change_policy, Recipe(recipe.source))
+    elif spec.mixes:
+        undo = partial(scene.change_policy, PolicySpec(spec.source))
         button(ui, row.right(96), "Reset", undo, tip="Forget the changes to this policy")
     dropdown(
         ui,
         row.rest,
         "Policy to evaluate",
         {
-            name: title + ", changed" * (name == recipe.source and bool(recipe.mixes))
+            name: title + ", changed" * (name == spec.source and bool(spec.mixes))
             for name, title in policy_sources(problem).items()
         },
-        recipe.source,
-        lambda source: scene.change_policy(Recipe(source)),
+        spec.source,
+        lambda source: scene.change_policy(PolicySpec(source)),
         key="o",
     )
     backup = scene.inspector.backup
@@ -110,5 +110,6 @@ def draw_policy_tab(ui: Ui, space: Space, scene: "PlanScene") -> None:
             f"π({action_name(problem, option.action)})", "The chance of this action here", low=0, high=1
         )
         change = partial(scene.change_chance, backup.state, option.pair)
-        slider(ui, line.rest, about, option.chance or 0, _CHANCES, change, shown=figure(option.chance or 0))
+        taken = option.probability or 0
+        slider(ui, line.rest, about, taken, _CHANCES, change, shown=figure(taken))
     draw_average(ui, space, backup.options, scene.digits)

@@ -125,7 +125,7 @@ def draw_equation_tab(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
         )
         for row in rows:
             _declare(ui, row, scene)
-        if not inspector.concealed and sum(bool(option.chance) for option in backup.options) > 1:
+        if not inspector.concealed and sum(bool(option.probability) for option in backup.options) > 1:
             draw_average(ui, rest, backup.options, scene.digits)
     ui.shortcut("x", "Mark the outcomes of the next action", inspector.open_next)
 

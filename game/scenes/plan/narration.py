@@ -85,7 +85,7 @@ def formula(run: Run, planner: Planner, backup: Backup) -> str:
         return "π(s) ← a move toward a terminal"
     if not planner.writes_values(run):
         return f"π(s) ← argmax [ R + γ {ahead} ]"
-    if options[0].chance is not None:
+    if options[0].probability is not None:
         if planner.evaluates:
             return f"V(s) ← Σ π(a | s) · [ R + γ {ahead} ]"
         return "V(s) ← R + γ Σ P(s′ | s, π(s)) · V(s′)"
@@ -110,7 +110,7 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], 
         return f"Only {names[0]} is backed up"
     if not planner.writes_values(run):
         return f"The arrow {'flipped to' if run.memory.policy_changed[backup.state] else 'points'} {names[0]}"
-    if backup.options[0].chance is not None:
+    if backup.options[0].probability is not None:
         cause = f"The policy says {names[0]}" if len(names) == 1 else "Averaged over the policy"
     elif len(backup.options) == 1:
         cause = f"The only action is {names[0]}"

@@ -26,8 +26,8 @@ from solvers.editing.board import paint
 from solvers.editing.shapes import line
 from solvers.mdp import state_of
 from solvers.planning import PLANNERS, Planner
+from solvers.planning.policy_spec import PolicySpec
 from solvers.planning.readings import following
-from solvers.planning.recipe import Recipe
 from solvers.problem import Problem
 from solvers.runs.settings import Settings
 from solvers.runs.timeline import Segment, Timeline
@@ -58,7 +58,7 @@ class PlanScene(RunScene):
         self.held_chart = HeldPicture(frames=6)
         self.tab = "equation"
         self.tool = "inspect"
-        self._recipe_in_use = self.given.recipe
+        self._spec_in_use = self.given.spec
         self._scouted: Segment | None = None
 
     @property
@@ -124,14 +124,14 @@ class PlanScene(RunScene):
         if "seed" in changes:  # it only decides where a run begins
             self.timeline.restart()
 
-    def change_policy(self, recipe: Recipe) -> None:
-        self.given.recipe = recipe
+    def change_policy(self, spec: PolicySpec) -> None:
+        self.given.spec = spec
         if self.timeline.segments[-1].world is not self.world:
             self.session.adopt(self.run.problem)  # the later edits of the world go with the discarded future
 
     def change_chance(self, state: int, pair: int, chance: float) -> None:
         run = self.run
-        self.change_policy(self.given.recipe.with_chance(run.problem, run.policy(), state, pair, chance))
+        self.change_policy(self.given.spec.with_probability(run.problem, run.policy(), state, pair, chance))
 
     def point_arrow(self, pair: int) -> None:
         state = state_of(self.run.problem.model, pair)
@@ -161,7 +161,7 @@ class PlanScene(RunScene):
 
     def _with_answer(self, settings: Settings, problem: Problem) -> Settings:
         if PLANNERS[self.algorithm.name].evaluates and (given := self.given.for_problem(problem, wait=True)):
-            self._recipe_in_use = given.recipe
+            self._spec_in_use = given.spec
             return replace(settings, policy=given.policy, reference=given.values)
         return replace(settings, policy=None, reference=problem.optimum.values)
 
@@ -191,7 +191,7 @@ class PlanScene(RunScene):
         if problem and evaluates and self.playback and not self.given.for_problem(problem):
             return
         super().catch_up()
-        if problem and evaluates and self.given.recipe is not self._recipe_in_use:
+        if problem and evaluates and self.given.spec is not self._spec_in_use:
             settings = self.carried_settings(problem)
             self._go_on_after(lambda: self.timeline.edit(problem, settings, self.app.input.gesture))
 

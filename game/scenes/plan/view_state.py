@@ -9,7 +9,7 @@ from game.scenes.plan.layers import LAYERS
 from game.scenes.policy_sources import UNIFORM, policy_sources
 from solvers.errors import InputError
 from solvers.formats.tables import without_defaults
-from solvers.planning.recipe import Mix, Recipe
+from solvers.planning.policy_spec import Mix, PolicySpec
 from solvers.policies import Place, place_of
 from solvers.problem import Problem
 from solvers.worlds.description import Rule
@@ -32,9 +32,9 @@ def capture(scene: "PlanScene") -> dict[str, Any]:
             "chain_paused": not scene.chain.playback.playing,
         }
     if scene.planner.evaluates:
-        recipe = scene.given.recipe
-        chances = [{"at": written(place), "actions": dict(mix)} for place, mix in recipe.mixes.items()]
-        state |= {"policy": recipe.source, "policy_seed": recipe.seed or None, "chances": chances}
+        spec = scene.given.spec
+        chances = [{"at": written(place), "actions": dict(mix)} for place, mix in spec.mixes.items()]
+        state |= {"policy": spec.source, "policy_seed": spec.seed or None, "chances": chances}
     return without_defaults(state)
 
 
@@ -43,7 +43,7 @@ def restore(scene: "PlanScene", state: Mapping[str, Any]) -> None:
     tab = table.one_of("tab", scene.tabs)
     layer = table.one_of("layer", LAYERS)
     selected = read_selection(table, problem)
-    recipe = Recipe(
+    spec = PolicySpec(
         table.one_of("policy", policy_sources(problem), UNIFORM),
         table.count("policy_seed"),
         dict(_mix(problem, entry) for entry in table.get("chances", list, [])),
@@ -56,8 +56,8 @@ def restore(scene: "PlanScene", state: Mapping[str, Any]) -> None:
     scene.chain.playback.playing = not paused
     scene.inspector.select(selected)
     scene.tab, scene.layers.name = tab, layer
-    if recipe != scene.given.recipe:
-        scene.change_policy(recipe)
+    if spec != scene.given.spec:
+        scene.change_policy(spec)
         scene.given.for_problem(problem, wait=True)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from game.scenes.policy_sources import OPTIMAL
 from solvers.analysis import evaluate, why_not_finite
 from solvers.mdp import Floats, Policy
-from solvers.planning.recipe import Recipe
+from solvers.planning.policy_spec import PolicySpec
 from solvers.policies import carried, count_policies
 from solvers.problem import Problem
 
@@ -14,17 +14,17 @@ PLANNER = "planner"  # a source that only Play has: the policy as Plan left it
 
 class Appraisal(NamedTuple):
     problem: Problem
-    choice: Recipe
+    choice: PolicySpec
     policy: Policy
     values: Floats
     notes: tuple[str, ...]  # why some values are not numbers
     policies: dict[int, int]  # how many there are: see `count_policies`
 
 
-def appraise(problem: Problem, choice: Recipe, planned: tuple[Problem, Policy] | None) -> Appraisal:
+def appraise(problem: Problem, choice: PolicySpec, planned: tuple[Problem, Policy] | None) -> Appraisal:
     """It can take a while. `planned` is the planner's policy and the problem that it was for."""
     model, count = problem.model, count_policies(problem.model)
-    if choice == Recipe(OPTIMAL):
+    if choice == PolicySpec(OPTIMAL):
         best = problem.optimum
         return Appraisal(problem, choice, best.policy, best.values, best.notes, count)
     if choice.source == PLANNER and planned is not None:

@@ -26,7 +26,7 @@ from game.views.world_view import WorldView
 from solvers.errors import InputError
 from solvers.formats.policy import policy_text, read_policy
 from solvers.mdp import NOWHERE, Floats, Policy, pairs_of, start_value
-from solvers.planning.recipe import Recipe
+from solvers.planning.policy_spec import PolicySpec
 from solvers.policies import Place, place_of, state_at
 from solvers.problem import Problem
 from solvers.runs.tables import policy_rows, value_rows
@@ -54,8 +54,8 @@ class PlayScene(Scene):
         super().__init__(app)
         self.view = WorldView()
         self.mode = WATCH
-        self.choice = Recipe(OPTIMAL)
-        self.painting: Recipe | None = None  # kept while another policy is looked at
+        self.choice = PolicySpec(OPTIMAL)
+        self.painting: PolicySpec | None = None  # kept while another policy is looked at
         self.brush = False  # whether a click paints an arrow, or moves the start
         self.hints = True
         self.start: Place | None = None
@@ -84,7 +84,7 @@ class PlayScene(Scene):
     def problem_changed(self, problem: Problem) -> None:
         if not self._started:
             self.discounted = problem.endless
-            self._show(appraise(problem, Recipe(OPTIMAL), None))
+            self._show(appraise(problem, PolicySpec(OPTIMAL), None))
         else:
             self.choose(self.choice, refused=self._fall_back)
 
@@ -100,7 +100,7 @@ class PlayScene(Scene):
 
     def choose(
         self,
-        choice: Recipe,
+        choice: PolicySpec,
         refused: Callable[[InputError], object] | None = None,
     ) -> None:
         """Follow another policy, as soon as it has been evaluated."""
@@ -124,7 +124,7 @@ class PlayScene(Scene):
         self.app.jobs.hurry(self)
 
     def draw_another(self) -> None:
-        self.choose(Recipe(RANDOM, seed=self.choice.seed + 1))
+        self.choose(PolicySpec(RANDOM, seed=self.choice.seed + 1))
 
     def paint(self, state: int, pair: int | None = None) -> None:
         """Point a state's arrow at a pair, or else turn it to the next action."""
@@ -152,7 +152,7 @@ class PlayScene(Scene):
             raise InputError(f"There is already a policy called “{name}”." if name else "Give it a name.")
         if not np.array_equal(read_policy(text, self.problem), self.shown.policy):
             raise InputError("Only a policy with one fixed arrow in each cell can be saved in the map.")
-        self.choice = Recipe(name)
+        self.choice = PolicySpec(name)
         self.change_world(replace(world, policies={**world.policies, name: text}))
 
     def start_from(self, state: int | None) -> None:
@@ -249,7 +249,7 @@ class PlayScene(Scene):
 
     def _fall_back(self, error: InputError) -> None:
         self.app.say(f"The policy no longer fits the map, so this is the optimal one. {error}")
-        self.choose(Recipe(OPTIMAL))
+        self.choose(PolicySpec(OPTIMAL))
 
     def _look_ahead(self) -> None:
         slot, self.outlook = (self, CROWD), None

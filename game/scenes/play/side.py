@@ -19,7 +19,7 @@ from game.ui.layout import Space, write
 from game.ui.theme import SMALL
 from game.views.scoreboard import draw_scores
 from solvers.mdp import NOWHERE
-from solvers.planning.recipe import Recipe
+from solvers.planning.policy_spec import PolicySpec
 from solvers.worlds import GridWorld
 from solvers.worlds.chase import ChaseLayout
 
@@ -58,7 +58,7 @@ def _draw_menu(ui: Ui, rect: Rect, scene: "PlayScene") -> None:
     space, choice = Space(ui, rect), scene.choice
     planned = "The planner's policy" + " (none yet)" * (scene.session.planner_policy is None)
     titles = policy_sources(scene.problem) | {PLANNER: planned}
-    choices = {source: Recipe(source, choice.seed * (source == RANDOM)) for source in titles}
+    choices = {source: PolicySpec(source, choice.seed * (source == RANDOM)) for source in titles}
     if scene.painting:
         choices[_PAINTED], titles[_PAINTED] = scene.painting, "Your painted arrows"
     extra: tuple[str, Callable[[], object], str, str] | None = None

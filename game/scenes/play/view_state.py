@@ -15,7 +15,7 @@ from game.scenes.policy_sources import OPTIMAL, policy_sources
 from solvers.errors import InputError
 from solvers.formats.tables import without_defaults
 from solvers.mdp import EXIT, pair_states
-from solvers.planning.recipe import Recipe
+from solvers.planning.policy_spec import PolicySpec
 from solvers.policies import Place, place_of
 from solvers.problem import Problem
 
@@ -30,7 +30,7 @@ def capture(scene: "PlayScene") -> dict[str, Any]:
         # The planner's run is not part of this moment, so its arrows are written out.
         pairs = ((scene.shown.policy > problem.optimum.policy) & (model.action != EXIT)).nonzero()[0]
         differing = zip(pair_states(model)[pairs].tolist(), model.action[pairs].tolist(), strict=True)
-        choice = Recipe(OPTIMAL).with_arrows(
+        choice = PolicySpec(OPTIMAL).with_arrows(
             {place_of(problem, state): names[action] for state, action in differing}
         )
         if not np.array_equal(choice.policy(problem), scene.shown.policy):
@@ -76,7 +76,7 @@ def restore(scene: "PlayScene", state: Mapping[str, Any]) -> None:
 
     scene.mode, scene.seed, scene.start, scene.crowd_size, scene.brush = mode, seed, place, size, brush
     scene.discounted, scene.hints = flags
-    scene.choose(Recipe(policy, policy_seed).with_arrows(arrows))
+    scene.choose(PolicySpec(policy, policy_seed).with_arrows(arrows))
     scene.app.jobs.finish(scene)
     if isinstance(game := scene.reel, Game):
         scene.playback.pause()

@@ -14,7 +14,7 @@ Mix = Mapping[str, float]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PolicySpec:
     source: str = "uniform"  # or "random", "optimal", or the name of a saved policy
     seed: int = 0
     mixes: Mapping[Place, Mix] = field(default_factory=dict)
@@ -24,7 +24,7 @@ class Recipe:
         """The action at each place where only one is taken."""
         return {place: next(iter(mix)) for place, mix in self.mixes.items() if len(mix) == 1}
 
-    def with_arrows(self, arrows: Mapping[Place, str]) -> "Recipe":
+    def with_arrows(self, arrows: Mapping[Place, str]) -> "PolicySpec":
         return replace(self, mixes={**self.mixes, **{place: {name: 1.0} for place, name in arrows.items()}})
 
     def policy(self, problem: Problem) -> Policy:
@@ -40,21 +40,22 @@ class Recipe:
         policy, states = painted(problem, base, arrows), pair_states(model)
         for place in self.mixes.keys() - arrows.keys():
             weights = np.zeros_like(policy)
-            for name, chance in self.mixes[place].items():
-                weights += chance * painted(problem, np.zeros_like(policy), {place: name})
+            for name, probability in self.mixes[place].items():
+                weights += probability * painted(problem, np.zeros_like(policy), {place: name})
             totals = np.bincount(states, weights)[states]
             np.divide(weights, totals, out=policy, where=totals > 0)
         return policy
 
-    def with_chance(self, problem: Problem, policy: Policy, state: int, pair: int, chance: float) -> "Recipe":
-        """Give one pair of a state this chance. The others share the rest as they do in `policy`."""
+    def with_probability(
+        self, problem: Problem, policy: Policy, state: int, pair: int, probability: float
+    ) -> "PolicySpec":
+        """Give one pair of a state this probability. The others share the rest as they do in `policy`."""
         model, names = problem.model, problem.layout.action_names
         others = [other for other in pairs_of(model, state) if other != pair]
         if not others:
             return self
         shares = policy[others] if policy[others].any() else np.ones(len(others))
-        chances = {pair: chance, **dict(zip(others, (1 - chance) * shares / shares.sum(), strict=True))}
-        mix = {
-            names[model.action[each]]: float(chances[each]) for each in sorted(chances) if chances[each] > 0
-        }
+        rest = (1 - probability) * shares / shares.sum()
+        by_pair = sorted([(pair, probability), *zip(others, rest, strict=True)])
+        mix = {names[model.action[each]]: float(share) for each, share in by_pair if share > 0}
         return replace(self, mixes={**self.mixes, place_of(problem, state): mix})
