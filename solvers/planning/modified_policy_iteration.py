@@ -22,8 +22,9 @@ from solvers.planning.stopping import (
     judge_sweep,
 )
 from solvers.planning.sweeps import (
-    assign_in_place,
+    assign,
     completes_sweep,
+    keep_for_display,
     sweep_range,
     sweeping,
     swept_states,
@@ -79,13 +80,14 @@ def modified_policy_iteration(
 def improvement_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
     """π(s), V(s) ← the greedy action and its value. A tie never changes π."""
     states = sweep_range(planner, limit, swept_states(model))
+    keep_for_display(planner, states)
     values, delta = planner.values, 0.0
     for state in states:
         action, q = greedy_action(model, values, state)
         margin = min(_TIE * abs(q), planner.progress[0].least_change / 8)
         ties = action == policy[state] or q <= policy_backup(model, values, policy[state]) + margin
         switch_action(planner, policy, state, action, q > -math.inf and not ties)
-        delta = max(delta, assign_in_place(planner, state, q))
+        delta = max(delta, assign(planner, state, q))
     return completes_sweep(model, planner, states, delta)
 
 
@@ -93,10 +95,11 @@ def improvement_sweep(model: Model, planner: PlannerState, limit: Limit, policy:
 def evaluation_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
     """Back up each state under π, in place. Returns whether the sweep is complete."""
     states = sweep_range(planner, limit, swept_states(model))
+    keep_for_display(planner, states)
     delta = 0.0
     for state in states:
         value = policy_backup(model, planner.values, policy[state])
-        delta = max(delta, assign_in_place(planner, state, value))
+        delta = max(delta, assign(planner, state, value))
     return completes_sweep(model, planner, states, delta)
 
 

@@ -28,9 +28,10 @@ from solvers.planning.planner import state_of_run
 from solvers.planning.proper_policy import begin_with_pointing, point_next_state
 from solvers.planning.state import EVALUATING, IMPROVING, POINTING, PlannerState
 from solvers.planning.sweeps import (
-    assign_in_place,
+    assign,
     completes_sweep,
     count_backups,
+    keep_for_display,
     sweep_range,
     sweeping,
     swept_states,
@@ -81,10 +82,11 @@ def policy_iteration(
 def evaluation_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
     """Back up each state under π, in place. Returns whether the sweep is complete."""
     states = sweep_range(planner, limit, swept_states(model))
+    keep_for_display(planner, states)
     delta = 0.0
     for state in states:
         value = policy_backup(model, planner.values, policy[state])
-        delta = max(delta, assign_in_place(planner, state, value))
+        delta = max(delta, assign(planner, state, value))
     return completes_sweep(model, planner, states, delta)
 
 

@@ -26,8 +26,9 @@ from solvers.planning.stopping import (
     judge_sweep,
 )
 from solvers.planning.sweeps import (
-    assign_in_place,
+    assign,
     count_backups,
+    keep_for_display,
     sweeping,
     swept_states,
 )
@@ -69,7 +70,8 @@ def prioritized_sweeping(
     values = planner.values
     while sweeping(planner, limit):
         state = largest(queue)
-        delta = assign_in_place(planner, state, bellman_optimality_backup(model, values, state))
+        keep_for_display(planner, range(state, state + 1))
+        delta = assign(planner, state, bellman_optimality_backup(model, values, state))
         set_priority(priority, queue, state, bellman_error(model, values, state))
         for index in range(first[state], first[state + 1]):
             predecessor = signed(affected[index])

@@ -2,7 +2,7 @@
 
 import math
 
-from solvers.analysis.lookahead import actions, expected_next
+from solvers.analysis.lookahead import expected_next
 from solvers.jit import kernel
 from solvers.mdp import (
     Floats,
@@ -14,9 +14,11 @@ from solvers.planning.stopping import (
     end_contraction_sweep,
 )
 from solvers.planning.sweeps import (
+    actions_before,
     assign,
     completes_sweep,
     keep_old_values,
+    next_actions,
     sweep_range,
     sweeping,
     swept_states,
@@ -25,10 +27,10 @@ from solvers.runs.clock import Limit
 
 
 @kernel
-def bellman_optimality_backup(model: Model, values: Floats, state: int) -> float:
+def bellman_optimality_backup(model: Model, values: Floats, actions: range) -> float:
     """V(s) ← max over a of r(s, a) + γ Σ p(s′ | s, a) V(s′)   (Sutton and Barto, equation 4.10)"""
     best = -math.inf
-    for action in actions(model, state):
+    for action in actions:
         q = model.reward[action] + model.gamma * expected_next(model, values, action)
         best = q if q > best else best
     return best
@@ -40,9 +42,10 @@ def value_iteration(model: Model, planner: PlannerState, limit: Limit) -> None:
     while sweeping(planner, limit):
         keep_old_values(planner)
         states = sweep_range(planner, limit, swept_states(model))
-        delta = 0.0
+        delta, actions = 0.0, actions_before(model, states.start)
         for state in states:
-            value = bellman_optimality_backup(model, planner.old, state)
+            actions = next_actions(model, state, actions)
+            value = bellman_optimality_backup(model, planner.old, actions)
             delta = max(delta, assign(planner, state, value))
         if completes_sweep(model, planner, states, delta):
             end_contraction_sweep(model, planner)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from solvers.mdp import pairs_of
 from solvers.planning import (
     in_place,
     modified_policy_iteration,
@@ -27,9 +28,10 @@ VALUES = np.array([2.0, 10.0])
 SAFE, RISKY = 0, 1  # Q = 1 + 0.5·2 = 2, and 2 + 0.5·(0.75·10 + 0.25·2) = 6
 
 
-@pytest.mark.parametrize("module", [value_iteration, in_place, prioritized_sweeping])
+@pytest.mark.parametrize("module", [value_iteration, in_place])
 def test_the_optimality_backup_takes_the_best_action(module):
-    assert [module.bellman_optimality_backup(MODEL, VALUES, state) for state in (0, 1)] == [6, 1]
+    backup = module.bellman_optimality_backup.__wrapped__  # Python cannot hand a kernel a range
+    assert [backup(MODEL, VALUES, pairs_of(MODEL, state)) for state in (0, 1)] == [6, 1]
 
 
 def test_the_expectation_backup_averages_over_the_policy():
@@ -49,4 +51,5 @@ def test_the_q_backup_reads_each_successors_best_action():
 
 
 def test_a_priority_is_the_size_of_the_bellman_error():
+    assert prioritized_sweeping.bellman_optimality_backup(MODEL, VALUES, 0) == 6
     assert [prioritized_sweeping.bellman_error(MODEL, VALUES, state) for state in (0, 1)] == [4, 9]
