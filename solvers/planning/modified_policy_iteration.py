@@ -9,18 +9,10 @@ import numpy as np
 
 from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import (
-    Floats,
-    Ints,
-    Model,
-)
+from solvers.mdp import Floats, Ints, Model
 from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action
 from solvers.planning.state import EVALUATING, IMPROVING, PlannerState
-from solvers.planning.stopping import (
-    contraction_bound,
-    end_sweep,
-    judge_sweep,
-)
+from solvers.planning.stopping import contraction_bound, end_sweep, judge_sweep
 from solvers.planning.sweeps import (
     assign,
     completes_sweep,

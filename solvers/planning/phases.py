@@ -5,9 +5,7 @@ import math
 import numpy as np
 
 from solvers.jit import kernel
-from solvers.mdp import (
-    Model,
-)
+from solvers.mdp import Model
 from solvers.planning.state import EVALUATING, IMPROVING, PlannerState
 from solvers.planning.stopping import (
     PATIENCE,

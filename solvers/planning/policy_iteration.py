@@ -7,14 +7,7 @@ import numpy as np
 from solvers.analysis.explain import Backup, explain_backup
 from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import (
-    NOWHERE,
-    Floats,
-    Ints,
-    Model,
-    random_choices,
-    state_count,
-)
+from solvers.mdp import NOWHERE, Floats, Ints, Model, random_choices, state_count
 from solvers.operators import signed
 from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action
 from solvers.planning.phases import (

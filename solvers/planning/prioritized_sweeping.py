@@ -10,28 +10,14 @@ import numpy as np
 from solvers.analysis.lookahead import actions, expected_next
 from solvers.analysis.reachability import Reachability
 from solvers.jit import kernel
-from solvers.mdp import (
-    Floats,
-    Ints,
-    Model,
-    state_count,
-)
+from solvers.mdp import Floats, Ints, Model, state_count
 from solvers.operators import discount_at, signed
 from solvers.planning.planner import Planner
 from solvers.planning.priority_queue import largest, make_queue, set_priority
 from solvers.planning.recording import record_changes
 from solvers.planning.state import PlannerState
-from solvers.planning.stopping import (
-    contraction_bound,
-    judge_sweep,
-)
-from solvers.planning.sweeps import (
-    assign,
-    count_backups,
-    keep_for_display,
-    sweeping,
-    swept_states,
-)
+from solvers.planning.stopping import contraction_bound, judge_sweep
+from solvers.planning.sweeps import assign, count_backups, keep_for_display, sweeping, swept_states
 from solvers.problem import Problem
 from solvers.runs.clock import Limit
 from solvers.runs.memory import Tables

@@ -7,9 +7,7 @@ from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Ints, Model
 from solvers.planning.explicit_policy import switch_action
 from solvers.planning.state import EVALUATING, POINTING, PlannerState
-from solvers.planning.sweeps import (
-    count_backups,
-)
+from solvers.planning.sweeps import count_backups
 
 
 def begin_with_pointing(model: Model, planner: PlannerState, policy: Ints, way_out: Ints) -> None:

@@ -8,18 +8,12 @@ from solvers.analysis import action_values
 from solvers.analysis.explain import Backup
 from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import (
-    NOWHERE,
-    Floats,
-    Model,
-)
+from solvers.mdp import NOWHERE, Floats, Model
 from solvers.operators import signed
 from solvers.planning.planner import Planner
 from solvers.planning.recording import record_changes, record_greedy, watched
 from solvers.planning.state import PlannerState
-from solvers.planning.stopping import (
-    end_contraction_sweep,
-)
+from solvers.planning.stopping import end_contraction_sweep
 from solvers.planning.sweeps import (
     assign,
     count_backups,

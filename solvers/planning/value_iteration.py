@@ -4,15 +4,10 @@ import math
 
 from solvers.analysis.lookahead import expected_next
 from solvers.jit import kernel
-from solvers.mdp import (
-    Floats,
-    Model,
-)
+from solvers.mdp import Floats, Model
 from solvers.planning.planner import Planner
 from solvers.planning.state import PlannerState
-from solvers.planning.stopping import (
-    end_contraction_sweep,
-)
+from solvers.planning.stopping import end_contraction_sweep
 from solvers.planning.sweeps import (
     actions_before,
     assign,
