@@ -21,7 +21,6 @@ from game.window import Window
 from solvers.catalogue import load_world, save_world
 from solvers.learning import LEARNERS
 from solvers.problem import build
-from solvers.runs.run import Run
 from solvers.runs.timeline import Timeline
 from solvers.worlds import World
 from solvers.worlds.generators import generate_track
@@ -104,7 +103,7 @@ def edits() -> Iterator[Row]:
 
 
 def seeks() -> Iterator[Row]:
-    timeline, steps = Timeline(Run(LEARNERS["q-learning"], build(load_world("cliff")))), 10**8
+    timeline, steps = Timeline(LEARNERS["q-learning"](build(load_world("cliff")))), 10**8
     timeline.seek(steps)
     times = []
     for tick in np.random.default_rng(0).integers(steps, size=50).tolist():

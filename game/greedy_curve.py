@@ -4,16 +4,16 @@ from bisect import bisect_left, bisect_right
 from functools import partial
 from operator import attrgetter
 from time import thread_time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from game.jobs import Jobs
 from solvers.learning import Learner
 from solvers.learning.grading import Grade, Sample, grade
+from solvers.learning.greedy import greedy_policy
 from solvers.mdp import Floats, Policy
 from solvers.problem import Problem
-from solvers.runs.run import Run
 from solvers.runs.timeline import Timeline
 
 _WAITING_BYTES = 32_000_000  # of copied tables; past it, a sample is skipped rather than waited for
@@ -36,7 +36,7 @@ class _Snapshot(NamedTuple):
 class GreedyCurve:
     """Make one for each learner's timeline, and call `update` on every frame, after the playback's."""
 
-    def __init__(self, timeline: Timeline, jobs: Jobs) -> None:
+    def __init__(self, timeline: Timeline[Any], jobs: Jobs) -> None:
         self.samples: list[Sample] = []  # in order, up to the furthest tick reached
         self._timeline, self._jobs = timeline, jobs
         self._at_rest: Sample | None = None  # where the run stopped between two samples
@@ -65,7 +65,7 @@ class GreedyCurve:
             self._ask(run, on_curve=self._next_due(run, run.tick - 1) == run.tick)
         self._start_job()
 
-    def _watch(self, run: Run) -> int:
+    def _watch(self, run: Learner) -> int:
         """Called before each slice of the run. Returns the tick at which to be called again."""
         self._forget_discarded()
         if self._next_due(run, run.tick - 1) == run.tick and run.tick not in self._waiting:
@@ -75,25 +75,28 @@ class GreedyCurve:
                 self._ask(run, on_curve=True)
         return self._next_due(run, run.tick)
 
-    def _next_due(self, run: Run, after: int) -> int:
+    def _next_due(self, run: Learner, after: int) -> int:
         """Samples come thick at the start and after each edit, where the policy changes fastest."""
         segments = self._timeline.segments
         begins = next(each.begins for each in reversed(segments) if each.begins <= run.tick)
         since = after - begins
-        closest = max(len(run.memory.q) // 64, 8).bit_length() - 1
+        closest = max(len(run.problem.model.action) // 64, 8).bit_length() - 1
         shift = max(since.bit_length() - 1 - _DOUBLING_BITS, closest)
         return begins + (((since >> shift) + 1) << shift)
 
-    def _ask(self, run: Run, on_curve: bool) -> None:
-        if len(self._waiting) * run.memory.q.nbytes > _WAITING_BYTES or (q := self._room_for(run)) is None:
+    def _ask(self, run: Learner, on_curve: bool) -> None:
+        if (
+            len(self._waiting) * run.problem.model.reward.nbytes > _WAITING_BYTES
+            or (q := self._room_for(run)) is None
+        ):
             return
-        episode = run.round + bool(run.memory.agent["steps"][0])
+        episode = run.round + bool(run.agent["steps"])
         q[:] = run.action_values()
         self._waiting[run.tick] = _Snapshot(run.tick, episode, run.problem, q, on_curve)
 
-    def _room_for(self, run: Run) -> Floats | None:
+    def _room_for(self, run: Learner) -> Floats | None:
         """Writing to a large new array costs a frame in page faults, so a worker has the next one ready."""
-        size, slot = len(run.memory.q), (self, "spare")
+        size, slot = len(run.problem.model.action), (self, "spare")
         if size < _LARGE_TABLE:
             return np.empty(size)
         room, self._spare = self._spare, None
@@ -104,9 +107,7 @@ class GreedyCurve:
     def _start_job(self) -> None:
         if self._waiting and not self._jobs.busy(self):
             batch = list(reversed(self._waiting.values()))  # the newest matters most
-            learner = self._timeline.run.algorithm
-            assert isinstance(learner, Learner)
-            self._jobs.start(self, partial(_grade_some, learner, batch), partial(self._accept, batch))
+            self._jobs.start(self, partial(_grade_some, batch), partial(self._accept, batch))
 
     def _accept(self, batch: list[_Snapshot], grades: list[Grade]) -> None:
         self._forget_discarded()
@@ -133,13 +134,13 @@ class GreedyCurve:
             self._at_rest = None
 
 
-def _grade_some(learner: Learner, batch: list[_Snapshot]) -> list[Grade]:
+def _grade_some(batch: list[_Snapshot]) -> list[Grade]:
     """The grades of the first few: as many as can be done without holding up the newest for long."""
     deadline = thread_time() + _SECONDS_A_JOB
     grades: list[Grade] = []
     last: tuple[Problem, Policy] | None = None
     for snapshot in batch:
-        policy = learner.greedy_policy(snapshot.problem.model, snapshot.q)
+        policy = greedy_policy(snapshot.problem.model, snapshot.q)
         unchanged = last is not None and last[0] is snapshot.problem and np.array_equal(last[1], policy)
         grades.append(grades[-1] if unchanged else grade(snapshot.problem, policy))
         last = snapshot.problem, policy

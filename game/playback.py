@@ -1,6 +1,7 @@
 """Play, pause, step and speed, for anything that runs along a line of ticks."""
 
-from collections.abc import Mapping
+import operator
+from collections.abc import Callable, Mapping
 from math import inf
 from typing import Protocol
 
@@ -41,6 +42,7 @@ class Playback:
         self.reel = reel
         self.unit = unit if unit in reel.units else next(iter(reel.units))
         self.speed = speed
+        self.before_restart: Callable[[Callable[[], None]], None] = operator.call  # a scene may ask first
         self.playing = playing  # stays on at the end of a run, so that an edit sets it moving again
         self.since_moved = inf  # seconds
         self.seeking_for = 0.0  # seconds spent so far on a step or seek that the user asked for
@@ -108,7 +110,7 @@ class Playback:
 
     def restart(self) -> None:
         self.pause()
-        self.reel.restart()
+        self.before_restart(self.reel.restart)
 
     def update(self, elapsed: float, budget: float) -> None:
         """Move on by what `elapsed` seconds are worth, computing for at most about `budget` seconds."""

@@ -14,7 +14,7 @@ from solvers.problem import Problem, build
 from solvers.worlds import GridWorld, TrackWorld, World
 
 if TYPE_CHECKING:
-    from solvers.runs.run import Run
+    from solvers.learning import Learner
 
 
 class Trainer(Protocol):
@@ -48,7 +48,7 @@ class Session:
         self.fault = ""  # why `world` cannot be built, if it cannot
         self.planner_policy: tuple[Problem, Policy] | None = None  # as Plan left it, for Play to follow
         self.trainers: list[Trainer] = []
-        self.resumed: Run | None = None  # read from a file, until Learn or Race takes it
+        self.resumed: Learner | None = None  # read from a file, until Learn or Race takes it
         self.staged = False  # whether a lesson began it
         self._jobs, self._kernels = jobs, kernels
         self._requested: World | None = None

@@ -1,21 +1,24 @@
 """Load a world, solve it, evaluate a policy, train a learner or step a run. The commands stand on this."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from solvers import analysis
+from solvers.algorithms import ALGORITHMS, SETTINGS, read_settings, unused_settings
 from solvers.catalogue import load_world
 from solvers.errors import InputError, check_name
 from solvers.formats.arrays import Arrays
-from solvers.learning import LEARNERS
+from solvers.learning import LEARNERS, Learner
 from solvers.mdp import Flags, Policy
 from solvers.planning import OPTIMISERS, PLANNERS
+from solvers.planning.settings import PlannerSettings
 from solvers.policies import find_policy
 from solvers.problem import Problem, build
 from solvers.results import Answer, Training
 from solvers.runs.run import Run
-from solvers.runs.settings import Settings
+from solvers.runs.settings import SEED
 from solvers.runs.stopwatch import Stopwatch
 from solvers.runs.units import Unit
 from solvers.simulation.rollouts import Rollouts, roll_out
@@ -43,12 +46,9 @@ def load(
 
 
 def start(problem: Problem, algorithm: str, **settings: Any) -> Run:
-    """A planner or learner at its first tick, ready for `run.step`. Keywords are fields of `Settings`."""
-    algorithms = PLANNERS | LEARNERS
-    check_name(algorithm, algorithms, "algorithm")
-    if "policy" in settings:
-        settings["policy"] = find_policy(problem, settings["policy"])
-    return Run(algorithms[algorithm], problem, _settings(settings))
+    """A planner or learner at its first tick, ready for `run.step`. Keywords are its settings."""
+    check_name(algorithm, ALGORITHMS, "algorithm")
+    return ALGORITHMS[algorithm](problem, **_read(problem, settings))
 
 
 def solve(
@@ -56,13 +56,12 @@ def solve(
 ) -> Answer:
     """The optimal values to within `tolerance`, or with `sweeps`, the values after that many."""
     check_name(algorithm, SOLVERS, "planner")
-    chosen = _settings(settings)
-    if algorithm != AUTO:
-        return _plan(problem, algorithm, chosen, progress)
-    if chosen.sweeps is not None:
-        return _plan(problem, "value-iteration", chosen, progress)
+    settings = _read(problem, settings)
+    if algorithm != AUTO or settings.get("sweeps") is not None:
+        return _plan(problem, "value-iteration" if algorithm == AUTO else algorithm, settings, progress)
+    tolerance = PlannerSettings.pick(settings).tolerance
     with Stopwatch() as watch:
-        stages = analysis.solve_in_stages(problem.model, chosen.tolerance)
+        stages = analysis.solve_in_stages(problem.model, tolerance)
         first = next(stages)
 
     def actions() -> tuple[Flags, Policy]:
@@ -79,7 +78,7 @@ def evaluate(problem: Problem, policy: str | Path | Policy, *, sweeps: int | Non
     """
     model, policy = problem.model, find_policy(problem, policy)
     if sweeps is not None:
-        return _plan(problem, "policy-evaluation", Settings(policy=policy, sweeps=sweeps), _unwatched)
+        return _plan(problem, "policy-evaluation", {"policy": policy, "sweeps": sweeps}, _unwatched)
     with Stopwatch() as watch:
         values = analysis.evaluate(model, policy)
     notes = tuple(analysis.why_not_finite(model, values, policy).values())
@@ -96,9 +95,10 @@ def simulate(
     progress: Progress = _unwatched,
 ) -> Rollouts:
     """Follow a policy from the start `count` times."""
-    checked = Settings(seed=seed, max_steps=max_steps)
-    count, cap = int(ROLLOUTS.read("rollouts", count)), checked.max_steps or problem.default_max_steps
-    return roll_out(problem.model, find_policy(problem, policy), count, cap, checked.seed, progress)
+    count, seed = int(ROLLOUTS.read("rollouts", count)), int(SEED.read("seed", seed))
+    return roll_out(
+        problem.model, find_policy(problem, policy), count, problem.step_cap(max_steps), seed, progress
+    )
 
 
 def train(
@@ -106,36 +106,40 @@ def train(
 ) -> Training:
     """Run a learner for so many episodes."""
     check_name(algorithm, LEARNERS, "learner")
-    return resume(start(problem, algorithm, episodes=episodes, **settings), episodes, progress=progress)
+    training = resume(start(problem, algorithm, episodes=episodes, **settings), episodes, progress=progress)
+    return replace(training, unused=unused_settings(LEARNERS[algorithm], settings))
 
 
 def resume(run: Run, episodes: int, *, progress: Progress = _unwatched) -> Training:
     """Run a learner for so many more episodes. After Ctrl-C the run is whole, and can go on."""
-    check_name(run.algorithm.name, LEARNERS, "learner")
-    first, count = run.round, int(Settings.catalogue()["episodes"].read("episodes", episodes))
+    if not isinstance(run, Learner):
+        raise InputError(f"{run.name} is a planner. Only a learner is trained: {', '.join(LEARNERS)}.")
+    first, count = run.round, int(SETTINGS["episodes"].read("episodes", episodes))
+    run.extend_schedule(count)
     with Stopwatch() as watch:
         for _ in run.slices(first + count):
             progress((run.round - first) / count)
     return Training(run, watch.seconds)
 
 
-def _plan(problem: Problem, name: str, settings: Settings, progress: Progress) -> Answer:
-    planner = PLANNERS[name]
+def _plan(problem: Problem, name: str, settings: dict[str, Any], progress: Progress) -> Answer:
     with Stopwatch() as watch:
-        run = Run(planner, problem, settings)
+        run = PLANNERS[name](problem, **settings)
         for _ in run.slices():
-            progress(run.round / settings.sweeps if settings.sweeps else None)
+            progress(run.round / run.settings.sweeps if run.settings.sweeps else None)
     values = run.values()
-    why = analysis.why_not_finite(problem.model, values, settings.policy if planner.evaluates else None)
-    notes = (*planner.notes(run), *why.values())
+    why = analysis.why_not_finite(problem.model, values, run.policy() if run.evaluates else None)
+    notes = (*run.notes(), *why.values())
 
     def actions() -> tuple[Flags, Policy]:
-        return planner.best_actions(run), run.policy()
+        return run.best_actions(), run.policy()
 
-    return Answer(problem, name, values, actions, watch.seconds, notes, run, planner.converged(run))
+    return Answer(problem, name, values, actions, watch.seconds, notes, run, run.converged())
 
 
-def _settings(given: dict[str, Any]) -> Settings:
-    for name in given:
-        check_name(name, [*Settings.catalogue(), "policy"], "setting")
-    return Settings(**given)
+def _read(problem: Problem, given: dict[str, Any]) -> dict[str, Any]:
+    """Checked settings. `policy` and `features` are arrays, so they are in no catalogue."""
+    arrays = {name: given[name] for name in ("policy", "features") if name in given}
+    if "policy" in arrays:
+        arrays["policy"] = find_policy(problem, arrays["policy"])
+    return read_settings({name: value for name, value in given.items() if name not in arrays}) | arrays

@@ -3,14 +3,16 @@
 import hashlib
 import re
 import sys
-from collections.abc import Callable
-from functools import cache, update_wrapper
+from collections.abc import Callable, Iterator
+from functools import cache, partial, update_wrapper
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.core.typing.collections  # first, so that a method never hides a field of the same name
 from numba.core.caching import FunctionCache
+from numba.extending import overload_method
 
 from solvers.folders import cache_folder
 
@@ -19,6 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _ROOT = Path(__file__).parent.parent
 _NAMING_FOLDER = Lock()  # the setting is global, and the window imports the engine from several threads
 _ENGINE_IMPORT = re.compile(rb"^from (solvers[\w.]*) import", re.MULTILINE)
+_INLINED = {"_nrt": False, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
@@ -26,7 +29,7 @@ def kernel(function: Function) -> Function:
 
     Such a function needs no reference counting, which would otherwise cost more than a backup does.
     """
-    return cast(Function, Kernel(function, _nrt=False, forceinline=True))
+    return cast(Function, Kernel(function, **_INLINED))
 
 
 def allocating_kernel(function: Function) -> Function:
@@ -34,10 +37,31 @@ def allocating_kernel(function: Function) -> Function:
     return cast(Function, Kernel(function, _nrt=True))
 
 
-class _HealingCache(FunctionCache):  # type: ignore[misc]  # numba has no types
-    """Takes a damaged file, as a power cut can leave, for a missing one, so the kernel is compiled again."""
+def method(function: Function) -> Function:
+    """Compile a method of a NamedTuple, so that kernels can call it.
+
+    A kernel is compiled once for each class that it is given, with that class's methods inlined. So one
+    algorithm serves a table and linear features alike, and neither pays for the other.
+    """
+    _let_kernels_call(function.__name__)
+    return kernel(function)
+
+
+@cache
+def _let_kernels_call(name: str) -> None:
+    @overload_method(numba.types.BaseNamedTuple, name, jit_options=_INLINED)
+    def find(self, *arguments):  # type: ignore[no-untyped-def]  # numba compares this with the lambda
+        found = getattr(self.instance_class, name, None)
+        return (lambda self, *arguments: found(self, *arguments)) if isinstance(found, Kernel) else None
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]  # numba has no types
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        """A kernel also depends on the methods of its arguments, whose modules it need not import."""
+        return super()._index_key(sig, codegen), tuple(map(fingerprint, _engine_modules(sig)))
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """A damaged file, as a power cut can leave, counts as missing, so the kernel is compiled again."""
         try:
             return super().load_overload(sig, target_context)
         except Exception:  # unpickling damaged bytes can raise anything
@@ -63,12 +87,24 @@ class Kernel:
             numba.config.CACHE_DIR = str(cache_folder() / "kernels" / fingerprint(function.__module__))
             try:
                 self.compiled = numba.njit(nogil=True, **options)(function)
-                self.compiled._cache = _HealingCache(function)  # what cache=True does, with our class
+                self.compiled._cache = _Cache(function)  # what cache=True does, with our class
             finally:
                 numba.config.CACHE_DIR = usual_folder
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.compiled(*arguments, **named)
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self if instance is None else partial(self, instance)
+
+
+def _engine_modules(types: Any) -> Iterator[str]:
+    """The engine's modules that define the named tuples among these numba types."""
+    for each in types:
+        if isinstance(each, numba.types.BaseNamedTuple):
+            if each.instance_class.__module__.startswith("solvers."):
+                yield each.instance_class.__module__
+            yield from _engine_modules(each)
 
 
 @cache

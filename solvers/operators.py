@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from solvers.chance import Dice, below, uniform
 from solvers.jit import kernel
 from solvers.mdp import Floats, Model, Policy
+from solvers.rng import Rng, below, uniform
 
 ONE, TWO, THREE = np.uint64(1), np.uint64(2), np.uint64(3)  # adding these keeps an index unsigned
 
@@ -16,9 +16,15 @@ def signed(index: int) -> int:
 
 
 @kernel
+def unsigned(index: int) -> int:
+    """An index that compiled code need not test for counting from the end."""
+    return np.uint64(index)  # type: ignore[return-value]
+
+
+@kernel
 def pair_span(model: Model, state: int) -> tuple[int, int]:
     """The first pair of a state, and one past its last."""
-    return signed(model.first_pair[state]), signed(model.first_pair[state + 1])
+    return signed(model.first_pair[unsigned(state)]), signed(model.first_pair[unsigned(state + 1)])
 
 
 @kernel
@@ -64,40 +70,40 @@ def terminal_value(model: Model, state: int) -> float:
 
 
 @kernel
-def draw_start(model: Model, dice: Dice) -> int:
-    return signed(model.starts[below(dice, len(model.starts))])
+def draw_start(model: Model, rng: Rng) -> int:
+    return signed(model.starts[below(rng, len(model.starts))])
 
 
 @kernel
-def draw_pair(model: Model, policy: Policy, state: int, dice: Dice) -> int:
+def draw_pair(model: Model, policy: Policy, state: int, rng: Rng) -> int:
     first, end = pair_span(model, state)
-    return _draw_weighted(policy, first, end, dice)
+    return _draw_weighted(policy, first, end, rng)
 
 
 @kernel
-def draw_outcome(model: Model, pair: int, dice: Dice) -> int:
-    return _draw_weighted(
-        model.probability, signed(model.first_outcome[pair]), signed(model.first_outcome[pair + 1]), dice
-    )
+def draw_outcome(model: Model, pair: int, rng: Rng) -> int:
+    first, end = model.first_outcome[unsigned(pair)], model.first_outcome[unsigned(pair + 1)]
+    return _draw_weighted(model.probability, signed(first), signed(end), rng)
 
 
 @kernel
-def arrive(model: Model, outcome: int, dice: Dice) -> int:
+def arrive(model: Model, outcome: int, rng: Rng) -> int:
     """The state that the agent finds itself in: after a crash, one of the starts."""
-    state = signed(model.successor[outcome])
-    return draw_start(model, dice) if state == model.restart else state
+    state = signed(model.successor[unsigned(outcome)])
+    return draw_start(model, rng) if state == model.restart else state
 
 
 @kernel
-def _draw_weighted(weights: Floats, first: int, end: int, dice: Dice) -> int:
+def _draw_weighted(weights: Floats, first: int, end: int, rng: Rng) -> int:
     if end - first == 1:
         return first
-    left = uniform(dice)
+    left = uniform(rng)
     drawn = first
     for index in range(first, end):
-        if weights[index] > 0.0:
+        weight = weights[unsigned(index)]
+        if weight > 0.0:
             drawn = index
-            left -= weights[index]
+            left -= weight
             if left < 0.0:
                 break
     return drawn

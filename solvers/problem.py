@@ -8,12 +8,15 @@ import numpy as np
 from solvers.errors import InputError
 from solvers.mdp import EXIT, NOWHERE, Ints, Model, pair_states
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
+from solvers.worlds.description import Rule
 from solvers.worlds.graph_model import build_graph
 from solvers.worlds.grid_model import build_grid
 from solvers.worlds.layout import Layout
 
 if TYPE_CHECKING:
     from solvers.analysis import Solution
+
+MAX_STEPS = Rule("Step cap", "Cuts an episode short", low=1, high=1e7, whole=True)
 
 
 @dataclass(eq=False)
@@ -40,9 +43,12 @@ class Problem:
     def endless(self) -> bool:
         return not self.model.terminal.any()
 
+    def step_cap(self, given: object) -> int:
+        """The cap on an episode or rollout: the one given, once checked, or else the default."""
+        return self.default_max_steps if given is None else int(MAX_STEPS.read("max-steps", given))
+
     @property
     def default_max_steps(self) -> int:
-        """The cap on an episode or rollout."""
         if isinstance(self.world, TrackWorld):
             return 100_000
         return 1_000 if self.endless else 10_000

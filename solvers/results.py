@@ -7,16 +7,18 @@ from typing import Any, cast
 
 import numpy as np
 
-from solvers.analysis import evaluate_starts, why_not_finite
-from solvers.learning import LEARNERS, Learner
-from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Policy, mean_value, pair_states, start_value
+from solvers.analysis import why_not_finite
+from solvers.learning import Learner
+from solvers.learning.diagnosis import diagnose
+from solvers.learning.grading import Grade, finishing_share, grade
+from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Policy, pair_states, start_value
+from solvers.planning.settings import PlannerSettings
 from solvers.problem import Problem
 from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.worlds.layout import BoardLayout
 
 # Which of a cell's equally good velocities is shown must not hang on the error that a planner leaves.
-_SAME_VALUE = 2 * Settings.tolerance
+_SAME_VALUE = 2 * PlannerSettings.tolerance
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +88,9 @@ class Answer:
 class Training:
     """A learner after its episodes. Each figure is worked out from `run` when it is first asked for."""
 
-    run: Run
+    run: Learner
     seconds: float
+    unused: tuple[str, ...] = ()  # notes on settings that were given but belong to other algorithms
 
     @property
     def steps(self) -> int:
@@ -104,9 +107,13 @@ class Training:
         return start_value(self.run.problem.model, self.run.values())
 
     @cached_property
+    def grade(self) -> Grade:
+        return grade(self.run.problem, self.policy)
+
+    @property
     def policy_value(self) -> float:
         """What the greedy policy is really worth from the start."""
-        return mean_value(evaluate_starts(self.run.problem.model, self.policy))
+        return self.grade.value
 
     @property
     def optimal_value(self) -> float:
@@ -115,23 +122,7 @@ class Training:
     @property
     def notes(self) -> tuple[str, ...]:
         why = why_not_finite(self.run.problem.model, np.array([self.policy_value]), self.policy)
-        learner = cast(Learner, self.run.algorithm)
-        settings = self.run.settings
-        notes = [*learner.caveats(self.run), *why.values(), *_unused_settings(learner, settings)]
-        averages_all = "step_floor" in learner.tunables and settings.step_floor == 0
-        if averages_all and self.learned_value - self.policy_value > abs(self.learned_value) / 2:
-            notes.append(
-                "Its estimate is far above what its policy earns, since old returns never fade from the "
-                "textbook's average. A step floor, such as 0.1, lets them fade."
-            )
-        return tuple(notes)
-
-
-def _unused_settings(learner: Learner, settings: Settings) -> list[str]:
-    """A sentence for each setting that was given although it belongs to other learners."""
-    others = {name for each in LEARNERS.values() for name in each.tunables}
-    return [
-        f"The setting {name.replace('_', '-')} has no effect on {learner.name}."
-        for name in sorted(others - {*learner.tunables, *learner.also_reads})
-        if getattr(settings, name) != getattr(Settings, name)
-    ]
+        finishes = (
+            [f"It finishes {finishing_share(self.grade)} of its episodes."] if self.grade.finishes else []
+        )
+        return (*diagnose(self.run, self.grade), *why.values(), *finishes, *self.unused)

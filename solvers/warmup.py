@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from solvers.algorithms import ALGORITHMS
 from solvers.analysis import evaluate, expected_visits
 from solvers.analysis.chain import follow
 from solvers.analysis.explain import explain_backup
@@ -19,14 +20,14 @@ from solvers.analysis.iteration import by_gauss_seidel, by_krylov
 from solvers.analysis.mixing import sweep_and_shift
 from solvers.folders import cache_folder
 from solvers.jit import engine_fingerprint
-from solvers.learning import LEARNERS
+from solvers.learning import Learner
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.mdp import uniform_policy
-from solvers.planning import PLANNERS
 from solvers.problem import Problem, build
 from solvers.racetracks.importance import estimate_start_value
 from solvers.racetracks.laps import driven, lap
 from solvers.racetracks.track_maps import track_maps
-from solvers.runs.run import Algorithm, Run
+from solvers.runs.run import Run
 from solvers.simulation.rollouts import Swarm, outlook
 from solvers.simulation.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
@@ -50,11 +51,13 @@ def _exact() -> None:
     _ = build(GridWorld(cells=cells, gamma=1)).optimum
 
 
-def _algorithm(algorithm: Algorithm) -> None:
-    run = Run(algorithm, _grid())
+def _algorithm(algorithm: type[Run]) -> None:
+    run = algorithm(_grid())
     run.step(200)
     run = run.edited(_grid(slip=0.1), run.settings)
     run.values(), run.action_values(), run.policy()
+    if isinstance(run, Learner):
+        run.start_estimate()
 
 
 def _rollouts() -> None:
@@ -69,8 +72,8 @@ def _rollouts() -> None:
 
 def _racing() -> None:
     problem = _track()
-    run = Run(LEARNERS["off-policy-mc"], problem)
-    lap(problem, run.memory.q, 0), driven(problem, 0, [1], 0), track_maps(run)
+    run = OffPolicyMonteCarlo(problem)
+    lap(problem, run.action_values(), 0), driven(problem, 0, [1], 0), track_maps(run)
 
 
 STAGES: dict[str, Callable[[], object]] = {
@@ -81,7 +84,7 @@ STAGES: dict[str, Callable[[], object]] = {
     "racing": _racing,
     "importance": lambda: estimate_start_value(_track(), runs=1, episodes=1),
     "chase": lambda: _grid(mode="chase"),
-    **{name: partial(_algorithm, algorithm) for name, algorithm in (PLANNERS | LEARNERS).items()},
+    **{name: partial(_algorithm, algorithm) for name, algorithm in ALGORITHMS.items()},
 }
 
 

@@ -10,8 +10,8 @@ from game.commands.options import add_settings, add_world_options, given_setting
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import figures, heading, json_values, number, picture
 from solvers import api
+from solvers.algorithms import read_settings
 from solvers.problem import build
-from solvers.runs.settings import Settings
 
 _ROLLOUT_SETTINGS = ("seed", "max_steps")
 
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Report:
     rollouts, notes = None, []
     settings = given_settings(arguments, _ROLLOUT_SETTINGS)
-    Settings(**settings)  # bad values are refused at once, with rollouts or without
+    read_settings(settings)  # bad values are refused at once, with rollouts or without
     with stopping_at_once(), progress_bar("Evaluating") as progress:
         problem = build(read_world(arguments))
         answer = api.evaluate(problem, arguments.policy, sweeps=arguments.sweeps)

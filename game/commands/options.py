@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,17 +43,25 @@ def read_world(arguments: Namespace) -> "World":
 
 
 def add_settings(parser: ArgumentParser, names: Iterable[str]) -> None:
-    """One option for each of these fields of `Settings`, which checks the values."""
-    from solvers.runs.settings import Settings
+    """One option for each of these settings."""
+    from solvers.algorithms import SETTINGS
 
     for name in names:
-        about, default = Settings.catalogue()[name], getattr(Settings, name)
-        usual = "" if default is None else f" (default {default:g})"
-        parser.add_argument(
-            f"--{name.replace('_', '-')}",
-            metavar="N" if about.whole else "X",
-            help=f"{about.label}: {about.meaning[0].lower()}{about.meaning[1:]}{usual}",
+        about = SETTINGS[name]
+        kind: dict[str, Any] = (
+            {"action": BooleanOptionalAction} if about.switch else {"metavar": "N" if about.whole else "X"}
         )
+        meaning = f"{about.label}: {about.meaning[0].lower()}{about.meaning[1:]}{_usual(name)}"
+        parser.add_argument(f"--{name.replace('_', '-')}", help=meaning, **kind)
+
+
+def _usual(name: str) -> str:
+    from solvers.algorithms import ALGORITHMS
+
+    default = next(
+        getattr(each.settings_type(), name) for each in ALGORITHMS.values() if name in each.catalogue()
+    )
+    return "" if default is None or default is False else f" (default {default:g})"
 
 
 def given_settings(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:

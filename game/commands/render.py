@@ -19,18 +19,17 @@ from game.commands.window import import_pygame
 from game.lessons.files import is_lesson, read_lesson, read_step
 from game.lessons.lesson import Lesson
 from game.scenes import SCENES, learning_scene, usual_scene
+from solvers.algorithms import SETTINGS
 from solvers.errors import InputError
 from solvers.formats.saving import write_atomically
 from solvers.formats.spreadsheet import write_csv
 from solvers.formats.tables import parse_toml, without_defaults
-from solvers.runs.settings import Settings
 from solvers.worlds import World
 
 if TYPE_CHECKING:
     from game.app import App
 
 _ENDINGS = (".png", ".gif", ".mp4", ".csv")
-_SETTINGS = tuple(Settings.catalogue())
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--table", default="values", metavar="NAME", help="for CSV: values (default), q, policy or curves")
     add("--step", type=int, default=1, metavar="N", help="if WORLD is a lesson file: which of its steps")
     add_force(parser)
-    add_settings(parser, _SETTINGS)
+    add_settings(parser, SETTINGS)
 
 
 def run(arguments: Namespace) -> Report:
@@ -101,7 +100,7 @@ def _lesson(arguments: Namespace, still: bool) -> Lesson:
         entry["at"] = arguments.at or (SCENES[scene].still_at if still else None)
         entry |= {
             "scene": scene,
-            "settings": given_settings(arguments, _SETTINGS),
+            "settings": given_settings(arguments, SETTINGS),
             "view": _view(arguments.view),
         }
         lesson = Lesson("", "", (read_step(without_defaults(entry), world),))

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,18 +20,20 @@ from game.commands.options import (
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once, stopping_later
 from game.commands.tables import figures, heading, number, picture
 from solvers import api
+from solvers.algorithms import SETTINGS, read_settings, unused_settings
 from solvers.errors import InputError
 from solvers.formats.exported import holds_data
-from solvers.learning import LEARNERS
-from solvers.learning.saved_run import is_saved_run, load_run, save_run
+from solvers.formats.runs.file import is_saved_run, load_run, save_run
+from solvers.learning import LEARNERS, Learner
+from solvers.learning.settings import STARTING_SETTINGS
 from solvers.problem import Problem, build
 from solvers.results import Answer, Training
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 
-_AT_THE_START = ("seed", "initial_q")
-_PLANNERS_OWN = ("tolerance", "sweeps", "evaluation_sweeps")
-_SETTINGS = [name for name in Settings.catalogue() if name not in (*_PLANNERS_OWN, "episodes")]
+_SETTINGS = [
+    name
+    for name in SETTINGS
+    if name != "episodes" and any(name in each.catalogue() for each in LEARNERS.values())
+]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -62,10 +63,13 @@ def run(arguments: Namespace) -> Report:
                 name: getattr(training, name) for name in ("policy_value", "optimal_value", "learned_value")
             }
 
+    unused = unused_settings(type(learner), given_settings(arguments, _SETTINGS))
+
     def data() -> dict[str, Any]:
         return {
-            "algorithm": learner.algorithm.name,
+            "algorithm": learner.name,
             **{name: json_number(value) for name, value in worth.items()},
+            "aids": [aid.label for aid in learner.aids()],
             "episodes": learner.round,
             "steps": training.steps,
             "seconds": training.seconds,
@@ -83,23 +87,24 @@ def run(arguments: Namespace) -> Report:
                 "Its own estimate": number(worth["learned_value"]),
                 "Its greedy policy": number(worth["policy_value"]),
                 "The optimum": number(worth["optimal_value"]),
-                "Algorithm": f"{learner.algorithm.name}, {work}",
+                "Algorithm": f"{learner.name}, {work}",
+                "Aids": ", ".join(aid.label for aid in learner.aids()) or "none",
             }
         )
 
-    return Report(data, text, problem.notes + training.notes)
+    return Report(data, text, problem.notes + training.notes + unused)
 
 
-def _set_out(problem: Problem, arguments: Namespace) -> Run:
-    given = given_settings(arguments, _SETTINGS)
+def _set_out(problem: Problem, arguments: Namespace) -> Learner:
+    given = read_settings(given_settings(arguments, _SETTINGS))
     if arguments.resume is None:
-        return api.start(problem, arguments.algorithm, episodes=arguments.episodes, **given)
+        return LEARNERS[arguments.algorithm](problem, episodes=arguments.episodes, **given)
     saved = load_run(arguments.resume, problem)
-    if arguments.algorithm not in (None, saved.algorithm.name):
-        raise InputError(f"{arguments.resume} is a run of {saved.algorithm.name}, not {arguments.algorithm}.")
-    settings = replace(saved.settings, **given)
-    changed = [name for name in given if getattr(settings, name) != getattr(saved.settings, name)]
-    for name in set(changed) & set(_AT_THE_START):
+    if arguments.algorithm not in (None, saved.name):
+        raise InputError(f"{arguments.resume} is a run of {saved.name}, not {arguments.algorithm}.")
+    settings = saved.settings.changed(**given)
+    changed = [name for name, value in settings.named().items() if value != getattr(saved.settings, name)]
+    for name in set(changed) & set(STARTING_SETTINGS) - {"textbook"}:
         raise InputError(
             f"--{name.replace('_', '-')} applies when a run starts, so --resume cannot change it."
         )
@@ -118,7 +123,7 @@ def _check_nothing_is_lost(path: Path, problem: Problem) -> None:
         raise needs_force(str(error)) from error
 
 
-def _train(learner: Run, arguments: Namespace, progress: Callable[[float | None], None]) -> Training:
+def _train(learner: Learner, arguments: Namespace, progress: Callable[[float | None], None]) -> Training:
     """Train to the end or until told to stop, and save in either case."""
     training = None
     with stopping_later() as signals:

@@ -25,7 +25,7 @@ from solvers.worlds import World
 
 if TYPE_CHECKING:
     from game.app import App
-    from solvers.runs.run import Run
+    from solvers.learning import Learner
 
 Loader = Callable[[str | None], World]
 """Reads a world, with a legend if it is given one."""
@@ -219,7 +219,7 @@ class Documents:
         origin: Origin | None = None,
         *,
         quietly: bool = False,
-        resumed: "Run | None" = None,
+        resumed: "Learner | None" = None,
     ) -> None:
         """Replace the session's world. Done `quietly`, unsaved work is set aside instead of asked about."""
         self.notice_edits()
@@ -242,7 +242,7 @@ class Documents:
         return [path for trainer in self.app.session.trainers if (path := trainer.set_aside())]
 
     def _replace(
-        self, world: World, scene: str | None, origin: Origin | None, resumed: "Run | None" = None
+        self, world: World, scene: str | None, origin: Origin | None, resumed: "Learner | None" = None
     ) -> None:
         self._drop_draft()
         self.app.start_session(world, scene)

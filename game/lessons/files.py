@@ -9,6 +9,7 @@ from typing import Any
 
 import tomli_w
 
+from game.lessons.format_1 import from_format_1
 from game.lessons.lesson import Change, Lesson, Step
 from game.lessons.table import LessonTable
 from game.scenes import SCENES
@@ -20,11 +21,10 @@ from solvers.formats.reading import read_text
 from solvers.formats.saving import write_atomically
 from solvers.formats.tables import parse_toml, without_defaults
 from solvers.questions.question import KINDS, Question
-from solvers.runs.settings import Settings
 from solvers.runs.units import NEVER, Unit
 from solvers.worlds import World
 
-FORMAT = 1
+FORMAT = 2
 ENDING = ".lesson"
 
 _UNITS = {unit.value: unit for unit in Unit}
@@ -62,7 +62,8 @@ def read_lesson(path: Path) -> Lesson:
 def add_step(path: Path, step: Step) -> Lesson:
     """Append to a lesson, or begin one. What is there is left as it was written, comments and all."""
     text = read_text(path) if path.exists() else tomli_w.dumps({"format": FORMAT, "title": path.stem})
-    entry = tomli_w.dumps({"step": _step_table(step)}, multiline_strings=True).replace(
+    older = {} if parse_toml(text).get("format") == FORMAT else {"format": FORMAT}
+    entry = tomli_w.dumps({"step": older | _step_table(step)}, multiline_strings=True).replace(
         "[step]", "[[step]]", 1
     )
     text = f"{text.rstrip()}\n\n{entry}"
@@ -76,10 +77,10 @@ def _parse(text: str, path: Path) -> Lesson:
     where = path.name
     try:
         table = LessonTable(parse_toml(text), "the lesson")
-        if (version := table.need("format", int)) != FORMAT:
+        if (version := table.need("format", int)) not in range(1, FORMAT + 1):
             newer = ", from a newer version of Bellman Arcade" if version > FORMAT else ""
             raise InputError(
-                f"This lesson is in format {version}{newer}. This version reads format {FORMAT}."
+                f"This lesson is in format {version}{newer}. This version reads up to format {FORMAT}."
             )
         title, about = table.get("title", str, path.stem), table.get("about", str, "")
         entries = table.get("step", list, [])
@@ -89,7 +90,9 @@ def _parse(text: str, path: Path) -> Lesson:
         for number, entry in enumerate(entries, start=1):
             where = f"{path.name}, step {number}"
             world, scene = (steps[-1].world, steps[-1].scene) if steps else (None, "plan")
-            steps.append(read_step(entry, world, scene, path.parent))
+            own_version = entry.pop("format", version) if isinstance(entry, dict) else version
+            step = read_step(entry, world, scene, path.parent)
+            steps.append(step if own_version == FORMAT else from_format_1(step))
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     return Lesson(title, about, tuple(steps))
@@ -131,11 +134,11 @@ def _read_world(table: LessonTable, folder: Path) -> World | None:
 
 
 def _read_settings(table: LessonTable) -> dict[str, Any]:
-    given, known = table.get("settings", dict, {}), Settings.catalogue()
-    for name in given:
-        if name not in known:
-            raise InputError(f"There is no setting {name!r}. There are: {', '.join(known)}.")
-    return {name: None if value == "auto" else known[name].read(name, value) for name, value in given.items()}
+    if not (given := table.get("settings", dict, {})):
+        return {}
+    from solvers.algorithms import read_settings  # it brings in numba, which the launch must not wait for
+
+    return read_settings({name: None if value == "auto" else value for name, value in given.items()})
 
 
 def _read_changes(table: LessonTable, folder: Path) -> tuple[Change, ...]:

@@ -43,17 +43,13 @@ def capture(app: "App", scene: Scene) -> Step:
         step,
         world=first.world,
         algorithm=scene.algorithm.name,
-        settings=_values(first.settings),
+        settings=first.settings.named(),
         changes=tuple(sorted(changes, key=lambda change: change.tick)),
     )
 
 
-def _values(settings: Settings) -> dict[str, Any]:
-    return {name: getattr(settings, name) for name in Settings.catalogue()}
-
-
 def _differences(new: Settings, old: Settings) -> dict[str, Any]:
-    return {name: value for name, value in _values(new).items() if value != getattr(old, name)}
+    return {name: value for name, value in new.named().items() if value != getattr(old, name)}
 
 
 def stage(app: "App", step: Step) -> Script:
@@ -109,7 +105,7 @@ def _until_shown(app: "App") -> Script:
         yield
 
 
-def _make_change(app: "App", scene: RunScene, change: Change) -> Script:
+def _make_change(app: "App", scene: RunScene[Any], change: Change) -> Script:
     scene.playback.go_to(change.tick)
     yield from arrive(scene)
     app.input.gesture += 1  # each change was a gesture of its own, and must not replace the last

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from game.jobs import Jobs
 from solvers.learning.grading import wrong_states
-from solvers.learning.table import best_actions, best_values
+from solvers.learning.greedy import best_values, greedy_policy
 from solvers.mdp import Floats, Ints, Policy
 from solvers.problem import Problem
 from solvers.runs.run import Run
@@ -24,7 +24,7 @@ class Reading(NamedTuple):
 
 def _read(run: Run, arrows: bool, marks: bool) -> Reading:
     problem, q = run.problem, run.action_values()
-    policy = best_actions(problem.model, q) if arrows or marks else None
+    policy = greedy_policy(problem.model, q) if arrows or marks else None
     wrong = wrong_states(problem, policy) if marks and policy is not None else None
     return Reading(problem, q, best_values(problem.model, q), policy if arrows else None, wrong)
 

@@ -1,17 +1,15 @@
 """A scene that runs one algorithm on a timeline."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
 from game.playback import Playback
 from game.scenes.base import Rows, Scene
 from solvers.problem import Problem
-from solvers.runs.run import Algorithm, Run
 from solvers.runs.settings import Settings
 from solvers.runs.tables import RUN_TABLES
-from solvers.runs.timeline import Timeline
+from solvers.runs.timeline import AnyRun, Timeline
 from solvers.runs.units import Unit
 from solvers.worlds import World
 
@@ -19,11 +17,11 @@ if TYPE_CHECKING:
     from game.app import App
 
 
-class RunScene(Scene):
+class RunScene(Scene, Generic[AnyRun]):
     """`timeline` and `playback` exist from the first `update` on."""
 
-    algorithms: Mapping[str, Algorithm]  # the first is the one it opens with
-    timeline: Timeline
+    algorithms: Mapping[str, type[AnyRun]]  # the first is the one it opens with
+    timeline: Timeline[AnyRun]
     playback: Playback
 
     def __init__(self, app: "App") -> None:
@@ -31,10 +29,11 @@ class RunScene(Scene):
         self.algorithm = next(iter(self.algorithms.values()))
         self.kernels = (*type(self).kernels, self.algorithm.name)
         self._started = False
+        self._chosen: dict[str, Any] = {}  # also the settings that the present algorithm lacks
         self._pending: tuple[Settings | None] | None = (None,)
 
     @property
-    def run(self) -> Run:
+    def run(self) -> AnyRun:
         """A different object after an edit or a seek: do not keep it."""
         return self.timeline.run
 
@@ -43,14 +42,15 @@ class RunScene(Scene):
         return self.run.problem.world if self._started else self.session.world
 
     def first_settings(self, problem: Problem) -> Settings:
-        """The settings of a fresh run of `self.algorithm`. By default, those of the last run."""
-        return self.run.settings if self._started else Settings()
+        """The settings of a fresh run of `self.algorithm`. By default, those chosen for earlier runs."""
+        self._chosen |= vars(self.run.settings) if self._started else {}
+        return self.algorithm.settings_type().pick(self._chosen)
 
     def carried_settings(self, problem: Problem) -> Settings:
         """The settings to go on with in an edited world."""
         return self.run.settings
 
-    def first_playback(self, timeline: Timeline) -> Playback:
+    def first_playback(self, timeline: Timeline[AnyRun]) -> Playback:
         """The pace at which the scene opens."""
         return Playback(timeline, Unit.TICK, playing=True)
 
@@ -63,9 +63,9 @@ class RunScene(Scene):
         self.kernels = (*type(self).kernels, name)
         self._pending = (settings,)
 
-    def take(self, timeline: Timeline) -> None:
+    def take(self, timeline: Timeline[AnyRun]) -> None:
         """Show a timeline, perhaps one made elsewhere, such as a resumed run. Its problem must be solved."""
-        self.algorithm, self._pending = timeline.run.algorithm, None
+        self.algorithm, self._pending = type(timeline.run), None
         self.timeline = timeline
         if self._started:
             before = self.playback
@@ -82,7 +82,11 @@ class RunScene(Scene):
         if self.timeline.segments[-1].world is not problem.world:
             self.session.adopt(problem)  # the later edits of the world go with the discarded future
             self._problem_seen = problem
-        self.timeline.edit(problem, replace(self.run.settings, **changes), self.app.input.gesture)
+        self.timeline.edit(problem, self.run.settings.changed(**changes), self.app.input.gesture)
+
+    def start_over(self, **changes: Any) -> None:
+        """Begin again with other settings, for those that matter only at the beginning."""
+        self.take(Timeline(type(self.run)(self.run.problem, self.run.settings, **changes)))
 
     def tables(self) -> dict[str, Rows]:
         return {name: partial(make, self.run) for name, make in RUN_TABLES.items()}
@@ -90,7 +94,7 @@ class RunScene(Scene):
     def catch_up(self) -> None:
         if self._pending and (problem := self.session.problem):
             settings = self._pending[0] or self.first_settings(problem)
-            self.take(Timeline(Run(self.algorithm, problem, settings)))
+            self.take(Timeline(self.algorithm(problem, settings)))
         super().catch_up()
 
     def problem_changed(self, problem: Problem) -> None:

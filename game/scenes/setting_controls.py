@@ -4,18 +4,19 @@ from collections.abc import Callable, Sequence
 
 from pygame import Rect
 
-from game.ui.controls import button
+from game.ui.controls import button, toggle, toggle_width
 from game.ui.figures import brief, figure
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import slider, steps
+from game.ui.theme import SMALL
 from solvers.learning import Learner
-from solvers.learning.learner import LAST_ALPHA, in_force
 from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 
 Change = Callable[..., object]
 """Takes the settings to change, as keywords."""
+
+AIDS_ROW = 40  # points
 
 _SHARES = (0.0, 0.001, 0.002, 0.005, *steps(0.01, 0.09, 0.01), *steps(0.1, 1, 0.05))
 _ROUND_NUMBERS = tuple(lead * 10**power for power in range(1, 8) for lead in (1, 2, 5))
@@ -30,7 +31,8 @@ _STOPS = {
     "planning_steps": (0, 1, 2, 3, 5, 10, 20, 50, 100, 200),
 }
 _OF_ANY_SIZE = ("episodes", "max_steps", "tolerance")
-_DECAYS_TO = {"alpha": LAST_ALPHA, "epsilon": 0.0}
+_FALLING = ("alpha", "epsilon", "step_floor")
+_USUAL = 0.1  # where each of those is held when its decay is switched off
 _DECAY_WIDTH = 60
 
 
@@ -39,31 +41,56 @@ def setting_stops(name: str) -> Sequence[float]:
 
 
 def setting_control(ui: Ui, rect: Rect, run: Run, name: str, change: Change) -> None:
-    """A slider for one of a run's settings. It shows the value in force, also where none was given."""
-    if name in _DECAYS_TO:
-        _schedule_control(ui, rect, run, name, change)
-        return
-    about = Settings.catalogue()[name]
-    value = in_force(run, name) if isinstance(run.algorithm, Learner) else getattr(run.settings, name)
-    shown = brief(value) if name in _OF_ANY_SIZE else None
-    slider(ui, rect, about, value, setting_stops(name), lambda new: change(**{name: new}), shown=shown)
+    """A control for one of a run's settings. It shows the value in force, also where none was given."""
+    about, value = run.catalogue()[name], run.in_force(name)
+    if about.switch:
+        toggle(ui, rect, about.label, bool(value), lambda on: change(**{name: on}), tip=about.meaning)
+    elif isinstance(run, Learner) and name in _FALLING:
+        _falling_control(ui, rect, run, name, change)
+    else:
+        shown = brief(value) if name in _OF_ANY_SIZE else None
+        slider(ui, rect, about, value, setting_stops(name), lambda new: change(**{name: new}), shown=shown)
 
 
-def _schedule_control(ui: Ui, rect: Rect, run: Run, name: str, change: Change) -> None:
-    """The knob shows this episode's α or ε, and so drifts while it decays. Moving it holds it there."""
-    about, final = Settings.catalogue()[name], f"final_{name}"
-    now, first, last = float(run.memory.agent[name][0]), in_force(run, name), in_force(run, final)
-
-    def hold(value: float) -> None:
-        change(**{name: value, final: None})
+def _falling_control(ui: Ui, rect: Rect, run: Learner, name: str, change: Change) -> None:
+    """The knob shows the latest value, and so drifts while that falls. Moving it holds it there."""
+    now, falls = run.present_value(name)
+    space = Space(ui, rect, gap=6)
+    place = space.right(_DECAY_WIDTH).inflate(0, -ui.px(2))
+    can_fall = not (name == "step_floor" and run.settings.textbook)
 
     def switch() -> None:
-        change(**{name: first, final: None if first != last else min(_DECAYS_TO[name], first)})
+        change(**(run.holding(name, _USUAL) if falls else run.falling(name)))
 
-    space = Space(ui, rect, gap=6)
-    tip = f"Let it fall by episode {in_force(run, 'episodes'):,}, or hold it constant"
     button(
-        ui, space.right(_DECAY_WIDTH).inflate(0, -ui.px(2)), "decay", switch, tip=tip, selected=first != last
+        ui,
+        place,
+        "decay",
+        switch,
+        tip="Let it fall as the run goes on, or hold it",
+        selected=falls,
+        enabled=can_fall,
     )
     ui.last_control.name = f"Decay {name}"
-    slider(ui, space.rest, about, now, _SHARES, hold, shown=figure(now, 3))
+    about = run.catalogue()[name]
+    slider(
+        ui,
+        space.rest,
+        about,
+        now,
+        _SHARES,
+        lambda new: change(**run.holding(name, new)),
+        shown=figure(now, 3),
+    )
+
+
+def aids_control(ui: Ui, rect: Rect, run: Learner, start_over: Change) -> None:
+    """The switch to the textbook's rule, beside the aids that are in use."""
+    space, aids = Space(ui, rect, gap=12), run.aids()
+    label = run.catalogue()["textbook"].label
+    setting_control(ui, space.left(toggle_width(ui, label)), run, "textbook", start_over)
+    text = "Aids: " + (", ".join(aid.label for aid in aids) or "none")
+    size = SMALL if ui.paragraph_height(text, space.rest.width, SMALL) <= rect.height else SMALL - 3
+    ui.paragraph(text, space.rest, size=size, colour=ui.colours.muted, middle=True)
+    if aids:
+        ui.hint(space.rest, "\n".join(f"{aid.label}: {aid.meaning}." for aid in aids))

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pygame import Rect
 
@@ -17,31 +17,46 @@ from game.ui.icons import Icon
 from game.ui.input import Action
 from solvers.errors import InputError
 from solvers.folders import data_folder
-from solvers.learning.saved_run import SUFFIX, OtherWorldError, load_run, save_run
+from solvers.formats.runs.file import SUFFIX, OtherWorldError, load_run, save_run
+from solvers.learning import Learner
 from solvers.problem import Problem
-from solvers.runs.run import Run
+from solvers.runs.settings import Settings
 from solvers.runs.timeline import Timeline
 
 if TYPE_CHECKING:
     from game.app import App
 
 FILE_MENU = "Save, resume"
+AnyLearner = TypeVar("AnyLearner", bound=Learner)
+
 LONG_RUN = 1_000_000  # unsaved steps from which the user is asked
 
 
-class TrainingScene(RunScene):
+class TrainingScene(RunScene[AnyLearner]):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self._on_disk: tuple[Timeline, int, int] | None = None  # the timeline, its revision and the tick
+        self._on_disk: tuple[Timeline[AnyLearner], int, int] | None = (
+            None  # the timeline, its revision and the tick
+        )
         self.session.trainers.append(self)
 
     def catch_up(self) -> None:
-        if (run := self.session.resumed) and run.algorithm.name in self.algorithms:
-            self.kernels = (*type(self).kernels, run.algorithm.name)
+        if (run := self.session.resumed) and run.name in self.algorithms:
+            self.kernels = (*type(self).kernels, run.name)
             if self.app.kernels.ready(self.kernels):
                 self.session.resumed = None
                 self.when_safe(partial(self._take_resumed, run))
         super().catch_up()
+
+    def take(self, timeline: Timeline[AnyLearner]) -> None:
+        super().take(timeline)
+        self.playback.before_restart = self.when_safe
+
+    def choose(self, name: str, settings: Settings | None = None) -> None:
+        self.when_safe(partial(super().choose, name, settings))
+
+    def start_over(self, **changes: Any) -> None:
+        self.when_safe(partial(super().start_over, **changes))
 
     def draw_file_menu(self, ui: Ui, rect: Rect, icon: Icon | None = None) -> None:
         items = [
@@ -70,7 +85,7 @@ class TrainingScene(RunScene):
             self._ask_to_save(then)
 
         self.playback.pause()
-        text = f"{self.run.algorithm.title} has trained for {self.timeline.end:,} steps, and is not saved."
+        text = f"{self.run.title} has trained for {self.timeline.end:,} steps, and is not saved."
         choices = {"Save the run": save, "Cancel": None, "Discard": then}
         self.app.show(Question("Save the training run?", text, choices))
 
@@ -87,7 +102,7 @@ class TrainingScene(RunScene):
         self._on_disk = self.timeline, self.timeline.revision, self.timeline.tick
 
     def _unused_path(self) -> Path:
-        return unused_path(f"{file_stem(self.world.title)}-{self.run.algorithm.name}", _runs_folder(), SUFFIX)
+        return unused_path(f"{file_stem(self.world.title)}-{self.run.name}", _runs_folder(), SUFFIX)
 
     def _ask_to_save(self, then: Action | None = None) -> None:
         path, save = self._unused_path(), partial(self._save, then)
@@ -125,14 +140,16 @@ class TrainingScene(RunScene):
     def _resume(self, path: Path) -> None:
         app = self.app
 
-        def loaded(run: Run) -> None:
+        def loaded(run: Learner) -> None:
             self.session.resumed = run
-            if run.algorithm.name not in self.algorithms:
-                app.switch(learning_scene(run.problem.world, run.algorithm.name))
+            if run.name not in self.algorithms:
+                app.switch(learning_scene(run.problem.world, run.name))
 
         app.jobs.start("resume", partial(_load, path, self.run.problem), loaded, partial(_refuse, app, path))
 
-    def _take_resumed(self, run: Run) -> None:
+    def _take_resumed(self, run: Learner) -> None:
+        assert isinstance(run, self.algorithms[run.name])
+        run.extend_schedule()
         self.session.adopt(run.problem)
         self.take(Timeline(run))
         self.playback.pause()
@@ -160,15 +177,13 @@ class _Saving(Dialog):
 def open_run(app: "App", path: Path) -> None:
     """Resume a run on the world that it was saved with."""
 
-    def begin(run: Run) -> None:
-        app.documents.begin(
-            run.problem.world, learning_scene(run.problem.world, run.algorithm.name), resumed=run
-        )
+    def begin(run: Learner) -> None:
+        app.documents.begin(run.problem.world, learning_scene(run.problem.world, run.name), resumed=run)
 
     app.jobs.start("resume", partial(_load, path, None), begin, partial(_refuse, app, path))
 
 
-def _load(path: Path, problem: Problem | None) -> Run:
+def _load(path: Path, problem: Problem | None) -> Learner:
     run = load_run(path, problem)
     _ = run.problem.optimum
     return run

@@ -13,7 +13,7 @@ from game.views.camera import Camera
 from game.views.curves import direction, draw_curve, xy
 from game.views.painter import stamp
 from game.views.scales import DARK_INK
-from solvers.learning.mind import EXPLORING
+from solvers.learning.state import EXPLORING, EXPLORING_START
 from solvers.racetracks.laps import Places, Route
 
 GHOST = (70, 230, 210)  # a car of this colour is see-through
@@ -82,7 +82,7 @@ class Overlay:
     def explorations(self, route: Route) -> None:
         """A diamond where a move was drawn at random."""
         reach = self.canvas.px(self._size(0.4, 4.5, 9))
-        for place in route.origin[route.steps["why"] == EXPLORING].tolist():
+        for place in route.origin[np.isin(route.steps["why"], (EXPLORING, EXPLORING_START))].tolist():
             self.canvas.polygon(
                 [xy(self.pixel(place) + reach * 1j**k) for k in range(4)], self.colours.violet
             )

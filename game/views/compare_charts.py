@@ -134,7 +134,7 @@ def _chart(
         references = _optimum_lines(legs, palette)
         floor = lowest_worth_showing(series, float(np.min([leg.optima for leg in legs])))
     if measure == "error":
-        floor = min(lane.settings.tolerance for lane in lanes) / 10
+        floor = min(lane.settings.named()["tolerance"] for lane in lanes) / 10
     return Chart(
         series=series,
         references=references,

@@ -8,7 +8,7 @@ import numpy as np
 from game.ui.figures import digits_to_tell_apart, figure
 from game.ui.theme import Colour, Palette
 from game.views.chart import Chart, Reference, Series
-from solvers.learning.grading import Grade, Sample
+from solvers.learning.grading import Grade, Sample, finishing_share
 from solvers.mdp import Ints
 from solvers.runs.run import Curves
 
@@ -94,6 +94,6 @@ def verdict(grade: Grade) -> str:
     if starts > 1 and grade.optimal_starts:
         return f"Greedy policy: {value}, optimal from {grade.optimal_starts} of {starts} starts"
     if grade.value == -np.inf:
-        return "Greedy policy: −∞, it may never finish"
+        return f"Greedy policy: −∞, it finishes {finishing_share(grade)} of the time"
     digits = digits_to_tell_apart(grade.value, grade.optimum, 2, 9)
     return f"Greedy policy: {figure(grade.value, digits)}; the best is {figure(grade.optimum, digits)}"

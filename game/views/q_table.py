@@ -33,7 +33,7 @@ class TableFrame:
     pair: int | None = None  # just updated
     state: int | None = None  # that pair's
     read: int | None = None  # the state whose row the update looked at
-    echoes: Mapping[int, float] | None = None  # other pairs that changed
+    secondary: Mapping[int, float] | None = None  # other pairs that changed
 
 
 def short_name(problem: Problem, state: int) -> str:
@@ -162,5 +162,5 @@ def _draw_entries(
         canvas.text(text, at, "midright", size=size, face="mono", colour=ink, width=width)
         if pair == frame.pair:
             canvas.box(cell.inflate(2, 2), colours.accent, 4, outline=3)
-        elif frame.echoes and frame.echoes.get(pair, 0) > 0.05:
-            canvas.box(cell, colours.violet, 3, outline=1 + 2 * frame.echoes[pair])
+        elif frame.secondary and frame.secondary.get(pair, 0) > 0.05:
+            canvas.box(cell, colours.violet, 3, outline=1 + 2 * frame.secondary[pair])

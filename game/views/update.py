@@ -9,7 +9,7 @@ from game.ui.figures import figure, operand, plain
 from game.ui.layout import Space
 from game.ui.theme import BODY, SMALL, Colour
 from game.views.equation import Piece, draw_pieces, place_pieces
-from solvers.learning.mind import Update
+from solvers.learning.state import Update
 
 LINE = 22  # points
 _LABEL_WIDTH = 72
@@ -24,12 +24,12 @@ class Working(NamedTuple):
     colour: Colour
 
 
-def draw_rule(canvas: Canvas, rect: Rect, table: str, ahead: str) -> None:
-    """The rule in symbols. Without a term `ahead`, the target is a whole return."""
+def draw_rule(canvas: Canvas, rect: Rect, table: str, bootstrap: str) -> None:
+    """The rule in symbols. Without a term `bootstrap`, the target is a whole return."""
     colours = canvas.colours
     target = (
-        [Piece("[r + γ", colours.muted), Piece(ahead, colours.blue)]
-        if ahead
+        [Piece("[r + γ", colours.muted), Piece(bootstrap, colours.blue)]
+        if bootstrap
         else [Piece("[G", colours.muted)]
     )
     _draw_line(
@@ -62,7 +62,7 @@ def _workings(canvas: Canvas, update: Update, gamma: float | None, table: str) -
     else:
         terms = [
             Piece(f"{plain(update.reward)} + {plain(gamma)} ×", ink),
-            Piece(operand(update.ahead, digits), colours.blue),
+            Piece(operand(update.bootstrap, digits), colours.blue),
         ]
         opening = [
             Working("reward", [Piece("r", colours.muted)], number(update.reward), ink),

@@ -9,6 +9,7 @@ from game.ui.theme import SMALL, Colour
 from game.views.chart import Series
 from game.views.equation import Piece, draw_pieces
 from game.views.learning_chart import online_series
+from solvers.learning.monte_carlo import PATIENCE
 from solvers.runs.clock import Record
 from solvers.runs.run import Curves
 
@@ -23,8 +24,8 @@ def weight_text(weight: float) -> str:
     return narrow(weight)
 
 
-def _return_text(earned: float) -> str:
-    return figure(earned, 0 if float(earned).is_integer() else 2)
+def _return_text(value: float) -> str:
+    return figure(value, 0 if float(value).is_integer() else 2)
 
 
 def draw_headings(canvas: Canvas, rect: Rect) -> None:
@@ -56,7 +57,9 @@ def draw_working(canvas: Canvas, rect: Rect, line: Record, goes_on: bool) -> Non
     """The update with its real numbers, and the weight that it hands to the move before."""
     colours, weight, old = canvas.colours, weight_text(line["W"]), narrow(line["old"])
     floored = line["step"] > line["W"] / line["C"]
-    step = f"floor {line['step']:g}" if floored else f"{weight}/{weight_text(line['C'])}"
+    falling = line["step"] == PATIENCE / (line["n"] + 2 * PATIENCE)
+    floor = f"{PATIENCE}/({line['n']:,.0f}+{2 * PATIENCE})" if falling else f"{line['step']:g}"
+    step = f"floor {floor}" if floored else f"{weight}/{weight_text(line['C'])}"
     update = [
         Piece(f"Q ← {old} + ", colours.text),
         Piece(step, colours.blue),
@@ -68,12 +71,13 @@ def draw_working(canvas: Canvas, rect: Rect, line: Record, goes_on: bool) -> Non
     ]
     below = draw_pieces(canvas, rect, update, SMALL)[-1].bottom
     if goes_on:
-        onward = f"W ← W / b = {weight} / {line['chance']:.3f} = {weight_text(line['W'] / line['chance'])}"
+        b = line["probability"]
+        onward = f"W ← W / b = {weight} / {b:.3f} = {weight_text(line['W'] / b)}"
         draw_pieces(canvas, rect.move_to(top=below), [Piece(onward, colours.muted)], SMALL)
 
 
 def share_series(curves: Curves, colour: Colour) -> Series:
-    """The percentage of steps that were learned from, smoothed as returns are."""
+    """The percentage of steps that were lvalue from, smoothed as returns are."""
     used, steps = (
         online_series(curves._replace(means={"return": curves.means[name]}), "", colour)
         for name in ("updates", "steps")

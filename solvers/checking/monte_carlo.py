@@ -8,10 +8,9 @@ import numpy as np
 
 from solvers.checking.exercise import Case, Changes, Course, Exercise, Trial, shown, term
 from solvers.checking.slips import DISCOUNTING, discounted
-from solvers.learning.off_policy_mc import NOT_GREEDY, OffPolicyMonteCarlo, Walk, last_walk, weighted_update
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
+from solvers.learning.recording import NOT_GREEDY, Walk
 from solvers.mdp import pairs_of
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.runs.units import Unit
 
 _EPISODES, _LONGEST = 60, 8  # tried in each world; short enough to follow by hand
@@ -51,18 +50,18 @@ def _difficulty(case: Case) -> tuple[bool, int]:
 def _case(course: Course, seed: int) -> Case | None:
     """One episode from a random state. None if it is long, or if a tie leaves the greedy action open."""
     random = np.random.default_rng(seed)
-    run = Run(OffPolicyMonteCarlo(), course.problem, Settings(seed=seed, epsilon=0.2, max_steps=_LONGEST))
-    memory, model = run.memory, course.model
-    memory.q[:] = course.half_learned_q(random)
-    memory.weights[:] = random.integers(2, 10, len(memory.q)) if seed % 4 else 0
-    memory.target[:] = [max(pairs_of(model, s), key=memory.q.item) for s in range(len(course.states))]
-    memory.agent["state"] = random.choice(course.live_states)
-    tables = {"Q": course.table(memory.q), "C": course.table(memory.weights)}
+    run = OffPolicyMonteCarlo(course.problem, textbook=True, seed=seed, epsilon=0.2, max_steps=_LONGEST)
+    q, total_weights, model = run.action_values(), run.tables.total_weights, course.model
+    q[:] = course.half_learned_q(random)
+    total_weights[:] = random.integers(2, 10, len(q)) if seed % 4 else 0
+    run.tables.target[:] = [max(pairs_of(model, s), key=q.item) for s in range(len(course.states))]
+    run.agent["state"] = random.choice(course.live_states)
+    tables = {"Q": course.table(q), "C": course.table(total_weights)}
     run.step(1, Unit.ROUND)
-    walk = last_walk(run)
+    walk = run.last_walk()
     if not walk.used:
         return None
-    moves = memory.episode[: walk.moves].tolist()
+    moves = run.episode.moves[: walk.moves].tolist()
     episode = [(course.states[state], course.action(pair), reward, b) for state, pair, reward, b in moves]
     ours = {}
     for line in walk.lines:
@@ -76,7 +75,9 @@ def _case(course: Course, seed: int) -> Case | None:
 
 def _working(course: Course, walk: Walk, episode: list[Any]) -> Iterator[str]:
     later, weight = 0.0, "1"
-    for time, b, G, W, C, old, new in walk.lines[["time", "chance", "G", "W", "C", "old", "new"]].tolist():
+    for time, b, G, W, C, old, new in walk.lines[
+        ["time", "probability", "G", "W", "C", "old", "new"]
+    ].tolist():
         state, action, reward, _ = episode[time]
         gamma = shown(course.model.gamma)
         yield f"step {time}, {action} in {state}: G = {shown(reward)} + {gamma} × {term(later)} = {shown(G)}"
@@ -89,9 +90,9 @@ def _working(course: Course, walk: Walk, episode: list[Any]) -> Iterator[str]:
 
 def _imitate(slips: Set[str], Q: Table, C: Table, episode: list[Any], gamma: float) -> Changes | None:
     changes: Changes = {}
-    earned, weight = 0.0, 1.0
+    G, weight = 0.0, 1.0
     for state, action, reward, b in episode if "forward" in slips else reversed(episode):
-        earned = discounted(slips, reward, earned, gamma)
+        G = discounted(slips, reward, G, gamma)
         row = {each: changes.get(("Q", state, each), value) for each, value in Q[state].items()}
         was_greedy = row[action] == max(row.values())
         if "early-stop" in slips and not was_greedy:
@@ -101,7 +102,7 @@ def _imitate(slips: Set[str], Q: Table, C: Table, episode: list[Any], gamma: flo
         before = changes.get(("C", state, action), C[state][action])
         total = before + (1.0 if "counts-visits" in slips else weight)
         divisor = before if "late-total" in slips else total
-        row[action] = weighted_update(row[action], divisor - weight, earned, weight, 0.0).q
+        row[action] += (weight / divisor if divisor else math.inf) * (G - row[action])
         if sum(math.isclose(value, max(row.values())) for value in row.values()) > 1:
             return None
         changes["C", state, action], changes["Q", state, action] = total, row[action]

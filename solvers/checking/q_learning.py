@@ -7,7 +7,9 @@ import numpy as np
 
 from solvers.checking.exercise import LEFTOVER, Case, Changes, Course, Exercise, Trial, shown, term
 from solvers.checking.slips import LOOKING_AHEAD, largest, target
+from solvers.environments.tabular import ModelEnvironment
 from solvers.learning.q_learning import q_learning_update
+from solvers.learning.value_functions import Table
 from solvers.mdp import Floats, pairs_of
 from solvers.outcomes import Outcome, listed_outcomes
 
@@ -43,7 +45,9 @@ def _trial(course: Course, title: str, q: Floats, alpha: float, at_terminals: fl
 def _case(course: Course, q: Floats, table: object, alpha: float, pair: int, outcome: Outcome) -> Case:
     _, to, reward, done = outcome
     gamma, next_row, entry = course.model.gamma, q[pairs_of(course.model, to)], course.entry("Q", pair)
-    update = q_learning_update(q[pair], reward, next_row, alpha, gamma)
+    update = q_learning_update(
+        ModelEnvironment(course.model, gamma), Table(q.copy()), pair, reward, to, alpha
+    )
     ahead = f"{shown(reward)} + {shown(gamma)} × max({', '.join(map(shown, next_row))}) = "
     working = (
         f"target = {'the reward alone [done] = ' if done else ahead}{shown(update.target)}",

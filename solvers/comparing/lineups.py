@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from solvers.algorithms import SETTINGS
 from solvers.errors import InputError, check_name
 from solvers.learning import LEARNERS
 from solvers.planning import OPTIMISERS
 from solvers.problem import Problem, build
-from solvers.runs.run import Algorithm, Run
+from solvers.runs.run import Run
 from solvers.runs.settings import Settings
 from solvers.worlds.description import GAMMA
 
 FEWEST, MOST = 2, 4
 
-ALGORITHMS: dict[str, Algorithm] = {**OPTIMISERS, **LEARNERS}
+ALGORITHMS: dict[str, type[Run]] = {**OPTIMISERS, **LEARNERS}
 
 _SYMBOLS = {"gamma": "γ", "alpha": "α", "epsilon": "ε", "trace_decay": "λ"}
 
@@ -31,7 +32,7 @@ class Entrant:
         """Read "sarsa" or "dyna-q:planning_steps=5,gamma=0.95"."""
         algorithm, _, listed = (part.strip() for part in text.partition(":"))
         check_name(algorithm, ALGORITHMS, "algorithm")
-        known, settings = {"gamma": GAMMA, **Settings.catalogue()}, {}
+        known, settings = {"gamma": GAMMA, **SETTINGS}, {}
         for item in filter(str.strip, listed.split(",")):
             name, _, value = item.partition("=")
             check_name(name := name.strip().replace("-", "_"), known, "setting")
@@ -56,12 +57,12 @@ class Lane(NamedTuple):
     """An entrant that is ready to run."""
 
     label: str
-    algorithm: Algorithm
+    algorithm: type[Run]
     problem: Problem
     settings: Settings
 
     def start(self, **changes: Any) -> Run:
-        return Run(self.algorithm, self.problem, replace(self.settings, **changes))
+        return self.algorithm(self.problem, self.settings, **changes)
 
 
 def check_count(entrants: Sequence[Entrant]) -> None:
@@ -78,9 +79,9 @@ def make_lanes(entrants: Sequence[Entrant], problem: Problem) -> list[Lane]:
         gamma = given.pop("gamma", problem.world.gamma)
         if gamma not in problems:
             problems[gamma] = build(replace(problem.world, gamma=gamma))
-        exact = problems[gamma].optimum.values
-        settings = Settings(**given, reference=None if entrant.learns else exact)
-        lanes.append(Lane(label, ALGORITHMS[entrant.algorithm], problems[gamma], settings))
+        algorithm = ALGORITHMS[entrant.algorithm]
+        settings = algorithm.settings_type().pick(given | {"reference": problems[gamma].optimum.values})
+        lanes.append(Lane(label, algorithm, problems[gamma], settings))
     return lanes
 
 
@@ -88,6 +89,8 @@ def differences(entrants: Sequence[Entrant]) -> list[str]:
     """For each entrant, in words, the settings that it does not share with all the others."""
 
     def words(name: str, value: float) -> str:
+        if isinstance(value, bool):
+            return name if value else f"not {name}"
         return f"{_SYMBOLS.get(name, name.replace('_', ' '))} {value:g}"
 
     return [

@@ -40,7 +40,7 @@ class Study:
 
     def __init__(self, lanes: Sequence[Lane], seeds: object, episodes: object) -> None:
         for lane in lanes:
-            if not isinstance(lane.algorithm, Learner):
+            if not issubclass(lane.algorithm, Learner):
                 raise InputError(
                     f"{lane.algorithm.name} is a planner, and a study over seeds takes learners only."
                 )
@@ -130,19 +130,24 @@ class Study:
 
     def _run_seed(self, seed: int, index: int) -> None:
         lane = self.lanes[index]
-        run = lane.start(seed=lane.settings.seed + seed, episodes=lane.settings.episodes or self.episodes)
-        columns = [run.algorithm.figures.index(name) for name in MEASURES[:2]]
-        before, totals_before = 0, np.zeros(2)
+        run = lane.start(
+            seed=lane.settings.seed + seed, episodes=lane.settings.named()["episodes"] or self.episodes
+        )
+        columns = [run.figures.index(name) for name in MEASURES[:2]]
+        logged_before, totals_before, means = 0, np.zeros(2), np.zeros(2)
         graded, worth = np.zeros(0), 0.0
         for place, mark in enumerate(self.marks.tolist()):
             for _ in run.slices(mark):
                 if self.cancelled:
                     return
-            totals = run.memory.log["sums"][: run.memory.clock["log_row"][0] + 1, columns].sum(axis=0)
+            log = run.log[: run.clock["log_row"][0] + 1]
+            logged, totals = log["rounds"].sum(), log["sums"][:, columns].sum(axis=0)
+            if logged > logged_before:  # else all since the last mark had exploring starts
+                means = (totals - totals_before) / (logged - logged_before)
             if not np.array_equal(policy := run.policy(), graded):
                 graded, worth = policy, grade(lane.problem, policy).value
-            self._results[index, :, seed, place] = (*((totals - totals_before) / (mark - before)), worth)
-            before, totals_before = mark, totals
+            self._results[index, :, seed, place] = (*means, worth)
+            logged_before, totals_before = logged, totals
             with self._lock:
                 self._marks_passed += 1
         self._finished[index, seed] = True

@@ -10,14 +10,13 @@ from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 
 from solvers.catalogue import load_world
-from solvers.chance import Dice, make_dice
 from solvers.errors import InputError
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Model, state_count
 from solvers.operators import arrive, draw_outcome, pair_span
 from solvers.outcomes import Outcome, listed_outcomes, step_reward
 from solvers.problem import Problem, build
-from solvers.runs.settings import Settings
+from solvers.rng import Rng, make_rng
 from solvers.worlds import World
 
 Info = dict[str, Any]
@@ -51,12 +50,12 @@ class WorldEnv(gymnasium.Env[int, int]):
         if render_mode not in (None, "ansi"):
             raise InputError(f"render_mode is None or 'ansi', not {render_mode!r}.")
         self.render_mode = render_mode
-        self.max_steps = Settings(max_steps=max_steps).max_steps or self.problem.default_max_steps
+        self.max_steps = self.problem.step_cap(max_steps)
         self.action_names = self.problem.layout.action_names
         self._state_count = state_count(model) - (model.restart != NOWHERE)
         self.observation_space: Discrete[Any] = Discrete(self._state_count)
         self.action_space: Discrete[Any] = Discrete(len(self.action_names))
-        self._state, self._steps, self._dice = NOWHERE, 0, make_dice(0)
+        self._state, self._steps, self._dice = NOWHERE, 0, make_rng(0)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[int, Info]:
         super().reset(seed=seed)
@@ -123,7 +122,7 @@ def _pair_for(model: Model, state: int, action: int) -> int:
 
 
 @kernel
-def _step(model: Model, state: int, action: int, dice: Dice) -> tuple[int, float, int]:
+def _step(model: Model, state: int, action: int, rng: Rng) -> tuple[int, float, int]:
     pair = _pair_for(model, state, action)
-    outcome = draw_outcome(model, pair, dice)
-    return arrive(model, outcome, dice), step_reward(model, outcome), model.action[pair]
+    outcome = draw_outcome(model, pair, rng)
+    return arrive(model, outcome, rng), step_reward(model, outcome), model.action[pair]

@@ -3,7 +3,7 @@
 from solvers.learning.learner import Learner
 from solvers.runs.registry import algorithms_in
 
-LEARNERS: dict[str, Learner] = algorithms_in(
+LEARNERS: dict[str, type[Learner]] = algorithms_in(
     __name__,
     "q_learning",
     "sarsa",

@@ -1,55 +1,66 @@
 """Double Q-learning (van Hasselt, 2010; Sutton and Barto, Reinforcement Learning, 2nd edition, 6.7)."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
-from solvers.chance import Dice, below
-from solvers.jit import kernel
-from solvers.learning.acting import argmax, explore_around, move_on, row, take
-from solvers.learning.learner import Echoes, Learner
-from solvers.learning.mind import Mind, Update
-from solvers.learning.soundness import Checks, indexes_nothing
-from solvers.learning.updating import apply, td_update
-from solvers.mdp import Floats, Ints, Model
-from solvers.operators import pair_span
-from solvers.problem import Problem
-from solvers.runs.clock import Limit, running
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
+from solvers.environments.environment import Environment
+from solvers.jit import kernel, method
+from solvers.learning.acting import epsilon_greedy, move_on, take
+from solvers.learning.learner import SecondaryUpdates
+from solvers.learning.recording import record
+from solvers.learning.schedules import step_size
+from solvers.learning.state import LearnerState, Update
+from solvers.learning.temporal_difference import TemporalDifference
+from solvers.learning.value_functions import LearnedValues, Table, greedy_pair, pair_value
+from solvers.mdp import Floats, Ints
+from solvers.problem import Match
+from solvers.rng import Rng, below
+from solvers.runs.clock import Limit, Record, running
 
 
 @kernel
 def double_q_update(
-    old: float, reward: float, own_row: Floats, other_row: Floats, alpha: float, gamma: float, dice: Dice
+    env: Environment, q1: LearnedValues, q2: LearnedValues, step: Record, alpha: float, rng: Rng
 ) -> Update:
-    """One table picks the best next action and the other values it, so a lucky estimate is not believed."""
-    return td_update(old, reward, other_row[argmax(own_row, dice)], alpha, gamma)
+    """Q₁(S, A) ← Q₁(S, A) + α [R + γ Q₂(S′, argmax over a of Q₁(S′, a)) − Q₁(S, A)]   (equation 6.10)
+
+    One table picks the best next action and the other values it, so a lucky estimate is not believed.
+    """
+    next_q = pair_value(env, q2, step.next, greedy_pair(env, q1, step.next, rng))
+    old, target = q1.value(step.pair), step.reward + env.gamma * next_q
+    q1.add(step.pair, alpha * (target - old))
+    return Update(old, step.reward, next_q, target, alpha, q1.value(step.pair))
 
 
 @kernel
-def _learn(model: Model, mind: Mind, limit: Limit, second_q: Floats, sums: Floats, coin: Ints) -> None:
-    agent, dice = mind.agent[0], mind.dice
-    while running(mind.clock[0], limit):
-        first, end = pair_span(model, agent.state)
-        for pair in range(first, end):
-            sums[pair - first] = mind.q[pair] + second_q[pair]
-        pair = explore_around(model, mind, agent.state, first + argmax(sums[: end - first], dice))
-        step = take(model, mind, pair)
-        coin[0] = below(dice, 2)
-        own, other = (second_q, mind.q) if coin[0] else (mind.q, second_q)
-        ahead = row(model, step.next)
-        update = double_q_update(
-            own[pair], step.reward, own[ahead], other[ahead], agent.alpha, model.gamma, dice
-        )
-        apply(mind, own, pair, update)
-        move_on(model, mind, step)
+def double_q_learning(
+    env: Environment, q1: LearnedValues, q2: LearnedValues, learner: LearnerState, coin: Ints, limit: Limit
+) -> None:
+    while running(learner.clock[0], limit):
+        pair = epsilon_greedy(env, Sum(q1, q2), learner, learner.agent[0].state)
+        step = take(env, learner, pair)
+        coin[0] = below(learner.rng, 2)
+        own, other = (q2, q1) if coin[0] else (q1, q2)
+        record(learner, pair, double_q_update(env, own, other, step, step_size(learner, pair), learner.rng))
+        move_on(env, learner, step)
 
 
-class DoubleQ(Learner):
+class Sum(NamedTuple):
+    """Q₁ + Q₂, by which the agent acts."""
+
+    q1: LearnedValues
+    q2: LearnedValues
+
+    @method
+    def value(self, pair: int) -> float:
+        return self.q1.value(pair) + self.q2.value(pair)
+
+
+class DoubleQ(TemporalDifference):
     name = "double-q"
     title = "Double Q-learning"
-    ahead = "Q₂(s′,a*)"
-    by_pair = ("q", "second_q")
+    bootstrap = "Q₂(s′,a*)"
     pseudocode = (
         "for each step of each episode:",
         "  a ← ε-greedy in Q₁ + Q₂",
@@ -60,22 +71,27 @@ class DoubleQ(Learner):
         "  Q₁(s,a) += α (target − Q₁(s,a))",
     )
     update_line = 6
-    learn = staticmethod(_learn)
 
-    def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:
-        widest = int(np.diff(problem.model.first_pair).max())
-        return {"second_q": mind.q.copy(), "sums": np.zeros(widest), "coin": np.zeros(1, np.int64)}
+    def set_up(self) -> None:
+        super().set_up()
+        self.second_q = Table(super().action_values().copy())
+        self.coin = np.zeros(1, np.int64)  # 1 if the last update was to Q₂
 
-    def action_values(self, run: Run) -> Floats:
-        mean: Floats = run.memory.q + run.memory.second_q
+    def advance(self, limit: Limit) -> None:
+        double_q_learning(self.env, self.q, self.second_q, self.state, self.coin, limit)
+
+    def carry_over(self, old: Self, same: Match) -> None:
+        super().carry_over(old, same)
+        self.carry_by_pair(self.second_q.entries, old.second_q.entries, same)
+        self.coin[:] = old.coin
+
+    def action_values(self) -> Floats:
+        mean = super().action_values() + self.second_q.entries
         mean /= 2
         return mean
 
-    def echoes(self, run: Run) -> Echoes:
-        return Echoes({}, "The board and the table show the mean of Q₁ and Q₂")
+    def symbols(self) -> tuple[str, str]:
+        return ("Q₂", "Q₁(s′,a*)") if self.coin[0] else ("Q₁", self.bootstrap)
 
-    def symbols(self, run: Run) -> tuple[str, str]:
-        return ("Q₂", "Q₁(s′,a*)") if run.memory.coin[0] else ("Q₁", self.ahead)
-
-    def checks(self) -> Checks:
-        return {"coin": indexes_nothing}
+    def secondary_updates(self) -> SecondaryUpdates:
+        return SecondaryUpdates({}, "The board and the table show the mean of Q₁ and Q₂")

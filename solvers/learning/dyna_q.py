@@ -1,78 +1,70 @@
 """Tabular Dyna-Q (Sutton, 1990; Sutton and Barto, Reinforcement Learning, 2nd edition, section 8.2)."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
-from solvers.chance import below
+from solvers.environments.environment import Environment
 from solvers.jit import kernel
-from solvers.learning.acting import epsilon_greedy, largest, move_on, row, take
-from solvers.learning.learner import MOST_ECHOES, Echoes, Learner, is_deterministic
-from solvers.learning.mind import Mind
+from solvers.learning.acting import epsilon_greedy, move_on, take
+from solvers.learning.learned_model import LearnedModel, carry_model, make_learned_model
+from solvers.learning.learner import MOST_SECONDARY_UPDATES, Aid, SecondaryUpdates
 from solvers.learning.q_learning import q_learning_update
-from solvers.learning.soundness import Checks, in_model, within
-from solvers.learning.updating import apply
-from solvers.mdp import NOWHERE, Floats, Ints, Model, pair_states, state_count
-from solvers.operators import pair_span
-from solvers.problem import Match, Problem
+from solvers.learning.recording import record
+from solvers.learning.schedules import present_step_size, step_size
+from solvers.learning.settings import StepSizeSettings, is_deterministic
+from solvers.learning.state import LearnerState
+from solvers.learning.temporal_difference import TemporalDifference
+from solvers.learning.value_functions import LearnedValues
+from solvers.mdp import NOWHERE
+from solvers.problem import Match
 from solvers.runs.clock import Limit, Records, running
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
+from solvers.worlds.description import Rule, rule
 
 IMAGINED = np.dtype([("pair", np.int64), ("change", np.float64)])
 
 
 @kernel
-def _learn(
-    model: Model,
-    mind: Mind,
+def dyna_q(
+    env: Environment,
+    q: LearnedValues,
+    learner: LearnerState,
+    model: LearnedModel,
+    planning: Records,
     limit: Limit,
-    seen_next: Ints,
-    seen_reward: Floats,
-    visited: Ints,
-    imagined: Records,
 ) -> None:
-    q, agent, gamma = mind.q, mind.agent[0], model.gamma
-    while running(mind.clock[0], limit):
-        pair = epsilon_greedy(model, mind, agent.state)
-        step = take(model, mind, pair)
-        apply(
-            mind,
-            q,
-            pair,
-            q_learning_update(q[pair], step.reward, q[row(model, step.next)], agent.alpha, gamma),
-        )
+    """Q(S, A) ← Q(S, A) + α [R + γ max over a of Q(S′, a) − Q(S, A)]
 
-        if largest(seen_next[row(model, step.state)]) == NOWHERE:
-            visited[agent.kept] = step.state
-            agent.kept += 1
-        seen_next[pair], seen_reward[pair] = step.next, step.reward
-
-        for dream in imagined:
-            state = visited[below(mind.dice, agent.kept)]
-            pair = _draw_tried_pair(model, mind, seen_next, state)
-            next_row = q[row(model, seen_next[pair])]
-            new = q_learning_update(q[pair], seen_reward[pair], next_row, agent.alpha, gamma).new
-            dream.pair, dream.change = pair, new - q[pair]
-            q[pair] = new
-        agent.updates += len(imagined)
-        move_on(model, mind, step)
+    That is the Q-learning update. It is made for each real step, and then for n steps imagined by the model.
+    """
+    while running(learner.clock[0], limit):
+        pair = epsilon_greedy(env, q, learner, learner.agent[0].state)
+        step = take(env, learner, pair)
+        update = q_learning_update(env, q, pair, step.reward, step.next, step_size(learner, pair))
+        record(learner, pair, update)
+        model.observe(learner, step)
+        for imagined in planning:
+            pair = model.draw_tried_pair(learner)
+            reward, next_state = model.imagine(pair, learner.rng)
+            update = q_learning_update(env, q, pair, reward, next_state, present_step_size(learner, pair))
+            imagined.pair, imagined.change = pair, update.new - update.old
+        learner.agent[0].updates += len(planning)
+        move_on(env, learner, step)
 
 
-@kernel
-def _draw_tried_pair(model: Model, mind: Mind, seen_next: Ints, state: int) -> int:
-    first, end = pair_span(model, state)
-    while True:
-        pair = first + below(mind.dice, end - first)
-        if seen_next[pair] != NOWHERE:
-            return pair
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DynaSettings(StepSizeSettings):
+    planning_steps: int = rule(
+        10, Rule("Planning steps", "Imagined steps after each real one", low=0, high=1000, whole=True)
+    )
 
 
-class DynaQ(Learner):
+class DynaQ(TemporalDifference):
     name = "dyna-q"
     title = "Dyna-Q"
-    ahead = "max Q(s′,·)"
-    tunables = ("epsilon", "alpha", "planning_steps")
-    by_pair = ("q", "seen_next", "seen_reward")
+    bootstrap = "max Q(s′,·)"
+    sliders = ("epsilon", "alpha", "planning_steps")
     pseudocode = (
         "for each step of each episode:",
         "  take ε-greedy a; observe r, s′",
@@ -83,56 +75,32 @@ class DynaQ(Learner):
         "    the same update, on Model(s,a)",
     )
     update_line = 2
-    learn = staticmethod(_learn)
 
-    def initial_q(self, problem: Problem) -> float:
-        return 0.0  # so that planning can be seen to spread a reward back from where it was found
+    settings: DynaSettings
 
-    def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:
-        return {
-            "seen_next": np.full(len(mind.q), NOWHERE, np.int32),
-            "seen_reward": np.zeros(len(mind.q)),
-            "visited": np.zeros(state_count(problem.model), np.int32),
-            "imagined": np.full(settings.planning_steps, NOWHERE, IMAGINED),
-        }
+    def set_up(self) -> None:
+        super().set_up()
+        counts = not self.settings.textbook and not is_deterministic(self.problem.model)
+        self.learned_model = make_learned_model(self.problem.model, counts)
+        self.imagined = np.full(self.settings.planning_steps, NOWHERE, IMAGINED)
 
-    def carry(self, old: Run, new: Run, same: Match) -> None:
-        """The learned model carries over as it is, wrong about the edit until the agent finds out."""
-        super().carry(old, new, same)
-        renumbered = np.full(state_count(old.problem.model) + 1, NOWHERE)  # the spare entry serves NOWHERE
-        renumbered[same.states[same.states != NOWHERE]] = np.flatnonzero(same.states != NOWHERE)
-        memory = new.memory
-        memory.seen_next[:] = renumbered[memory.seen_next]
-        visited = np.flatnonzero(np.bincount(pair_states(new.problem.model)[memory.seen_next != NOWHERE]))
-        memory.visited[: len(visited)] = visited
-        memory.agent["kept"] = len(visited)
+    def advance(self, limit: Limit) -> None:
+        dyna_q(self.env, self.q, self.state, self.learned_model, self.imagined, limit)
 
-    def echoes(self, run: Run) -> Echoes:
-        dreams = run.memory.imagined[run.memory.imagined["pair"] != NOWHERE]
-        caption = (
-            f"Then {len(dreams):,} imagined steps: {np.count_nonzero(dreams['change']):,} changed a value"
+    def carry_over(self, old: Self, same: Match) -> None:
+        super().carry_over(old, same)
+        self.agent["listed"] = carry_model(
+            self.learned_model, old.learned_model, same, self.in_same_world(old)
         )
-        shown = dreams[-MOST_ECHOES:].tolist()
-        return Echoes({pair: 1.0 if change else 0.3 for pair, change in shown}, caption)
 
-    def caveats(self, run: Run) -> list[str]:
-        found = super().caveats(run)
-        if not is_deterministic(run.problem.model):
-            found.append(
-                "Outcomes are random here, but Dyna-Q's model remembers only the latest of each action."
-            )
-        return found
+    def aids(self) -> list[Aid]:
+        counting = Aid("outcome counts", "Its model imagines each outcome as often as it has really happened")
+        return super().aids() + [counting] * (len(self.learned_model.outcome_counts) > 0)
 
-    def checks(self) -> Checks:
-        return {
-            "seen_next": lambda run: within(run.memory.seen_next, NOWHERE, state_count(run.problem.model)),
-            "visited": _visited_is_sound,
-            "imagined": lambda run: in_model(run, run.memory.imagined, NOWHERE),
-        }
-
-
-def _visited_is_sound(run: Run) -> bool:
-    """Dyna-Q's list is exactly the states in which it has tried something."""
-    tried = np.unique(pair_states(run.problem.model)[run.memory.seen_next != NOWHERE])
-    kept = run.memory.agent["kept"][0]
-    return bool(kept == len(tried)) and np.array_equal(np.sort(run.memory.visited[:kept]), tried)
+    def secondary_updates(self) -> SecondaryUpdates:
+        imagined = self.imagined[self.imagined["pair"] != NOWHERE]
+        changed = np.count_nonzero(imagined["change"])
+        return SecondaryUpdates(
+            {pair: 1.0 if change else 0.3 for pair, change in imagined[-MOST_SECONDARY_UPDATES:].tolist()},
+            f"Then {len(imagined):,} imagined steps: {changed:,} changed a value",
+        )

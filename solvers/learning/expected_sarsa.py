@@ -1,44 +1,48 @@
 """Expected SARSA (Sutton and Barto, Reinforcement Learning, 2nd edition, section 6.6)."""
 
+from solvers.environments.environment import Environment
 from solvers.jit import kernel
-from solvers.learning.acting import epsilon_greedy, largest, move_on, row, take
-from solvers.learning.learner import Learner
-from solvers.learning.mind import Mind, Update
-from solvers.learning.updating import apply, td_update
-from solvers.mdp import Floats, Model
-from solvers.runs.clock import Limit, running
+from solvers.learning.acting import epsilon_greedy, move_on, take
+from solvers.learning.recording import record
+from solvers.learning.schedules import step_size
+from solvers.learning.state import LearnerState, Update
+from solvers.learning.temporal_difference import SemiGradient
+from solvers.learning.value_functions import LearnedValues, max_value, pair_value
+from solvers.runs.clock import Limit, Record, running
 
 
 @kernel
 def expected_sarsa_update(
-    old: float, reward: float, next_row: Floats, epsilon: float, alpha: float, gamma: float
+    env: Environment, q: LearnedValues, step: Record, epsilon: float, alpha: float
 ) -> Update:
-    """Learn from the average over the next action, weighted as ε-greedy would choose it."""
+    """Q(S, A) ← Q(S, A) + α [R + γ Σ π(a | S′) Q(S′, a) − Q(S, A)]   (equation 6.9)
+
+    π is ε-greedy: it gives 1 − ε to the best action, and shares ε among all.
+    """
+    first, end = env.pairs(step.next)
     total = 0.0
-    for value in next_row:
-        total += value
-    expected = (1.0 - epsilon) * largest(next_row) + epsilon * total / len(next_row)
-    return td_update(old, reward, expected, alpha, gamma)
+    for next_pair in range(first, end):
+        total += pair_value(env, q, step.next, next_pair)
+    expected = (1.0 - epsilon) * max_value(env, q, step.next) + epsilon * total / (end - first)
+    old, target = q.value(step.pair), step.reward + env.gamma * expected
+    q.add(step.pair, alpha * (target - old))
+    return Update(old, step.reward, expected, target, alpha, q.value(step.pair))
 
 
 @kernel
-def _learn(model: Model, mind: Mind, limit: Limit) -> None:
-    q, agent = mind.q, mind.agent[0]
-    while running(mind.clock[0], limit):
-        pair = epsilon_greedy(model, mind, agent.state)
-        step = take(model, mind, pair)
-        next_row = q[row(model, step.next)]
-        update = expected_sarsa_update(
-            q[pair], step.reward, next_row, agent.epsilon, agent.alpha, model.gamma
-        )
-        apply(mind, q, pair, update)
-        move_on(model, mind, step)
+def expected_sarsa(env: Environment, q: LearnedValues, learner: LearnerState, limit: Limit) -> None:
+    agent = learner.agent[0]
+    while running(learner.clock[0], limit):
+        pair = epsilon_greedy(env, q, learner, agent.state)
+        step = take(env, learner, pair)
+        record(learner, pair, expected_sarsa_update(env, q, step, agent.epsilon, step_size(learner, pair)))
+        move_on(env, learner, step)
 
 
-class ExpectedSarsa(Learner):
+class ExpectedSarsa(SemiGradient):
     name = "expected-sarsa"
     title = "Expected SARSA"
-    ahead = "Σ π Q(s′,·)"
+    bootstrap = "Σ π Q(s′,·)"
     on_policy = True
     pseudocode = (
         "for each episode: s ← a start",
@@ -50,4 +54,6 @@ class ExpectedSarsa(Learner):
         "    s ← s′",
     )
     update_line = 5
-    learn = staticmethod(_learn)
+
+    def advance(self, limit: Limit) -> None:
+        expected_sarsa(self.env, self.q, self.state, limit)

@@ -1,146 +1,100 @@
 """Off-policy Monte Carlo control with weighted importance sampling.
 
-Sutton and Barto, Reinforcement Learning, 2nd edition, section 5.7. The agent drives ε-greedily (the
+Sutton and Barto, Reinforcement Learning, 2nd edition, section 5.7. The agent acts ε-greedily (the
 behaviour, b) and learns the values of never exploring (the target, π).
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from solvers.environments.environment import Environment
 from solvers.jit import kernel
-from solvers.learning.acting import argmax, explore_around, largest, move_on, row, take
-from solvers.learning.episode import episode_is_sound, final_return, make_episode, remember
-from solvers.learning.learner import MonteCarlo, mind_of, same_world
-from solvers.learning.mind import GOES_ON, TRAIL_LENGTH, Mind
-from solvers.learning.soundness import Checks, in_model
-from solvers.learning.updating import apply, monte_carlo_update
-from solvers.mdp import NOWHERE, Floats, Ints, Model, state_count
+from solvers.learning.acting import move_on, take
+from solvers.learning.monte_carlo import Episode, MonteCarlo, behave, final_return, remember, step_floor
+from solvers.learning.recording import Walk, WalkRecord, make_walk_record, record_episode, record_line
+from solvers.learning.state import GOES_ON, TRUNCATED, LearnerState, Update
+from solvers.learning.value_functions import LearnedValues, greedy_pair, max_value
+from solvers.mdp import NOWHERE, Floats, Ints, state_count
 from solvers.operators import signed
-from solvers.problem import Match, Problem
-from solvers.runs.clock import Limit, Record, Records, running
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
+from solvers.problem import Match
+from solvers.rng import Rng
+from solvers.runs.clock import Limit, running
 
 # Early on, every first try turns out greedy, so W can be multiplied by 1 / b thousands of times.
 HEAVIEST = 1e250
-LONG_EPISODE = 500
-
-# Why a backward walk stopped.
-NO_WALK, NOT_GREEDY, AT_THE_START, DROPPED = range(4)
-
-WALK = np.dtype([("moves", np.int64), ("used", np.int64), ("stop", np.int64), ("greedy", np.int64)])
-LINE = np.dtype(
-    [("time", np.uint32), ("state", np.uint32), ("pair", np.uint32)]
-    + [(name, np.float64) for name in ("chance", "G", "W", "C", "step", "old", "new")],
-    align=True,
-)
 
 
-class Weighted(NamedTuple):
-    total_weight: float  # C
-    step: float
-    q: float
+class OffPolicyTables(NamedTuple):
+    total_weights: Floats  # C, by pair
+    target: Ints  # π: the greedy pair of each state
+    visits: Floats  # by state, for the screen
+    walk: WalkRecord
 
 
 @kernel
-def weighted_update(q: float, total_weight: float, earned: float, weight: float, floor: float) -> Weighted:
-    """C ← C + W, then Q ← Q + (W / C)(G − Q). A floor under the step lets stale early returns fade."""
-    total_weight += weight
-    step = max(weight / total_weight, floor)
-    return Weighted(total_weight, step, q + step * (earned - q))
-
-
-@kernel
-def _learn(
-    model: Model,
-    mind: Mind,
-    limit: Limit,
-    episode: Records,
-    weights: Floats,
-    target: Ints,
-    visits: Floats,
-    walk: Records,
-    lines: Records,
+def weighted_importance_sampling_update(
+    env: Environment,
+    q: LearnedValues,
+    learner: LearnerState,
+    episode: Episode,
+    length: int,
+    G: float,
+    tables: OffPolicyTables,
 ) -> None:
-    agent = mind.agent[0]
-    while running(mind.clock[0], limit):
-        state = agent.state
-        visits[state] += 1
-        if weights[target[state]] == 0:  # a guess: make it anew, or it may lead in circles for ever
-            target[state] = _best_pair(model, mind, state)
-        step = take(model, mind, explore_around(model, mind, state, signed(target[state])))
-        length = remember(mind, episode, step)
-        if step.end != GOES_ON:
-            walk[0].moves, walk[0].used, walk[0].stop = agent.steps, 0, DROPPED
-            earned = final_return(model, step)
-            _walk_back(model, mind, episode[:length], earned, weights, target, walk[0], lines)
-        move_on(model, mind, step)
+    """From the last move:  G ← γ G + R;  C ← C + W;  Q ← Q + (W / C)(G − Q);  π(S) ← argmax Q(S, ·);
+    stop if A ≠ π(S), else W ← W / b(A | S)
 
-
-@kernel
-def _walk_back(
-    model: Model,
-    mind: Mind,
-    episode: Records,
-    earned: float,
-    weights: Floats,
-    target: Ints,
-    walk: Record,
-    lines: Records,
-) -> None:
-    """Learn from an episode, last move first, for as long as the target would have moved the same way."""
-    q, weight = mind.q, 1.0
-    for time in range(len(episode) - 1, -1, -1):
-        move = episode[time]
-        state, pair, old = move.state, move.pair, q[move.pair]
-        earned = model.gamma * earned + move.reward
-        weights[pair], step, new = weighted_update(
-            old, weights[pair], earned, weight, mind.tuning[0].step_floor
-        )
-        apply(mind, q, pair, monte_carlo_update(old, earned, step))
-        if q[target[state]] < largest(q[row(model, state)]):  # a tie leaves π as it is
-            target[state] = _best_pair(model, mind, signed(state))
-
-        line = lines[min(walk.used, len(lines) - 1)]
-        line.time, line.state, line.pair, line.chance = time, state, pair, move.chance
-        line.G, line.W, line.C = earned, weight, weights[pair]
-        line.step, line.old, line.new = step, old, new
-        walk.used, walk.stop, walk.greedy = walk.used + 1, AT_THE_START, target[state]
-
+    The step floor is 0 in the textbook. Above 0, it lets the poor returns of early episodes fade.
+    """
+    C, target, W = tables.total_weights, tables.target, 1.0
+    for time in range(length - 1, -1, -1):
+        move = episode.moves[time]
+        state, pair, old = move.state, move.pair, q.value(move.pair)
+        G = env.gamma * G + move.reward
+        C[pair] += W
+        learner.counts[pair] += 1
+        step = max(W / C[pair], step_floor(episode, learner.counts[pair]))
+        q.add(pair, step * (G - old))
+        if q.value(target[state]) < max_value(env, q, state):  # a tie leaves π as it is
+            target[state] = greedy_pair(env, q, state, learner.rng)
+        update = Update(old, G, 0.0, G, step, q.value(pair))
+        record_line(learner, tables.walk, move, update, W, C[pair], target[state])
         if pair != target[state]:
-            walk.stop = NOT_GREEDY
             return
-        weight = min(weight / move.chance, HEAVIEST)
+        W = min(W / move.probability, HEAVIEST)
 
 
 @kernel
-def _best_pair(model: Model, mind: Mind, state: int) -> int:
-    return signed(model.first_pair[state]) + argmax(mind.q[row(model, state)], mind.dice)
+def off_policy_monte_carlo(
+    env: Environment,
+    q: LearnedValues,
+    learner: LearnerState,
+    episode: Episode,
+    tables: OffPolicyTables,
+    limit: Limit,
+) -> None:
+    agent, target = learner.agent[0], tables.target
+    while running(learner.clock[0], limit):
+        state = agent.state
+        tables.visits[state] += 1
+        if tables.total_weights[target[state]] == 0:  # a guess: make it anew, or it may circle for ever
+            target[state] = greedy_pair(env, q, state, learner.rng)
+        # After an exploring start it follows π, so the whole episode is used and a loop in π is found out.
+        epsilon = 0.0 if agent.exploring_start else agent.epsilon
+        step = take(env, learner, behave(env, learner, signed(target[state]), epsilon))
+        length = remember(env, learner, episode, step)
+        if step.end != GOES_ON:
+            G = final_return(env, q, episode, step)
+            record_episode(learner, tables.walk, G, step.end == TRUNCATED)
+            weighted_importance_sampling_update(env, q, learner, episode, length, G, tables)
+        move_on(env, learner, step)
 
 
 @kernel
-def _choose_targets(model: Model, mind: Mind, target: Ints) -> None:
+def _choose_targets(env: Environment, q: LearnedValues, target: Ints, rng: Rng) -> None:
     for state in range(len(target)):
-        target[state] = _best_pair(model, mind, state)
-
-
-class Walk(NamedTuple):
-    """The kernel's record of the latest episode's backward walk."""
-
-    moves: int  # in the episode
-    used: int  # of them, learned from
-    stop: int
-    greedy: int  # the target's pair in the state where the walk stopped
-    lines: (
-        Records  # a LINE for each update, last move first. A very long walk leaves some out before its last
-    )
-
-
-def last_walk(run: Run) -> Walk:
-    moves, used, stop, greedy = run.memory.walk[0].tolist()
-    return Walk(moves, used, stop, greedy, run.memory.lines[:used].copy())
+        target[state] = greedy_pair(env, q, state, rng)
 
 
 class OffPolicyMonteCarlo(MonteCarlo):
@@ -156,61 +110,29 @@ class OffPolicyMonteCarlo(MonteCarlo):
         "  W ← W / b(a|s)",
     )
     update_line = 4
-    learn = staticmethod(_learn)
 
-    def initial_q(self, problem: Problem) -> float:
-        """Worse than any sensible episode. Else untried actions stay greedy, and every walk stops at once."""
-        model = problem.model
-        ends = model.terminal.repeat(np.diff(model.first_pair))
-        steps = max(LONG_EPISODE, 2 * sum(getattr(problem.layout, "shape", ())))
-        horizon = min(steps, 1 / (1 - model.gamma)) if model.gamma < 1 else steps
-        on_the_way = model.reward[~ends].min(initial=0.0) * horizon
-        at_the_end = model.reward[ends].min(initial=0.0) * (
-            horizon if model.gamma < 1 else 1
-        )  # it may repeat
-        return float(np.floor(min(on_the_way + at_the_end, -1.0)))
+    def set_up(self) -> None:
+        super().set_up()
+        states, pairs = state_count(self.problem.model), len(self.problem.model.action)
+        self.tables = OffPolicyTables(
+            np.zeros(pairs), np.zeros(states, np.uint32), np.zeros(states), make_walk_record()
+        )
+        _choose_targets(self.env, self.q, self.tables.target, self.state.rng)
 
-    def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:
-        states = state_count(problem.model)
-        target = np.zeros(states, np.uint32)
-        _choose_targets(problem.model, mind, target)
-        return {
-            "episode": make_episode(mind),
-            "weights": np.zeros(len(mind.q)),
-            "target": target,
-            "visits": np.zeros(states),
-            "walk": np.zeros(1, WALK),
-            "lines": np.zeros(TRAIL_LENGTH, LINE),
-        }
+    def advance(self, limit: Limit) -> None:
+        off_policy_monte_carlo(self.env, self.q, self.state, self.episode, self.tables, limit)
 
-    def carry(self, old: Run, new: Run, same: Match) -> None:
-        """New settings interrupt nothing. In a new world Q carries over, but C does not vouch for it."""
-        super().carry(old, new, same)
-        before, after = old.memory, new.memory
-        known = same.states != NOWHERE
-        after.visits[known] = before.visits[same.states[known]]
-        if not same_world(old, new):
-            _choose_targets(new.problem.model, mind_of(new), after.target)
-            return
-        for name in ("dice", "weights", "target", "walk", "lines"):
-            getattr(after, name)[:] = getattr(before, name)
-        kept = after.agent["kept"][0] = min(before.agent["kept"][0], after.agent["steps"][0])
-        after.episode[:kept] = before.episode[:kept]
+    def carry_over(self, old: Self, same: Match) -> None:
+        """In a changed world Q carries over, but C does not vouch for it."""
+        super().carry_over(old, same)
+        tables, known = self.tables, same.states != NOWHERE
+        tables.visits[known] = old.tables.visits[same.states[known]]
+        if self.in_same_world(old):
+            self.state.rng[:] = old.state.rng
+            tables.total_weights[:], tables.target[:] = old.tables.total_weights, old.tables.target
+            tables.walk.summary[:], tables.walk.lines[:] = old.tables.walk
+        else:
+            _choose_targets(self.env, self.q, tables.target, self.state.rng)
 
-    def checks(self) -> Checks:
-        return {
-            "episode": episode_is_sound,
-            "target": _target_is_sound,
-            "walk": _walk_is_sound,
-            "lines": lambda run: in_model(run, run.memory.lines),
-        }
-
-
-def _target_is_sound(run: Run) -> bool:
-    first_pair, target = run.problem.model.first_pair, run.memory.target
-    return bool(((first_pair[:-1] <= target) & (target < first_pair[1:])).all())
-
-
-def _walk_is_sound(run: Run) -> bool:
-    moves, used, stop, greedy = run.memory.walk[0].tolist()
-    return bool(0 <= used <= moves and NO_WALK <= stop <= DROPPED and 0 <= greedy < len(run.memory.q))
+    def last_walk(self) -> Walk:
+        return self.tables.walk.read()

@@ -1,50 +1,90 @@
 """On-policy first-visit Monte Carlo control (Sutton and Barto, Reinforcement Learning, 2nd edition, 5.4)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from solvers.environments.environment import Environment
 from solvers.jit import kernel
-from solvers.learning.acting import epsilon_greedy, move_on, take
-from solvers.learning.episode import episode_is_sound, final_return, make_episode, remember
-from solvers.learning.learner import MonteCarlo, same_world
-from solvers.learning.mind import Mind
-from solvers.learning.soundness import Checks, indexes_nothing
-from solvers.learning.updating import apply, monte_carlo_update
-from solvers.mdp import Floats, Ints, Model
-from solvers.problem import Match, Problem
-from solvers.runs.clock import Limit, Records, running
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
+from solvers.learning.acting import move_on, take
+from solvers.learning.learner import Aid
+from solvers.learning.monte_carlo import (
+    Episode,
+    MonteCarlo,
+    MonteCarloSettings,
+    behave,
+    final_return,
+    remember,
+    step_floor,
+)
+from solvers.learning.recording import record
+from solvers.learning.settings import StepSizeSettings
+from solvers.learning.state import Hyperparameters, LearnerState, Update
+from solvers.learning.value_functions import LearnedValues, greedy_pair
+from solvers.mdp import Ints
+from solvers.runs.clock import Limit, running
+
+_SHORTEST_HALF_LIFE = 5000.0  # episodes
 
 
 @kernel
-def _learn(
-    model: Model, mind: Mind, limit: Limit, episode: Records, visits: Floats, first_time: Ints
+def first_visit_update(
+    env: Environment,
+    q: LearnedValues,
+    learner: LearnerState,
+    episode: Episode,
+    length: int,
+    G: float,
+    first_visit: Ints,
 ) -> None:
-    q, agent, tuning = mind.q, mind.agent[0], mind.tuning[0]
-    while running(mind.clock[0], limit):
-        step = take(model, mind, epsilon_greedy(model, mind, agent.state))
-        length = remember(mind, episode, step)
-        for time in range(length - 1, -1, -1):
-            first_time[episode[time].pair] = time
-        earned = final_return(model, step)
-        for time in range(length - 1, -1, -1):
-            pair = episode[time].pair
-            earned = episode[time].reward + model.gamma * earned
-            if first_time[pair] == time:
-                visits[pair] += 1
-                alpha = agent.alpha if tuning.alpha_given else max(1.0 / visits[pair], tuning.step_floor)
-                apply(mind, q, pair, monte_carlo_update(q[pair], earned, alpha))
-        move_on(model, mind, step)
+    """G ← γ G + R;  at the first visit to (S, A):  N ← N + 1;  Q ← Q + (G − Q) / N
+
+    So Q is the average of the returns seen. A floor under the step, or a given α, lets old ones fade.
+    """
+    N = learner.counts
+    for time in range(length - 1, -1, -1):
+        first_visit[episode.moves[time].pair] = time
+    for time in range(length - 1, -1, -1):
+        pair = episode.moves[time].pair
+        G = env.gamma * G + episode.moves[time].reward
+        if first_visit[pair] == time:
+            N[pair] += 1
+            averages = learner.hyperparameters.alpha_by_count
+            alpha = max(1.0 / N[pair], step_floor(episode, N[pair])) if averages else learner.agent[0].alpha
+            old = q.value(pair)
+            q.add(pair, alpha * (G - old))
+            record(learner, pair, Update(old, G, 0.0, G, alpha, q.value(pair)))
+
+
+@kernel
+def on_policy_monte_carlo(
+    env: Environment,
+    q: LearnedValues,
+    learner: LearnerState,
+    episode: Episode,
+    first_visit: Ints,
+    limit: Limit,
+) -> None:
+    agent = learner.agent[0]
+    while running(learner.clock[0], limit):
+        greedy = greedy_pair(env, q, agent.state, learner.rng)
+        step = take(env, learner, behave(env, learner, greedy, agent.epsilon))
+        length = remember(env, learner, episode, step)
+        if length:
+            G = final_return(env, q, episode, step)
+            first_visit_update(env, q, learner, episode, length, G, first_visit)
+        move_on(env, learner, step)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OnPolicySettings(MonteCarloSettings, StepSizeSettings):
+    pass
 
 
 class OnPolicyMonteCarlo(MonteCarlo):
-    """Q is the average of the returns seen, unless α is given."""
-
     name = "on-policy-mc"
     title = "On-policy Monte Carlo"
     on_policy = True
-    also_reads = ("alpha",)
     pseudocode = (
         "for each episode:",
         "  play ε-greedy to the end; G ← 0",
@@ -55,21 +95,31 @@ class OnPolicyMonteCarlo(MonteCarlo):
         "      Q(s,a) += (G − Q(s,a)) / N",
     )
     update_line = 6
-    learn = staticmethod(_learn)
 
-    def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:
-        pairs = len(mind.q)
-        return {
-            "episode": make_episode(mind),
-            "visits": np.zeros(pairs),
-            "first_time": np.zeros(pairs, np.int32),
-        }
+    settings: OnPolicySettings
 
-    def carry(self, old: Run, new: Run, same: Match) -> None:
-        """In a changed world the averages start afresh, or a million old returns would outvote the new."""
-        super().carry(old, new, same)
-        if same_world(old, new):
-            new.memory.visits[:] = old.memory.visits
+    def set_up(self) -> None:
+        super().set_up()
+        self.first_visit = np.zeros(len(self.state.counts), np.int32)
 
-    def checks(self) -> Checks:
-        return {"episode": episode_is_sound, "first_time": indexes_nothing}
+    def advance(self, limit: Limit) -> None:
+        on_policy_monte_carlo(self.env, self.q, self.state, self.episode, self.first_visit, limit)
+
+    def default_initial_q(self) -> float:
+        return 0.0 if self.settings.textbook else super().default_initial_q()
+
+    def hyperparameters(self) -> Hyperparameters:
+        settings, chosen = self.settings, super().hyperparameters()
+        if settings.epsilon is None and settings.final_epsilon is None and not settings.textbook:
+            chosen = chosen._replace(epsilon_half_life=_SHORTEST_HALF_LIFE + len(self.problem.model.action))
+        if settings.alpha is None:
+            return chosen._replace(alpha_by_count=True)
+        final_alpha = settings.alpha if settings.final_alpha is None else settings.final_alpha
+        return chosen._replace(alpha=settings.alpha, final_alpha=final_alpha)
+
+    def aids(self) -> list[Aid]:
+        fading = Aid("ε fades", "It values its own exploring, so it nears the optimum only as ε falls")
+        low = Aid("low initial Q", "Untried actions look worse than any known, so a way once found is kept")
+        fades = np.isfinite(self.state.hyperparameters.epsilon_half_life)
+        starts_low = self.settings.initial_q is None and not self.settings.textbook
+        return super().aids() + [fading] * bool(fades) + [low] * starts_low

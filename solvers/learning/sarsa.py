@@ -1,44 +1,47 @@
 """SARSA (Rummery and Niranjan, 1994; Sutton and Barto, Reinforcement Learning, 2nd edition, section 6.4)."""
 
+from solvers.environments.environment import Environment
 from solvers.jit import kernel
 from solvers.learning.acting import move_on, take
-from solvers.learning.learner import Learner
-from solvers.learning.mind import WAITING, Mind, Update
-from solvers.learning.promising import keep_promise, previous_step, promise
-from solvers.learning.updating import apply, td_update
-from solvers.mdp import Model
+from solvers.learning.next_action import choose_next_pair, chosen_pair, previous_step
+from solvers.learning.recording import record
+from solvers.learning.schedules import step_size
+from solvers.learning.state import WAITING, LearnerState, Update
+from solvers.learning.temporal_difference import SemiGradient
+from solvers.learning.value_functions import LearnedValues, pair_value
 from solvers.runs.clock import Limit, Record, running
 
 
 @kernel
-def sarsa_update(old: float, reward: float, next_q: float, alpha: float, gamma: float) -> Update:
-    """Learn from the action that really comes next, exploring or not."""
-    return td_update(old, reward, next_q, alpha, gamma)
+def sarsa_update(env: Environment, q: LearnedValues, step: Record, next_pair: int, alpha: float) -> Update:
+    """Q(S, A) ← Q(S, A) + α [R + γ Q(S′, A′) − Q(S, A)]   (equation 6.7)
+
+    It learns from the action that really comes next, exploring or not. `next_pair` is (S′, A′).
+    """
+    old, next_q = q.value(step.pair), pair_value(env, q, step.next, next_pair)
+    target = step.reward + env.gamma * next_q
+    q.add(step.pair, alpha * (target - old))
+    return Update(old, step.reward, next_q, target, alpha, q.value(step.pair))
 
 
 @kernel
-def _update(model: Model, mind: Mind, step: Record, next_pair: int) -> None:
-    q, alpha = mind.q, mind.agent[0].alpha
-    apply(mind, q, step.pair, sarsa_update(q[step.pair], step.reward, q[next_pair], alpha, model.gamma))
-
-
-@kernel
-def _learn(model: Model, mind: Mind, limit: Limit) -> None:
-    while running(mind.clock[0], limit):
-        pair = keep_promise(model, mind)
-        if mind.agent[0].promised == WAITING:
-            _update(model, mind, previous_step(mind), pair)
-        step = take(model, mind, pair)
-        next_pair = promise(model, mind, step)
+def sarsa(env: Environment, q: LearnedValues, learner: LearnerState, limit: Limit) -> None:
+    while running(learner.clock[0], limit):
+        pair = chosen_pair(env, q, learner)
+        if learner.agent[0].next_pair == WAITING:  # a person has only now chosen A′ for the step before
+            step = previous_step(learner)
+            record(learner, step.pair, sarsa_update(env, q, step, pair, step_size(learner, step.pair)))
+        step = take(env, learner, pair)
+        next_pair = choose_next_pair(env, q, learner, step)
         if next_pair != WAITING:
-            _update(model, mind, step, next_pair)
-        move_on(model, mind, step)
+            record(learner, pair, sarsa_update(env, q, step, next_pair, step_size(learner, pair)))
+        move_on(env, learner, step)
 
 
-class Sarsa(Learner):
+class Sarsa(SemiGradient):
     name = "sarsa"
     title = "SARSA"
-    ahead = "Q(s′,a′)"
+    bootstrap = "Q(s′,a′)"
     on_policy = True
     pseudocode = (
         "each episode: a ← ε-greedy(start)",
@@ -50,4 +53,6 @@ class Sarsa(Learner):
         "    s ← s′; a ← a′",
     )
     update_line = 5
-    learn = staticmethod(_learn)
+
+    def advance(self, limit: Limit) -> None:
+        sarsa(self.env, self.q, self.state, limit)

@@ -1,76 +1,88 @@
-"""SARSA(λ) with replacing traces (Singh and Sutton, 1996; Sutton and Barto, 2nd edition, section 12.7).
-
-Only the traces that have not yet faded are kept, in a list, so a step costs the same in a world of any size.
-"""
+"""SARSA(λ) with replacing traces (Singh and Sutton, 1996; Sutton and Barto, 2nd edition, section 12.7)."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
+from solvers.environments.environment import Environment
 from solvers.jit import kernel
 from solvers.learning.acting import move_on, take
-from solvers.learning.learner import MOST_ECHOES, Echoes, Learner
-from solvers.learning.mind import WAITING, Mind, Update
-from solvers.learning.promising import keep_promise, previous_step, promise
-from solvers.learning.sarsa import sarsa_update
-from solvers.learning.soundness import Checks, in_model
-from solvers.learning.updating import apply
-from solvers.mdp import Model
-from solvers.problem import Problem
+from solvers.learning.learner import MOST_SECONDARY_UPDATES, SecondaryUpdates
+from solvers.learning.next_action import choose_next_pair, chosen_pair, previous_step
+from solvers.learning.recording import record
+from solvers.learning.schedules import step_size
+from solvers.learning.settings import StepSizeSettings
+from solvers.learning.state import WAITING, LearnerState, Update
+from solvers.learning.temporal_difference import TemporalDifference
+from solvers.learning.value_functions import LearnedValues, pair_value
 from solvers.runs.clock import Limit, Record, Records, running
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
+from solvers.worlds.description import Rule, rule
 
-TRACE = np.dtype([("pair", np.uint64), ("strength", np.float64)])
+TRACE = np.dtype([("pair", np.uint64), ("strength", np.float64), ("alpha", np.float64)])
 FADED = 1e-4
 
 
 @kernel
-def traced_update(old: float, trace: float, update: Update) -> float:
-    """Q ← Q + α δ e: an earlier pair takes its share of the latest TD error."""
-    return old + update.alpha * update.error * trace
+def sarsa_lambda_update(
+    env: Environment,
+    q: LearnedValues,
+    learner: LearnerState,
+    traces: Records,
+    trace_decay: float,
+    step: Record,
+    next_pair: int,
+) -> None:
+    """δ ← R + γ Q(S′, A′) − Q(S, A);  e ← γ λ e;  e(S, A) ← 1;  Q ← Q + α δ e, for every pair
+
+    Only the traces e that have not faded are listed, so a step costs the same in a world of any size.
+    """
+    agent, alpha = learner.agent[0], step_size(learner, step.pair)
+    old, next_q = q.value(step.pair), pair_value(env, q, step.next, next_pair)
+    target = step.reward + env.gamma * next_q
+    delta = target - old
+    listed = 0
+    for trace in traces[: agent.listed]:
+        pair, own_alpha, e = trace.pair, trace.alpha, env.gamma * trace_decay * trace.strength
+        if pair != step.pair and e >= FADED:
+            q.add(pair, own_alpha * delta * e)
+            traces[listed].pair, traces[listed].strength, traces[listed].alpha = pair, e, own_alpha
+            listed += 1
+    q.add(step.pair, alpha * delta)
+    traces[listed].pair, traces[listed].strength, traces[listed].alpha = step.pair, 1.0, alpha
+    agent.listed = listed + 1
+    record(learner, step.pair, Update(old, step.reward, next_q, target, alpha, q.value(step.pair)))
 
 
 @kernel
-def _update(model: Model, mind: Mind, traces: Records, step: Record, next_pair: int) -> None:
-    q, agent = mind.q, mind.agent[0]
-    update = sarsa_update(q[step.pair], step.reward, q[next_pair], agent.alpha, model.gamma)
-    decay = model.gamma * mind.tuning[0].trace_decay
-    kept = 0
-    for trace in traces[: agent.kept]:
-        pair, strength = trace.pair, decay * trace.strength
-        if pair != step.pair and strength >= FADED:
-            q[pair] = traced_update(q[pair], strength, update)
-            traces[kept].pair, traces[kept].strength = pair, strength
-            kept += 1
-    traces[kept].pair, traces[kept].strength = step.pair, 1.0
-    agent.kept = kept + 1
-    apply(mind, q, step.pair, update)
-
-
-@kernel
-def _learn(model: Model, mind: Mind, limit: Limit, traces: Records) -> None:
-    agent = mind.agent[0]
-    while running(mind.clock[0], limit):
+def sarsa_lambda(
+    env: Environment, q: LearnedValues, learner: LearnerState, traces: Records, decay: float, limit: Limit
+) -> None:
+    agent = learner.agent[0]
+    while running(learner.clock[0], limit):
         if agent.steps == 0:
-            agent.kept = 0
-        pair = keep_promise(model, mind)
-        if agent.promised == WAITING:
-            _update(model, mind, traces, previous_step(mind), pair)
-        step = take(model, mind, pair)
-        next_pair = promise(model, mind, step)
+            agent.listed = 0
+        pair = chosen_pair(env, q, learner)
+        if agent.next_pair == WAITING:  # a person has only now chosen A′ for the step before
+            sarsa_lambda_update(env, q, learner, traces, decay, previous_step(learner), pair)
+        step = take(env, learner, pair)
+        next_pair = choose_next_pair(env, q, learner, step)
         if next_pair != WAITING:
-            _update(model, mind, traces, step, next_pair)
-        move_on(model, mind, step)
+            sarsa_lambda_update(env, q, learner, traces, decay, step, next_pair)
+        move_on(env, learner, step)
 
 
-class SarsaLambda(Learner):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TraceSettings(StepSizeSettings):
+    trace_decay: float = rule(0.9, Rule("Trace decay λ", "How far back a surprise reaches", low=0, high=1))
+
+
+class SarsaLambda(TemporalDifference):
     name = "sarsa-lambda"
     title = "SARSA(λ)"
-    ahead = "Q(s′,a′)"
+    bootstrap = "Q(s′,a′)"
     on_policy = True
-    tunables = ("epsilon", "alpha", "trace_decay")
+    sliders = ("epsilon", "alpha", "trace_decay")
     pseudocode = (
         "each episode: e ← 0; choose a",
         "  until s is terminal:",
@@ -81,31 +93,22 @@ class SarsaLambda(Learner):
         "    s ← s′; a ← a′",
     )
     update_line = 5
-    learn = staticmethod(_learn)
 
-    def tables(self, problem: Problem, settings: Settings, mind: Mind) -> Tables:
-        most = min(len(mind.q), int(mind.tuning["max_steps"][0]))
-        if (decay := problem.model.gamma * settings.trace_decay) < 1:
+    settings: TraceSettings
+
+    def set_up(self) -> None:
+        super().set_up()
+        most = min(len(self.problem.model.action), self.state.hyperparameters.max_steps)
+        if (decay := self.env.gamma * self.settings.trace_decay) < 1:
             most = min(most, 2 + int(math.log(FADED, max(decay, FADED))))
-        return {"traces": np.zeros(most, TRACE)}
+        self.traces = np.zeros(most, TRACE)
 
-    def echoes(self, run: Run) -> Echoes:
-        traces = run.memory.traces[: run.memory.agent["kept"][0]]
+    def advance(self, limit: Limit) -> None:
+        sarsa_lambda(self.env, self.q, self.state, self.traces, self.settings.trace_decay, limit)
+
+    def secondary_updates(self) -> SecondaryUpdates:
+        traces = self.traces[: self.agent["listed"]]
         caption = f"Traces: {max(len(traces) - 1, 0):,} earlier pairs take a share of the step"
-        return Echoes(dict(traces[-MOST_ECHOES:].tolist()), caption)
-
-    def checks(self) -> Checks:
-        return {"traces": _traces_are_sound}
-
-
-def _traces_are_sound(run: Run) -> bool:
-    """The list has room only for traces that are distinct, of this episode, and fading as they should."""
-    agent, traces = run.memory.agent[0], run.memory.traces
-    kept = traces[: agent["kept"]]
-    decay = run.problem.model.gamma * run.settings.trace_decay
-    return bool(
-        agent["kept"] <= min(len(traces), agent["steps"] or len(traces))
-        and in_model(run, kept)
-        and len(np.unique(kept["pair"])) == len(kept)
-        and (kept["strength"][::-1] <= decay ** np.arange(len(kept)) * (1 + 1e-9)).all()
-    )
+        return SecondaryUpdates(
+            dict(traces[["pair", "strength"]][-MOST_SECONDARY_UPDATES:].tolist()), caption
+        )

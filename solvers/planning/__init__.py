@@ -3,7 +3,7 @@
 from solvers.planning.planner import Planner
 from solvers.runs.registry import algorithms_in
 
-PLANNERS: dict[str, Planner] = algorithms_in(
+PLANNERS: dict[str, type[Planner]] = algorithms_in(
     __name__,
     "value_iteration",
     "in_place",

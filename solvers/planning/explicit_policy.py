@@ -1,5 +1,7 @@
 """What both kinds of policy iteration share: a policy of their own, with one action in each state."""
 
+from typing import ClassVar, Self
+
 import numpy as np
 
 from solvers.analysis.explain import Backup
@@ -9,7 +11,6 @@ from solvers.planning.exact_steps import Evaluation
 from solvers.planning.planner import Planner
 from solvers.planning.state import EVALUATING, PlannerState
 from solvers.problem import Match
-from solvers.runs.run import Run
 from solvers.runs.units import Unit
 
 
@@ -23,47 +24,48 @@ def switch_action(planner: PlannerState, policy: Ints, state: int, action: int, 
 
 
 class ExplicitPolicyPlanner(Planner):
-    """It takes turns at evaluating and improving its table `policy`.
+    """It takes turns at evaluating and improving its `choices`.
 
     Until it has converged, that is the policy of every moment, whether or not it is greedy for the values.
     """
 
-    units = {Unit.TICK: "backup", Unit.ROUND: "sweep", Unit.PHASE: "phase"}  # noqa: RUF012
-    stage_lines: dict[int, int]  # the line of the pseudocode for a tick of each stage
+    units: ClassVar = {Unit.TICK: "backup", Unit.ROUND: "sweep", Unit.PHASE: "phase"}
+    choices: Ints  # π: a pair for each state
+    stage_lines: ClassVar[dict[int, int]]  # the line of the pseudocode for a tick of each stage
 
-    def carry(self, old: Run, new: Run, same: Match) -> None:
-        taken = policy_of_choices(old.problem.model, old.memory.policy) > 0
+    def carry_over(self, old: Self, same: Match) -> None:
+        taken = policy_of_choices(old.problem.model, old.choices) > 0
         kept = np.flatnonzero(taken[same.pairs] & (same.pairs != NOWHERE))
-        new.memory.policy[pair_states(new.problem.model)[kept]] = kept
-        super().carry(old, new, same)
+        self.choices[pair_states(self.problem.model)[kept]] = kept
+        super().carry_over(old, same)
 
-    def evaluate_exactly(self, run: Run) -> Evaluation:
-        memory = run.memory
-        memory.evaluated_policy[:] = memory.policy
-        evaluation = super().evaluate_exactly(run)
-        changed = (memory.evaluated_policy != memory.policy) & (memory.infinities == 0)
-        memory.policy[changed] = memory.evaluated_policy[changed]
-        memory.policy_changed[:], memory.progress["policy_changes"] = changed, changed.sum()
+    def evaluate_exactly(self) -> Evaluation:
+        planner = self.state
+        planner.evaluated_policy[:] = self.choices
+        evaluation = super().evaluate_exactly()
+        changed = (planner.evaluated_policy != self.choices) & (planner.infinities == 0)
+        self.choices[changed] = planner.evaluated_policy[changed]
+        planner.policy_changed[:], planner.progress["policy_changes"] = changed, changed.sum()
         return evaluation
 
-    def policy(self, run: Run) -> Policy:
-        if self.converged(run):
-            return super().policy(run)
-        return policy_of_choices(run.problem.model, run.memory.policy)
+    def policy(self) -> Policy:
+        if self.converged():
+            return super().policy()
+        return policy_of_choices(self.problem.model, self.choices)
 
-    def best_actions(self, run: Run) -> Flags:
-        return super().best_actions(run) if self.converged(run) else self.policy(run) > 0
+    def best_actions(self) -> Flags:
+        return super().best_actions() if self.converged() else self.policy() > 0
 
-    def winners(self, run: Run, backup: Backup) -> list[int]:
-        improves_next = self.stage(run) != EVALUATING and not backup.made and self.writes_values(run)
-        if improves_next or self.converged(run):
-            return super().winners(run, backup)
-        return [int(run.memory.policy[backup.state])]
+    def winners(self, backup: Backup) -> list[int]:
+        improves_next = self.stage() != EVALUATING and not backup.made and self.writes_values()
+        if improves_next or self.converged():
+            return super().winners(backup)
+        return [int(self.choices[backup.state])]
 
-    def line(self, run: Run) -> int:
-        if run.done or self.last_state(run) is None:
-            return super().line(run)
-        return self.stage_lines[self.stage(run)]
+    def line(self) -> int:
+        if self.done or self.last_state() is None:
+            return super().line()
+        return self.stage_lines[self.stage()]
 
-    def followed(self, run: Run, state: int) -> Policy | None:
-        return self.policy(run) if self.stage(run) == EVALUATING and not run.done else None
+    def followed(self, state: int) -> Policy | None:
+        return self.policy() if self.stage() == EVALUATING and not self.done else None

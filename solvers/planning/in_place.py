@@ -59,4 +59,6 @@ class InPlace(Planner):
         "return the greedy policy",
     )
     backup_line, sweep_line, last_line = 4, 5, 6
-    plan = staticmethod(value_iteration_in_place)
+
+    def plan(self, limit: Limit) -> None:
+        value_iteration_in_place(self.problem.model, self.state, limit)

@@ -4,6 +4,8 @@ Sutton and Barto call it truncated policy iteration (2nd edition, section 4.4).
 """
 
 import math
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from solvers.analysis.lookahead import actions, expected_next
 from solvers.jit import kernel
 from solvers.mdp import Floats, Ints, Model
 from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action
+from solvers.planning.settings import PlannerSettings
 from solvers.planning.state import EVALUATING, IMPROVING, PlannerState
 from solvers.planning.stopping import contraction_bound, end_sweep, judge_sweep
 from solvers.planning.sweeps import (
@@ -21,10 +24,8 @@ from solvers.planning.sweeps import (
     sweeping,
     swept_states,
 )
-from solvers.problem import Problem
 from solvers.runs.clock import Limit
-from solvers.runs.memory import Tables
-from solvers.runs.settings import Settings
+from solvers.worlds.description import Rule, rule
 
 MADE, WANTED = range(2)  # sweeps of the present evaluation
 _TIE = 1e-11  # action values that differ by less than this share of their size count as equal
@@ -95,10 +96,20 @@ def evaluation_sweep(model: Model, planner: PlannerState, limit: Limit, policy: 
     return completes_sweep(model, planner, states, delta)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ModifiedSettings(PlannerSettings):
+    evaluation_sweeps: int = rule(
+        5,
+        Rule(
+            "Evaluation sweeps", "Sweeps of evaluation after each improvement", low=1, high=1000, whole=True
+        ),
+    )
+
+
 class ModifiedPolicyIteration(ExplicitPolicyPlanner):
     name = "modified-policy-iteration"
     title = "Modified policy iteration"
-    tunables = ("evaluation_sweeps",)
+    sliders = ("evaluation_sweeps",)
     pseudocode = (
         "V ← 0",
         "repeat:",
@@ -109,13 +120,16 @@ class ModifiedPolicyIteration(ExplicitPolicyPlanner):
         "until the error is small enough",
         "return the greedy policy",
     )
-    stage_lines = {IMPROVING: 3, EVALUATING: 5}  # noqa: RUF012
+    stage_lines: ClassVar = {IMPROVING: 3, EVALUATING: 5}
     last_line = 7
-    plan = staticmethod(modified_policy_iteration)
 
-    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
-        planner.progress["stage"], planner.progress["keeps_policy"] = IMPROVING, True
-        return {
-            "policy": problem.model.first_pair[:-1].copy(),
-            "sweeps": np.array([0, settings.evaluation_sweeps], np.int64),
-        }
+    settings: ModifiedSettings
+
+    def plan(self, limit: Limit) -> None:
+        modified_policy_iteration(self.problem.model, self.state, limit, self.choices, self.sweeps)
+
+    def set_up(self) -> None:
+        super().set_up()
+        self.state.progress["stage"], self.state.progress["keeps_policy"] = IMPROVING, True
+        self.choices = self.problem.model.first_pair[:-1].copy()
+        self.sweeps = np.array([0, self.settings.evaluation_sweeps], np.int64)

@@ -1,5 +1,7 @@
 """Iterative policy evaluation, with two arrays (Sutton and Barto, 2nd edition, section 4.1)."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from solvers.analysis import evaluate
@@ -11,6 +13,7 @@ from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Model, Policy, state_count, uniform_policy
 from solvers.planning.exact_steps import Evaluation
 from solvers.planning.planner import Planner
+from solvers.planning.settings import PlannerSettings
 from solvers.planning.state import EVALUATING, PlannerState
 from solvers.planning.stopping import end_contraction_sweep
 from solvers.planning.sweeps import (
@@ -21,11 +24,7 @@ from solvers.planning.sweeps import (
     sweeping,
     swept_states,
 )
-from solvers.problem import Problem
 from solvers.runs.clock import Limit
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 
 
 @kernel
@@ -53,13 +52,12 @@ def policy_evaluation(model: Model, planner: PlannerState, limit: Limit, policy:
             end_contraction_sweep(model, planner)
 
 
-def _given_policy(problem: Problem, settings: Settings) -> Policy:
-    return uniform_policy(problem.model) if settings.policy is None else settings.policy
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EvaluationSettings(PlannerSettings):
+    policy: Policy | None = field(default=None, repr=False)  # None is the uniform policy
 
 
 class PolicyEvaluation(Planner):
-    """Finds the values of `Settings.policy`, or without one, of the uniform policy."""
-
     name = "policy-evaluation"
     title = "Policy evaluation"
     two_arrays = evaluates = True
@@ -74,28 +72,34 @@ class PolicyEvaluation(Planner):
         "return V",
     )
     backup_line, sweep_line, last_line = 5, 6, 7
-    plan = staticmethod(policy_evaluation)
 
-    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
-        planner.progress["stage"], planner.progress["keeps_policy"] = EVALUATING, True
-        return {"policy": _given_policy(problem, settings).astype(float)}
+    settings: EvaluationSettings
 
-    def search(self, problem: Problem, settings: Settings) -> Floats:
-        model = problem.model
-        chain = follow(model, _given_policy(problem, settings), np.arange(state_count(model)))
+    def plan(self, limit: Limit) -> None:
+        policy_evaluation(self.problem.model, self.state, limit, self.given)
+
+    def set_up(self) -> None:
+        given = self.settings.policy
+        self.given = uniform_policy(self.problem.model) if given is None else given.astype(float)
+        super().set_up()
+        self.state.progress["stage"], self.state.progress["keeps_policy"] = EVALUATING, True
+
+    def search(self) -> Floats:
+        model = self.problem.model
+        chain = follow(model, self.given, np.arange(state_count(model)))
         return classify_values(Reachability(as_model(chain, model.gamma))).values
 
-    def evaluate_exactly(self, run: Run) -> Evaluation:
-        return Evaluation(evaluate(run.problem.model, self.policy(run)), is_final=True)
+    def evaluate_exactly(self) -> Evaluation:
+        return Evaluation(evaluate(self.problem.model, self.policy()), is_final=True)
 
-    def policy(self, run: Run) -> Policy:
-        return _given_policy(run.problem, run.settings)
+    def policy(self) -> Policy:
+        return self.given
 
-    def best_actions(self, run: Run) -> Flags:
-        return self.policy(run) > 0
+    def best_actions(self) -> Flags:
+        return self.policy() > 0
 
-    def arrows(self, run: Run) -> Policy:
-        return self.policy(run)
+    def arrows(self) -> Policy:
+        return self.policy()
 
-    def followed(self, run: Run, state: int) -> Policy:
-        return self.policy(run)
+    def followed(self, state: int) -> Policy:
+        return self.policy()

@@ -1,6 +1,7 @@
 """Policy iteration (Howard, 1960; Sutton and Barto, 2nd edition, section 4.3)."""
 
 import math
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from solvers.planning.phases import (
     least_gain,
     make_evaluation,
 )
-from solvers.planning.planner import state_of_run
 from solvers.planning.proper_policy import begin_with_pointing, point_next_state
 from solvers.planning.state import EVALUATING, IMPROVING, POINTING, PlannerState
 from solvers.planning.sweeps import (
@@ -29,11 +29,8 @@ from solvers.planning.sweeps import (
     sweeping,
     swept_states,
 )
-from solvers.problem import Match, Problem
+from solvers.problem import Match
 from solvers.runs.clock import Limit, Record, Records
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.runs.units import Unit
 
 
@@ -108,7 +105,7 @@ class PolicyIteration(ExplicitPolicyPlanner):
     name = "policy-iteration"
     title = "Policy iteration"
     stride = Unit.PHASE
-    tunables = ("seed",)
+    sliders = ("seed",)
     pseudocode = (
         "π ← random; V ← 0",
         "if γ = 1, point π toward an end",
@@ -119,25 +116,29 @@ class PolicyIteration(ExplicitPolicyPlanner):
         "    π(s) ← argmax Q(s,a)",
         "until π is stable; return π",
     )
-    stage_lines = {POINTING: 1, EVALUATING: 4, IMPROVING: 6}  # noqa: RUF012
+    stage_lines: ClassVar = {POINTING: 1, EVALUATING: 4, IMPROVING: 6}
     last_line = 7
-    plan = staticmethod(policy_iteration)
 
-    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
-        model = problem.model
-        policy, way_out = random_choices(model, settings.seed), np.full(state_count(model), NOWHERE)
-        planner.progress["keeps_policy"] = True
-        begin_with_pointing(model, planner, policy, way_out)
-        return {"policy": policy, "way_out": way_out, "evaluation": make_evaluation(model, planner)}
+    def plan(self, limit: Limit) -> None:
+        policy_iteration(self.problem.model, self.state, limit, self.choices, self.way_out, self.evaluation)
 
-    def carry(self, old: Run, new: Run, same: Match) -> None:
-        super().carry(old, new, same)
-        begin_with_pointing(new.problem.model, state_of_run(new), new.memory.policy, new.memory.way_out)
+    def set_up(self) -> None:
+        super().set_up()
+        model = self.problem.model
+        self.choices = random_choices(model, self.settings.seed)
+        self.way_out = np.full(state_count(model), NOWHERE)
+        self.state.progress["keeps_policy"] = True
+        begin_with_pointing(model, self.state, self.choices, self.way_out)
+        self.evaluation = make_evaluation(model, self.state)
 
-    def writes_values(self, run: Run) -> bool:
-        return self.stage(run) not in (IMPROVING, POINTING) or self.converged(run)
+    def carry_over(self, old: Self, same: Match) -> None:
+        super().carry_over(old, same)
+        begin_with_pointing(self.problem.model, self.state, self.choices, self.way_out)
 
-    def explain(self, run: Run, state: int) -> Backup:
-        if self.writes_values(run):
-            return super().explain(run, state)
-        return explain_backup(run.problem.model, run.memory.values, state)
+    def writes_values(self) -> bool:
+        return self.stage() not in (IMPROVING, POINTING) or self.converged()
+
+    def explain(self, state: int) -> Backup:
+        if self.writes_values():
+            return super().explain(state)
+        return explain_backup(self.problem.model, self.state.values, state)

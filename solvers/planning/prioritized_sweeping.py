@@ -18,11 +18,7 @@ from solvers.planning.recording import record_changes
 from solvers.planning.state import PlannerState
 from solvers.planning.stopping import contraction_bound, judge_sweep
 from solvers.planning.sweeps import assign, count_backups, keep_for_display, sweeping, swept_states
-from solvers.problem import Problem
 from solvers.runs.clock import Limit
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 
 
 @kernel
@@ -109,13 +105,17 @@ class PrioritizedSweeping(Planner):
         "return the greedy policy",
     )
     backup_line, sweep_line, last_line = 4, 6, 7
-    plan = staticmethod(prioritized_sweeping)
 
-    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
-        priority, queue = make_queue(state_count(problem.model))
-        _rank_all(problem.model, planner.values, priority, queue)
-        first, affected = _predecessors(problem.model)
-        return {"priority": priority, "queue": queue, "first": first, "affected": affected}
+    def plan(self, limit: Limit) -> None:
+        prioritized_sweeping(
+            self.problem.model, self.state, limit, self.priority, self.queue, self.first, self.affected
+        )
 
-    def values_replaced(self, run: Run) -> None:
-        _rank_all(run.problem.model, run.memory.values, run.memory.priority, run.memory.queue)
+    def set_up(self) -> None:
+        super().set_up()
+        self.priority, self.queue = make_queue(state_count(self.problem.model))
+        self.first, self.affected = _predecessors(self.problem.model)
+        self.values_replaced()
+
+    def values_replaced(self) -> None:
+        _rank_all(self.problem.model, self.state.values, self.priority, self.queue)

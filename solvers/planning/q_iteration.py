@@ -23,11 +23,7 @@ from solvers.planning.sweeps import (
     sweeping,
     swept_states,
 )
-from solvers.problem import Problem
 from solvers.runs.clock import Limit
-from solvers.runs.memory import Tables
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 
 
 @kernel
@@ -87,24 +83,27 @@ class QIteration(Planner):
         "return the greedy policy",
     )
     backup_line, sweep_line, last_line = 4, 5, 6
-    plan = staticmethod(q_iteration)
 
-    def tables(self, problem: Problem, settings: Settings, planner: PlannerState) -> Tables:
-        """`replaced` is the entry that the last backup overwrote."""
-        planner.progress["keeps_q"], planner.greedy[:] = True, True
-        return {"q": np.zeros(len(problem.model.action)), "replaced": np.zeros(1)}
+    def plan(self, limit: Limit) -> None:
+        q_iteration(self.problem.model, self.state, limit, self.q, self.replaced)
 
-    def values_replaced(self, run: Run) -> None:
-        run.memory.q[:] = action_values(run.problem.model, run.memory.values)
+    def set_up(self) -> None:
+        super().set_up()
+        self.state.progress["keeps_q"], self.state.greedy[:] = True, True
+        self.q = np.zeros(len(self.problem.model.action))
+        self.replaced = np.zeros(1)  # the entry that the last backup overwrote
 
-    def action_values(self, run: Run) -> Floats:
+    def values_replaced(self) -> None:
+        self.q[:] = action_values(self.problem.model, self.state.values)
+
+    def action_values(self) -> Floats:
         """Its own table, which is what its policy is greedy for."""
-        return super().action_values(run) if self.converged(run) else np.asarray(run.memory.q)
+        return super().action_values() if self.converged() else np.asarray(self.q)
 
-    def explain(self, run: Run, state: int) -> Backup:
-        backup = super().explain(run, state)
-        pair = int(run.memory.progress["pair"][0])
-        if pair == NOWHERE or state != self.last_state(run) or run.done:
+    def explain(self, state: int) -> Backup:
+        backup = super().explain(state)
+        pair = int(self.state.progress["pair"][0])
+        if pair == NOWHERE or state != self.last_state() or self.done:
             return backup
-        old, new = float(run.memory.replaced[0]), float(run.memory.q[pair])
+        old, new = float(self.replaced[0]), float(self.q[pair])
         return backup._replace(pair=pair, old=old, new=new)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.mdp import Flags, Floats, Ints, Model, Policy
+from solvers.planning.planner import Planner
 from solvers.planning.state import EVALUATING
-from solvers.runs.run import Run
 
 
 class SweepStatus(NamedTuple):
@@ -19,8 +19,8 @@ class SweepStatus(NamedTuple):
     values_changed: int
 
 
-def sweep_status(run: Run, *, whole_sweeps: bool = False) -> SweepStatus:
-    now = run.memory.progress[0]
+def sweep_status(run: Planner, *, whole_sweeps: bool = False) -> SweepStatus:
+    now = run.state.progress[0]
     mid_sweep = bool(now["cursor"]) and not (whole_sweeps and run.round)
     change = now["largest_change" if mid_sweep else "last_change"]
     # Changes of a greedy policy are counted only at the end of a sweep.
@@ -30,14 +30,14 @@ def sweep_status(run: Run, *, whole_sweeps: bool = False) -> SweepStatus:
     )
 
 
-def changes(run: Run) -> Floats:
+def changes(run: Planner) -> Floats:
     """How far each state's last backup moved its value."""
-    return _sizes(run.memory.change)
+    return _sizes(run.state.change)
 
 
-def errors(run: Run) -> Floats:
+def errors(run: Planner) -> Floats:
     with np.errstate(invalid="ignore"):
-        return _sizes(run.memory.values - run.memory.reference)
+        return _sizes(run.state.values - run.state.reference)
 
 
 def _sizes(differences: Floats) -> Floats:
@@ -45,10 +45,10 @@ def _sizes(differences: Floats) -> Floats:
     return np.fmax(np.abs(differences), 0.0)
 
 
-def states_with_new_policy(run: Run) -> Ints:
+def states_with_new_policy(run: Planner) -> Ints:
     """The states whose arrows have just changed."""
-    fresh = not run.done and run.memory.progress["last_stage"][0] != EVALUATING
-    return np.flatnonzero(run.memory.policy_changed if fresh else ())
+    fresh = not run.done and run.state.progress["last_stage"][0] != EVALUATING
+    return np.flatnonzero(run.state.policy_changed if fresh else ())
 
 
 def following(model: Model, arrows: Flags | Floats) -> Policy:

@@ -63,7 +63,7 @@ class PlannerState(NamedTuple):
     infinities: Floats  # by state: ±∞ or NaN where the search of the graph finds that, else 0
     evaluated_policy: Ints  # by state: its pair in the last exact evaluation, or NOWHERE
     lower_bound: Floats  # by state: the most that any exact evaluation has found
-    # For display only, and empty without `Settings.reference`: see `recording.py`.
+    # For display only, and empty without `PlannerSettings.reference`: see `recording.py`.
     reference: Floats  # by state: the values against which the true error is logged
     change: Floats  # by state: what its last backup did
     lookahead: Floats  # this and the next are by pair, at the end of the last sweep

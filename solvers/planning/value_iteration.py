@@ -61,4 +61,6 @@ class ValueIteration(Planner):
         "return the greedy policy",
     )
     backup_line, sweep_line, last_line = 5, 6, 7
-    plan = staticmethod(value_iteration)
+
+    def plan(self, limit: Limit) -> None:
+        value_iteration(self.problem.model, self.state, limit)

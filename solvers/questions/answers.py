@@ -37,7 +37,7 @@ def answer(question: Question, problem: Problem, run: Run | None) -> Answer:
         if run is None:
             raise InputError(f"A question of kind {ask!r} needs a scene that runs one algorithm.")
         if ask == "count":
-            return Answer(words=f"{run.round:,} {run.algorithm.units[Unit.ROUND]}{'s' * (run.round != 1)}")
+            return Answer(words=f"{run.round:,} {run.units[Unit.ROUND]}{'s' * (run.round != 1)}")
         if ask == "q":
             return Answer(float(run.action_values()[_find_pair(problem, state, question.action)]))
         return at_state(run.values() if ask == "value" else evaluate(model, run.policy()))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.analysis import evaluate_starts
-from solvers.chance import Dice, below, make_dice, uniform
 from solvers.errors import InputError
 from solvers.jit import kernel
 from solvers.mdp import Floats, Ints, Model, policy_of_choices
 from solvers.operators import arrive, draw_outcome, draw_start, pair_span, signed, terminal_value
 from solvers.problem import Problem
+from solvers.rng import Rng, below, make_rng, uniform
 from solvers.worlds import TrackWorld
 from solvers.worlds.racetrack import FINISH, ROAD, START, WALL, TrackRules
 
@@ -65,7 +65,7 @@ def estimate_start_value(
     counts = np.unique(np.geomspace(1, episodes, 61).round().astype(np.int64))
     ordinary, weighted = np.empty((2, runs, len(counts)))
     matched, heaviest = _estimate(
-        model, target, float(epsilon), problem.default_max_steps, make_dice(seed), counts, ordinary, weighted
+        model, target, float(epsilon), problem.default_max_steps, make_rng(seed), counts, ordinary, weighted
     )
     truth = float(evaluate_starts(model, policy_of_choices(model, target)).mean())
     both = Estimator.of(ordinary, truth), Estimator.of(weighted, truth)
@@ -78,7 +78,7 @@ def _estimate(
     target: Ints,
     epsilon: float,
     max_steps: int,
-    dice: Dice,
+    rng: Rng,
     counts: Ints,
     ordinary: Floats,
     weighted: Floats,
@@ -88,10 +88,10 @@ def _estimate(
         seen, weights, weighted_returns = 0, 0.0, 0.0
         for column in range(len(counts)):
             while seen < counts[column]:
-                weight, earned = _weigh_episode(model, target, epsilon, max_steps, dice)
+                weight, episode_return = _weigh_episode(model, target, epsilon, max_steps, rng)
                 seen += 1
                 weights += weight
-                weighted_returns += weight * earned
+                weighted_returns += weight * episode_return
                 matched, heaviest = matched + (weight > 0), max(heaviest, weight)
             ordinary[run, column] = weighted_returns / seen
             weighted[run, column] = weighted_returns / weights if weights > 0 else 0.0
@@ -100,22 +100,22 @@ def _estimate(
 
 @kernel
 def _weigh_episode(
-    model: Model, target: Ints, epsilon: float, max_steps: int, dice: Dice
+    model: Model, target: Ints, epsilon: float, max_steps: int, rng: Rng
 ) -> tuple[float, float]:
     """One episode's ρ = Π π(a | s) / b(a | s), and its return. It is left as soon as ρ is 0.
 
     That keeps ρ from overflowing too: its mean is 1, so it passes x in at most one episode of x.
     """
-    state, weight, earned, discount = draw_start(model, dice), 1.0, 0.0, 1.0
+    state, weight, episode_return, discount = draw_start(model, rng), 1.0, 0.0, 1.0
     for _ in range(max_steps):
         if model.terminal[state]:
-            return weight, earned + discount * terminal_value(model, state)
+            return weight, episode_return + discount * terminal_value(model, state)
         first, end = pair_span(model, state)
-        if uniform(dice) < epsilon and first + below(dice, end - first) != target[state]:
+        if uniform(rng) < epsilon and first + below(rng, end - first) != target[state]:
             break
         weight /= 1.0 - epsilon + epsilon / (end - first)
-        outcome = draw_outcome(model, signed(target[state]), dice)
-        earned += discount * model.payoff[outcome]
+        outcome = draw_outcome(model, signed(target[state]), rng)
+        episode_return += discount * model.payoff[outcome]
         discount *= model.gamma
-        state = arrive(model, outcome, dice)
+        state = arrive(model, outcome, rng)
     return 0.0, 0.0

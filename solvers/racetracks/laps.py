@@ -5,17 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.chance import Dice, make_dice
 from solvers.errors import InputError
 from solvers.jit import kernel
-from solvers.learning.acting import argmax, row
-from solvers.learning.learner import recent_steps
-from solvers.learning.mind import FINISHED, GOES_ON, STEP
+from solvers.learning.learner import Learner
+from solvers.learning.state import GOES_ON, STEP, TERMINATED
+from solvers.learning.value_functions import Table, argmax
 from solvers.mdp import Flags, Floats, Ints, Model, pairs_of
-from solvers.operators import arrive, draw_outcome, signed
+from solvers.operators import arrive, draw_outcome, pair_span, signed
 from solvers.problem import Problem
+from solvers.rng import Rng, make_rng
 from solvers.runs.clock import Record, Records
-from solvers.runs.run import Run
 from solvers.worlds.driving import Physics, travel
 from solvers.worlds.racetrack import ACTIONS, WALL
 from solvers.worlds.track_model import TrackLayout
@@ -42,7 +41,7 @@ class Route(NamedTuple):
 
     @property
     def finished(self) -> bool:
-        return bool(self.moves and self.steps["end"][-1] == FINISHED)
+        return bool(self.moves and self.steps["end"][-1] == TERMINATED)
 
     def part(self, first: int, end: int | None = None) -> "Route":
         return Route._make(each[first:end] for each in self)
@@ -88,9 +87,9 @@ def route_of(problem: Problem, steps: Records) -> Route:
     return Route(steps, cells[:, 1] + cells[:, 0] * 1j, ends, crashed, effects != model.action[steps["pair"]])
 
 
-def recent_episodes(run: Run, most: int) -> list[Route]:
+def recent_episodes(run: Learner, most: int) -> list[Route]:
     """The latest episodes, as far as they are remembered. The last is the one under way, maybe empty."""
-    steps = recent_steps(run)
+    steps = run.recent_steps()
     firsts = [0, *(np.flatnonzero(steps["end"] != GOES_ON) + 1).tolist()][-most:]
     route = route_of(run.problem, steps[firsts[0] :])
     bounds = [first - firsts[0] for first in firsts]
@@ -105,19 +104,19 @@ def start_of_race(problem: Problem, number: int) -> int:
 
 def lap(
     problem: Problem,
-    liking: Floats,
+    preference: Floats,
     start: int,
     seed: int = 0,
     *,
     most: int = LONGEST_LAP,
     lucky: bool = False,
 ) -> Route:
-    """Drive by the pair most liked in each state: `liking` is a table of Q, or a policy.
+    """Drive by the most preferred pair in each state: `preference` is a table of Q, or a policy.
 
     A lucky lap is a racing line: no acceleration fails, and a restart or a full circle is the end of it.
     """
     steps = np.zeros(most, STEP)
-    steps = steps[: _drive(problem.model, liking, int(start), make_dice(seed), lucky, steps)].copy()
+    steps = steps[: _drive(problem.model, preference, int(start), make_rng(seed), lucky, steps)].copy()
     if not lucky:
         return route_of(problem, steps)
     first_visits = np.sort(np.unique(steps["state"], return_index=True)[1])
@@ -126,38 +125,39 @@ def lap(
     return route_of(problem, steps[: restarts[0] + 1] if len(restarts) else steps)
 
 
-def racing_lines(problem: Problem, liking: Floats, most: int = 200) -> list[Route]:
+def racing_lines(problem: Problem, preference: Floats, most: int = 200) -> list[Route]:
     """A lucky lap from every start, or from an even spread of very many."""
     starts = problem.model.starts
-    return [lap(problem, liking, start, lucky=True) for start in starts[:: -(-len(starts) // most)]]
+    return [lap(problem, preference, start, lucky=True) for start in starts[:: -(-len(starts) // most)]]
 
 
 def driven(problem: Problem, start: int, actions: list[int], seed: int) -> Route:
     """A person's lap. The same seed gives the same luck, so that taking a move back does not change it."""
-    steps, dice, state = np.zeros(len(actions), STEP), make_dice(seed), start
+    steps, rng, state = np.zeros(len(actions), STEP), make_rng(seed), start
     for index, action in enumerate(actions):
         if (pair := choices(problem, state).get(action)) is None:
             name = ACTIONS[action]
             raise InputError(f"Move {index + 1}, {name}, is not allowed at {problem.layout.describe(state)}.")
-        state = _take(problem.model, state, pair, dice, False, steps[index])
+        state = _take(problem.model, state, pair, rng, False, steps[index])
     return route_of(problem, steps)
 
 
 @kernel
-def _take(model: Model, state: int, pair: int, dice: Dice, lucky: bool, step: Record) -> int:
-    outcome = signed(model.first_outcome[pair]) if lucky else draw_outcome(model, pair, dice)
-    step.state, step.pair, step.outcome, step.next = state, pair, outcome, arrive(model, outcome, dice)
-    step.reward, step.end = model.payoff[outcome], FINISHED if model.terminal[step.next] else GOES_ON
+def _take(model: Model, state: int, pair: int, rng: Rng, lucky: bool, step: Record) -> int:
+    outcome = signed(model.first_outcome[pair]) if lucky else draw_outcome(model, pair, rng)
+    step.state, step.pair, step.outcome, step.next = state, pair, outcome, arrive(model, outcome, rng)
+    step.reward, step.end = model.payoff[outcome], TERMINATED if model.terminal[step.next] else GOES_ON
     return signed(step.next)
 
 
 @kernel
-def _drive(model: Model, liking: Floats, state: int, dice: Dice, lucky: bool, steps: Records) -> int:
+def _drive(model: Model, preference: Floats, state: int, rng: Rng, lucky: bool, steps: Records) -> int:
     for count in range(len(steps)):
         if model.terminal[state]:
             return count
-        pair = signed(model.first_pair[state]) + argmax(liking[row(model, state)], dice)
-        state = _take(model, state, pair, dice, lucky, steps[count])
+        first, end = pair_span(model, state)
+        pair = argmax(Table(preference), first, end, rng)
+        state = _take(model, state, pair, rng, lucky, steps[count])
     return len(steps)
 
 

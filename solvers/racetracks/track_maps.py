@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.jit import kernel
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.mdp import Flags, Floats, Ints
 from solvers.problem import Problem
 from solvers.racetracks.laps import speed_words, track_of
-from solvers.runs.run import Run
 
 
 class TrackMaps(NamedTuple):
@@ -27,15 +27,15 @@ def velocities(problem: Problem) -> dict[tuple[int, int], str]:
     return {each: named[each] for each in sorted(named, key=lambda v: (abs(v[0]), v[0], abs(v[1]), v[1]))}
 
 
-def track_maps(run: Run, velocity: tuple[int, int] | None = None) -> TrackMaps:
+def track_maps(run: OffPolicyMonteCarlo, velocity: tuple[int, int] | None = None) -> TrackMaps:
     """At one velocity (down, right), or over all. A state counts once something was learned in it."""
-    track, memory = track_of(run.problem), run.memory
+    track, own = track_of(run.problem), run.tables
     counts = np.ones(len(track.cell), np.bool_)
     if velocity is not None:
         counts = (track.velocity[:, 0] == velocity[0]) & (track.velocity[:, 1] == velocity[1])
     value = np.full(track.shape, -np.inf)
     visits, errors, weights = np.zeros((3, *track.shape))
-    tables = memory.q, memory.weights, memory.target, memory.visits, run.problem.optimum.values
+    tables = run.action_values(), own.total_weights, own.target, own.visits, run.problem.optimum.values
     _gather(track.cell, counts, *tables, value, visits, errors, weights)
     known = np.where(weights > 0, 1.0, np.nan)
     return TrackMaps(value * known, np.where(visits > 0, visits, np.nan), errors / (weights * known))

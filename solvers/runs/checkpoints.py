@@ -29,11 +29,12 @@ class Checkpoint:
     @classmethod
     def of(cls, run: Run, segment: int, spare: "Checkpoint | None" = None) -> "Checkpoint":
         """Copy a run's memory, into a spare's arrays if it can: page faults cost more than the copy."""
-        if spare and [each.shape for each in spare.arrays] == [each.shape for each in run.memory]:
+        memory = run.memory.values()
+        if spare and [each.shape for each in spare.arrays] == [each.shape for each in memory]:
             arrays = spare.arrays
-            _copy(run.memory, arrays)
+            _copy(memory, arrays)
         else:
-            arrays = [each.copy() for each in run.memory]
+            arrays = [each.copy() for each in memory]
         return cls(segment, {unit: run.count(unit) for unit in Unit}, arrays)
 
     @property
@@ -41,7 +42,7 @@ class Checkpoint:
         return self.counts[Unit.TICK], self.segment
 
     def restore(self, run: Run) -> None:
-        _copy(self.arrays, run.memory)
+        _copy(self.arrays, run.memory.values())
 
 
 def _copy(sources: Any, targets: Any) -> None:
@@ -63,11 +64,14 @@ class Checkpoints:
 
     def expect(self, run: Run) -> None:
         """Have a worker take the page faults of the next copy, which would otherwise cost a frame."""
-        if self._spare is None and _WORTH_A_SPARE <= (size := size_of(run.memory)) <= self.cap - self._bytes:
+        if (
+            self._spare is None
+            and _WORTH_A_SPARE <= (size := size_of(run.memory.values())) <= self.cap - self._bytes
+        ):
             self._spare, self._spare_bytes = _WORKER.submit(Checkpoint.of, run, 0), size
 
     def add(self, run: Run, segment: int) -> None:
-        size = size_of(run.memory)
+        size = size_of(run.memory.values())
         if size > self.cap or any(each.place == (run.tick, segment) for each in self._kept):
             return
         spare = self._spare.result() if self._spare else None

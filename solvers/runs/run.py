@@ -2,61 +2,23 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solvers.errors import InputError
-from solvers.mdp import Floats, Ints, Policy
+from solvers.mdp import Floats, Ints, Model, Policy
 from solvers.problem import Match, Problem, match
-from solvers.runs.clock import Limit, Records
+from solvers.runs.clock import Limit, Records, make_clock, make_log
 from solvers.runs.settings import Settings
 from solvers.runs.units import NEVER, Unit
+from solvers.worlds.description import Rule
 
 _SLICE_SECONDS = 0.04  # Python notices Ctrl-C only between calls of a kernel
-
-Memory = Any
-"""A named tuple of arrays with at least `clock` and `log`. It holds all that a run needs to go on."""
-
-
-class Algorithm(ABC):
-    """One resumable kernel, with what the window and the commands need to know about it.
-
-    One call of 5,000 ticks must equal 5,000 calls of one, bit for bit: rewinding relies on it.
-    """
-
-    name: str  # as typed on the command line
-    title: str
-    pseudocode: tuple[str, ...]
-    units: dict[Unit, str]  # the singular name of each unit that it can be stepped by
-    figures: tuple[str, ...]  # the names of what `end_round` logs
-    tunables: tuple[str, ...] = ()  # the settings worth a control
-
-    @abstractmethod
-    def prepare(self, problem: Problem, settings: Settings) -> Memory:
-        """The memory at tick 0. The same arguments always give the same memory."""
-
-    @abstractmethod
-    def advance(self, run: "Run", limit: Limit) -> None:
-        """Call the kernel."""
-
-    @abstractmethod
-    def carry(self, old: "Run", new: "Run", same: Match) -> None:
-        """Copy what is known into a fresh run on an edited problem. The clock and log are already there."""
-
-    @abstractmethod
-    def values(self, run: "Run") -> Floats:
-        """The present estimate of V, by state."""
-
-    @abstractmethod
-    def action_values(self, run: "Run") -> Floats:
-        """The present estimate of Q, by pair."""
-
-    @abstractmethod
-    def policy(self, run: "Run") -> Policy:
-        """The policy that the algorithm would hand over now."""
 
 
 class Curves(NamedTuple):
@@ -73,15 +35,78 @@ def read_log(log: Records, figures: tuple[str, ...]) -> Curves:
     return Curves(rows["round"].copy(), rows["tick"].copy(), means)
 
 
-class Run:
-    def __init__(self, algorithm: Algorithm, problem: Problem, settings: Settings | None = None) -> None:
-        self.algorithm = algorithm
+class Run(ABC):
+    """Each algorithm is a subclass, which makes its arrays in `set_up` and calls its kernel in `advance`.
+
+    All that changes lives in those arrays, and one call of 5,000 ticks must equal 5,000 calls of one, bit
+    for bit: rewinding relies on both.
+    """
+
+    name: ClassVar[str]  # as typed on the command line
+    title: ClassVar[str]
+    pseudocode: ClassVar[tuple[str, ...]]
+    units: ClassVar[Mapping[Unit, str]]  # the singular name of each unit that it can be stepped by
+    figures: ClassVar[tuple[str, ...]]  # the names of what `end_round` logs
+    sliders: ClassVar[tuple[str, ...]] = ()  # the settings that are always in view
+
+    settings: Settings  # a subclass declares its own by annotating this again
+
+    def __init__(self, problem: Problem, settings: Settings | None = None, **changes: Any) -> None:
+        """The run at tick 0. Settings that belong to other algorithms are left out."""
         self.problem = problem
-        self.settings = settings or Settings()
-        self.memory: Memory = algorithm.prepare(problem, self.settings)
+        self.settings = self.settings_type().pick((vars(settings) if settings else {}) | changes)
+        self.clock, self.log = make_clock(), make_log()
+        self.set_up()
+
+    @classmethod
+    def settings_type(cls) -> type[Settings]:
+        declared: type[Settings] = get_type_hints(cls)["settings"]
+        return declared
+
+    @classmethod
+    def catalogue(cls) -> dict[str, Rule]:
+        """The settings that can be given by name."""
+        return cls.settings_type().catalogue()
+
+    @abstractmethod
+    def set_up(self) -> None:
+        """Make the arrays. The same problem and settings always give the same ones."""
+
+    @abstractmethod
+    def advance(self, limit: Limit) -> None:
+        """Call the kernel."""
+
+    @abstractmethod
+    def carry_over(self, old: Self, same: Match) -> None:
+        """Take over what a run knew before an edit. Its clock and log are already here."""
+
+    @abstractmethod
+    def values(self) -> Floats:
+        """The present estimate of V, by state."""
+
+    @abstractmethod
+    def action_values(self) -> Floats:
+        """The present estimate of Q, by pair."""
+
+    @abstractmethod
+    def policy(self) -> Policy:
+        """The policy that the algorithm would hand over now."""
+
+    def in_force(self, name: str) -> float:
+        """A setting's value, also where the choice was left to the algorithm."""
+        value: float = getattr(self.settings, name)
+        return value
+
+    @cached_property
+    def memory(self) -> dict[str, NDArray[Any]]:
+        """Every array that can change, by its path, such as "state.rng"."""
+        found: dict[int, tuple[str, NDArray[Any]]] = {}
+        for path, array in _changing_arrays(vars(self)):
+            found.setdefault(id(array), (path, array))
+        return dict(found.values())
 
     def count(self, unit: Unit) -> int:
-        return int(self.memory.clock[unit.value][0])
+        return int(self.clock[unit.value][0])
 
     @property
     def tick(self) -> int:
@@ -93,10 +118,7 @@ class Run:
 
     @property
     def done(self) -> bool:
-        return bool(self.memory.clock["done"][0])
-
-    def advance(self, limit: Limit) -> None:
-        self.algorithm.advance(self, limit)
+        return bool(self.clock["done"][0])
 
     def step(self, count: int = 1, unit: Unit = Unit.TICK) -> None:
         """Go on by `count` ticks, rounds or phases, or until done."""
@@ -113,23 +135,22 @@ class Run:
             ticks = math.ceil(ticks * _SLICE_SECONDS / max(perf_counter() - began, _SLICE_SECONDS / 8))
             yield
 
-    def values(self) -> Floats:
-        return self.algorithm.values(self)
-
-    def action_values(self) -> Floats:
-        return self.algorithm.action_values(self)
-
-    def policy(self) -> Policy:
-        return self.algorithm.policy(self)
-
     def curves(self) -> Curves:
-        return read_log(self.memory.log, self.algorithm.figures)
+        return read_log(self.log, self.figures)
 
-    def edited(self, problem: Problem, settings: Settings) -> "Run":
+    def edited(self, problem: Problem, settings: Settings) -> Self:
         """A new run that goes on from this one in a changed world, or with changed settings."""
-        new = Run(self.algorithm, problem, settings)
-        new.memory.clock[:] = self.memory.clock
-        new.memory.clock["done"] = False
-        new.memory.log[:] = self.memory.log
-        self.algorithm.carry(self, new, match(self.problem, problem))
+        new = type(self)(problem, settings)
+        new.clock[:], new.log[:] = self.clock, self.log
+        new.clock["done"] = False
+        new.carry_over(self, match(self.problem, problem))
         return new
+
+
+def _changing_arrays(parts: Mapping[str, object], path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+    """Arrays, also those inside named tuples. Left out are models, read-only arrays and private caches."""
+    for name, part in parts.items():
+        if isinstance(part, np.ndarray) and part.flags.writeable:
+            yield path + name, part
+        elif hasattr(part, "_asdict") and not isinstance(part, Model) and not name.startswith("_"):
+            yield from _changing_arrays(part._asdict(), f"{path}{name}.")

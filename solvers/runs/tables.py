@@ -53,7 +53,7 @@ def policy_rows(problem: Problem, policy: Policy) -> Rows:
 
 def curve_rows(run: Run) -> Rows:
     """A row stands for all the rounds since the one before, and holds their means."""
-    curves, names = run.curves(), run.algorithm.units
+    curves, names = run.curves(), run.units
     columns = (each.tolist() for each in (curves.rounds, curves.ticks, *curves.means.values()))
     return chain(
         [(names[Unit.ROUND], f"{names[Unit.TICK]}s so far", *curves.means)], zip(*columns, strict=True)

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
+from typing import Generic, TypeVar
 
 from solvers.problem import Problem, build
 from solvers.runs.checkpoints import Checkpoint, Checkpoints, size_of
@@ -23,6 +24,8 @@ _SECONDS_BETWEEN_CHECKPOINTS = 0.03
 _COPIED_BYTES_A_SECOND = 1e8  # of running time, which keeps copying to a few per cent of it
 _ANCHOR_DISTANCE = {Unit.TICK: 2000, Unit.ROUND: 4, Unit.PHASE: 2}
 
+AnyRun = TypeVar("AnyRun", bound=Run)
+
 
 @dataclass
 class Segment:
@@ -32,27 +35,27 @@ class Segment:
     problem: Problem | None = None  # dropped when memory is short, and built again when needed
 
 
-class Timeline:
+class Timeline(Generic[AnyRun]):
     """Aim it at a point, ahead or behind, then give it time to get there with `work`."""
 
-    def __init__(self, run: Run, history_bytes: int = HISTORY_BYTES) -> None:
+    def __init__(self, run: AnyRun, history_bytes: int = HISTORY_BYTES) -> None:
         self._history_bytes = history_bytes
         self._ticks_a_second = 20_000.0  # a timid first guess, so that the first slice is short
         self.revision = 0  # grows whenever a stretch of the future is discarded
         # Sees the run before each slice, and returns a later tick at which it wants to see it again.
-        self.watcher: Callable[[Run], int] | None = None
+        self.watcher: Callable[[AnyRun], int] | None = None
         self._begin_with(run)
 
-    def _begin_with(self, run: Run) -> None:
+    def _begin_with(self, run: AnyRun) -> None:
         self.run = run
         self.segments = [Segment(run.tick, run.problem.world, run.settings, run.problem)]
         self.moves: dict[int, int] = {}  # a person's action, by tick, in order
         self.end = run.tick  # the furthest tick reached
         self._segment = 0
         self._origin = Checkpoint.of(run, 0) if run.tick else None  # a resumed run cannot be prepared anew
-        reserved = size_of(run.memory) if self._origin else 0
+        reserved = size_of(run.memory.values()) if self._origin else 0
         self._checkpoints = Checkpoints(int(self._history_bytes * _CHECKPOINT_SHARE) - reserved)
-        self._log_at_end: Records = run.memory.log
+        self._log_at_end: Records = run.log
         self._goals: list[tuple[int, Unit]] = []
         self._set_out_from = run.tick
         self._unsaved_seconds = 0.0
@@ -60,7 +63,7 @@ class Timeline:
 
     @property
     def units(self) -> Mapping[Unit, str]:
-        return self.run.algorithm.units
+        return self.run.units
 
     @property
     def begin(self) -> int:
@@ -89,7 +92,7 @@ class Timeline:
     @property
     def rewinds_slowly(self) -> bool:
         """Whether hardly any checkpoint fits, so that going back replays from far away."""
-        return 3 * size_of(self.run.memory) > self._checkpoints.cap
+        return 3 * size_of(self.run.memory.values()) > self._checkpoints.cap
 
     @property
     def history_size(self) -> int:
@@ -102,8 +105,8 @@ class Timeline:
 
     def whole_curves(self) -> Curves:
         """The log up to the furthest tick reached, wherever the run stands now."""
-        log = self.run.memory.log if self.tick == self.end else self._log_at_end
-        return read_log(log, self.run.algorithm.figures)
+        log = self.run.log if self.tick == self.end else self._log_at_end
+        return read_log(log, self.run.figures)
 
     def aim(self, count: int, unit: Unit = Unit.TICK) -> None:
         """Head for the first tick at which `unit` stands at `count`."""
@@ -147,7 +150,7 @@ class Timeline:
         """Forget the history and begin again, with the latest world and settings."""
         latest = len(self.segments) - 1
         self.revision += 1
-        self._begin_with(Run(self.run.algorithm, self._problem_of(latest), self.segments[latest].settings))
+        self._begin_with(type(self.run)(self._problem_of(latest), self.segments[latest].settings))
 
     def steer(self, action: int) -> None:
         """Make a person's move. In the past, that discards the future."""
@@ -170,7 +173,7 @@ class Timeline:
             self._last_edit = None
         self._discard_future()
         if self.tick == 0:
-            self._begin_with(Run(self.run.algorithm, problem, settings))
+            self._begin_with(type(self.run)(problem, settings))
             self._last_edit = None if gesture is None else (gesture, Checkpoint.of(self.run, 0))
             return
         self.segments.append(Segment(self.tick, problem.world, settings, problem))
@@ -200,7 +203,7 @@ class Timeline:
             upcoming = bisect_right(move_ticks, before)
             stop = min([stop, *move_ticks[upcoming : upcoming + 1]])
             if before in self.moves:
-                self.run.memory.clock["steer"] = self.moves[before]
+                self.run.clock["steer"] = self.moves[before]
         limit = Limit(tick=min(stop, count)) if unit is Unit.TICK else Limit(tick=stop, **{unit.value: count})
         started = perf_counter()
         self.run.advance(limit)
@@ -212,7 +215,7 @@ class Timeline:
         self._unsaved_seconds += took
         self._checkpoints.expect(self.run)
         if self._unsaved_seconds > max(
-            _SECONDS_BETWEEN_CHECKPOINTS, size_of(self.run.memory) / _COPIED_BYTES_A_SECOND
+            _SECONDS_BETWEEN_CHECKPOINTS, size_of(self.run.memory.values()) / _COPIED_BYTES_A_SECOND
         ):
             self._save()
 
@@ -229,11 +232,11 @@ class Timeline:
 
     def _restore(self, checkpoint: Checkpoint | None) -> None:
         if self.tick == self.end:
-            self._log_at_end = self.run.memory.log.copy()
+            self._log_at_end = self.run.log.copy()
         segment = checkpoint.segment if checkpoint else 0
         if checkpoint is None or segment != self._segment:
             self._segment = segment
-            self.run = Run(self.run.algorithm, self._problem_of(segment), self.segments[segment].settings)
+            self.run = type(self.run)(self._problem_of(segment), self.segments[segment].settings)
             self._drop_old_problems()
         if checkpoint:
             checkpoint.restore(self.run)

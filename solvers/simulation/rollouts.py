@@ -8,10 +8,10 @@ import numpy as np
 
 from solvers.analysis import evaluate_starts
 from solvers.analysis.reachability import Reachability
-from solvers.chance import Dice
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, mean_value
 from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value
+from solvers.rng import Rng
 from solvers.rounding import NEGLIGIBLE
 from solvers.runs.clock import Records
 
@@ -30,7 +30,7 @@ _BATCH, _SLICE = 10_000, 2_000_000
 
 
 class Swarm:
-    """Agents that follow one policy. Each has its own dice, so how the work is sliced changes nothing."""
+    """Agents that follow one policy. Each has its own rng, so how the work is sliced changes nothing."""
 
     def __init__(
         self, model: Model, policy: Policy, count: int, seed: int | tuple[int, ...], start: int = NOWHERE
@@ -38,7 +38,7 @@ class Swarm:
         """They set out from `start`, or else from the model's starts."""
         self.model, self.policy = model, policy
         self.walkers: Records = np.zeros(count, WALKER)
-        self._dice: Dice = np.random.SeedSequence(seed).generate_state(count, np.uint64).astype(np.uint64)
+        self._dice: Rng = np.random.SeedSequence(seed).generate_state(count, np.uint64).astype(np.uint64)
         _set_out(model, self.walkers, self._dice, start)
 
     @property
@@ -129,10 +129,10 @@ def final_reward(model: Model, state: int) -> float:
 
 
 @kernel
-def _set_out(model: Model, walkers: Records, dice: Dice, start: int) -> None:
+def _set_out(model: Model, walkers: Records, rng: Rng, start: int) -> None:
     for index in range(len(walkers)):
         walker = walkers[index]
-        walker.state = draw_start(model, dice[index : index + 1]) if start == NOWHERE else start
+        walker.state = draw_start(model, rng[index : index + 1]) if start == NOWHERE else start
         walker.before, walker.discount = walker.state, 1.0
         if model.terminal[walker.state]:
             walker.total = final_reward(model, walker.state)
@@ -140,9 +140,9 @@ def _set_out(model: Model, walkers: Records, dice: Dice, start: int) -> None:
 
 
 @kernel
-def _walk(model: Model, policy: Policy, walkers: Records, dice: Dice, steps: int, budget: int) -> bool:
+def _walk(model: Model, policy: Policy, walkers: Records, rng: Rng, steps: int, budget: int) -> bool:
     for index in range(len(walkers)):
-        walker, own = walkers[index], dice[index : index + 1]
+        walker, own = walkers[index], rng[index : index + 1]
         while walker.steps < steps and not model.terminal[walker.state]:
             if budget == 0:
                 return False

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.analysis import Solution
-from solvers.chance import Dice, make_dice
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Model, Policy, pairs_of
 from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value
+from solvers.rng import Rng, make_rng
 from solvers.runs.clock import Records
 from solvers.simulation.rollouts import final_reward
 
@@ -19,7 +19,7 @@ STEP = np.dtype(
         ("outcome", np.int64),
         ("next", np.int64),
         ("reward", np.float64),
-        ("dice", np.uint64),  # as this step found them, so that taking a move back does not change the luck
+        ("rng", np.uint64),  # as this step found them, so that taking a move back does not change the luck
     ]
 )
 
@@ -51,10 +51,10 @@ class Trajectory:
 
     def __init__(self, model: Model, seed: int, max_steps: int, start: int = NOWHERE) -> None:
         self.model, self.max_steps, self.length = model, max_steps, 0
-        self._dice = make_dice(seed)
+        self._dice = make_rng(seed)
         self._steps = np.zeros(max_steps + 1, STEP)
         self._steps["state"][0] = draw_start(model, self._dice) if start == NOWHERE else start
-        self._steps["dice"][0] = self._dice[0]
+        self._steps["rng"][0] = self._dice[0]
 
     def steps(self, time: int) -> Records:
         return self._steps[:time]
@@ -112,13 +112,13 @@ class Trajectory:
 
 
 @kernel
-def _grow(model: Model, policy: Policy, pair: int, steps: Records, dice: Dice, time: int, end: int) -> int:
+def _grow(model: Model, policy: Policy, pair: int, steps: Records, rng: Rng, time: int, end: int) -> int:
     while time < end and not model.terminal[steps[time].state]:
         step = steps[time]
-        dice[0] = step.dice
-        step.pair = draw_pair(model, policy, step.state, dice) if pair == NOWHERE else pair
-        step.outcome = draw_outcome(model, step.pair, dice)
-        step.reward, step.next = model.payoff[step.outcome], arrive(model, step.outcome, dice)
+        rng[0] = step.rng
+        step.pair = draw_pair(model, policy, step.state, rng) if pair == NOWHERE else pair
+        step.outcome = draw_outcome(model, step.pair, rng)
+        step.reward, step.next = model.payoff[step.outcome], arrive(model, step.outcome, rng)
         time += 1
-        steps[time].state, steps[time].dice = step.next, dice[0]
+        steps[time].state, steps[time].rng = step.next, rng[0]
     return time

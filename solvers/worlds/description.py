@@ -14,9 +14,13 @@ Cell = tuple[int, int]
 
 LARGEST_REWARD = 1e9
 
+_SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+
 
 class Rule(NamedTuple):
-    """What a rule is called on screen and what it accepts: one of `choices`, or a number in a range."""
+    """What a rule is called on screen and what it accepts: one of `choices`, a switch, or a number."""
 
     label: str
     meaning: str
@@ -24,10 +28,15 @@ class Rule(NamedTuple):
     low: float = -LARGEST_REWARD
     high: float = LARGEST_REWARD
     whole: bool = False
+    switch: bool = False
 
     def read(self, name: str, value: object) -> str | float:
         """The value in its proper type, from a number or from text such as 0.25 or 2/3."""
         text = str(value).strip().lower()
+        if self.switch:
+            if text not in _SWITCH_WORDS:
+                raise InputError(f"{name} is true or false, not {value!r}.")
+            return _SWITCH_WORDS[text]
         if self.choices:
             if (choice := text.replace("_", "-")) not in self.choices:
                 raise InputError(f"{name} is {' or '.join(self.choices)}, not {value!r}.")

@@ -82,8 +82,8 @@ def test_a_rule_may_be_a_fraction():
 
 
 def test_none_is_no_value_for_a_setting_that_needs_one():
-    with pytest.raises(solvers.InputError, match="epsilon"):
-        solvers.train(solvers.load("cliff"), "sarsa", 1, epsilon=None)
+    with pytest.raises(solvers.InputError, match="seed"):
+        solvers.train(solvers.load("cliff"), "sarsa", 1, seed=None)
 
 
 @pytest.mark.parametrize(("algorithm", "noted"), [("off-policy-mc", 1), ("on-policy-mc", 0), ("sarsa", 0)])

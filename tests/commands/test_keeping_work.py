@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from solvers.formats.exported import is_exported_table
+from solvers.formats.runs.file import load_run
 from solvers.formats.spreadsheet import write_csv
-from solvers.learning.saved_run import load_run
 
 TRAIN = "--algorithm sarsa --episodes 3 --save a.run"
 
@@ -20,7 +20,7 @@ STOPPED = """
 import signal, sys
 from game.cli import main
 from game.commands import train
-from solvers.runs.run import Run
+from solvers.learning.sarsa import Sarsa
 
 def signalling(function):
     def call(*arguments):
@@ -28,7 +28,7 @@ def signalling(function):
         return function(*arguments)
     return call
 
-Run.advance, train.save_run = signalling(Run.advance), signalling(train.save_run)
+Sarsa.advance, train.save_run = signalling(Sarsa.advance), signalling(train.save_run)
 sys.exit(main(sys.argv[2:]))
 """
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from solvers import chance, jit
+from solvers import jit, rng
 from solvers.folders import cache_folder
 
 
@@ -13,7 +13,7 @@ def test_kernels_declared_from_many_threads_all_use_the_cache_folder():
     sys.setswitchinterval(1e-6)
     try:
         with ThreadPoolExecutor(8) as pool:
-            made = list(pool.map(jit.kernel, [chance.below.__wrapped__] * 200))
+            made = list(pool.map(jit.kernel, [rng.below.__wrapped__] * 200))
     finally:
         sys.setswitchinterval(interval)
     assert {Path(each.compiled.stats.cache_path).parents[1] for each in made} == {cache_folder() / "kernels"}

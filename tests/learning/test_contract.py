@@ -7,16 +7,14 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import solvers
 from solvers.catalogue import load_world
 from solvers.learning import LEARNERS
-from solvers.learning.learner import MonteCarlo, recent_steps
-from solvers.learning.mind import CUT, STEERED
-from solvers.learning.soundness import MIND_CHECKS
+from solvers.learning.diagnosis import diagnose
+from solvers.learning.state import STEERED, TRUNCATED
 from solvers.mdp import pair_states, pairs_of, start_value
 from solvers.problem import build
 from solvers.runs.clock import NO_ACTION
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld
 from solvers.worlds.graph import Transition
@@ -42,24 +40,24 @@ def corridor(gamma=0.5):
 
 
 def steer(run, action):
-    run.memory.clock["steer"] = ACTIONS.index(action)
+    run.clock["steer"] = ACTIONS.index(action)
     run.step()
 
 
 @pytest.mark.parametrize("world", WORLDS)
 def test_one_long_call_equals_many_short_ones(learner, world):
-    at_once, by_steps = (Run(learner, builtin(world), Settings(seed=5, max_steps=150)) for _ in range(2))
+    at_once, by_steps = (learner(builtin(world), seed=5, max_steps=150) for _ in range(2))
     at_once.step(700)
     for _ in range(700):
         by_steps.step()
     assert at_once.tick == 700 and not at_once.done
-    for one, other in zip(at_once.memory, by_steps.memory, strict=True):
+    for one, other in zip(at_once.memory.values(), by_steps.memory.values(), strict=True):
         assert np.array_equal(one, other)
 
 
 @pytest.mark.parametrize("world", WORLDS)
 def test_hands_over_a_policy_that_is_greedy_in_its_table(learner, world):
-    run = Run(learner, builtin(world), Settings(max_steps=2000))
+    run = learner(builtin(world), max_steps=2000)
     run.step(50, Unit.ROUND)
     states, policy = pair_states(run.problem.model), run.policy()
     assert run.round == 50
@@ -69,8 +67,8 @@ def test_hands_over_a_policy_that_is_greedy_in_its_table(learner, world):
 
 
 def test_learns_the_discounted_return(learner):
-    run = Run(learner, corridor(), Settings(alpha=0.5))
-    run.step(300, Unit.ROUND)
+    run = learner(corridor(), alpha=0.5, step_floor=0.5)
+    run.step(600, Unit.ROUND)
     assert run.values() == approx([4, 6, 8, 0])
     assert run.curves().means["return"] == approx(4)
     assert run.curves().means["steps"] == approx(3)
@@ -79,8 +77,7 @@ def test_learns_the_discounted_return(learner):
 @pytest.mark.parametrize("rules", [{}, {"reward_on": "entry"}, {"terminal": "repeat"}])
 def test_approaches_the_planners_value_under_each_convention(learner, rules):
     problem = build(load_world("pacman-4x4", rules={"slip": 0, **rules}))
-    settings = Settings(episodes=20_000, alpha=0.2, epsilon=0.5, final_epsilon=0, step_floor=0.05)
-    run = Run(learner, problem, settings)
+    run = learner(problem, episodes=20_000, alpha=0.2, epsilon=0.5, final_epsilon=0, step_floor=0.05)
     run.step(25_000, Unit.ROUND)
     optimum = start_value(problem.model, problem.optimum.values)
     assert start_value(problem.model, run.values()) == approx(optimum, rel=1e-3)
@@ -88,36 +85,36 @@ def test_approaches_the_planners_value_under_each_convention(learner, rules):
 
 
 def test_a_cut_is_not_a_terminal(learner):
-    run = Run(learner, corridor(), Settings(alpha=1, max_steps=2, initial_q=20))
+    run = learner(corridor(), alpha=1, max_steps=2, initial_q=20, textbook=True)
     run.step(200, Unit.ROUND)
-    assert recent_steps(run, 1)["end"] == CUT
-    assert run.values()[1] == (20 if isinstance(learner, MonteCarlo) else 2 + 0.5 * 20)
-    assert "cut at 2 steps" in learner.caveats(run)[0]
+    assert run.recent_steps(1)["end"] == TRUNCATED
+    assert run.values()[1] == (2 + 0.5 * 20 if learner.bootstraps else 20)
+    assert any("cut at 2 steps" in each for each in diagnose(run))
 
 
 def test_learns_in_a_world_with_no_end(learner):
     world = GraphWorld(states=("a",), transitions=(Transition("a", "stay", "a", 1, 1),), gamma=0.5)
-    run = Run(learner, build(world))
+    run = learner(build(world), textbook=True)
     run.step(5, Unit.ROUND)
     assert run.tick == 5000
     assert run.values()[0] == approx(2, abs=0.01)
-    assert any("truncated" in each for each in learner.caveats(run)) == isinstance(learner, MonteCarlo)
+    assert any("truncated" in each for each in diagnose(run)) != learner.bootstraps
 
 
 def test_a_person_can_steer_and_it_learns_from_their_moves(learner):
     problem = build(load_world("pacman-4x4", rules={"slip": 0}))
-    run = Run(learner, problem, Settings(alpha=1, epsilon=0, initial_q=-50))
+    run = learner(problem, alpha=1, epsilon=0, initial_q=-50)
     route = ["right"] * 3 + ["down"] * 3
     for action in route * 40:
         steer(run, action)
-    steps = recent_steps(run, 6)
+    steps = run.recent_steps(6)
     assert [ACTIONS[action] for action in problem.model.action[steps["pair"]]] == route
-    assert (steps["why"] == STEERED).all() and run.memory.clock["steer"] == NO_ACTION
+    assert (steps["why"] == STEERED).all() and run.clock["steer"] == NO_ACTION
     assert run.values()[0] == approx(10 * 0.85**6 - 0.1 * (1 - 0.85**6) / 0.15, abs=1e-3)
 
 
 def test_values_and_agent_carry_over_an_edit(learner):
-    run = Run(learner, builtin("pacman-4x4"))
+    run = learner(builtin("pacman-4x4"))
     run.step(300, Unit.ROUND)
     steer(run, "down")
     cells = run.problem.world.cells.copy()
@@ -125,24 +122,27 @@ def test_values_and_agent_carry_over_an_edit(learner):
     edited = run.edited(build(replace(run.problem.world, cells=cells)), run.settings)
     old, new = (each.problem.layout.layer(0) for each in (run, edited))
     assert np.array_equal(edited.values()[new[cells != WALL]], run.values()[old[cells != WALL]])
-    assert new[old == run.memory.agent["state"]] == edited.memory.agent["state"]
-    assert len(recent_steps(edited)) == 0
+    assert new[old == run.agent["state"]] == edited.agent["state"]
+    assert len(edited.recent_steps()) == 0
     edited.step(500)
-    assert all(step["pair"] in pairs_of(edited.problem.model, step["state"]) for step in recent_steps(edited))
+    assert all(
+        step["pair"] in pairs_of(edited.problem.model, step["state"]) for step in edited.recent_steps()
+    )
 
 
 def test_a_change_of_settings_does_not_depend_on_the_model_being_rebuilt(learner):
-    run = Run(learner, builtin("pacman-4x4"))
+    run = learner(builtin("pacman-4x4"))
     run.step(203)
     kept, rebuilt = (
-        run.edited(each, Settings(epsilon=0.3)) for each in (run.problem, build(run.problem.world))
+        run.edited(each, run.settings.changed(epsilon=0.3))
+        for each in (run.problem, build(run.problem.world))
     )
     kept.step(300), rebuilt.step(300)
     assert np.array_equal(kept.action_values(), rebuilt.action_values())
 
 
 def test_follows_a_change_in_the_rewards(learner):
-    run = Run(learner, corridor())
+    run = learner(corridor())
     run.step(3000, Unit.ROUND)
     edited = run.edited(corridor(gamma=1), run.settings)
     edited.step(1000, Unit.ROUND)
@@ -151,19 +151,24 @@ def test_follows_a_change_in_the_rewards(learner):
 
 def test_a_terminal_start_leaves_nothing_to_learn(learner):
     over = build(GraphWorld(states=("only",), transitions=()))
-    for run in (Run(learner, over), Run(learner, corridor()).edited(over, Settings())):
+    for run in (learner(over), learner(corridor()).edited(over, learner.settings_type()())):
         run.step(5, Unit.ROUND)
         assert run.done and run.tick == 0
-        assert any("start is a terminal" in each for each in learner.caveats(run))
+        assert any("start is a terminal" in each for each in diagnose(run))
 
 
 def test_describes_itself(learner):
     assert learner.title and len(learner.pseudocode) > 3
     assert "+=" in (line := learner.pseudocode[learner.update_line]) or "update" in line
-    assert set(learner.tunables) <= set(Settings.catalogue())
+    assert set(learner.sliders) <= set(learner.catalogue())
 
 
-def test_checks_every_table_that_could_hold_an_index(learner):
-    for name, array in Run(learner, corridor()).memory._asdict().items():
-        kinds = {array[field].dtype.kind for field in array.dtype.names or ()} or {array.dtype.kind}
-        assert kinds == {"f"} or name in {**MIND_CHECKS, **learner.checks()}, f"list {name!r} in checks()"
+def test_the_textbook_switch_leaves_no_aid(learner):
+    for world in WORLDS:
+        assert learner(builtin(world)).aids() and not learner(builtin(world), textbook=True).aids()
+
+
+def test_going_on_learns_as_much_as_one_long_run(learner):
+    lake = builtin("frozen-lake-8x8")
+    resumed, straight = solvers.train(lake, learner.name, 200), solvers.train(lake, learner.name, 2200)
+    assert np.array_equal(solvers.resume(resumed.run, 2000).run.action_values(), straight.run.action_values())

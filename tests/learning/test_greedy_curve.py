@@ -11,14 +11,13 @@ from solvers.learning import LEARNERS
 from solvers.learning.grading import grade, wrong_states
 from solvers.mdp import pairs_of, start_value
 from solvers.problem import build
-from solvers.runs.run import Run
 from solvers.runs.timeline import Timeline
 
 
 class Watched:
     def __init__(self, name="pacman-4x4"):
         self.jobs = Jobs()
-        self.timeline = Timeline(Run(LEARNERS["q-learning"], build(load_world(name))))
+        self.timeline = Timeline(LEARNERS["q-learning"](build(load_world(name))))
         self.curve = GreedyCurve(self.timeline, self.jobs)
 
     def go(self, tick):

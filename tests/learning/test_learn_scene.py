@@ -8,7 +8,6 @@ from game.ui.figures import figure
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.learning import LEARNERS
-from solvers.learning.learner import in_force
 from solvers.worlds import GraphWorld
 
 
@@ -101,13 +100,19 @@ def test_traces_and_imagined_steps_are_shown(learn, words):
     driver = learn("cliff", "sarsa-lambda")
     driver.press("up", "right", "right", "right")
     assert "Traces: 2 earlier pairs" in words(driver)
-    assert sorted(driver.scene.moment.echoes.strengths.values()) == approx([0.81, 0.9, 1])
+    assert sorted(driver.scene.moment.secondary.strengths.values()) == approx([0.81, 0.9, 1])
     assert "10 imagined steps" in words(learn("dyna-maze", "dyna-q", 50))
 
 
-def test_a_poor_fit_says_why(learn, words):
-    assert "truncated at 1,000 steps" in words(learn("three-states", "on-policy-mc"))
-    assert "remembers only the latest" in words(learn("frozen-lake-4x4", "dyna-q"))
+def test_the_aids_are_listed_and_without_them_a_poor_fit_says_why(learn, words):
+    for world, learner, aid, reason in (
+        ("three-states", "on-policy-mc", "exploring starts", "truncated at 1,000 steps"),
+        ("frozen-lake-4x4", "dyna-q", "outcome counts", "remembers only the latest"),
+    ):
+        driver = learn(world, learner)
+        assert aid in (shown := words(driver).replace("\n", " ")) and reason not in shown
+        driver.click("Textbook rule")
+        assert "Aids: none" in (shown := words(driver).replace("\n", " ")) and reason in shown
 
 
 def test_epsilon_can_decay_and_alpha_stay_constant(learn):
@@ -116,14 +121,14 @@ def test_epsilon_can_decay_and_alpha_stay_constant(learn):
     driver.click("Decay alpha")
     driver.scene.playback.go_to(300_000)
     driver.settle()
-    assert driver.scene.run.memory.agent[["epsilon", "alpha"]].item() == (0, 0.1)
+    assert driver.scene.run.agent[["epsilon", "alpha"]].item() == (0, 0.1)
 
 
 def test_a_new_seed_starts_the_run_again(learn):
     driver = learn(tick=100)
     driver.press("o")
     driver.click("Seed", 1)
-    assert driver.scene.run.tick == 0 and in_force(driver.scene.run, "seed") == 30
+    assert driver.scene.run.tick == 0 and driver.scene.run.in_force("seed") == 30
 
 
 def test_the_inspector_keeps_its_state_across_an_edit(learn, words):

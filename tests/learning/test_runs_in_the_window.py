@@ -8,8 +8,8 @@ from game.lessons.lesson import Lesson, Step
 from game.scenes.training_scene import LONG_RUN
 from solvers import api
 from solvers.catalogue import load_world
+from solvers.formats.runs.file import load_run, save_run
 from solvers.learning import LEARNERS
-from solvers.learning.saved_run import load_run, save_run
 from solvers.problem import build
 from solvers.runs.units import Unit
 
@@ -50,7 +50,7 @@ def test_any_learners_run_opens_goes_on_and_saves(drive, tmp_path, learner):
     run = saved("windy", learner, tmp_path / "a.run")
     user = drive()
     user.drop(tmp_path / "a.run")
-    assert (user.app.scene_name, user.scene.run.algorithm.name, user.scene.run.round) == (
+    assert (user.app.scene_name, user.scene.run.name, user.scene.run.round) == (
         "learn",
         learner,
         20,
@@ -65,7 +65,7 @@ def test_race_hands_another_learners_run_to_learn(drive, tmp_path):
     saved("track-small", "sarsa", tmp_path / "a.run")
     user = drive("track-small", "race")
     use_file(user, "Resume a run…", tmp_path / "a.run")
-    assert (user.app.scene_name, user.scene.run.algorithm.name, user.scene.run.round) == (
+    assert (user.app.scene_name, user.scene.run.name, user.scene.run.round) == (
         "learn",
         "sarsa",
         20,
@@ -126,3 +126,13 @@ def test_a_lesson_sets_the_users_run_aside_but_not_its_own(trained, scratch_home
     trained.press("page down")
     (path,) = (scratch_home / "runs").iterdir()
     assert load_run(path).tick == LONG_RUN and "windy" not in path.name
+
+
+@pytest.mark.parametrize(
+    "start_again", [lambda user: user.press("r"), lambda user: user.click("Textbook rule")]
+)
+def test_starting_again_asks(trained, start_again):
+    start_again(trained)
+    assert asked(trained) == ASKED and trained.scene.run.tick == LONG_RUN
+    trained.click("Discard")
+    assert trained.scene.run.tick == 0

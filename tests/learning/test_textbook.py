@@ -4,22 +4,17 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from solvers.catalogue import builtin_names, load_world
+from solvers.catalogue import load_world
 from solvers.learning import LEARNERS
 from solvers.learning.grading import grade
-from solvers.learning.learner import default_episodes, is_deterministic
 from solvers.problem import build
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld
 from solvers.worlds.graph import Transition
 
-TOO_SLOW = ("track-wide", "track-loop", "pacman-chase")
-
 
 def trained(name, problem, episodes, **settings):
-    run = Run(LEARNERS[name], problem, Settings(episodes=episodes, **settings))
+    run = LEARNERS[name](problem, episodes=episodes, **settings)
     run.step(episodes, Unit.ROUND)
     return run
 
@@ -31,20 +26,13 @@ def greedy_value(run):
 def test_on_the_cliff_sarsa_earns_more_and_q_learning_finds_the_shorter_path():
     cliff = build(load_world("cliff"))
     for seed in range(30):
-        sarsa, q = (trained(name, cliff, 2000, seed=seed) for name in ("sarsa", "q-learning"))
+        sarsa, q = (
+            trained(name, cliff, 2000, seed=seed, final_alpha=0.001) for name in ("sarsa", "q-learning")
+        )
         earned = [run.curves().means["return"][run.curves().rounds > 1000].mean() for run in (sarsa, q)]
         assert earned[0] > earned[1] + 10
         assert greedy_value(q) == approx(-13)
         assert -17.001 < greedy_value(sarsa) < -14.999
-
-
-@pytest.mark.parametrize("name", [name for name in builtin_names() if name not in TOO_SLOW])
-def test_q_learning_learns_the_world_with_its_defaults(name):
-    problem = build(load_world(name))
-    for seed in range(2):
-        run = trained("q-learning", problem, default_episodes(problem), seed=seed)
-        result = grade(problem, run.policy())
-        assert result.value == approx(result.optimum, rel=1e-6 if is_deterministic(problem.model) else 0.06)
 
 
 def test_planning_steps_shorten_the_early_episodes():
@@ -52,7 +40,7 @@ def test_planning_steps_shorten_the_early_episodes():
     steps = [
         np.mean(
             [
-                trained("dyna-q", maze, 10, seed=seed, alpha=0.1, planning_steps=n)
+                trained("dyna-q", maze, 10, seed=seed, textbook=True, planning_steps=n)
                 .curves()
                 .means["steps"][2:]
                 for seed in range(20)
@@ -68,27 +56,28 @@ def test_double_q_resists_maximization_bias():
     moves = (Transition("home", "leave", "end", 1, 0), Transition("home", "gamble", "casino", 1, 0), *bets)
     problem = build(GraphWorld(states=("home", "casino", "end"), transitions=moves, gamma=1))
     single, double = (
-        np.mean([trained(name, problem, 100, seed=seed, alpha=0.1).tick / 100 - 1 for seed in range(100)])
+        np.mean([trained(name, problem, 100, seed=seed, textbook=True).tick / 100 - 1 for seed in range(100)])
         for name in ("q-learning", "double-q")
     )
     assert single > 2 * double
 
 
 def test_sarsa_waits_for_a_persons_next_move():
-    run = Run(LEARNERS["sarsa"], build(load_world("cliff")), Settings(alpha=1))
+    run = LEARNERS["sarsa"](build(load_world("cliff")), alpha=1)
     up, down = 1, 3
-    run.memory.q[run.problem.model.first_pair[24] + down] = -7
+    run.action_values()[run.problem.model.first_pair[24] + down] = -7
     for action, updates in ((up, 0), (down, 1)):
-        run.memory.clock["steer"] = action
+        run.clock["steer"] = action
         run.step()
-        assert run.memory.agent["updates"] == updates
-    assert run.memory.update["new"] == -8
+        assert run.agent["updates"] == updates
+    assert run.state.update["new"] == -8
 
 
 @pytest.mark.parametrize(
     ("settings", "alphas", "epsilons"),
     [
-        ({}, [0.1, 0.1, 0.02575, 0.001, 0.001], [0.1] * 5),
+        ({"textbook": True}, [0.1] * 5, [0.1] * 5),
+        ({"final_alpha": 0.001}, [0.1, 0.1, 0.02575, 0.001, 0.001], [0.1] * 5),
         ({"alpha": 0.5}, [0.5] * 5, [0.1] * 5),
         (
             {"alpha": 0.5, "final_alpha": 0.1, "epsilon": 1, "final_epsilon": 0},
@@ -98,7 +87,7 @@ def test_sarsa_waits_for_a_persons_next_move():
     ],
 )
 def test_schedules(settings, alphas, epsilons):
-    run = Run(LEARNERS["q-learning"], build(load_world("pacman-4x4")), Settings(episodes=100, **settings))
+    run = LEARNERS["q-learning"](build(load_world("pacman-4x4")), episodes=100, **settings)
     for episode, alpha, epsilon in zip((0, 50, 75, 100, 150), alphas, epsilons, strict=True):
         run.step(episode - run.round, Unit.ROUND)
-        assert run.memory.agent[["alpha", "epsilon"]].item() == approx((alpha, epsilon))
+        assert run.agent[["alpha", "epsilon"]].item() == approx((alpha, epsilon))

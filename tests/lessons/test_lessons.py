@@ -134,7 +134,7 @@ def test_a_faulty_lesson_is_refused_with_the_cause(tmp_path, text, cause):
 
 
 def test_a_newer_lesson_is_refused_as_such(tmp_path):
-    (path := tmp_path / "new.lesson").write_text("format = 2")
+    (path := tmp_path / "new.lesson").write_text("format = 3")
     with pytest.raises(InputError, match="newer version"):
         read_lesson(path)
 

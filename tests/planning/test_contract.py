@@ -10,10 +10,9 @@ from solvers.analysis import action_values, evaluate
 from solvers.catalogue import load_world
 from solvers.mdp import outcomes_of, pair_states, pairs_of, state_count, uniform_policy
 from solvers.planning import OPTIMISERS, PLANNERS
+from solvers.planning.settings import PlannerSettings
 from solvers.problem import Problem, build
 from solvers.runs.clock import Limit
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld
@@ -59,9 +58,9 @@ def by_linear_program(model):
 
 
 def finished(name, problem, **settings):
-    run = Run(PLANNERS[name], problem, Settings(**settings))
+    run = PLANNERS[name](problem, **settings)
     run.advance(Limit(round=300_000))
-    assert PLANNERS[name].converged(run)
+    assert run.converged()
     return run
 
 
@@ -71,11 +70,11 @@ def exact_values(name, problem):
 
 
 def watched(name, problem):
-    return Settings(reference=exact_values(name, problem))
+    return PlannerSettings(reference=exact_values(name, problem))
 
 
 def assert_same_memory(one, other):
-    for field, mine, theirs in zip(one.memory._fields, one.memory, other.memory, strict=True):
+    for field, mine, theirs in zip(one.memory, one.memory.values(), other.memory.values(), strict=True):
         assert mine.tobytes() == theirs.tobytes(), field
 
 
@@ -85,7 +84,7 @@ def assert_same_memory(one, other):
 )
 def test_one_call_equals_many(name, make):
     problem = make()
-    whole, pieces = (Run(PLANNERS[name], problem, watched(name, problem)) for _ in range(2))
+    whole, pieces = (PLANNERS[name](problem, watched(name, problem)) for _ in range(2))
     whole.step(900)
     for _ in range(900):
         pieces.step()
@@ -96,13 +95,13 @@ def test_one_call_equals_many(name, make):
 @every_planner
 def test_seeking_across_an_edit_equals_running_straight(name):
     before, after = builtin("russell-norvig"), builtin("russell-norvig", slip=0.4, gamma=0.8)
-    timeline = Timeline(Run(PLANNERS[name], before, watched(name, before)))
+    timeline = Timeline(PLANNERS[name](before, watched(name, before)))
     timeline.seek(25)
     timeline.edit(after, watched(name, after))
     timeline.seek(70)
     timeline.seek(3)
     timeline.seek(50)
-    straight = Run(PLANNERS[name], before, watched(name, before))
+    straight = PLANNERS[name](before, watched(name, before))
     straight.step(25)
     straight = straight.edited(after, watched(name, after))
     straight.step(25)
@@ -137,7 +136,7 @@ def test_sweeps_alone_solve_ordinary_undiscounted_worlds(name):
     worlds = ("cliff", "windy", "russell-norvig", "corners-4x4", "frozen-lake-4x4", "pacman-4x4")
     for problem in [tiny_track(), *(builtin(world, gamma=1) for world in worlds)]:
         run = finished(name, problem)
-        assert PLANNERS[name].notes(run) == ()
+        assert run.notes() == ()
         assert run.values() == pytest.approx(problem.optimum.values, abs=1e-6)
 
 
@@ -169,7 +168,7 @@ def test_it_needs_no_exact_solver(name, monkeypatch):
         run = finished(name, problem)
         np.testing.assert_allclose(run.values(), values, atol=1e-6)
         np.testing.assert_allclose(evaluate(problem.model, run.policy()), values, atol=1e-6)
-        assert run.algorithm.arrows(run)[run.policy() > 0].all()
+        assert run.arrows()[run.policy() > 0].all()
 
 
 @every_planner
@@ -189,7 +188,7 @@ def test_a_run_is_the_same_with_true_false_or_no_exact_values(name):
 @every_planner
 def test_stepping_through_the_exact_steps_equals_running_straight(name):
     for problem in undiscounted_problems()[2:8]:
-        whole, pieces = (Run(PLANNERS[name], problem, watched(name, problem)) for _ in range(2))
+        whole, pieces = (PLANNERS[name](problem, watched(name, problem)) for _ in range(2))
         whole.step(300)
         for _ in range(300):
             pieces.step()
@@ -243,7 +242,7 @@ def test_a_small_gain_among_huge_values_is_not_missed(name, seed):
 @every_planner
 def test_the_logged_error_is_true_and_under_the_bound(name):
     problem = builtin("frozen-lake-4x4", gamma=0.9)
-    run = Run(PLANNERS[name], problem, watched(name, problem))
+    run = PLANNERS[name](problem, watched(name, problem))
     while not run.done and run.round < 100:
         run.step(1, Unit.ROUND)
         figures = run.curves().means
@@ -257,12 +256,12 @@ def test_the_logged_error_is_true_and_under_the_bound(name):
 )
 def test_the_terms_add_up_to_the_kernels_number(name, make):
     problem, planner = make(), PLANNERS[name]
-    run, checked = Run(planner, problem), 0
+    run, checked = planner(problem), 0
     while run.tick < 250 and not run.done:
         before = run.values().copy()
         run.step()
-        state = planner.last_state(run)
-        backup = planner.explain(run, state)
+        state = run.last_state()
+        backup = run.explain(state)
         sums = {
             each.pair: each.reward + each.discount * sum(term.probability * term.value for term in each.terms)
             for each in backup.options
@@ -272,7 +271,7 @@ def test_the_terms_add_up_to_the_kernels_number(name, make):
             continue
         checked += 1
         if backup.pair in sums:
-            assert sums[backup.pair] == pytest.approx(backup.new) == run.memory.q[backup.pair]
+            assert sums[backup.pair] == pytest.approx(backup.new) == run.q[backup.pair]
             continue
         if backup.options[0].probability is None:
             total = max(sums.values())
@@ -280,7 +279,7 @@ def test_the_terms_add_up_to_the_kernels_number(name, make):
             total = sum(each.probability * sums[each.pair] for each in backup.options)
         assert (backup.old, backup.new) == (before[state], run.values()[state])
         assert total == pytest.approx(backup.new)
-        assert 0 < planner.line(run) < len(planner.pseudocode)
+        assert 0 < run.line() < len(planner.pseudocode)
     assert checked > 20
 
 
@@ -289,10 +288,10 @@ def test_values_flow_on_across_edits_and_back_from_infinity(name):
     run = finished(name, builtin("pacman-4x4"))
     cells = run.problem.world.cells.copy()
     cells[0, 2] = 3
-    walled = run.edited(build(replace(run.problem.world, cells=cells)), Settings())
+    walled = run.edited(build(replace(run.problem.world, cells=cells)), PlannerSettings())
     assert list(walled.values()) == list(np.delete(run.values(), 2))
     for rules in ({"gamma": 1, "step_reward": 0.1}, {"gamma": 1, "step_reward": 0}, {"gamma": 0.5}):
-        run = run.edited(builtin("pacman-4x4", **rules), Settings())
+        run = run.edited(builtin("pacman-4x4", **rules), PlannerSettings())
         run.advance(Limit(round=run.round + 50_000))
         assert run.done
         assert run.values() == pytest.approx(run.problem.optimum.values, abs=1e-6)

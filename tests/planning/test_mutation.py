@@ -66,7 +66,7 @@ def interpreted(monkeypatch):
 
 
 def mutate(monkeypatch, name, mutation):
-    module = sys.modules[type(PLANNERS[name]).__module__]
+    module = sys.modules[PLANNERS[name].__module__]
     backup = getattr(module, BACKUPS[name])
     monkeypatch.setattr(module, BACKUPS[name], lambda *arguments: mutation(backup(*arguments)))
 

@@ -43,7 +43,7 @@ def assert_shows(frame, name, tick):
     run.step(tick)
     model, arrows = run.problem.model, np.asarray(frame.policy) > 0
     assert np.array_equal(frame.values, run.values()) and np.array_equal(frame.q, run.action_values())
-    assert np.array_equal(arrows, run.algorithm.best_actions(run)) and arrows[run.policy() > 0].all()
+    assert np.array_equal(arrows, run.best_actions()) and arrows[run.policy() > 0].all()
     if name != "q-iteration":
         assert frame.q == pytest.approx(one_step_ahead(model, frame.values))
     if name in KEEP_A_POLICY and not run.done:
@@ -85,7 +85,7 @@ def test_compare_and_solve_agree(drive, frames, name):
         solved = api.solve(api.load(WORLD), name, sweeps=sweeps)
         run = api.start(solved.problem, name)
         run.step(sweeps, Unit.ROUND)
-        assert np.array_equal(solved.best, run.algorithm.arrows(run)) and not solved.converged
+        assert np.array_equal(solved.best, run.arrows()) and not solved.converged
         assert np.array_equal(solved.values, run.values())
 
 
@@ -93,11 +93,11 @@ def test_the_window_names_the_exact_steps(drive):
     driver = paused(drive, "frozen-lake-4x4")
     type_into(driver, "Discount γ", "1")
     driver.press("end")
-    assert driver.scene.planner.stage(driver.scene.run) == EVALUATING_EXACTLY
+    assert driver.scene.run.stage() == EVALUATING_EXACTLY
     assert "exact evaluation of its policy agrees" in status(driver)
     type_into(driver, "Step reward", "0.1")
     driver.press("r")
     assert not driver.scene.run.values().any()
     driver.press(".")
-    assert driver.scene.planner.stage(driver.scene.run) == SEARCHING
+    assert driver.scene.run.stage() == SEARCHING
     assert status(driver).endswith("states with no finite value")

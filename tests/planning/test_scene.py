@@ -32,7 +32,7 @@ def type_into(driver, name, value):
 
 
 def status(driver):
-    return narration.status(driver.scene.run, driver.scene.planner, whole_sweeps=False)
+    return narration.status(driver.scene.run, whole_sweeps=False)
 
 
 def test_it_opens_playing_at_a_pace_that_can_be_followed(drive):
@@ -107,9 +107,9 @@ def test_policy_iteration_steps_by_phase_and_flashes_what_flipped(drive):
     assert not len(driver.scene.layers.flipped)
     driver = paused(drive, "pacman-4x4", "policy-iteration")
     driver.press(".")
-    before = driver.scene.run.memory.policy.copy()
+    before = driver.scene.run.choices.copy()
     driver.press(".")
-    flipped = np.flatnonzero(before != driver.scene.run.memory.policy)
+    flipped = np.flatnonzero(before != driver.scene.run.choices)
     assert list(driver.scene.layers.flipped) == list(flipped) != []
     assert status(driver) == f"{len(flipped)} arrows flipped"
 

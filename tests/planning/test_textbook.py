@@ -10,8 +10,6 @@ from solvers.planning import PLANNERS
 from solvers.planning.state import EVALUATING, IMPROVING, POINTING
 from solvers.problem import build
 from solvers.runs.clock import Limit
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, GridWorld
 from solvers.worlds.graph import Transition
@@ -19,7 +17,7 @@ from solvers.worlds.graph import Transition
 
 def start(name, world, rules=None, **settings):
     world = load_world(world) if isinstance(world, str) else world
-    return Run(PLANNERS[name], build(world.with_rules(rules or {})), Settings(**settings))
+    return PLANNERS[name](build(world.with_rules(rules or {})), **settings)
 
 
 def to_the_end(run):
@@ -67,7 +65,7 @@ def test_a_free_loop_does_not_keep_a_wrong_value():
     assert to_the_end(start("value-iteration", world, sweeps=50)).values()[0] == 1
     run = to_the_end(start("value-iteration", world))
     assert list(run.values()) == [0, -2, 0]
-    assert "stall" in run.algorithm.notes(run)[0]
+    assert "stall" in run.notes()[0]
 
 
 def test_policy_iteration_points_toward_a_terminal_then_takes_turns():
@@ -75,7 +73,7 @@ def test_policy_iteration_points_toward_a_terminal_then_takes_turns():
     assert np.isinf(evaluate(run.problem.model, run.policy())).any()
     while not run.done:
         run.step(1, Unit.PHASE)
-        stages.append(run.algorithm.stage(run))
+        stages.append(run.stage())
         assert np.isfinite(evaluate(run.problem.model, run.policy())).all()
     assert stages == [POINTING, *[EVALUATING, IMPROVING] * (len(stages) // 2)]
 
@@ -93,9 +91,9 @@ def test_policy_iteration_only_ever_improves_among_ties(gamma, seed):
         before, worth_before = run.policy(), worth
         run.step(1, Unit.PHASE)
         worth = evaluate(run.problem.model, run.policy())
-        if run.algorithm.stage(run) == IMPROVING and not run.done and (run.policy() != before).any():
+        if run.stage() == IMPROVING and not run.done and (run.policy() != before).any():
             assert (worth >= worth_before - 1e-9).all() and (worth > worth_before + 1e-9).any()
-    assert list(run.algorithm.best_actions(run)[pairs_of(run.problem.model, 0)]) == [False, False, True, True]
+    assert list(run.best_actions()[pairs_of(run.problem.model, 0)]) == [False, False, True, True]
 
 
 def test_prioritized_sweeping_takes_the_largest_error_first():
@@ -104,15 +102,15 @@ def test_prioritized_sweeping_takes_the_largest_error_first():
     for _ in range(300):
         errors = np.abs(np.maximum.reduceat(run.action_values(), firsts) - run.values())
         run.step()
-        assert errors[run.algorithm.last_state(run)] == errors.max()
+        assert errors[run.last_state()] == errors.max()
 
 
 def test_the_policy_settles_before_the_values():
     problem = build(load_world("pacman-4x4"))
-    run = to_the_end(Run(PLANNERS["value-iteration"], problem, Settings(reference=problem.optimum.values)))
-    settled = run.memory.progress["policy_changed"][0]
-    again = Run(run.algorithm, problem, run.settings)
+    run = to_the_end(PLANNERS["value-iteration"](problem, reference=problem.optimum.values))
+    settled = run.state.progress["policy_changed"][0]
+    again = type(run)(problem, run.settings)
     again.step(settled - 1, Unit.ROUND)
-    assert (again.algorithm.arrows(again) != problem.optimum.best).any()
+    assert (again.arrows() != problem.optimum.best).any()
     again.step(1, Unit.ROUND)
-    assert (again.algorithm.arrows(again) == problem.optimum.best).all() and settled < run.round
+    assert (again.arrows() == problem.optimum.best).all() and settled < run.round

@@ -7,16 +7,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from solvers.analysis import evaluate_starts
-from solvers.catalogue import load_world
 from solvers.learning import LEARNERS
-from solvers.learning.learner import recent_steps
-from solvers.learning.off_policy_mc import AT_THE_START, DROPPED, NOT_GREEDY, last_walk, weighted_update
-from solvers.mdp import pairs_of, start_value
+from solvers.learning.recording import AT_THE_START, DROPPED, NOT_GREEDY
+from solvers.learning.state import EXPLORING_START, GREEDY
+from solvers.mdp import pairs_of
 from solvers.problem import build
 from solvers.racetracks.importance import estimate_start_value, short_track
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, TrackWorld
 from solvers.worlds.graph import Transition
@@ -36,28 +32,23 @@ def chain(length, gamma=1.0):
     return build(GraphWorld(states=tuple(names), transitions=tuple(moves), gamma=gamma))
 
 
-def test_the_update_is_a_weighted_mean_with_a_floor_under_its_step():
-    assert weighted_update(-10.0, 3.0, -2.0, 1.0, 0.0) == (4.0, 0.25, -8.0)
-    assert weighted_update(-10.0, 3.0, -2.0, 1.0, 0.5) == (4.0, 0.5, -6.0)
-
-
 def test_an_episode_worked_out_by_hand():
-    run = Run(LEARNER, chain(3, gamma=0.5), Settings(epsilon=0.2, seed=1))
-    memory = run.memory
-    memory.q[:6] = [-5, -1, -4, -6, -2, -9]
-    memory.weights[:6] = [1, 1, 2, 2, 3, 3]
-    memory.target[:3] = [1, 2, 4]
+    run = LEARNER(chain(3, gamma=0.5), epsilon=0.2, seed=1, textbook=True)
+    q, tables = run.action_values(), run.tables
+    q[:6] = [-5, -1, -4, -6, -2, -9]
+    tables.total_weights[:6] = [1, 1, 2, 2, 3, 3]
+    tables.target[:3] = [1, 2, 4]
     run.step(1, Unit.ROUND)
-    assert recent_steps(run)["pair"].tolist() == [1, 2, 4]  # dear, cheap, cheap: each with b = 0.8 + 0.1
+    assert run.recent_steps()["pair"].tolist() == [1, 2, 4]  # dear, cheap, cheap: each with b = 0.8 + 0.1
 
     last = -2 + 1 / (3 + 1) * (-1 + 2)
     middle = -4 + (1 / 0.9) / (2 + 1 / 0.9) * (-1.5 + 4)
     first = -1 + (1 / 0.81) / (1 + 1 / 0.81) * (-3.75 + 1)
-    walk = last_walk(run)
+    walk = run.last_walk()
     assert walk.lines["G"].tolist() == [-1, -1.5, -3.75]
     assert walk.lines["W"] == approx([1, 1 / 0.9, 1 / 0.81])
     assert walk.lines["C"] == approx([4, 2 + 1 / 0.9, 1 + 1 / 0.81])
-    assert memory.q[:6] == approx([-5, first, middle, -6, last, -9])
+    assert q[:6] == approx([-5, first, middle, -6, last, -9])
     assert (walk.moves, walk.used, walk.stop) == (3, 3, AT_THE_START)
 
 
@@ -65,22 +56,22 @@ def test_an_episode_worked_out_by_hand():
 def test_many_episodes_agree_with_the_textbook_written_plainly(floor):
     """ε changes in mid-episode, and b must stay what it was when each action was drawn."""
     problem = build(short_track())
-    run = Run(LEARNER, problem, Settings(seed=3, epsilon=0.3, step_floor=floor))
-    run.memory.q[problem.model.action >= 0] -= np.random.default_rng(0).random(
+    run = LEARNER(problem, seed=3, epsilon=0.3, step_floor=floor, textbook=True)
+    run.action_values()[problem.model.action >= 0] -= np.random.default_rng(0).random(
         (problem.model.action >= 0).sum()
     )
-    q, total = run.memory.q.copy(), np.zeros(len(run.memory.q))
-    states = range(len(run.memory.target))
-    run.memory.target[:] = [max(pairs_of(problem.model, state), key=q.__getitem__) for state in states]
+    q, total = run.action_values().copy(), np.zeros(len(run.action_values()))
+    states = range(len(run.tables.target))
+    run.tables.target[:] = [max(pairs_of(problem.model, state), key=q.__getitem__) for state in states]
     stops = set()
     for _ in range(150):
         episode, count = [], run.round
         while run.round == count:
             if run.tick % 97 == 0:
                 run = run.edited(problem, replace(run.settings, epsilon=0.4 - run.settings.epsilon))
-            epsilon, target = run.settings.epsilon, run.memory.target.copy()
+            epsilon, target = run.settings.epsilon, run.tables.target.copy()
             run.step()
-            state, pair = recent_steps(run, 1)[["state", "pair"]][0].tolist()
+            state, pair = run.recent_steps(1)[["state", "pair"]][0].tolist()
             chance = epsilon / len(pairs_of(problem.model, state)) + (1 - epsilon) * (pair == target[state])
             episode.append((state, pair, chance))
         earned, weight, used = 0.0, 1.0, 0
@@ -92,9 +83,9 @@ def test_many_episodes_agree_with_the_textbook_written_plainly(floor):
             if pair != target[state]:
                 break
             weight /= chance
-        walk = last_walk(run)
+        walk = run.last_walk()
         assert (walk.moves, walk.used) == (len(episode), used)
-        assert run.memory.q == approx(q) and run.memory.weights == approx(total)
+        assert run.action_values() == approx(q) and run.tables.total_weights == approx(total)
         stops.add(walk.stop)
         if run.round < 100:
             assert run.curves().means["updates"][-1] == used
@@ -102,33 +93,61 @@ def test_many_episodes_agree_with_the_textbook_written_plainly(floor):
 
 
 def test_weights_never_overflow():
-    run = Run(LEARNER, chain(1500), Settings(epsilon=1, initial_q=-1e6))
+    run = LEARNER(chain(1500), epsilon=1, initial_q=-1e6, textbook=True)
     run.step(1, Unit.ROUND)
-    walk = last_walk(run)
+    walk = run.last_walk()
     assert walk.used == 1500  # so W would be 2¹⁴⁹⁹
     assert walk.lines["time"][-1] == 0
-    assert np.isfinite(run.memory.q).all() and np.isfinite(run.memory.weights).all()
+    assert np.isfinite(run.action_values()).all() and np.isfinite(run.tables.total_weights).all()
 
 
 def test_a_cut_episode_is_dropped():
-    run = Run(LEARNER, chain(5), Settings(max_steps=3))
-    before = run.memory.q.copy()
+    run = LEARNER(chain(5), max_steps=3, textbook=True)
+    before = run.action_values().copy()
     run.step(4, Unit.ROUND)
-    assert last_walk(run)[:3] == (3, 0, DROPPED)
-    assert np.array_equal(run.memory.q, before)
+    assert run.last_walk()[:3] == (3, 0, DROPPED)
+    assert np.array_equal(run.action_values(), before)
 
 
-@pytest.mark.parametrize(
-    ("name", "within"),
-    [("track-small", 2), ("pacman-4x4", 0.2), ("pacman-absorbing", 1), ("cliff", 4), ("dyna-maze", 0.15)],
-)
-@pytest.mark.parametrize("seed", [1, 2])
-def test_learns_a_good_policy_in_any_kind_of_world(name, within, seed):
-    problem = build(load_world(name))
-    run = Run(LEARNER, problem, Settings(seed=seed))
-    run.step(2_000_000)
-    best = start_value(problem.model, problem.optimum.values)
-    assert evaluate_starts(problem.model, run.policy()).mean() >= best - within
+def test_the_default_floor_falls_with_each_pairs_updates():
+    run, counts, floored = LEARNER(build(short_track())), {}, 0
+    for _ in range(400):
+        run.step(1, Unit.ROUND)
+        for line in run.last_walk().lines:
+            n = counts[line["pair"]] = counts.get(line["pair"], 0) + 1
+            assert line["step"] == approx(max(line["W"] / line["C"], 10 / (n + 20)))
+            floored += line["step"] > line["W"] / line["C"]
+    assert floored > 100
+
+
+def test_exploring_starts_take_half_the_steps_and_stay_out_of_the_log():
+    run, steps, firsts = LEARNER(build(short_track())), {True: 0, False: 0}, set()
+    for _ in range(500):
+        run.step(1, Unit.ROUND)
+        walk = run.last_walk()
+        steps[walk.exploring_start] += walk.moves
+        if walk.exploring_start:
+            episode = run.recent_steps(walk.moves)
+            firsts.add(episode["state"][0])
+            assert episode["why"].tolist() == [EXPLORING_START] + [GREEDY] * (walk.moves - 1)
+    assert steps[True] == approx(steps[False], rel=0.1) and len(firsts) > 30
+    assert run.log["sums"][:, 1].sum() == steps[False]
+
+
+def test_with_the_aids_a_cut_episode_goes_on_from_the_best_q_where_it_stopped():
+    run, seen = LEARNER(chain(8), max_steps=3), set()
+    for _ in range(300):
+        before, known = (
+            run.values().copy(),
+            np.add.reduceat(run.state.counts, run.problem.model.first_pair[:-1]),
+        )
+        run.step(1, Unit.ROUND)
+        walk, last = run.last_walk(), run.recent_steps(1)[0]
+        if walk.truncated:
+            seen.add(walk.stop == DROPPED)
+            assert (walk.stop == DROPPED) == (known[last["next"]] == 0)
+            assert walk.stop == DROPPED or walk.lines["G"][0] == last["reward"] + before[last["next"]]
+    assert seen == {True, False}
 
 
 @pytest.mark.parametrize("order", ["accelerate-first", "move-first"])
@@ -137,9 +156,9 @@ def test_no_car_crosses_a_wall(order):
     cells[-1], cells[0] = START, FINISH
     rules = TrackRules(directions="any", order=order, noise=0.1, crash="stop")
     problem = build(TrackWorld(cells=cells, rules=rules))
-    run = Run(LEARNER, problem, Settings(epsilon=1))
+    run = LEARNER(problem, epsilon=1)
     run.step(1024)
-    steps = recent_steps(run)
+    steps = run.recent_steps()
     moves = {
         (*problem.layout.cell[s].tolist(), *problem.layout.cell[n].tolist())
         for s, n in steps[["state", "next"]]

@@ -5,7 +5,6 @@ import pytest
 
 from solvers.catalogue import load_world
 from solvers.errors import InputError
-from solvers.learning.off_policy_mc import last_walk
 from solvers.racetracks.importance import short_track
 from solvers.racetracks.laps import place_of
 from solvers.runs.units import Unit
@@ -45,37 +44,46 @@ def test_one_car_goes_move_by_move_and_rewinds(app):
     app.wait(1.1)
     assert app.scene.training.one_car and app.scene.run.tick == 5
     app.press("space")
-    before = app.scene.run.memory.agent.copy()
+    before = app.scene.run.agent.copy()
     app.press(".", ".", ",", ",")
-    assert app.scene.run.memory.agent == before
+    assert app.scene.run.agent == before
 
 
 def test_epsilon_and_floor_change_in_mid_run_but_initial_q_starts_over(app):
     train(app, 500)
-    learned = app.scene.run.memory.q.copy()
+    learned = app.scene.run.action_values().copy()
     app.click("Step floor", 0.5)
     app.click("Explore ε", 0.9)
     run = app.scene.run
-    assert run.round == 500 and np.array_equal(run.memory.q, learned)
-    assert run.memory.tuning["step_floor"] > 0 and run.memory.agent["epsilon"] > 0.5
+    assert run.round == 500 and np.array_equal(run.action_values(), learned)
+    assert run.in_force("step_floor") > 0 and run.agent["epsilon"] > 0.5
     app.click("Type Initial Q")
     app.answer("-123")
-    assert app.scene.run.tick == 0 and app.scene.run.memory.q[0] == -123
+    assert app.scene.run.tick == 0 and app.scene.run.action_values()[0] == -123
 
 
-def test_a_hopeful_initial_q_is_pointed_out_with_its_cure(app):
+def test_a_hopeful_initial_q_is_pointed_out(app, words):
     app.scene.start_over(initial_q=0)
     train(app, 10)
-    app.click("Lower it")
-    assert app.scene.run.memory.q[0] == -500
+    assert "above the best possible" in words(app)
+
+
+def test_the_walk_names_each_aid_where_it_acts(app, words):
+    train(app, 3000)
+    app.click("Walk back")
+    wanted = {"An exploring start.", "floor 10/("}
+    for _ in range(60):
+        wanted -= {each for each in wanted if each in words(app)}
+        app.press(".")
+    assert not wanted
 
 
 def test_the_walk_shows_the_kernels_lines_and_follows_the_keys(app):
     train(app, 2000)
     app.click("Walk back")
-    while last_walk(app.scene.run).used < 3:
+    while app.scene.run.last_walk().used < 3:
         app.press(".")
-    walk = last_walk(app.scene.run)
+    walk = app.scene.run.last_walk()
     assert {f"Move {walk.moves - back}" for back in range(3)} <= set(app.names())
     app.press("down", "down", "up")
     assert app.scene.view_state()["line"] == 2
@@ -193,12 +201,12 @@ def test_saving_and_resuming(app, tmp_path):
     train(app, 700)
     use_file("Save this run…", "mine")
     train(app, 900)
-    expected = app.scene.run.memory.q.copy()
+    expected = app.scene.run.action_values().copy()
     use_file("Resume a run…", "mine.run")
     assert app.scene.run.round == 700
     app.click("Walk back")
     train(app, 900)
-    assert np.array_equal(app.scene.run.memory.q, expected)
+    assert np.array_equal(app.scene.run.action_values(), expected)
 
     (tmp_path / "cut.run").write_bytes((tmp_path / "mine.run").read_bytes()[:-9])
     use_file("Resume a run…", "cut.run")
@@ -245,23 +253,22 @@ def test_a_bad_view_is_refused(app, state):
         app.scene.set_view_state(state)
 
 
-def test_a_car_trapped_by_what_it_learned_under_easier_rules_is_offered_a_fresh_start(app):
+def test_a_car_goes_on_learning_when_the_rules_get_harder(app):
     train(app, 50_000)
     for rule, value in (("crash", "stop"), ("max_speed", 3)):
         app.scene.change_rule(rule, value)
         app.press("x")
         train(app, app.scene.run.round + 80_000)
-    assert app.scene.curve.latest.grade.value == -np.inf
-    app.click("Start afresh")
-    train(app, 300_000)
     grade = app.scene.curve.latest.grade
-    assert grade.optimum == -11 and grade.value > 1.5 * grade.optimum
+    assert grade.optimum == -11 and grade.value > -11.5
 
 
-def test_a_car_that_circles_under_the_textbooks_rule_is_cured_by_a_floor(drive):
+def test_only_the_textbooks_car_circles_and_it_is_said_how_often(drive, words):
     app = drive(load_world("track-small", rules={"crash": "stop", "max_speed": 3}), "race")
     train(app, 210_000)
-    assert app.scene.curve.latest.grade.value == -np.inf
-    app.click("Floor 0.1")
-    train(app, 500_000)
-    assert app.scene.curve.latest.grade.value > -12
+    assert app.scene.curve.latest.grade.value > -11.5
+    app.click("Textbook rule")
+    app.click("Discard")
+    train(app, 210_000)
+    grade = app.scene.curve.latest.grade
+    assert grade.value == -np.inf and f"finishes {grade.finishes:.0%} of its laps" in words(app)

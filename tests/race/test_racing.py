@@ -9,14 +9,13 @@ from solvers.learning import LEARNERS
 from solvers.problem import build
 from solvers.racetracks.laps import choices, driven, place_of, racing_lines, recent_episodes
 from solvers.racetracks.track_maps import track_maps, velocities
-from solvers.runs.run import Run
 from solvers.runs.units import Unit
 from solvers.worlds.generators import generate_track
 from solvers.worlds.racetrack import ACTIONS, WALL
 
 
 def run_on(**rules):
-    return Run(LEARNERS["off-policy-mc"], build(load_world("track-small").with_rules(rules)))
+    return LEARNERS["off-policy-mc"](build(load_world("track-small").with_rules(rules)))
 
 
 @pytest.mark.parametrize("rules", [{}, {"order": "move-first", "noise": 0.3}, {"collision": "landing"}])

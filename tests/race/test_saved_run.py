@@ -3,18 +3,19 @@ import json
 import zlib
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import solvers
 from solvers.catalogue import load_world
 from solvers.errors import InputError
+from solvers.formats.runs.file import OtherWorldError, load_run, save_run
+from solvers.formats.runs.keys import KEYS, columns_of
 from solvers.learning import LEARNERS
-from solvers.learning.saved_run import OtherWorldError, load_run, save_run
 from solvers.problem import build
 from solvers.racetracks.importance import short_track
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 
 
 @cache
@@ -23,7 +24,7 @@ def track():
 
 
 def trained(name="off-policy-mc", problem=None):
-    run = Run(LEARNERS[name], problem or track(), Settings(seed=7, max_steps=300, step_floor=0.05))
+    run = LEARNERS[name](problem or track(), seed=7, max_steps=300, step_floor=0.05)
     run.step(2003)
     return run
 
@@ -52,7 +53,9 @@ def test_resumes_bit_for_bit_even_after_an_edit(name, world, tmp_path):
         resumed = load_run(tmp_path / "a.run")
         run.step(3001)
         resumed.step(3001)
-        assert all(np.array_equal(*both) for both in zip(run.memory, resumed.memory, strict=True))
+        assert all(
+            np.array_equal(*both) for both in zip(run.memory.values(), resumed.memory.values(), strict=True)
+        )
 
 
 def test_any_changed_byte_or_lost_end_is_refused(path):
@@ -60,7 +63,7 @@ def test_any_changed_byte_or_lost_end_is_refused(path):
     for place in [*range(100), *range(100, len(whole), len(whole) // 60)]:
         for data in (whole[:place], whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1 :]):
             path.write_bytes(data)
-            with pytest.raises(InputError, match=r"damaged|not a saved run|format 5"):
+            with pytest.raises(InputError, match=r"damaged|not a saved run|format [0-9]"):
                 load_run(path, track())
 
 
@@ -92,7 +95,7 @@ def test_a_missing_file_is_named(tmp_path):
         (lambda header, tables: ({}, tables), "no 'world'"),
         (lambda header, tables: (header | {"algorithm": "guess"}, tables), "no learner called 'guess'"),
         (lambda header, tables: (header | {"settings": {"max_steps": 1e12}}, tables), "max-steps"),
-        (lambda header, tables: (header | {"settings": {"max_steps": 9}}, tables), "tables are not those"),
+        (lambda header, tables: (header | {"settings": {"max_steps": 9}}, tables), "do not fit"),
     ],
 )
 def test_a_right_checksum_does_not_excuse_wrong_contents(path, change, cause):
@@ -102,23 +105,56 @@ def test_a_right_checksum_does_not_excuse_wrong_contents(path, change, cause):
 
 
 @pytest.mark.parametrize(
-    ("name", "table", "field", "value"),
+    ("name", "key", "value"),
     [
-        ("off-policy-mc", "agent", "state", 10**6),
-        ("off-policy-mc", "agent", "kept", 300),
-        ("off-policy-mc", "tuning", "max_steps", 301),
-        ("off-policy-mc", "clock", "log_row", 10**6),
-        ("off-policy-mc", "target", ..., 0),
-        ("off-policy-mc", "q", ..., np.nan),
-        ("sarsa", "agent", "promised", 10**6),
-        ("sarsa", "trail", "pair", 10**6),
-        ("sarsa-lambda", "traces", "strength", 2),
-        ("dyna-q", "seen_next", ..., -1),
+        ("off-policy-mc", "agent.state", 10**6),
+        ("off-policy-mc", "agent.listed", 300),
+        ("off-policy-mc", "agent.step_cap", 301),
+        ("off-policy-mc", "clock.log_row", 10**6),
+        ("off-policy-mc", "target", 0),
+        ("off-policy-mc", "q", np.nan),
+        ("sarsa", "agent.next_pair", 10**6),
+        ("sarsa", "recent.pair", 10**6),
+        ("sarsa", "update_counts", -100),
+        ("sarsa-lambda", "traces.strength", 2),
+        ("dyna-q", "model.next", -1),
     ],
 )
-def test_tables_that_would_lead_a_kernel_astray_are_refused(tmp_path, name, table, field, value):
+def test_tables_that_would_lead_a_kernel_astray_are_refused(tmp_path, name, key, value):
     run = trained(name)
-    getattr(run.memory, table)[field] = value
+    columns_of(run)[key][:] = value
     save_run(run, tmp_path / "a.run")
     with pytest.raises(InputError, match="no run could have left"):
         load_run(tmp_path / "a.run", track())
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_everything_is_stored_under_a_key_of_the_format(name):
+    assert set(columns_of(trained(name))) <= set(KEYS)
+
+
+RELEASED = Path(__file__).parents[1] / "released" / "runs"
+
+
+def facts(run):
+    return {
+        "episodes": run.round,
+        "steps": run.tick,
+        "sum_of_q": run.action_values().sum(),
+        "sum_of_returns": run.curves().means["return"].sum(),
+    }
+
+
+@pytest.mark.parametrize(("name", "expected"), json.loads((RELEASED / "expected.json").read_bytes()).items())
+def test_a_run_in_format_1_opens_whole_and_goes_on_as_it_would_have(name, expected, tmp_path):
+    save_run(load_run(RELEASED / f"{name}.run"), tmp_path / "again.run")
+    for run in (load_run(RELEASED / f"{name}.run"), load_run(tmp_path / "again.run")):
+        assert run.name == expected["learner"] and facts(run) == pytest.approx(expected["saved"], rel=1e-12)
+        run.step(20, solvers.Unit.ROUND)
+        assert facts(run) == pytest.approx(expected["after_20_more"], rel=1e-12)
+
+
+def test_a_run_whose_decay_is_over_learns_again_when_it_is_resumed():
+    run = load_run(RELEASED / "q-learning-finished.run")
+    assert run.agent["alpha"] == 0.001
+    assert solvers.resume(run, 30_000).policy_value > 0.35

@@ -8,8 +8,6 @@ from solvers.learning import LEARNERS
 from solvers.planning import PLANNERS
 from solvers.problem import build
 from solvers.runs.checkpoints import Checkpoints, size_of
-from solvers.runs.run import Run
-from solvers.runs.settings import Settings
 from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
 from solvers.worlds import GridWorld
@@ -21,7 +19,11 @@ WORLD = GridWorld(cells=np.array([[0, 0, 0, 0], [0, 3, 0, 0], [0, 0, 0, 0], [0, 
 
 def state_of(run):
     """Field by field, since the padding inside records is not copied."""
-    parts = [array[name] if name else array for array in run.memory for name in array.dtype.names or [None]]
+    parts = [
+        array[name] if name else array
+        for array in run.memory.values()
+        for name in array.dtype.names or [None]
+    ]
     return [np.ascontiguousarray(part).tobytes() for part in parts]
 
 
@@ -32,7 +34,7 @@ def with_wall(world, cell):
 
 
 def new_timeline(name="q-learning", **options):
-    return Timeline(Run(ALGORITHMS[name], build(WORLD), Settings(seed=3)), **options)
+    return Timeline(ALGORITHMS[name](build(WORLD), seed=3), **options)
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -104,7 +106,7 @@ def test_one_drag_is_one_edit(tick):
 
 
 def test_history_stays_under_its_cap_and_still_rewinds():
-    cap = 8 * size_of(new_timeline().run.memory)
+    cap = 8 * size_of(new_timeline().run.memory.values())
     timeline, seen = new_timeline(history_bytes=cap), {}
     for tick in range(1000, 60_000, 1000):
         timeline.seek(tick)
@@ -135,8 +137,8 @@ def test_the_curves_ahead_stay_known_after_a_rewind():
 
 def test_a_spare_counts_toward_the_cap_and_leaves_no_stale_contents(monkeypatch):
     monkeypatch.setattr("solvers.runs.checkpoints._WORTH_A_SPARE", 0)
-    run = Run(LEARNERS["q-learning"], build(WORLD))
-    size = size_of(run.memory)
+    run = LEARNERS["q-learning"](build(WORLD))
+    size = size_of(run.memory.values())
     kept = Checkpoints(2 * size)
     for held in (1, 2, 2):
         kept.expect(run)
@@ -145,14 +147,14 @@ def test_a_spare_counts_toward_the_cap_and_leaves_no_stale_contents(monkeypatch)
         kept.add(run, 0)
         assert kept.nbytes == held * size
         copies = kept.latest_before(run.tick, Unit.TICK).arrays
-        assert all(np.array_equal(*both) for both in zip(copies, run.memory, strict=True))
+        assert all(np.array_equal(*both) for both in zip(copies, run.memory.values(), strict=True))
 
 
 def test_edits_of_a_large_map_count_against_the_cap():
     cells = np.full((1000, 1000), 3, np.uint8)
     cells[:4, :4] = WORLD.cells
     world, cap = GridWorld(cells=cells), 20_000_000
-    timeline = Timeline(Run(ALGORITHMS["q-learning"], build(world)), history_bytes=cap)
+    timeline = Timeline(ALGORITHMS["q-learning"](build(world)), history_bytes=cap)
     for tick in range(10, 260, 10):
         timeline.seek(tick)
         timeline.edit(build(with_wall(world, (500, tick))))

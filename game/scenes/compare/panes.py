@@ -1,7 +1,7 @@
 """The boards of Compare, each with its algorithm, its settings and how it stands."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pygame import Rect
 
@@ -22,8 +22,8 @@ from game.views.frame import Agent, Frame
 from game.views.world_view import WorldView
 from solvers.comparing.contest import greedy_route
 from solvers.comparing.lineups import ALGORITHMS, MOST, Entrant, differences
-from solvers.learning.learner import in_force
-from solvers.planning import PLANNERS, Planner
+from solvers.learning import Learner
+from solvers.planning import Planner
 from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
 from solvers.worlds import GraphWorld, World
@@ -39,7 +39,7 @@ _TRIMMINGS = 76  # points of a pane's height that are not board
 
 
 class Pane:
-    def __init__(self, entrant: Entrant, timeline: Timeline, gaze: Gaze, jobs: Jobs) -> None:
+    def __init__(self, entrant: Entrant, timeline: Timeline[Any], gaze: Gaze, jobs: Jobs) -> None:
         self.entrant, self.timeline, self.view = entrant, timeline, WorldView(gaze)
         self.greedy = GreedyCurve(timeline, jobs) if entrant.learns else None
         self.estimates = Estimates(jobs, timeline.run) if entrant.learns else None
@@ -115,24 +115,23 @@ def _frame(pane: Pane, scene: "CompareScene", time: float) -> Frame:
     run = pane.timeline.run
     detailed, wants_q = pane.view.detailed, scene.layer == "q" and pane.view.detailed
     frame = partial(Frame, world=run.problem.world, problem=run.problem, time=time, scale=scene.scale)
-    if pane.estimates:
+    if pane.estimates and isinstance(run, Learner):
         reading = pane.estimates.reading
         return frame(
             values=reading.values,
             q=reading.q if wants_q else None,
             policy=reading.policy,
-            agent=Agent(int(run.memory.agent["state"][0])),
+            agent=Agent(int(run.agent["state"])),
             path=greedy_route(run.problem.model, reading.q),
-            untouched=in_force(run, "initial_q"),
+            untouched=run.in_force("initial_q"),
         )
-    planner = run.algorithm
-    assert isinstance(planner, Planner)
+    assert isinstance(run, Planner)
     by_backup = scene.playback is not None and scene.playback.unit is Unit.TICK and not run.done
     return frame(
         values=run.values(),
-        q=planner.action_values(run) if wants_q else None,
-        policy=planner.arrows(run) if detailed else None,
-        focus=planner.last_state(run) if by_backup else None,
+        q=run.action_values() if wants_q else None,
+        policy=run.arrows() if detailed else None,
+        focus=run.last_state() if by_backup else None,
     )
 
 
@@ -146,7 +145,7 @@ def _standing(pane: Pane) -> str:
             "optimal" if best else f"greedy {figure(latest.grade.value)}"
         )
     if run.done:
-        outcome = "done in" if PLANNERS[run.algorithm.name].converged(run) else "not converged after"
+        outcome = "done in" if run.converged() else "not converged after"
         return f"{outcome} {run.tick:,} backups"
     errors = run.curves().means["error"]
     return f"error {brief(errors[-1])}" if len(errors) else "first sweep"

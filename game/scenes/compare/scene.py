@@ -24,14 +24,13 @@ from solvers.comparing.contest import Contest
 from solvers.comparing.lineups import ALGORITHMS, RACES, Entrant, Lane, Race, check_count, make_lanes
 from solvers.errors import InputError
 from solvers.formats.tables import typed
+from solvers.learning.settings import STARTING_SETTINGS
 from solvers.mdp import state_count
 from solvers.problem import Problem
 from solvers.runs.units import NEVER, Unit
 
 if TYPE_CHECKING:
     from game.app import App
-
-_STARTING_SETTINGS = ("initial_q", "seed")  # they matter only where a run begins
 
 
 class CompareScene(Scene):
@@ -229,7 +228,7 @@ class CompareScene(Scene):
         """Whether the runs on screen can carry on as the entrants that are now wanted."""
 
         def beginning(entrant: Entrant) -> tuple[object, ...]:
-            return entrant.algorithm, *map(entrant.settings.get, _STARTING_SETTINGS)
+            return entrant.algorithm, *map(entrant.settings.get, STARTING_SETTINGS)
 
         running = [beginning(pane.entrant) for pane in self.panes]
         return not self._afresh and running == [beginning(each) for each in self.entrants]

@@ -11,6 +11,7 @@ from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW, slider
 from solvers.comparing.lineups import ALGORITHMS, FEWEST, Entrant
+from solvers.learning.settings import STARTING_SETTINGS
 from solvers.worlds.description import GAMMA
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 def show_settings(scene: "CompareScene", index: int) -> None:
     algorithm = ALGORITHMS[scene.entrants[index].algorithm]
-    names = [*algorithm.tunables, *(("initial_q", "seed") if scene.entrants[index].learns else ())]
+    names = [*algorithm.sliders, *(STARTING_SETTINGS if scene.entrants[index].learns else ())]
 
     def change(**changes: float | None) -> None:
         scene.change_entrant(index, scene.entrants[index].changed(**changes))
@@ -30,7 +31,7 @@ def show_settings(scene: "CompareScene", index: int) -> None:
         entrant, run = scene.entrants[index], scene.panes[index].timeline.run
         gamma = entrant.settings.get("gamma", scene.world.gamma)
         slider(ui, space.top(SLIDER_ROW), GAMMA, gamma, rule_stops("gamma"), lambda new: change(gamma=new))
-        for name in names if run.algorithm is algorithm else ():
+        for name in names if type(run) is algorithm else ():
             setting_control(ui, space.top(SLIDER_ROW), run, name, change)
         buttons = Space(ui, space.top())
         reset = partial(scene.change_entrant, index, Entrant(entrant.algorithm))

@@ -9,7 +9,6 @@ from game.scenes.board_area import board_area
 from game.scenes.steering import steering_buttons, steering_keys
 from game.ui import icons
 from game.ui.controls import segmented, segmented_width, toggle, toggle_width
-from game.ui.figures import plain
 from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space, centred
@@ -18,8 +17,8 @@ from game.views.frame import Agent, Frame
 from game.views.numbers import TABLE_LETTERS
 from game.views.q_table import TableFrame, table_size
 from game.views.scales import ColourScale
-from solvers.learning.learner import in_force
-from solvers.learning.mind import GOES_ON
+from solvers.learning.diagnosis import diagnose
+from solvers.learning.state import GOES_ON
 from solvers.worlds import GraphWorld, TrackWorld
 from solvers.worlds.chase import ChaseLayout
 from solvers.worlds.grid_model import GridLayout
@@ -86,14 +85,14 @@ def _frame(ui: Ui, scene: "LearnScene") -> Frame:
     problem, moment, reading = scene.run.problem, scene.moment, scene.estimates.reading
     agent, followed = _agent(scene), not scene.brisk
     inspected = scene.selected if scene.tab == "state" else None
-    explains = followed and inspected is None and bool(scene.learner.ahead)
+    explains = followed and inspected is None and scene.run.bootstraps
     return Frame(
         world=problem.world,
         problem=problem,
         time=ui.time,
         values=reading.values,
         q=reading.q if scene.layer == "q" else None,
-        untouched=in_force(scene.run, "initial_q"),
+        untouched=scene.run.in_force("initial_q"),
         letters=TABLE_LETTERS if scene.shows_table else None,
         policy=reading.policy,
         layer=_shown_layer(scene, agent),
@@ -101,8 +100,8 @@ def _frame(ui: Ui, scene: "LearnScene") -> Frame:
         pair=moment.pair if explains else None,
         lit={moment.read: ""} if explains and moment.read is not None else {},
         marked=() if reading.wrong is None else reading.wrong,
-        pair_glow=moment.echoes.strengths if moment.echoes and followed else {},
-        path=() if followed and scene.learner.ahead else [*moment.path, agent.state],
+        pair_glow=moment.secondary.strengths if moment.secondary and followed else {},
+        path=() if followed and scene.run.bootstraps else [*moment.path, agent.state],
         agent=agent,
     )
 
@@ -113,11 +112,11 @@ def _draw_table(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         problem=scene.run.problem,
         q=scene.estimates.reading.q,
         scale=scene.view.scale or ColourScale.of_values([0]),
-        untouched=in_force(scene.run, "initial_q"),
+        untouched=scene.run.in_force("initial_q"),
         pair=moment.pair,
         state=moment.state,
         read=moment.read,
-        echoes=moment.echoes.strengths if moment.echoes else None,
+        secondary=moment.secondary.strengths if moment.secondary else None,
     )
     scene.held_table.draw(ui, rect, partial(table.draw, ui, rect, frame), hold=scene.brisk)
     control = ui.add(Control("Table rows", rect, wheel=lambda _, turn: table.scroll(-_ROWS_A_TURN * turn)))
@@ -131,9 +130,14 @@ def _draw_notice(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         steering_buttons(ui, rect, problem, standing, scene.steer)
         return
     steering_keys(ui, problem, standing, scene.steer)
-    caveats = scene.learner.caveats(scene.run)
+    caveats = diagnose(scene.run, latest.grade if (latest := scene.curve.latest) else None)
+    start = "This episode began at a random state: an exploring start." * bool(
+        scene.run.agent["exploring_start"]
+    )
     lines = [
-        line for line in (*caveats, _about_the_layer(scene), _optimism(scene), problem.world.about) if line
+        line
+        for line in ("" if scene.brisk else start, *caveats, _about_the_layer(scene), problem.world.about)
+        if line
     ]
     if not lines:
         return
@@ -144,15 +148,6 @@ def _draw_notice(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     )
     ui.paragraph(text, rect, size=SMALL, colour=ui.colours.text if caveats else ui.colours.muted, middle=True)
     ui.hint(rect, " ".join(lines))
-
-
-def _optimism(scene: "LearnScene") -> str:
-    initial = in_force(scene.run, "initial_q")
-    return (
-        f"Q starts at {plain(initial)}: a hopeful agent tries everything before it settles."
-        if initial > 0
-        else ""
-    )
 
 
 def _about_the_layer(scene: "LearnScene") -> str:

@@ -1,7 +1,6 @@
 """The Learn scene's state, and how it changes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pygame import Rect
@@ -21,7 +20,7 @@ from game.views.held import HeldPicture
 from game.views.q_table import QTable
 from game.views.world_view import WorldView
 from solvers.learning import LEARNERS, Learner
-from solvers.learning.mind import GOES_ON
+from solvers.learning.state import GOES_ON
 from solvers.problem import Problem
 from solvers.worlds import GridWorld, TrackWorld, World
 
@@ -39,7 +38,7 @@ def _has_room_for_table(world: World) -> bool:
     return not isinstance(world, TrackWorld)
 
 
-class LearnScene(TrainingScene):
+class LearnScene(TrainingScene[Learner]):
     algorithms = LEARNERS
     view: WorldView
     curve: GreedyCurve
@@ -61,11 +60,6 @@ class LearnScene(TrainingScene):
         self._followed: object = None
 
     @property
-    def learner(self) -> Learner:
-        """The one that is running. `algorithm` is already the next while its kernel loads."""
-        return LEARNERS[self.run.algorithm.name]
-
-    @property
     def brisk(self) -> bool:
         """Whether it runs too fast for the eye to follow single steps."""
         return self.playback.moving and not self.playback.can_be_followed(_FASTEST_FOLLOWED)
@@ -81,7 +75,7 @@ class LearnScene(TrainingScene):
         self.estimates.update(
             run, elapsed, self.timeline.revision, arrows=self.view.detailed, marks=self.marks_wrong
         )
-        self.moment = Moment.of(self.learner, run)
+        self.moment = Moment.of(run)
         self.at_the_wheel &= not self.playback.playing
         before, self._selected_in = self._selected_in, run.problem
         if before is not None and before is not run.problem and self.selected is not None:
@@ -115,9 +109,9 @@ class LearnScene(TrainingScene):
         elif self.tab == "state":
             self.tab = "update"
 
-    def start_over_with(self, **changes: Any) -> None:
-        """For the settings that matter only at the first step."""
-        self.choose(self.learner.name, replace(self.run.settings, **changes))
+    def point_at(self, state: int) -> None:
+        self.selected = state
+        self.table.centre_on(state)
 
     def view_state(self) -> dict[str, Any]:
         state = {"tab": self.tab, "layer": self.layer, "table": self.shows_table, "wrong": self.marks_wrong}

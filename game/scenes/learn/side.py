@@ -7,7 +7,7 @@ from pygame import Rect
 
 from game.scenes.learn.inspector import draw_inspector
 from game.scenes.rule_controls import rules_button
-from game.scenes.setting_controls import setting_control
+from game.scenes.setting_controls import AIDS_ROW, aids_control, setting_control
 from game.ui.controls import button, dropdown, segmented
 from game.ui.dialogs import Drawer
 from game.ui.figures import counted
@@ -21,7 +21,7 @@ from game.views.learning_chart import learning_chart, verdict
 from game.views.pseudocode import draw_pseudocode
 from game.views.update import LINE, draw_rule, draw_update
 from solvers.learning import LEARNERS
-from solvers.learning.mind import EXPLORING, GOES_ON, GREEDY, STEERED, WAITING
+from solvers.learning.state import EXPLORING, GOES_ON, GREEDY, STEERED, WAITING
 from solvers.mdp import start_value
 
 if TYPE_CHECKING:
@@ -42,11 +42,13 @@ _UPDATE_HEIGHT = 7 * LINE + 8
 
 def draw_side(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     space = Space(ui, rect, gap=8)
-    sliders = len(scene.learner.tunables)
-    _draw_settings(ui, ui.panel(space.top(ROW + sliders * SLIDER_ROW + 2 * _PADDING), _PADDING), scene)
+    sliders = len(scene.run.sliders)
+    _draw_settings(
+        ui, ui.panel(space.top(ROW + sliders * SLIDER_ROW + AIDS_ROW + 2 * _PADDING), _PADDING), scene
+    )
 
     # The chart has a panel of its own under the update, where there is room.
-    needed = 30 + 6 + _UPDATE_HEIGHT + LINE * _has_echoes(scene) + 2 * _PADDING
+    needed = 30 + 6 + _UPDATE_HEIGHT + LINE * _has_secondary_updates(scene) + 2 * _PADDING
     shares = scene.tab == "update" and space.rest.height >= ui.px(needed + _SHORTEST_CHART)
     inside = Space(ui, ui.panel(space.top(needed) if shares else space.rest, _PADDING), gap=6)
     segmented(
@@ -58,8 +60,8 @@ def draw_side(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
         _draw_progress(ui, ui.panel(space.rest, 10), scene)
 
 
-def _has_echoes(scene: "LearnScene") -> bool:
-    return scene.learner.echoes(scene.run) is not None
+def _has_secondary_updates(scene: "LearnScene") -> bool:
+    return scene.run.secondary_updates() is not None
 
 
 def _draw_settings(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
@@ -76,37 +78,38 @@ def _draw_settings(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     )
     rules_button(ui, top.right(68), scene)
     dropdown(ui, top.rest, "Learner", _TITLES, scene.algorithm.name, scene.choose, key="n")
-    for name in scene.learner.tunables:
+    for name in scene.run.sliders:
         setting_control(ui, space.top(SLIDER_ROW), scene.run, name, scene.change_settings)
+    aids_control(ui, space.top(AIDS_ROW), scene.run, scene.start_over)
 
 
 def _show_all_settings(scene: "LearnScene") -> None:
-    finals = [f"final_{name}" for name in ("epsilon", "alpha") if name in scene.learner.tunables]
+    finals = [f"final_{name}" for name in ("epsilon", "alpha") if name in scene.run.sliders]
     names, from_scratch = [*finals, "episodes", "max_steps"], ["initial_q", "seed"]
 
     def fill(ui: Ui, space: Space) -> None:
-        for name in (*scene.learner.tunables, *names):
+        for name in (*scene.run.sliders, *names):
             setting_control(ui, space.top(), scene.run, name, scene.change_settings)
         ui.text("These start the run again:", space.top(24).midleft, size=SMALL, colour=ui.colours.muted)
         for name in from_scratch:
-            setting_control(ui, space.top(), scene.run, name, scene.start_over_with)
+            setting_control(ui, space.top(), scene.run, name, scene.start_over)
 
-    scene.app.show(Drawer(f"Settings of {scene.learner.title}", fill))
+    scene.app.show(Drawer(f"Settings of {scene.run.title}", fill))
 
 
 def _draw_step(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
-    run, moment, learner = scene.run, scene.moment, scene.learner
-    table, ahead = learner.symbols(run)
+    run, moment = scene.run, scene.moment
+    table, bootstrap = run.symbols()
     with ui.scrolling("Update terms", rect, gap=0) as space:
         heading = space.top(LINE + 2)
         ui.text(_heading(scene), heading.midleft, face="bold", width=heading.width)
-        draw_rule(ui, space.top(LINE + 2), table, ahead)
+        draw_rule(ui, space.top(LINE + 2), table, bootstrap)
         if moment.update:
-            draw_update(ui, space, moment.update, run.problem.model.gamma if ahead else None, table)
-        if moment.echoes:
+            draw_update(ui, space, moment.update, run.problem.model.gamma if run.bootstraps else None, table)
+        if moment.secondary:
             line = space.top(LINE)
             ui.text(
-                moment.echoes.caption, line.midleft, size=SMALL, colour=ui.colours.violet, width=line.width
+                moment.secondary.caption, line.midleft, size=SMALL, colour=ui.colours.violet, width=line.width
             )
         elif note := _note(scene):
             write(ui, space, note, SMALL, ui.colours.muted)
@@ -118,19 +121,19 @@ def _heading(scene: "LearnScene") -> str:
         return "No update yet"
     place = problem.layout.describe(moment.state)
     heading = f"{place}: {action_name(problem, problem.model.action[moment.pair])}"
-    if scene.run.memory.agent["promised"][0] == WAITING:
+    if scene.run.agent["next_pair"] == WAITING:
         heading += " (one move behind you)"
-    elif scene.learner.ahead and moment.step is not None and moment.step["pair"] == moment.pair:
+    elif scene.run.bootstraps and moment.step is not None and moment.step["pair"] == moment.pair:
         heading += f" ({_REASONS[moment.step['why']]})"
     return heading
 
 
 def _note(scene: "LearnScene") -> str:
     """Why there is no update of this very step, if there is none."""
-    agent, step = scene.run.memory.agent[0], scene.moment.step
-    if agent["promised"] == WAITING and scene.moment.update is None:
+    agent, step = scene.run.agent, scene.moment.step
+    if agent["next_pair"] == WAITING and scene.moment.update is None:
         return "SARSA needs your next move before it can update."
-    if scene.learner.ahead or step is None:
+    if scene.run.bootstraps or step is None:
         return ""
     if step["end"] == GOES_ON:
         return f"Waiting for the episode's end: {counted(agent['steps'], 'step')} so far."
@@ -159,7 +162,7 @@ def _paint_progress(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
 
 def _draw_code(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     """The line that made the latest update is marked, and its numbers follow."""
-    learner, space = scene.learner, Space(ui, rect)
+    learner, space = scene.run, Space(ui, rect)
     place = space.top(min(28 * len(learner.pseudocode), rect.height / ui.theme.scale))
     draw_pseudocode(ui, place, learner.pseudocode, learner.update_line if scene.moment.update else 0)
     if space.rest.height >= ui.px(_UPDATE_HEIGHT):

@@ -121,7 +121,7 @@ def _frame(ui: Ui, scene: "PlanScene") -> Frame:
         lit=lit,
         hidden=[backup.state] if inspector.concealed else (),
         flipped=()
-        if scene.active is not None and Unit.PHASE not in scene.planner.units
+        if scene.active is not None and Unit.PHASE not in scene.run.units
         else scene.layers.flipped,
     )
 
@@ -171,23 +171,23 @@ def _declare_board(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
 
 def _draw_status(ui: Ui, rect: Rect, panel: Rect, scene: "PlanScene") -> None:
     """Each stage of policy iteration has a name, and a colour that also frames the board."""
-    run, planner, colours, space = scene.run, scene.planner, ui.colours, Space(ui, rect, gap=10)
+    run, colours, space = scene.run, ui.colours, Space(ui, rect, gap=10)
     inks: dict[int, Colour] = {EVALUATING: colours.blue, IMPROVING: colours.accent}
     inks |= dict.fromkeys((POINTING, SEARCHING, EVALUATING_EXACTLY), colours.violet)
-    stage = planner.stage(run)
+    stage = run.stage()
     if run.done or (stage in inks and run.tick):
         endings = {
             CONVERGED: ("Solved", colours.good),
             OUT_OF_SWEEPS: ("Stopped", colours.good),
             NOT_CONVERGED: ("Not converged", colours.bad),
         }
-        name, ink = endings[planner.ending(run)] if run.done else (narration.STAGE_NAMES[stage], inks[stage])
+        name, ink = endings[run.ending()] if run.done else (narration.STAGE_NAMES[stage], inks[stage])
         chip = space.left(ui.measure(name, face="bold") / ui.theme.scale + 24)
         ui.box(chip, ink, 99)
         ui.text(name, chip.center, "center", face="bold", colour=colours.on_accent)
-        if not run.done and not planner.evaluates:
+        if not run.done and not run.evaluates:
             ui.box(panel, ink, 14, outline=2)
-    words = narration.status(run, planner, whole_sweeps=scene.playback.moving and scene.active is None)
+    words = narration.status(run, whole_sweeps=scene.playback.moving and scene.active is None)
     words = "Work out the marked state" if scene.inspector.concealed else words
     used = ui.text(words, space.rest.midleft, size=(BODY, SMALL), width=space.rest.width)
     hint = f"Click any {'state' if isinstance(scene.world, GraphWorld) else 'cell'} for its equation"

@@ -19,7 +19,6 @@ from solvers.analysis.explain import Backup, Option
 from solvers.mdp import NOWHERE
 from solvers.planning import Planner
 from solvers.problem import Problem
-from solvers.runs.run import Run
 
 if TYPE_CHECKING:
     from game.scenes.plan.scene import PlanScene
@@ -35,14 +34,14 @@ class Inspector:
         self._winners: list[int] = []
         self.companions: list[int] = []  # the selected state's cell, in each layer
         self._problem: Problem | None = None
-        self._moment: tuple[Run, int, int] | None = None
+        self._moment: tuple[Planner, int, int] | None = None
 
     def select(self, state: int | None) -> None:
         self.selected, self.opened, self.companions = state, None, []
         if state is not None and self._problem:
             self.companions = states_on_same_cell(self._problem, state)
 
-    def follow(self, run: Run, planner: Planner, active: int | None) -> None:
+    def follow(self, run: Planner, active: int | None) -> None:
         """Catch up with the run. A selection keeps its place through an edit."""
         before, self._problem = self._problem, run.problem
         if before is not run.problem and before is not None and self.selected is not None:
@@ -51,8 +50,8 @@ class Inspector:
         state = next(each for each in choices if each is not None)
         if self._moment != (run, run.tick, state):
             self._moment = (run, run.tick, state)
-            self.backup = planner.explain(run, state)
-            self._winners = planner.winners(run, self.backup)
+            self.backup = run.explain(state)
+            self._winners = run.winners(self.backup)
 
     @property
     def winners(self) -> list[int]:
@@ -110,7 +109,7 @@ def draw_equation_tab(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     draw_heading(ui, space.top(26), scene)
     _draw_result(ui, space.bottom(46), scene)
     with ui.scrolling("Equation", space.rest, gap=0) as rest:
-        formula = narration.formula(run, scene.planner, backup)
+        formula = narration.formula(run, backup)
         at = rest.top(26).move(0, -ui.px(2)).midleft
         ui.text(formula, at, size=(BODY, SMALL), colour=colours.muted, width=rect.width)
         rows = draw_options(
@@ -144,12 +143,12 @@ def _declare(ui: Ui, row: OptionRow, scene: "PlanScene") -> None:
 
 def _result(scene: "PlanScene") -> tuple[str, str]:
     """What the backup comes to, in words and in figures."""
-    run, planner, backup = scene.run, scene.planner, scene.inspector.backup
+    run, backup = scene.run, scene.inspector.backup
     old = figure(backup.old, scene.digits)
-    value_stays = planner.converged(run) or not planner.writes_values(run)
+    value_stays = run.converged() or not run.writes_values()
     if scene.inspector.concealed:
         return ("Which action wins?", "?") if value_stays else ("What will this backup give?", f"{old} → ?")
-    words = narration.verdict(run, planner, backup, scene.inspector.winners, scene.digits)
+    words = narration.verdict(run, backup, scene.inspector.winners, scene.digits)
     if value_stays:
         return words, f"V = {old}"
     digits = digits_to_tell_apart(backup.old, backup.new, scene.digits, 4)

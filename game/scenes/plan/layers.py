@@ -12,7 +12,6 @@ from solvers.analysis import expected_visits, why_not_finite
 from solvers.mdp import Flags, Floats, Ints, Model, state_count
 from solvers.planning import Planner
 from solvers.planning.readings import changes, errors, following, states_with_new_policy
-from solvers.runs.run import Run
 
 LAYERS = {"values": "Values", "q": "Q", "change": "Change", "error": "Error", "visits": "Visits"}
 TIPS = {
@@ -38,11 +37,11 @@ class Outlook(NamedTuple):
     why_not_finite: tuple[str, ...]
 
 
-def _outlook(run: Run) -> Outlook:
-    answer = run.memory.reference
+def _outlook(run: Planner) -> Outlook:
+    answer = run.state.reference
     scale = ColourScale.of_answer(answer, run.problem.model.reward)
     slight = np.abs(scale.knots).max() < 2
-    reasons = why_not_finite(run.problem.model, answer, run.settings.policy)
+    reasons = why_not_finite(run.problem.model, answer, run.policy() if run.evaluates else None)
     return Outlook(scale, 3 if slight else 2, tuple(reasons.values()))
 
 
@@ -55,7 +54,7 @@ class Layers:
     def __init__(self, jobs: Jobs) -> None:
         self.name = "values"
         self._jobs = jobs
-        self._moment: tuple[Run, int, str] | None = None
+        self._moment: tuple[Planner, int, str] | None = None
         self._answer: Floats | None = None
         self._arrows: Callable[[], Flags | Floats]
         self._visits: tuple[Model, Flags | Floats, Floats] | None = None
@@ -65,17 +64,17 @@ class Layers:
         """Worked out on first use, since a board that is zoomed far out draws none."""
         return self._arrows()
 
-    def follow(self, run: Run, planner: Planner) -> None:
+    def follow(self, run: Planner) -> None:
         if self._answer is not run.settings.reference:
             self._answer, self.outlook = run.settings.reference, _outlook(run)
         if self._moment != (run, run.tick, self.name):
             self._moment = (run, run.tick, self.name)
-            self._arrows, self.flipped = cache(partial(planner.arrows, run)), states_with_new_policy(run)
-            self.shading = self._shade(run, planner)
+            self._arrows, self.flipped = cache(run.arrows), states_with_new_policy(run)
+            self.shading = self._shade(run)
 
-    def _shade(self, run: Run, planner: Planner) -> Shading:
+    def _shade(self, run: Planner) -> Shading:
         if self.name in ("values", "q"):
-            q = planner.action_values(run) if self.name == "q" else None
+            q = run.action_values() if self.name == "q" else None
             return Shading(run.values(), q, self.outlook.scale)
         if self.name == "visits":
             amounts = self._visits_for(run.problem.model, self.arrows)

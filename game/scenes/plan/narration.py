@@ -13,7 +13,6 @@ from solvers.planning import Planner
 from solvers.planning.readings import sweep_status
 from solvers.planning.state import EVALUATING, EVALUATING_EXACTLY, IMPROVING, POINTING, SEARCHING
 from solvers.problem import Problem
-from solvers.runs.run import Run
 from solvers.worlds import GraphWorld
 
 STAGE_NAMES = {
@@ -25,31 +24,31 @@ STAGE_NAMES = {
 }
 
 
-def caption(run: Run) -> str:
+def caption(run: Planner) -> str:
     """Where the run stands, for the transport bar."""
     if run.tick == 0:
         return "Before the first sweep"
     return f"Sweep {run.round + sweep_status(run).mid_sweep:,} · {counted(run.tick, 'backup')}"
 
 
-def status(run: Run, planner: Planner, *, whole_sweeps: bool) -> str:
+def status(run: Planner, *, whole_sweeps: bool) -> str:
     """When the policy stopped changing, and when the values did."""
     now = sweep_status(run, whole_sweeps=whole_sweeps)
-    if planner.converged(run):
+    if run.converged():
         values = f"values settled at sweep {now.values_changed or run.round:,}"
-        if planner.stage(run) == EVALUATING_EXACTLY:
+        if run.stage() == EVALUATING_EXACTLY:
             return f"{values.capitalize()}; exact evaluation of its policy agrees"
-        if planner.evaluates or not now.policy_changed:
+        if run.evaluates or not now.policy_changed:
             return values.capitalize()
         return f"Policy settled at sweep {now.policy_changed:,}, {values}"
     if run.done:
         return f"Stopped after {run.round:,} sweeps"
-    stage = planner.stage(run)
+    stage = run.stage()
     if stage == SEARCHING:
         return f"{counted(int((~np.isfinite(run.values())).sum()), 'state')} with no finite value"
     if stage == EVALUATING_EXACTLY:
         return f"V ← the values of its own policy, a move of up to {brief(now.change)}"
-    if planner.last_state(run) is None:
+    if run.last_state() is None:
         return "The values flow on from where they were" if run.tick else "Every value starts at 0"
     if stage == POINTING:
         count = now.policy_changes
@@ -73,7 +72,7 @@ def heading(problem: Problem, state: int, as_the_start: bool) -> str:
     return name if isinstance(problem.world, GraphWorld) else name.capitalize()
 
 
-def formula(run: Run, planner: Planner, backup: Backup) -> str:
+def formula(run: Planner, backup: Backup) -> str:
     options = backup.options
     if options[0].action == EXIT:
         repeats = "V(s) ← R(s) + γ · V(s)"
@@ -81,12 +80,12 @@ def formula(run: Run, planner: Planner, backup: Backup) -> str:
     ahead = "Σ P(s′ | s, a) · V(s′)"
     if backup.pair != NOWHERE:
         return "Q(s, a) ← R + γ Σ P(s′ | s, a) · max Q(s′, ·)"
-    if planner.stage(run) == POINTING and not run.done:
+    if run.stage() == POINTING and not run.done:
         return "π(s) ← a move toward a terminal"
-    if not planner.writes_values(run):
+    if not run.writes_values():
         return f"π(s) ← argmax [ R + γ {ahead} ]"
     if options[0].probability is not None:
-        if planner.evaluates:
+        if run.evaluates:
             return f"V(s) ← Σ π(a | s) · [ R + γ {ahead} ]"
         return "V(s) ← R + γ Σ P(s′ | s, π(s)) · V(s′)"
     if run.problem.model.pays_at_end and len({each.reward for each in options}) == 1:
@@ -94,7 +93,7 @@ def formula(run: Run, planner: Planner, backup: Backup) -> str:
     return f"V(s) ← max [ R(s, a) + γ {ahead} ]"
 
 
-def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], digits: int) -> str:
+def verdict(run: Planner, backup: Backup, winners: Sequence[int], digits: int) -> str:
     """Which action won, and what that does to the value."""
     names = [action_name(run.problem, each.action) for each in backup.options if each.pair in winners]
     if backup.options[0].action == EXIT:
@@ -108,8 +107,8 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], 
     name = names[0] if isinstance(run.problem.world, GraphWorld) else names[0].capitalize()
     if backup.pair != NOWHERE:
         return f"Only {names[0]} is backed up"
-    if not planner.writes_values(run):
-        return f"The arrow {'flipped to' if run.memory.policy_changed[backup.state] else 'points'} {names[0]}"
+    if not run.writes_values():
+        return f"The arrow {'flipped to' if run.state.policy_changed[backup.state] else 'points'} {names[0]}"
     if backup.options[0].probability is not None:
         cause = f"The policy says {names[0]}" if len(names) == 1 else "Averaged over the policy"
     elif len(backup.options) == 1:
@@ -121,7 +120,7 @@ def verdict(run: Run, planner: Planner, backup: Backup, winners: Sequence[int], 
             cause += ", by exact evaluation"
         elif len(names) == 1 and best > second and figure(best, digits) == figure(second, digits):
             cause += f", by {brief(best - second)}"  # or it would look like a tie
-    if planner.converged(run):
+    if run.converged():
         return cause
     move = "rise" if backup.new > backup.old else "fall" if backup.new < backup.old else "stay"
     if move != "stay" and figure(backup.new, 4) == figure(backup.old, 4):

@@ -1,7 +1,6 @@
 """Wires a planner's run to the board, the side panel and the transport."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -42,7 +41,7 @@ _PACES = ((12, 2), (40, 4), (128, 10), (NEVER, 50))
 _MOST_SCOUTED_OUTCOMES, _SCOUTING_SECONDS = 10_000, 0.004
 
 
-class PlanScene(RunScene):
+class PlanScene(RunScene[Planner]):
     algorithms = PLANNERS
     kernels = ("explain",)
     view: WorldView
@@ -62,15 +61,10 @@ class PlanScene(RunScene):
         self._scouted: Segment | None = None
 
     @property
-    def planner(self) -> Planner:
-        """That of the run on screen. `algorithm` is the one chosen, which may still be getting ready."""
-        return PLANNERS[self.run.algorithm.name]
-
-    @property
     def active(self) -> int | None:
         """The state just backed up, while the run goes slowly enough to follow it."""
         by_backup = self.playback.can_be_followed()
-        state = self.planner.last_state(self.run) if by_backup and not self.run.done else None
+        state = self.run.last_state() if by_backup and not self.run.done else None
         return None if state == self.run.problem.model.restart else state
 
     @property
@@ -83,13 +77,13 @@ class PlanScene(RunScene):
 
     @property
     def notes(self) -> Sequence[str]:
-        of_policy = self.given.notes_on(self.run.settings.policy)
-        return *of_policy, *self.layers.outlook.why_not_finite, *self.planner.notes(self.run)
+        of_policy = self.given.notes_on(vars(self.run.settings).get("policy"))
+        return *of_policy, *self.layers.outlook.why_not_finite, *self.run.notes()
 
     @property
     def tabs(self) -> dict[str, str]:
         tabs = {"equation": "Equation", "code": "Code", "chart": "Chart"}
-        if self.planner.evaluates:
+        if self.run.evaluates:
             tabs["policy"] = "Policy"
         if isinstance(self.world, GraphWorld):
             tabs["chain"] = "Chain"
@@ -100,7 +94,7 @@ class PlanScene(RunScene):
         tools = {"inspect": "Inspect"}
         if not isinstance(self.world, GraphWorld):
             tools["walls"] = "Walls"
-        if self.planner.evaluates:
+        if self.run.evaluates:
             tools["arrows"] = "Arrows"
         return tools
 
@@ -160,12 +154,12 @@ class PlanScene(RunScene):
         return self._with_answer(self.run.settings, problem)
 
     def _with_answer(self, settings: Settings, problem: Problem) -> Settings:
-        if PLANNERS[self.algorithm.name].evaluates and (given := self.given.for_problem(problem, wait=True)):
+        if self.algorithm.evaluates and (given := self.given.for_problem(problem, wait=True)):
             self._spec_in_use = given.spec
-            return replace(settings, policy=given.policy, reference=given.values)
-        return replace(settings, policy=None, reference=problem.optimum.values)
+            return settings.changed(policy=given.policy, reference=given.values)
+        return settings.changed(reference=problem.optimum.values)
 
-    def first_playback(self, timeline: Timeline) -> Playback:
+    def first_playback(self, timeline: Timeline[Planner]) -> Playback:
         world = timeline.run.problem.world
         side = 0 if isinstance(world, GraphWorld) else max(world.cells.shape)
         if isinstance(world, TrackWorld):
@@ -174,20 +168,20 @@ class PlanScene(RunScene):
             timeline, Unit.ROUND, next(pace for most, pace in _PACES if side <= most), playing=True
         )
 
-    def take(self, timeline: Timeline) -> None:
+    def take(self, timeline: Timeline[Planner]) -> None:
         opening = self.playback is None
         by_backup = not opening and self.playback.unit is Unit.TICK
         super().take(timeline)
         if not by_backup:
-            self.playback.set_unit(self.planner.stride)
+            self.playback.set_unit(self.run.stride)
         model = timeline.run.problem.model
-        if self.planner.evaluates:
+        if self.run.evaluates:
             self.tab = "policy"
         elif opening and "chain" in self.tabs and len(model.action) == len(model.terminal):
             self.tab = "chain"  # with no choice anywhere, there is little to plan
 
     def catch_up(self) -> None:
-        problem, evaluates = self.session.problem, PLANNERS[self.algorithm.name].evaluates
+        problem, evaluates = self.session.problem, self.algorithm.evaluates
         if problem and evaluates and self.playback and not self.given.for_problem(problem):
             return
         super().catch_up()
@@ -209,12 +203,12 @@ class PlanScene(RunScene):
     def update(self, elapsed: float) -> None:
         self._scout()
         super().update(elapsed)
-        run, planner = self.run, self.planner
+        run = self.run
         self.tab = self.tab if self.tab in self.tabs else "equation"
         self.tool = self.tool if self.tool in self.tools else "inspect"
         self.inspector.concealed &= not self.playback.moving
-        self.inspector.follow(run, planner, self.active)
-        self.layers.follow(run, planner)
+        self.inspector.follow(run, self.active)
+        self.layers.follow(run)
         self.marks.follow(run.problem, main_rules(self.world), dragging=self.app.input.pointer is not None)
         if self.tab == "chain":
             self.chain.update(elapsed, run.problem, following(run.problem.model, self.layers.arrows))
@@ -249,7 +243,7 @@ class PlanScene(RunScene):
             self.playback,
             narration.caption(self.run),
             marks=curves.ticks[curves.means["policy changes"] > 0].tolist(),
-            marks_mean="" if self.planner.evaluates else "marks: the policy changed",
+            marks_mean="" if self.run.evaluates else "marks: the policy changed",
             finite=True,
         )
 

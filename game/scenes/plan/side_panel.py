@@ -73,23 +73,23 @@ def _draw_controls(ui: Ui, rect: Rect, scene: "PlanScene", rules: tuple[str, ...
 
 
 def _draw_code(ui: Ui, space: Space, scene: "PlanScene") -> None:
-    planner, run = scene.planner, scene.run
-    draw_pseudocode(ui, space.top(28 * len(planner.pseudocode)), planner.pseudocode, planner.line(run))
+    run = scene.run
+    draw_pseudocode(ui, space.top(28 * len(run.pseudocode)), run.pseudocode, run.line())
     space.top(6)
-    for name in (*planner.tunables, "tolerance"):
+    for name in (*run.sliders, "tolerance"):
         setting_control(ui, space.top(SLIDER_ROW), run, name, scene.tune)
 
 
 def _draw_convergence(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
     run, colours, space = scene.run, ui.colours, Space(ui, rect, gap=4)
     curves = run.curves()
-    exact = "V^π" if scene.planner.evaluates else "V*"
+    exact = "V^π" if scene.run.evaluates else "V*"
     series = [
         Series("largest change", curves.rounds, curves.means["change"], colours.blue),
         Series("true error", curves.rounds, curves.means["error"], colours.bad),
     ]
     words = f"The error is the largest distance from {exact}. "
-    if run.memory.progress["contracts"][0]:
+    if run.state.progress["contracts"][0]:
         series.append(Series("bound", curves.rounds, curves.means["bound"], colours.violet, dashed=True))
         words += "The run ends when the bound on it is within the tolerance."
     else:

@@ -31,7 +31,7 @@ def capture(scene: "PlanScene") -> dict[str, Any]:
             "chain_step": scene.chain.steps.step or None,
             "chain_paused": not scene.chain.playback.playing,
         }
-    if scene.planner.evaluates:
+    if scene.run.evaluates:
         spec = scene.given.spec
         chances = [{"at": written(place), "actions": dict(mix)} for place, mix in spec.mixes.items()]
         state |= {"policy": spec.source, "policy_seed": spec.seed or None, "chances": chances}

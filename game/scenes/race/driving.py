@@ -64,7 +64,7 @@ class Driving(Tab):
         if self._set_for != (wanted := (scene.moment, self.race, self._calm)):
             self._set_for, start, best = wanted, self._start(self.race), problem.optimum.policy
             self._rivals = (
-                lap(problem, scene.run.memory.q, start, self.race),
+                lap(problem, scene.run.action_values(), start, self.race),
                 lap(problem, best, start, self.race),
             )
             worlds = (problem, self._calm) if self._calm else ()

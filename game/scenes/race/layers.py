@@ -14,11 +14,11 @@ from game.views.cars import Overlay
 from game.views.frame import Frame
 from game.views.scales import ColourScale
 from game.views.world_view import WorldView
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.mdp import Floats
 from solvers.problem import Problem
 from solvers.racetracks.laps import Route, racing_lines
 from solvers.racetracks.track_maps import track_maps, velocities
-from solvers.runs.run import Run
 
 if TYPE_CHECKING:
     from game.scenes.race.scene import RaceScene
@@ -45,10 +45,12 @@ class _Picture(NamedTuple):
     optimal: tuple[Route, ...] = ()
 
 
-def _work_out(run: Run, layer: str, velocity: Velocity) -> _Picture:
+def _work_out(run: OffPolicyMonteCarlo, layer: str, velocity: Velocity) -> _Picture:
     """It reads the live tables. A picture taken in mid-update is replaced by the next."""
     if layer == "lines":
-        greedy, optimal = (racing_lines(run.problem, by) for by in (run.memory.q, run.problem.optimum.policy))
+        greedy, optimal = (
+            racing_lines(run.problem, by) for by in (run.action_values(), run.problem.optimum.policy)
+        )
         return _Picture(greedy=tuple(greedy), optimal=tuple(optimal))
     heat = getattr(track_maps(run, velocity), layer)
     if layer == "value":

@@ -17,11 +17,11 @@ from game.ui.theme import HEADING, SMALL, Colour, Palette, mix
 from game.views.chart import Chart, Reference, Series, draw_chart
 from game.views.frame import Frame
 from game.views.world_view import WorldView
+from solvers.learning.settings import LearnerSettings
 from solvers.problem import Problem, build
 from solvers.racetracks.importance import Estimates, Estimator, estimate_start_value, short_track
-from solvers.runs.settings import Settings
 
-EPSILON = Settings.catalogue()["epsilon"]
+EPSILON = LearnerSettings.catalogue()["epsilon"]
 _SINGLE_RUNS = 5
 _TABLE_AT = (1, 10, 100, 1000)  # episodes
 

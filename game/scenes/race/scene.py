@@ -1,7 +1,6 @@
 """Race: train a car by off-policy Monte Carlo, see why it learns, and drive against it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -26,8 +25,7 @@ from game.ui.frame import Ui
 from game.ui.layout import Space
 from solvers.errors import InputError
 from solvers.formats.tables import typed
-from solvers.learning import LEARNERS
-from solvers.runs.run import Run
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
 from solvers.worlds import TrackWorld, World
@@ -37,8 +35,8 @@ if TYPE_CHECKING:
     from game.app import App
 
 
-class RaceScene(TrainingScene):
-    algorithms = {RACE_LEARNER: LEARNERS[RACE_LEARNER]}  # noqa: RUF012
+class RaceScene(TrainingScene[OffPolicyMonteCarlo]):
+    algorithms = {RACE_LEARNER: OffPolicyMonteCarlo}  # noqa: RUF012
     kernels = ("racing",)
 
     def __init__(self, app: "App") -> None:
@@ -67,15 +65,11 @@ class RaceScene(TrainingScene):
         """Differs whenever what the learner knows may have changed."""
         return self.run, self.run.tick, self.timeline.revision
 
-    def first_playback(self, timeline: Timeline) -> Playback:
+    def first_playback(self, timeline: Timeline[OffPolicyMonteCarlo]) -> Playback:
         return Playback(timeline, Unit.ROUND, FIRST_SPEED)
 
     def run_started(self) -> None:
         self.curve = GreedyCurve(self.timeline, self.app.jobs)
-
-    def start_over(self, **changes: Any) -> None:
-        """Begin again with other settings, for those that matter only at the beginning."""
-        self.take(Timeline(Run(self.algorithm, self.run.problem, replace(self.run.settings, **changes))))
 
     def show_tab(self, name: str) -> None:
         if name != self.tab:

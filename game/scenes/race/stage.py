@@ -17,9 +17,9 @@ from game.views.cars import Car, Overlay
 from game.views.frame import Frame
 from game.views.pad import Pad, draw_pad, pad_keys
 from game.views.world_view import WorldView
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.problem import Problem
 from solvers.racetracks.laps import choices, speed_words, track_of
-from solvers.runs.run import Run
 from solvers.worlds.racetrack import ACTIONS
 
 _COCKPIT_WIDTH = 320
@@ -146,15 +146,13 @@ class Stage:
         control.click = lambda pointer: click(pointer.at)
 
 
-def q_pad(run: Run, state: int, taken: int | None = None) -> Pad:
+def q_pad(run: OffPolicyMonteCarlo, state: int, taken: int | None = None) -> Pad:
     """A state's accelerations with their Q. The pair `taken` is lit, and a tried greedy one outlined."""
-    memory, pairs = run.memory, choices(run.problem, state)
-    labels = {
-        action: figure(memory.q[pair], int(abs(memory.q[pair]) < 100)) for action, pair in pairs.items()
-    }
-    actions, target = run.problem.model.action, memory.target[state]
+    q, pairs = run.action_values(), choices(run.problem, state)
+    labels = {action: figure(q[pair], int(abs(q[pair]) < 100)) for action, pair in pairs.items()}
+    actions, target = run.problem.model.action, run.tables.target[state]
     chosen = None if taken is None else int(actions[taken])
-    return Pad(labels, chosen, greedy=int(actions[target]) if memory.weights[target] else None)
+    return Pad(labels, chosen, greedy=int(actions[target]) if run.tables.total_weights[target] else None)
 
 
 def outcome_words(problem: Problem, car: Car) -> str:

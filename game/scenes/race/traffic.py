@@ -7,10 +7,9 @@ from game.ui.theme import mix
 from game.views import art
 from game.views.cars import GHOST, Car, Overlay
 from game.views.pad import Pad
-from solvers.learning.off_policy_mc import last_walk
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.problem import Problem
 from solvers.racetracks.laps import LONGEST_LAP, Route, lap, recent_episodes, start_of_race
-from solvers.runs.run import Run
 
 _MOST_REPLAYS = 16
 _REPLAY_SECONDS = 1.6
@@ -34,7 +33,7 @@ class Swarm:
         self._seen: object = None
         self._moving = False
 
-    def update(self, run: Run, moment: object, moving: bool, elapsed: float) -> None:
+    def update(self, run: OffPolicyMonteCarlo, moment: object, moving: bool, elapsed: float) -> None:
         if not moving:
             if self._moving or moment != self._seen:
                 self._replays, self._seen = _latest(run, _MOST_REPLAYS), moment
@@ -64,12 +63,12 @@ class Swarm:
                 overlay.car(car, least=13)
 
 
-def _latest(run: Run, count: int) -> list[_Replay]:
+def _latest(run: OffPolicyMonteCarlo, count: int) -> list[_Replay]:
     """The episodes that ended last; failing that, the one under way."""
     *ended, under_way = recent_episodes(run, count + 1)
     replays = [_Replay(route.part(-_LONGEST_REPLAY), 0) for route in ended or [under_way] if route.moves]
     if ended:
-        replays[-1].used = last_walk(run).used
+        replays[-1].used = run.last_walk().used
     return replays
 
 
@@ -87,7 +86,7 @@ class TestLaps:
         self._count = self._tick = 0
         self._progress = 0.0
 
-    def update(self, run: Run, moving: bool, elapsed: float) -> None:
+    def update(self, run: OffPolicyMonteCarlo, moving: bool, elapsed: float) -> None:
         if run.problem is not self._problem or (not moving and run.tick != self._tick):
             self._set_out(run, 0)
         self._tick, best = run.tick, self.optimal.route.moves
@@ -111,14 +110,16 @@ class TestLaps:
         overlay.car(self.optimal)
         overlay.car(self.learned)
 
-    def _set_out(self, run: Run, count: int) -> None:
+    def _set_out(self, run: OffPolicyMonteCarlo, count: int) -> None:
         problem, start = run.problem, start_of_race(run.problem, count)
         self._problem, self._count, self._progress = problem, count, 0.0
         best = lap(problem, problem.optimum.policy, start, count, most=_LONGEST_TEST)
         self.optimal = Car(best, 0, GHOST)
         self.learned = Car(self._move(run, start), 0, art.YELLOW)
 
-    def _move(self, run: Run, state: int) -> Route:
-        move = lap(run.problem, run.memory.q, state, self._count * LONGEST_LAP + int(self._progress), most=1)
+    def _move(self, run: OffPolicyMonteCarlo, state: int) -> Route:
+        move = lap(
+            run.problem, run.action_values(), state, self._count * LONGEST_LAP + int(self._progress), most=1
+        )
         self.pad = q_pad(run, int(state), move.steps["pair"][0])._replace(greedy=None)
         return move

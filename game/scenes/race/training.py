@@ -11,7 +11,7 @@ from game.playback import SPEEDS
 from game.scenes.race.stage import Show, outcome_words, q_pad
 from game.scenes.race.tab import Tab, say, what_is_left
 from game.scenes.race.traffic import Swarm, TestLaps
-from game.scenes.setting_controls import setting_control
+from game.scenes.setting_controls import AIDS_ROW, aids_control, setting_control
 from game.ui import icons
 from game.ui.controls import button, segmented, segmented_width
 from game.ui.figures import narrow
@@ -25,10 +25,10 @@ from game.views.chart import draw_chart
 from game.views.held import HeldPicture
 from game.views.learning_chart import learning_chart
 from game.views.scoreboard import draw_scores
-from solvers.learning.learner import in_force, recent_mean
-from solvers.learning.mind import EXPLORING
-from solvers.learning.off_policy_mc import last_walk
-from solvers.mdp import NOWHERE, start_value, state_count
+from solvers.learning.diagnosis import diagnose
+from solvers.learning.grading import finishing_share
+from solvers.learning.state import EXPLORING, EXPLORING_START
+from solvers.mdp import start_value, state_count
 from solvers.racetracks.laps import place_of, recent_episodes, velocity_of
 from solvers.runs.units import Unit
 
@@ -38,8 +38,7 @@ if TYPE_CHECKING:
 FIRST_SPEED = 3  # episodes a second
 _LARGE_TRACK = 5000  # states
 _GEARS = {False: (0.4, 10_000), True: (0.25, 100_000)}  # by whether it is large: seconds in each, and the top
-_PLATEAU_FROM = 200_000  # episodes
-_GOOD_FLOOR = 0.1
+_REASONS = {EXPLORING: "Exploring: a random pick.", EXPLORING_START: "An exploring start: all at random."}
 _PACES = {True: "One car", False: "Swarm"}
 _PACE_TIPS = {True: "Watch one episode, move by move", False: "Train at full speed"}
 
@@ -133,11 +132,11 @@ class Training(Tab):
 
     def _one_car(self, ui: Ui) -> Show:
         colours, run = ui.colours, self.scene.run
-        problem, state = run.problem, int(run.memory.agent["state"][0])
+        problem, state = run.problem, int(run.agent["state"])
         *ended, route = recent_episodes(run, 2)
-        moves, episode = int(run.memory.agent["steps"][0]), run.round + 1
+        moves, episode = int(run.agent["steps"]), run.round + 1
         if ended and not route.moves:
-            route, moves, episode = ended[0], last_walk(run).moves, run.round
+            route, moves, episode = ended[0], run.last_walk().moves, run.round
         route = route.part(-200)
         car = Car(
             route,
@@ -146,9 +145,11 @@ class Training(Tab):
             place_of(problem, state),
         )
         pad, status = q_pad(run, state), "At rest on the start line."
+        if run.agent["exploring_start"]:
+            status = "An exploring start: a random place and speed."
         if route.moves:
-            explores = route.steps["why"][-1] == EXPLORING
-            why = "Exploring: a random pick." if explores else "Greedy: the highest Q."
+            reason = route.steps["why"][-1]
+            explores, why = reason in _REASONS, _REASONS.get(reason, "Greedy: the highest Q.")
             pad = q_pad(run, int(route.steps["state"][-1]), route.steps["pair"][-1])
             pad = pad._replace(colour=colours.violet if explores else None)
             status = f"Move {moves:,}. {why}\n{outcome_words(problem, car)}"
@@ -175,12 +176,13 @@ class Training(Tab):
         scene, run = self.scene, self.scene.run
         optimum = start_value(run.problem.model, run.problem.optimum.values)
         self._draw_scores(ui, space.top(56), optimum)
-        place = what_is_left(ui, space, 150, kept=66 + 3 * (SLIDER_ROW + 6))
+        place = what_is_left(ui, space, 150, kept=66 + 3 * (SLIDER_ROW + 6) + AIDS_ROW + 6)
         self._chart.draw(ui, place, partial(self._draw_chart, ui, place, optimum), hold=scene.playback.moving)
-        self._draw_advice(ui, Space(ui, space.top(60)), optimum)
+        say(ui, Space(ui, space.top(60)), self._story(optimum))
         for name in ("epsilon", "step_floor"):
             setting_control(ui, space.top(SLIDER_ROW), run, name, scene.change_settings)
         setting_control(ui, space.top(SLIDER_ROW), run, "initial_q", scene.start_over)
+        aids_control(ui, space.top(AIDS_ROW), run, scene.start_over)
 
     def _draw_chart(self, ui: Ui, rect: Rect, optimum: float) -> None:
         scene, timeline = self.scene, self.scene.timeline
@@ -209,59 +211,21 @@ class Training(Tab):
         for place, tip in zip(draw_scores(ui, rect, scores), _SCORE_TIPS, strict=True):
             ui.hint(place, tip)
 
-    def _draw_advice(self, ui: Ui, space: Space, optimum: float) -> None:
-        """Why the car drives as it does, and the cure where there is one."""
-        scene, run = self.scene, self.scene.run
-        steps, used = recent_mean(run, "steps"), recent_mean(run, "updates")
-        cure, add_floor = (
-            None,
-            (f"Floor {_GOOD_FLOOR}", partial(scene.change_settings, step_floor=_GOOD_FLOOR)),
-        )
+    def _story(self, optimum: float) -> str:
+        """Why the car drives as it does."""
+        run, latest = self.scene.run, self.scene.curve.latest
         if run.tick == 0:
-            text = "The car knows nothing yet. Each move costs 1, so it will learn to hurry."
-        elif optimum == -inf:
-            text = "Under these rules, no car can be sure to finish from every start."
-        elif in_force(run, "initial_q") > optimum:
-            text = "The initial Q is above the optimum, so untried moves stay greedy and little is learned."
-            cure = "Lower it", partial(scene.start_over, initial_q=None)
-        elif recent_mean(run, "cut") > 0.5:
-            text = "Only a finished episode teaches anything, and random driving rarely finishes here."
-            if run.problem.model.restart != NOWHERE:
-                cure = "Crash: stop", partial(scene.change_rule, "crash", "stop")
-        elif run.round > _PLATEAU_FROM and scene.curve.latest and scene.curve.latest.grade.value == -inf:
-            text = "From some start the greedy car still goes round in circles, so it is worth −∞."
-            if scene.timeline.segments[0].world is not run.problem.world:
-                text = "It circles: Q from the old rules can stay too high. Begin again, with a step floor."
-                floor = max(run.settings.step_floor, _GOOD_FLOOR)
-                cure = "Start afresh", partial(scene.start_over, step_floor=floor)
-            elif not run.settings.step_floor:
-                cure = add_floor
-        elif self._levelled_off():
-            text = (
-                "It has levelled off: poor early returns weigh so much that W / C is too small to undo them."
+            return "The car knows nothing yet. Each move costs 1, so it will learn to hurry."
+        if latest and latest.grade.finishes:
+            share = finishing_share(latest.grade)
+            return (
+                f"The greedy car finishes {share} of its laps. The rest circle for ever, so its mean is −∞."
             )
-            cure = add_floor
-        else:
-            text = "It explores, then learns Q backward from the finish, as long as each move was greedy"
-            text += f": lately {used:,.0f} of {steps:,.0f} moves an episode." if run.round else "."
-        if cure:
-            button(
-                ui,
-                space.right(112).move_to(height=ui.px(36)),
-                *cure,
-                primary=True,
-                key="g",
-                tip="Try the cure",
-            )
-        say(ui, space, text)
-
-    def _levelled_off(self) -> bool:
-        """Whether the textbook's rule is short of the optimum, and gained little in its second half."""
-        run, curve = self.scene.run, self.scene.curve
-        if run.settings.step_floor or run.round < _PLATEAU_FROM or not (now := curve.latest):
-            return False
-        before = [sample.grade.value for sample in curve.samples if sample.tick <= now.tick // 2]
-        gap = now.grade.optimum - now.grade.value
-        return (
-            bool(before) and gap > 0.005 * abs(now.grade.optimum) and now.grade.value - before[-1] < gap / 4
-        )
+        reasons = diagnose(run, latest.grade if latest else None)
+        if reasons and (run.settings.textbook or run.settings.initial_q is not None or optimum == -inf):
+            return reasons[0]
+        if latest and latest.grade.value == -inf and not run.settings.textbook:
+            return "It cannot finish from the line yet. Short runs from random states teach it the end first."
+        steps, used = run.recent_mean("steps"), run.recent_mean("updates")
+        text = "It explores, then learns Q backward from the finish, as long as each move was greedy"
+        return text + (f": lately {used:,.0f} of {steps:,.0f} moves an episode." if run.round else ".")

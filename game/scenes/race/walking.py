@@ -17,7 +17,7 @@ from game.views.chart import Chart, draw_chart
 from game.views.equation import action_sign
 from game.views.pad import Pad
 from game.views.walk_table import LINE_HEIGHT
-from solvers.learning.off_policy_mc import AT_THE_START, DROPPED, NOT_GREEDY, Walk, last_walk
+from solvers.learning.recording import AT_THE_START, DROPPED, NOT_GREEDY, Walk
 from solvers.racetracks.laps import place_of, recent_episodes
 from solvers.runs.units import Unit
 
@@ -40,7 +40,7 @@ class Walking(Tab):
         playback.pause()
         playback.set_unit(Unit.ROUND)
         playback.set_speed(min(playback.speed, 1))
-        if self.scene.run.round == 0 or self.scene.run.memory.agent["steps"][0]:
+        if self.scene.run.round == 0 or self.scene.run.agent["steps"]:
             playback.step()
 
     def leave(self) -> None:
@@ -56,15 +56,15 @@ class Walking(Tab):
         if self._moment != self.scene.moment:
             self._moment, self._waited = self.scene.moment, 0.0
         line = int(self._waited / _SECONDS_A_LINE) if self.picked is None else self.picked
-        self._shown = max(min(line, len(last_walk(self.scene.run).lines) - 1), 0)
+        self._shown = max(min(line, len(self.scene.run.last_walk().lines) - 1), 0)
 
     def draw_board(self, ui: Ui, rect: Rect) -> None:
-        colours, run, walk = ui.colours, self.scene.run, last_walk(self.scene.run)
+        colours, run, walk = ui.colours, self.scene.run, self.scene.run.last_walk()
         *ended, under_way = recent_episodes(run, 2)
         route = ended[0] if ended else under_way.part(0, 0)
         first_used = max(route.moves - walk.used, 0)
         discarded, tail = route.part(0, first_used), route.part(first_used)
-        focus, pad = place_of(run.problem, int(run.memory.agent["state"][0])), Pad({})
+        focus, pad = place_of(run.problem, int(run.agent["state"])), Pad({})
         status, car = "There is nothing to learn from yet.", None
         if walk.used:
             line = walk.lines[self._shown]
@@ -96,14 +96,14 @@ class Walking(Tab):
             ui.shortcut(name, tip, partial(self.pick, self._shown + by), repeats=True)
 
     def draw_side(self, ui: Ui, space: Space) -> None:
-        walk = last_walk(self.scene.run)
+        walk = self.scene.run.last_walk()
         self._draw_table(ui, space.top((_LINES_SHOWN + 1) * LINE_HEIGHT), walk)
         working = space.top(58)
         if walk.used:
             walk_table.draw_working(
                 ui, working, walk.lines[self._shown], goes_on=self._shown < len(walk.lines) - 1
             )
-        say(ui, space, self._reason(walk), lines=4)
+        say(ui, space, _aids_used(walk) + self._reason(walk), lines=5)
         curves = self.scene.timeline.whole_curves()
         chart = Chart(
             series=[walk_table.share_series(curves, ui.colours.accent)],
@@ -133,14 +133,15 @@ class Walking(Tab):
     def _reason(self, walk: Walk) -> str:
         run = self.scene.run
         if walk.stop == DROPPED:
-            return f"The episode was cut at {walk.moves:,} moves. It has no return, so it teaches nothing."
+            lack = "It has no return" if run.settings.textbook else "Nothing is known of where it stopped"
+            return f"The episode was cut at {walk.moves:,} moves. {lack}, so it teaches nothing."
         if walk.stop == AT_THE_START:
-            return f"All {walk.moves:,} moves turned out greedy, so the walk reached the start."
+            return f"All {walk.moves:,} moves turned out greedy, so the walk reached the first."
         if walk.stop != NOT_GREEDY:
             return "No episode has ended in this world yet. Step on by one."
         line, actions = walk.lines[-1], run.problem.model.action
         taken, greedy = (action_sign(run.problem, actions[pair]) for pair in (line["pair"], walk.greedy))
-        best = run.memory.q[walk.greedy]
+        best = run.action_values()[walk.greedy]
         rival = "ties, and stays greedy" if best == line["new"] else f"is greedy (Q {narrow(best)})"
         stop = f"It stops at move {line['time'] + 1:,}: the car took {taken} (Q {narrow(line['new'])})"
         if walk.used == walk.moves:
@@ -149,3 +150,10 @@ class Walking(Tab):
             f"{stop}, but {greedy} {rival}. Earlier returns include a move that the greedy car would not "
             f"make, so {walk.moves - walk.used:,} of {walk.moves:,} moves are discarded."
         )
+
+
+def _aids_used(walk: Walk) -> str:
+    words = "An exploring start. " * walk.exploring_start
+    if walk.truncated and walk.used:
+        words += f"It was cut, so G begins at the best Q where it stopped, {narrow(walk.tail)}. "
+    return words

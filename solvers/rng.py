@@ -5,18 +5,18 @@ from numpy.typing import NDArray
 
 from solvers.jit import kernel
 
-Dice = NDArray[np.uint64]
+Rng = NDArray[np.uint64]
 
 
-def make_dice(seed: int) -> Dice:
+def make_rng(seed: int) -> Rng:
     return np.random.SeedSequence(seed % 2**64).generate_state(1, np.uint64).astype(np.uint64)
 
 
 @kernel
-def uniform(dice: Dice) -> float:
+def uniform(rng: Rng) -> float:
     """A number in [0, 1), by SplitMix64 (Steele, Lea and Flood, 2014)."""
-    dice[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = dice[0]
+    rng[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = rng[0]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     bits ^= bits >> np.uint64(31)
@@ -24,6 +24,6 @@ def uniform(dice: Dice) -> float:
 
 
 @kernel
-def below(dice: Dice, count: int) -> int:
+def below(rng: Rng, count: int) -> int:
     """A whole number from 0 to count − 1."""
-    return int(uniform(dice) * count)
+    return int(uniform(rng) * count)

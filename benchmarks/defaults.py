@@ -1,0 +1,34 @@
+"""How good each learner's policy is with its defaults: `python -m benchmarks.defaults [WORLD ...]`."""
+
+from argparse import ArgumentParser
+
+from solvers import api
+from solvers.catalogue import builtin_names
+from solvers.learning import LEARNERS
+from solvers.learning.settings import default_episodes
+from solvers.mdp import start_value
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m benchmarks.defaults", description=__doc__)
+    parser.add_argument("worlds", nargs="*", default=builtin_names())
+    parser.add_argument("--seeds", type=int, default=3, help="the worst of this many is shown")
+    parser.add_argument("--most", type=int, default=1_000_000, help="episodes, however large the world")
+    arguments = parser.parse_args()
+    print("| world | episodes | optimum |", " | ".join(LEARNERS), "|")
+    print("| --- |" + " ---: |" * (2 + len(LEARNERS)))
+    for world in arguments.worlds:
+        problem = api.load(world)
+        episodes, seeds = min(default_episodes(problem), arguments.most), range(1, arguments.seeds + 1)
+        worst = [
+            min(api.train(problem, learner, episodes, seed=seed).policy_value for seed in seeds)
+            for learner in LEARNERS
+        ]
+        values = " | ".join(
+            f"{value:.3g}" for value in (start_value(problem.model, problem.optimum.values), *worst)
+        )
+        print(f"| {world} | {episodes:,} | {values.replace('-', '−')} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""Explains, in words, why a learner's numbers are not yet or will never be the optimal ones."""
+
+import math
+from collections.abc import Iterator
+
+from solvers.learning.dyna_q import DynaQ
+from solvers.learning.grading import Grade
+from solvers.learning.learner import Learner
+from solvers.learning.settings import is_deterministic
+from solvers.mdp import start_value
+
+_ENOUGH_EPISODES = 10  # before it is worth saying that something has not happened
+
+
+def diagnose(run: Learner, grade: Grade | None = None) -> list[str]:
+    """The weightiest first. Given the grade of the greedy policy, it can say more."""
+    if run.done:
+        return ["The start is a terminal, so there is nothing to learn."]
+    return [*_experience(run), *_estimate(run, grade), *_method(run)]
+
+
+def _experience(run: Learner) -> Iterator[str]:
+    """What the episodes have failed to show it."""
+    problem, cap = run.problem, run.state.hyperparameters.max_steps
+    optimum = start_value(problem.model, problem.optimum.values)
+    if optimum == -math.inf:
+        yield "Under these rules no policy is sure to finish, so even the best is worth −∞."
+    if run.round >= _ENOUGH_EPISODES and optimum > 0 and not run.agent["rewarded"]:
+        yield "It has not met a reward yet, so it cannot know the way. It needs more episodes, or a larger ε."
+    if not problem.endless and (share := run.recent_mean("cut")) > 0.2:
+        dropped = not run.bootstraps and run.settings.textbook
+        fate = "and dropped: they have no return" if dropped else "before they find a terminal"
+        yield f"{share:.0%} of recent episodes from the start are cut at {cap:,} steps, {fate}."
+
+
+def _estimate(run: Learner, grade: Grade | None) -> Iterator[str]:
+    """Why what it believes of the start is far from the truth."""
+    if run.round < _ENOUGH_EPISODES:
+        return
+    believed, best = run.start_estimate(), start_value(run.problem.model, run.problem.optimum.values)
+    averages = not run.bootstraps and run.in_force("step_floor") == 0
+    if math.isfinite(best) and believed - best > abs(best) / 4 and run.initial_q > best + abs(best) / 4:
+        yield (
+            f"Its estimate is above the best possible, {best:.3g}: actions tried too seldom are still near "
+            f"the initial Q of {run.initial_q:.3g}. More episodes bring them down."
+        ).replace("-", "−")
+    elif averages and grade and believed - grade.value > abs(believed) / 2:
+        yield "Its estimate is far above what its policy earns: old returns never fade from a plain average."
+
+
+def _method(run: Learner) -> Iterator[str]:
+    """What the method cannot do in this world, however long it runs."""
+    given = run.state.hyperparameters
+    if run.settings.textbook and not run.bootstraps:
+        steps, updates = run.recent_mean("steps"), run.recent_mean("updates")
+        if run.problem.endless:
+            yield f"This world never ends, so its returns are truncated at {given.max_steps:,} steps."
+        elif not run.on_policy and updates < steps / 4:
+            yield f"Only each episode's greedy tail is learned from: {updates:,.0f} steps of {steps:,.0f}."
+    if run.settings.textbook and isinstance(run, DynaQ) and not is_deterministic(run.problem.model):
+        yield "Outcomes are random here, but the textbook's model remembers only the latest of each action."
+    if run.on_policy and given.final_epsilon > 0 and given.epsilon_half_life == math.inf:
+        yield "It learns to act well while exploring, so it may prefer a safer, slower way."

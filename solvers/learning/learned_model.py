@@ -1,0 +1,89 @@
+"""The model that Dyna-Q learns from its own steps."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.jit import method
+from solvers.learning.state import LearnerState
+from solvers.mdp import NOWHERE, Floats, Ints, Model, pair_states, state_count
+from solvers.operators import arrive, pair_span, signed
+from solvers.problem import Match
+from solvers.rng import Rng, below, uniform
+from solvers.runs.clock import Record
+
+
+class LearnedModel(NamedTuple):
+    """The textbook's holds each pair's latest outcome. That misleads where outcomes are random, so there
+    it can count them instead. It never reads the world's probabilities.
+    """
+
+    world: Model  # for the numbers of its pairs and outcomes
+    next_state: Ints  # by pair, or NOWHERE if it is untried
+    reward: Floats
+    outcome_counts: Floats  # by outcome. Empty if they are not counted
+    visited: Ints  # a list of the states in which something was tried
+
+    @method
+    def observe(self, learner: LearnerState, step: Record) -> None:
+        first, end = pair_span(self.world, step.state)
+        tried = False
+        for pair in range(first, end):
+            tried |= self.next_state[pair] != NOWHERE
+        if not tried:
+            self.visited[learner.agent[0].listed] = step.state
+            learner.agent[0].listed += 1
+        self.next_state[step.pair], self.reward[step.pair] = step.next, step.reward
+        if len(self.outcome_counts):
+            self.outcome_counts[step.outcome] += 1
+
+    @method
+    def draw_tried_pair(self, learner: LearnerState) -> int:
+        """A random state that was visited, and a random action that was taken there."""
+        first, end = pair_span(self.world, self.visited[below(learner.rng, learner.agent[0].listed)])
+        while True:
+            pair = first + below(learner.rng, end - first)
+            if self.next_state[pair] != NOWHERE:
+                return pair
+
+    @method
+    def imagine(self, pair: int, rng: Rng) -> tuple[float, int]:
+        """R and S′."""
+        if len(self.outcome_counts):
+            outcomes = range(
+                signed(self.world.first_outcome[pair]), signed(self.world.first_outcome[pair + 1])
+            )
+            seen = 0.0
+            for outcome in outcomes:
+                seen += self.outcome_counts[outcome]
+            left = uniform(rng) * seen
+            for outcome in outcomes:
+                left -= self.outcome_counts[outcome]
+                if left < 0:
+                    return self.world.payoff[outcome], arrive(self.world, outcome, rng)
+        return self.reward[pair], signed(self.next_state[pair])
+
+
+def make_learned_model(world: Model, counts: bool) -> LearnedModel:
+    pairs = len(world.action)
+    return LearnedModel(
+        world,
+        next_state=np.full(pairs, NOWHERE, np.int32),
+        reward=np.zeros(pairs),
+        outcome_counts=np.zeros(len(world.successor) if counts else 0),
+        visited=np.zeros(state_count(world), np.int32),
+    )
+
+
+def carry_model(new: LearnedModel, old: LearnedModel, same: Match, same_world: bool) -> int:
+    """The latest outcomes carry over an edit, wrong until the agent finds out. Returns the states listed."""
+    renumbered = np.full(state_count(old.world) + 1, NOWHERE)  # the spare entry serves NOWHERE
+    renumbered[same.states[same.states != NOWHERE]] = np.flatnonzero(same.states != NOWHERE)
+    known = (same.pairs != NOWHERE) & (new.world.action >= 0)
+    new.next_state[known] = renumbered[old.next_state[same.pairs[known]]]
+    new.reward[known] = old.reward[same.pairs[known]]
+    if same_world and len(new.outcome_counts) == len(old.outcome_counts):
+        new.outcome_counts[:] = old.outcome_counts
+    visited = np.flatnonzero(np.bincount(pair_states(new.world)[new.next_state != NOWHERE]))
+    new.visited[: len(visited)] = visited
+    return len(visited)

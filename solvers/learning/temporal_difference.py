@@ -1,0 +1,72 @@
+"""What the learners that update after every step share: their step size and where Q starts."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from solvers.environments.features import feature_matrix
+from solvers.learning.learner import Aid, Learner
+from solvers.learning.schedules import TD_PATIENCE
+from solvers.learning.settings import ALPHA, FeatureSettings, StepSizeSettings, needs_optimism, optimistic_q
+from solvers.learning.state import Hyperparameters
+from solvers.learning.value_functions import Linear, Table
+
+_FALLING_ALPHA = Aid(
+    f"α = {TD_PATIENCE}/(n+{2 * TD_PATIENCE})",
+    "Each action's step size falls with n, its own number of updates: quick at first, and steady later",
+)
+_OPTIMISM = Aid("optimistic Q", "Untried actions look better than any known, so each of them is tried")
+
+
+class TemporalDifference(Learner):
+    bootstraps = True
+    sliders: ClassVar[tuple[str, ...]] = ("epsilon", "alpha")
+
+    settings: StepSizeSettings
+
+    def default_initial_q(self) -> float:
+        """0, or optimistic (Sutton and Barto, section 2.6)."""
+        return (
+            optimistic_q(self.problem) if not self.settings.textbook and needs_optimism(self.problem) else 0.0
+        )
+
+    def hyperparameters(self) -> Hyperparameters:
+        settings, alpha = self.settings, self.settings.alpha
+        if alpha is None:
+            alpha = ALPHA if isinstance(self.q, Table) else ALPHA / self.q.features.squared_length
+        left_to_us = settings.alpha is None and settings.final_alpha is None and not settings.textbook
+        return (
+            super()
+            .hyperparameters()
+            ._replace(
+                alpha=alpha,
+                final_alpha=alpha if settings.final_alpha is None else settings.final_alpha,
+                alpha_by_count=left_to_us and isinstance(self.q, Table),
+            )
+        )
+
+    def present_value(self, name: str) -> tuple[float, bool]:
+        if name == "alpha" and self.state.hyperparameters.alpha_by_count:
+            return float(self.state.update["alpha"][0]) or 0.5, True
+        return super().present_value(name)
+
+    def falling(self, name: str) -> dict[str, float | None]:
+        by_count = name == "alpha" and not self.settings.textbook
+        return {"alpha": None, "final_alpha": None} if by_count else super().falling(name)
+
+    def aids(self) -> list[Aid]:
+        optimistic = self.settings.initial_q is None and self.initial_q > 0
+        return [_FALLING_ALPHA] * self.state.hyperparameters.alpha_by_count + [_OPTIMISM] * optimistic
+
+
+class SemiGradient(TemporalDifference):
+    """A learner that needs no table: given features, it learns their weights."""
+
+    settings: FeatureSettings
+
+    def value_function(self) -> Table | Linear:
+        if self.settings.features is None:
+            return super().value_function()
+        features = feature_matrix(self.settings.features, len(self.problem.model.action))
+        self.initial_q = 0.0
+        return Linear(np.zeros(features.size), features)

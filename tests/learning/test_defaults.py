@@ -1,0 +1,91 @@
+"""With nothing given but the number of episodes, every learner finds a good policy, or says why not."""
+
+import numpy as np
+import pytest
+
+import solvers
+from solvers.catalogue import builtin_names
+from solvers.learning import LEARNERS
+from solvers.learning.grading import grade
+from solvers.learning.settings import default_episodes
+from solvers.mdp import policy_of_choices
+from solvers.problem import build
+from solvers.worlds import GraphWorld, GridWorld, TrackWorld
+from solvers.worlds.graph import Transition
+from solvers.worlds.racetrack import FINISH, ROAD, START, WALL
+
+TOO_SLOW = ("track-wide", "track-loop", "pacman-chase")  # `python -m benchmarks.defaults` has these too
+
+
+def shortfall(training):
+    return (training.optimal_value - training.policy_value) / abs(training.optimal_value)
+
+
+def circuit():
+    cells = np.full((16, 26), ROAD, np.int8)
+    cells[3:-3, 3:-3] = WALL
+    cells[-3:, 12:15] = FINISH, WALL, START
+    return build(TrackWorld(cells=cells))
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("world", [name for name in builtin_names() if name not in TOO_SLOW])
+def test_every_learner_learns_every_world(world, learner):
+    problem = solvers.load(world)
+    episodes = min(
+        default_episodes(problem) // (10 if problem.endless and learner == "dyna-q" else 1), 50_000
+    )
+    training = solvers.train(problem, learner, episodes, seed=1)
+    assert shortfall(training) < (0.001 if learner == "q-learning" and world == "cliff" else 0.35)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_car_laps_a_circuit_that_random_driving_never_finishes(seed):
+    assert shortfall(solvers.train(circuit(), "off-policy-mc", 100_000, seed=seed)) < 0.12
+
+
+def test_the_textbook_car_does_not_and_is_told_why():
+    training = solvers.train(circuit(), "off-policy-mc", 20, textbook=True)
+    assert training.policy_value < 100 * training.optimal_value
+    assert "cut at 100,000 steps, and dropped" in training.notes[0]
+
+
+def test_it_says_when_no_reward_was_ever_seen():
+    moves = [Transition(f"s{n}", "on", f"s{n + 1}", 1, n == 29) for n in range(30)]
+    moves += [Transition(f"s{n}", "off", "s30", 1, 0) for n in range(30)]
+    lock = build(GraphWorld(states=tuple(f"s{n}" for n in range(31)), transitions=tuple(moves)))
+    assert "not met a reward" in solvers.train(lock, "q-learning", 1000, textbook=True).notes[0]
+    assert not solvers.train(solvers.load("frozen-lake-4x4"), "q-learning", 1000).notes
+
+
+def test_it_says_why_an_estimate_is_impossible():
+    track = solvers.load("track-small")
+    early = solvers.train(track, "q-learning", 200)
+    assert early.learned_value > -6 and "above the best possible, −9" in early.notes[0]
+    assert not solvers.resume(early.run, 100_000).notes
+
+
+def test_optimism_is_not_used_where_a_free_loop_would_keep_it():
+    world = GridWorld(cells=np.array([[0, 0, 1]], np.uint8)).with_rules(
+        {"gamma": 1, "slip": 0, "step_reward": 0}
+    )
+    assert solvers.start(build(world), "q-learning").initial_q == 0
+
+
+def test_a_policy_worth_minus_infinity_has_the_share_that_it_finishes():
+    moves = (
+        Transition("start", "go", "end", 0.7, -1),
+        Transition("start", "go", "rut", 0.3, -1),
+        Transition("rut", "spin", "rut", 1, -1),
+        Transition("rut", "leave", "end", 1, -1),
+    )
+    problem = build(GraphWorld(states=("start", "rut", "end"), transitions=moves, gamma=1))
+    found = grade(problem, policy_of_choices(problem.model, problem.model.first_pair[:-1]))
+    assert (found.value, found.finishes) == (-np.inf, pytest.approx(0.7))
+
+
+def test_a_stale_average_is_pointed_out_under_the_textbooks_rule():
+    world = solvers.load("mine-robot")
+    stuck, aided = (solvers.train(world, "off-policy-mc", 100_000, textbook=on) for on in (True, False))
+    assert stuck.policy_value < 0 < aided.policy_value
+    assert [any("never fade" in note for note in each.notes) for each in (stuck, aided)] == [True, False]
