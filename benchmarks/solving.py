@@ -9,8 +9,8 @@ from benchmarks import models, peers
 from benchmarks.table import Benchmark, Options, Result, duration, require_agreement
 from benchmarks.timing import best_time, capped_time, warm_time
 from solvers import api
-from solvers.analysis import solve_in_stages
 from solvers.catalogue import load_world
+from solvers.exact import solve_in_stages
 from solvers.mdp import NOWHERE, Floats, Model
 from solvers.problem import build
 from solvers.runs.units import Unit

@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks import models
 from benchmarks.table import Benchmark, Options, Result, duration
 from benchmarks.timing import warm_time
-from solvers.analysis import evaluate, evaluate_starts, solve_exactly
 from solvers.catalogue import load_world
+from solvers.exact import evaluate, evaluate_starts, solve_exactly
 from solvers.mdp import uniform_policy
 from solvers.problem import Problem, build
 from solvers.worlds import World

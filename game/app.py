@@ -15,17 +15,17 @@ import pygame
 from pygame import Event, Surface
 
 from game import chrome
-from game.documents import Documents
 from game.export.dialog import Choices, ExportDialog
-from game.jobs import Jobs
-from game.kernels import Kernels
 from game.lessons.files import is_lesson, read_lesson
 from game.lessons.lesson import Lesson
-from game.preferences import Preferences
 from game.scenes import SCENES, usual_scene
 from game.scenes.base import Scene
 from game.scenes.gallery import Gallery
-from game.session import Session
+from game.services.documents import Documents
+from game.services.jobs import Jobs
+from game.services.kernels import Kernels
+from game.services.preferences import Preferences
+from game.services.session import Session
 from game.ui.dialogs import Dialog, Question, TextPrompt
 from game.ui.frame import Ui
 from game.ui.input import Input

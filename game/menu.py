@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.preferences import ZOOMS
+from game.services.preferences import ZOOMS
 from game.ui.controls import MenuItem
 from game.ui.dialogs import Dialog
 from game.ui.frame import Ui

@@ -13,7 +13,7 @@ import pygame
 from pygame import Event
 
 from game.app import App
-from game.preferences import Preferences
+from game.services.preferences import Preferences
 from game.ui import icons
 from game.ui.dialogs import Question
 from solvers.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from solvers import analysis
+from solvers import exact
 from solvers.algorithms import ALGORITHMS, SETTINGS, read_settings, unused_settings
 from solvers.catalogue import load_world
 from solvers.errors import InputError, check_name
@@ -61,7 +61,7 @@ def solve(
         return _plan(problem, "value-iteration" if algorithm == AUTO else algorithm, settings, progress)
     tolerance = PlannerSettings.pick(settings).tolerance
     with Stopwatch() as watch:
-        stages = analysis.solve_in_stages(problem.model, tolerance)
+        stages = exact.solve_in_stages(problem.model, tolerance)
         first = next(stages)
 
     def actions() -> tuple[Flags, Policy]:
@@ -80,8 +80,8 @@ def evaluate(problem: Problem, policy: str | Path | Policy, *, sweeps: int | Non
     if sweeps is not None:
         return _plan(problem, "policy-evaluation", {"policy": policy, "sweeps": sweeps}, _unwatched)
     with Stopwatch() as watch:
-        values = analysis.evaluate(model, policy)
-    notes = tuple(analysis.why_not_finite(model, values, policy).values())
+        values = exact.evaluate(model, policy)
+    notes = tuple(exact.why_not_finite(model, values, policy).values())
     return Answer(problem, "exact evaluation", values, lambda: (policy > 0, policy), watch.seconds, notes)
 
 
@@ -128,7 +128,7 @@ def _plan(problem: Problem, name: str, settings: dict[str, Any], progress: Progr
         for _ in run.slices():
             progress(run.round / run.settings.sweeps if run.settings.sweeps else None)
     values = run.values()
-    why = analysis.why_not_finite(problem.model, values, run.policy() if run.evaluates else None)
+    why = exact.why_not_finite(problem.model, values, run.policy() if run.evaluates else None)
     notes = (*run.notes(), *why.values())
 
     def actions() -> tuple[Flags, Policy]:

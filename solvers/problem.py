@@ -9,12 +9,12 @@ from solvers.errors import InputError
 from solvers.mdp import EXIT, NOWHERE, Ints, Model, pair_states
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
 from solvers.worlds.description import Rule
-from solvers.worlds.graph_model import build_graph
-from solvers.worlds.grid_model import build_grid
+from solvers.worlds.graph.model import build_graph
+from solvers.worlds.grid.model import build_grid
 from solvers.worlds.layout import Layout
 
 if TYPE_CHECKING:
-    from solvers.analysis import Solution
+    from solvers.exact import Solution
 
 MAX_STEPS = Rule("Step cap", "Cuts an episode short", low=1, high=1e7, whole=True)
 
@@ -30,7 +30,7 @@ class Problem:
     def optimum(self) -> "Solution":
         """The exact answer, found on first use. A window asks for it from a worker."""
         if self._optimum is None:
-            from solvers.analysis import solve_exactly
+            from solvers.exact import solve_exactly
 
             self._optimum = solve_exactly(self.model)
         return self._optimum
@@ -73,11 +73,11 @@ def _compile(world: World) -> tuple[Model, Layout]:
     if isinstance(world, GraphWorld):
         return build_graph(world)
     if isinstance(world, TrackWorld):
-        from solvers.worlds.track_model import build_track  # imports numba, which grids can do without
+        from solvers.worlds.racetrack.model import build_track  # imports numba, which grids can do without
 
         return build_track(world)
     if world.rules.mode == "chase":
-        from solvers.worlds.chase_model import build_chase  # likewise
+        from solvers.worlds.chase.model import build_chase  # likewise
 
         return build_chase(world)
     return build_grid(world)

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from solvers.analysis import why_not_finite
+from solvers.exact import why_not_finite
 from solvers.learning import Learner
 from solvers.learning.diagnosis import diagnose
 from solvers.learning.grading import Grade, finishing_share, grade

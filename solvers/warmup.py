@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from solvers.algorithms import ALGORITHMS
-from solvers.analysis import evaluate, expected_visits
-from solvers.analysis.chain import follow
-from solvers.analysis.explain import explain_backup
-from solvers.analysis.iteration import by_gauss_seidel, by_krylov
-from solvers.analysis.mixing import sweep_and_shift
+from solvers.exact import evaluate, expected_visits
+from solvers.exact.chain import follow
+from solvers.exact.explain import explain_backup
+from solvers.exact.iteration import by_gauss_seidel, by_krylov
+from solvers.exact.mixing import sweep_and_shift
 from solvers.folders import cache_folder
 from solvers.jit import engine_fingerprint
 from solvers.learning import Learner

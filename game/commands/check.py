@@ -11,13 +11,13 @@ from rich.table import Table
 from rich.text import Text
 
 from game.commands.output import Report, json_number, progress_bar
-from solvers.checking.child import TABLES, entry_name
-from solvers.checking.starter import write_starter
 from solvers.errors import InputError
+from solvers.teaching.checking.child import TABLES, entry_name
+from solvers.teaching.checking.starter import write_starter
 from solvers.worlds.description import Rule
 
 if TYPE_CHECKING:
-    from solvers.checking.marking import Line, Verdict
+    from solvers.teaching.checking.marking import Line, Verdict
 
 _TIMEOUT = Rule("Timeout", "", low=1, high=3600)
 _FIRST_LINES, _LAST_LINES = 10, 6
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> Report:
         told = f"Wrote {path}. Fill in any of its functions, then check it without --starter."
         return Report(lambda: {"starter": str(path)}, lambda console: [told])
 
-    from solvers.checking.marking import EXERCISES, check_file
+    from solvers.teaching.checking.marking import EXERCISES, check_file
 
     for name in arguments.function:
         if name not in EXERCISES:
@@ -88,7 +88,7 @@ def _draw(verdicts: list["Verdict"], path: Path) -> str:
     import_pygame()
     from game.export.pictures import save_png
     from game.export.side_by_side import side_by_side
-    from solvers.checking.comparison import compare
+    from solvers.teaching.checking.comparison import compare
 
     save_png(side_by_side(compare(verdict)), path)
     return f"{path} shows your {verdict.name} beside ours."
@@ -101,7 +101,7 @@ def _given(verdict: "Verdict") -> dict[str, Any]:
 
 
 def _advice(verdict: "Verdict") -> dict[str, str]:
-    from solvers.checking.marking import EXERCISES
+    from solvers.teaching.checking.marking import EXERCISES
 
     return {name: EXERCISES[verdict.name].mistakes[name] for name in verdict.mistakes}
 

@@ -20,10 +20,10 @@ from game.commands.options import (
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import heading, number
 from game.commands.window import import_pygame
-from solvers.comparing.contest import Contest
-from solvers.comparing.lineups import RACES, Entrant, make_lanes
-from solvers.comparing.study import MEASURES, Study
 from solvers.errors import InputError
+from solvers.experiments.contest import Contest
+from solvers.experiments.lineups import RACES, Entrant, make_lanes
+from solvers.experiments.study import MEASURES, Study
 from solvers.formats.spreadsheet import write_csv
 from solvers.mdp import start_value
 from solvers.problem import build

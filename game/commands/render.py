@@ -65,7 +65,7 @@ def run(arguments: Namespace) -> Report:
 
     from game.app import App
     from game.export.pictures import check_size, picture, save_png
-    from game.preferences import Preferences
+    from game.services.preferences import Preferences
 
     check_size(size)
     app = App(Preferences(light=arguments.light), shows_errors=False)

@@ -5,10 +5,10 @@ import pygame
 from game.ui.canvas import Canvas
 from game.ui.layout import Space
 from game.ui.theme import DARK, HEADING, LIGHT, SMALL, Theme
-from game.views.chart import draw_chart
-from game.views.compare_charts import contest_chart, study_caption, study_chart
-from solvers.comparing.contest import Contest
-from solvers.comparing.study import Study
+from game.views.charts.chart import draw_chart
+from game.views.charts.comparison import contest_chart, study_caption, study_chart
+from solvers.experiments.contest import Contest
+from solvers.experiments.study import Study
 
 
 def comparison_picture(

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from game.commands.options import read_size
-from game.documents.shelf import file_stem
 from game.export.films import ENCODERS, LONGEST_SECONDS, Recording
 from game.export.pictures import Size, check_size, picture, save_png
+from game.services.documents.user_maps import file_stem
 from game.ui.controls import dropdown, field, progress_bar, segmented
 from game.ui.dialogs import Dialog
 from game.ui.file_dialog import FileDialog

@@ -6,10 +6,10 @@ from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas
 from game.ui.theme import HEADING, TITLE, Theme
+from game.views.drawing.scales import ColourScale
 from game.views.frame import Frame
-from game.views.scales import ColourScale
 from game.views.world_view import WorldView
-from solvers.checking.comparison import Comparison
+from solvers.teaching.checking.comparison import Comparison
 from solvers.worlds.layout import BoardLayout, Layout
 
 _THEME = Theme(scale=1.5)

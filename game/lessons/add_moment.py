@@ -18,7 +18,7 @@ from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import labelled
 from solvers.errors import InputError
-from solvers.questions.question import Question
+from solvers.teaching.questions.question import Question
 
 if TYPE_CHECKING:
     from game.app import App

@@ -11,8 +11,8 @@ import tomli_w
 
 from game.lessons.format_1 import from_format_1
 from game.lessons.lesson import Change, Lesson, Step
-from game.lessons.table import LessonTable
 from game.scenes import SCENES
+from game.services.view_state import LessonTable
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
 from solvers.folders import data_folder
@@ -20,8 +20,8 @@ from solvers.formats.native import world_from_table, world_to_table
 from solvers.formats.reading import read_text
 from solvers.formats.saving import write_atomically
 from solvers.formats.tables import parse_toml, without_defaults
-from solvers.questions.question import KINDS, Question
 from solvers.runs.units import NEVER, Unit
+from solvers.teaching.questions.question import KINDS, Question
 from solvers.worlds import World
 
 FORMAT = 2

@@ -13,7 +13,7 @@ def from_format_1(step: Step) -> Step:
     if step.scene not in _USUAL_LEARNERS and not isinstance(runs, list):
         return step
     # These bring in numba, which the launch must not wait for.
-    from solvers.comparing.lineups import Entrant
+    from solvers.experiments.lineups import Entrant
     from solvers.formats.runs.format_1 import settings_of
     from solvers.learning import LEARNERS
     from solvers.problem import build

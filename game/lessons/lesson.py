@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from solvers.questions.question import Question
 from solvers.runs.units import Unit
+from solvers.teaching.questions.question import Question
 from solvers.worlds import World
 
 

@@ -9,9 +9,9 @@ from game.lessons.lesson import Lesson, Step
 from game.lessons.moments import Script
 from game.scenes.run_scene import RunScene
 from solvers.errors import InputError
-from solvers.questions.answers import Answer, answer, find_state
-from solvers.questions.question import Question
 from solvers.runs.units import NEVER, Unit
+from solvers.teaching.questions.answers import Answer, answer, find_state
+from solvers.teaching.questions.question import Question
 
 if TYPE_CHECKING:
     from game.app import App

@@ -7,12 +7,12 @@ from pygame import Rect
 
 from game.ui.frame import Ui
 from game.ui.layout import Space
-from solvers.questions.question import Question
+from solvers.teaching.questions.question import Question
 from solvers.worlds import World
 
 if TYPE_CHECKING:
     from game.app import App
-    from game.playback import Playback
+    from game.services.playback import Playback
     from game.views.world_view import WorldView
     from solvers.problem import Problem
 

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from game.jobs import Jobs
+from game.services.jobs import Jobs
 from solvers.learning.grading import wrong_states
 from solvers.learning.greedy import best_values, greedy_policy
 from solvers.mdp import Floats, Ints, Policy

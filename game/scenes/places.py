@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from game.lessons.table import LessonTable, written
+from game.services.view_state import LessonTable, written
 from solvers.errors import InputError
 from solvers.mdp import NOWHERE
 from solvers.policies import Place, place_of, state_at

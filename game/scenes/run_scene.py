@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic
 
-from game.playback import Playback
 from game.scenes.base import Rows, Scene
+from game.services.playback import Playback
 from solvers.problem import Problem
 from solvers.runs.settings import Settings
 from solvers.runs.tables import RUN_TABLES

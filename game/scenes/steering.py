@@ -8,7 +8,7 @@ from pygame import Rect
 from game.ui.controls import button
 from game.ui.frame import Ui
 from game.ui.layout import columns
-from game.views.equation import action_name, action_sign
+from game.views.panels.equation import action_name, action_sign
 from solvers.mdp import EXIT, pairs_of
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld

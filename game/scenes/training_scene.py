@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pygame import Rect
 
-from game.documents.shelf import file_stem, unused_path
 from game.scenes import learning_scene
 from game.scenes.run_scene import RunScene
+from game.services.documents.user_maps import file_stem, unused_path
 from game.ui.controls import MenuItem, menu_button, progress_bar
 from game.ui.dialogs import Dialog, Question
 from game.ui.file_dialog import FileDialog

@@ -6,7 +6,7 @@ from math import inf
 
 from pygame import Rect
 
-from game.playback import SPEEDS, Playback
+from game.services.playback import SPEEDS, Playback
 from game.ui import icons
 from game.ui.controls import button, progress_bar, segmented, segmented_width
 from game.ui.frame import Ui

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from game.views.scales import ColourScale
+from game.views.drawing.scales import ColourScale
 from solvers.mdp import Flags, Floats, Ints
 from solvers.worlds import World
 

@@ -11,13 +11,13 @@ from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour, mix
-from game.views import art
-from game.views.camera import Camera
-from game.views.curves import Path, xy
+from game.views.drawing import art
+from game.views.drawing.camera import Camera
+from game.views.drawing.curves import Path, xy
+from game.views.drawing.scales import DARK_INK, ColourScale, Pixels, packed
+from game.views.drawing.sprite_cache import sprite
+from game.views.drawing.sprite_canvas import SpriteCanvas
 from game.views.frame import Agent, Crowd, Frame, States
-from game.views.pen import Pen
-from game.views.scales import DARK_INK, ColourScale, Pixels, packed
-from game.views.sprite_cache import sprite
 from solvers.mdp import Ints
 
 _MOST_MARKS = 1500
@@ -197,7 +197,7 @@ def _scatter(count: int) -> Path:
 
 @sprite
 def _cross(pixels: int) -> Surface:
-    pen = Pen(pixels)
+    pen = SpriteCanvas(pixels)
     pen.disc((0.5, 0.5), 0.46, art.WHITE, edged=True)
     for x in (0.32, 0.68):
         pen.stroke([(x, 0.32), (1 - x, 0.68)], mix(art.RED, DARK_INK, 0.2), 0.15)
@@ -206,7 +206,7 @@ def _cross(pixels: int) -> Surface:
 
 @sprite
 def _halo(pixels: int, strength: int, colour: Colour) -> Surface:
-    pen = Pen(pixels, colour)
+    pen = SpriteCanvas(pixels, colour)
     pen.disc((0.5, 0.5), 0.2 + 0.03 * strength, (*colour, 110 + 18 * strength))
     pen.disc((0.5, 0.5), 0.16 + 0.03 * strength, (*colour, 24 + 7 * strength))
     return pen.finish()

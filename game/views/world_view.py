@@ -7,14 +7,14 @@ from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Theme
-from game.views.board import BoardPainter
-from game.views.camera import Camera, Gaze
-from game.views.curves import xy
+from game.views.boards.painter import BoardPainter
+from game.views.drawing.camera import Camera, Gaze
+from game.views.drawing.curves import xy
+from game.views.drawing.legend import draw_legend
+from game.views.drawing.scales import ColourScale
 from game.views.frame import Frame
-from game.views.graph import GraphPainter
-from game.views.legend import draw_legend
+from game.views.graphs.painter import GraphPainter
 from game.views.painter import Painter
-from game.views.scales import ColourScale
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.description import Cell
 

@@ -12,7 +12,7 @@ from solvers.mdp import Flags, Ints, Model, state_count
 from solvers.problem import Problem, build
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World, racetrack
 from solvers.worlds.grid import PIT, WALL
-from solvers.worlds.grid_model import standing_cells
+from solvers.worlds.grid.model import standing_cells
 from solvers.worlds.layout import BoardLayout
 
 Outcome = Problem | str

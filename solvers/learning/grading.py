@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis import evaluate_starts
+from solvers.exact import evaluate_starts
 from solvers.mdp import Floats, Ints, Model, Policy, mean_value, pair_states
 from solvers.problem import Problem
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis import action_values
-from solvers.analysis.certificate import DIGITS
-from solvers.analysis.greedy import largest_value
-from solvers.analysis.improvement import improvements
-from solvers.analysis.reachability import Reachability
+from solvers.exact import action_values
+from solvers.exact.certificate import DIGITS
+from solvers.exact.greedy import largest_value
+from solvers.exact.improvement import improvements
+from solvers.exact.reachability import Reachability
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model
 from solvers.planning.state import CONVERGED, NOT_CONVERGED, PlannerState
 from solvers.rounding import LAST_BIT

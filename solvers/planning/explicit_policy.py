@@ -4,7 +4,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from solvers.analysis.explain import Backup
+from solvers.exact.explain import Backup
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Ints, Policy, pair_states, policy_of_choices
 from solvers.planning.exact_steps import Evaluation

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from solvers.analysis.lookahead import actions, expected_next
+from solvers.exact.lookahead import actions, expected_next
 from solvers.jit import kernel
 from solvers.mdp import Floats, Ints, Model
 from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action

@@ -5,13 +5,13 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from solvers.analysis import action_values, best_pairs, greedy_policy
-from solvers.analysis.certificate import cost_and_prize
-from solvers.analysis.explain import Backup, explain_backup
-from solvers.analysis.greedy import largest_value
-from solvers.analysis.optimum import break_ties
-from solvers.analysis.reachability import Reachability
-from solvers.analysis.value_classes import classify_values
+from solvers.exact import action_values, best_pairs, greedy_policy
+from solvers.exact.certificate import cost_and_prize
+from solvers.exact.explain import Backup, explain_backup
+from solvers.exact.greedy import largest_value
+from solvers.exact.optimum import break_ties
+from solvers.exact.reachability import Reachability
+from solvers.exact.value_classes import classify_values
 from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, pairs_of, state_count
 from solvers.planning.exact_steps import (
     Evaluation,

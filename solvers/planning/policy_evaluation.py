@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from solvers.analysis import evaluate
-from solvers.analysis.chain import as_model, follow
-from solvers.analysis.lookahead import actions, expected_next
-from solvers.analysis.reachability import Reachability
-from solvers.analysis.value_classes import classify_values
+from solvers.exact import evaluate
+from solvers.exact.chain import as_model, follow
+from solvers.exact.lookahead import actions, expected_next
+from solvers.exact.reachability import Reachability
+from solvers.exact.value_classes import classify_values
 from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Model, Policy, state_count, uniform_policy
 from solvers.planning.exact_steps import Evaluation

@@ -5,8 +5,8 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from solvers.analysis.explain import Backup, explain_backup
-from solvers.analysis.lookahead import actions, expected_next
+from solvers.exact.explain import Backup, explain_backup
+from solvers.exact.lookahead import actions, expected_next
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Ints, Model, random_choices, state_count
 from solvers.operators import signed

@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from solvers.analysis.lookahead import actions, expected_next
-from solvers.analysis.reachability import Reachability
+from solvers.exact.lookahead import actions, expected_next
+from solvers.exact.reachability import Reachability
 from solvers.jit import kernel
 from solvers.mdp import Floats, Ints, Model, state_count
 from solvers.operators import discount_at, signed

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solvers.analysis.reachability import Reachability
+from solvers.exact.reachability import Reachability
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Ints, Model
 from solvers.planning.explicit_policy import switch_action

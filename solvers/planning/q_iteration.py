@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from solvers.analysis import action_values
-from solvers.analysis.explain import Backup
-from solvers.analysis.lookahead import actions, expected_next
+from solvers.exact import action_values
+from solvers.exact.explain import Backup
+from solvers.exact.lookahead import actions, expected_next
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Model
 from solvers.operators import signed

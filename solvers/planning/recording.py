@@ -2,8 +2,8 @@
 
 import math
 
-from solvers.analysis.greedy import mark_best
-from solvers.analysis.lookahead import actions, look_ahead
+from solvers.exact.greedy import mark_best
+from solvers.exact.lookahead import actions, look_ahead
 from solvers.jit import kernel
 from solvers.mdp import Floats, Model
 from solvers.planning.state import PlannerState

@@ -5,7 +5,7 @@ Where the sweeps cannot prove that bound, they ask for an exact evaluation: see 
 
 import math
 
-from solvers.analysis.certificate import LOOSEST, longest_episode
+from solvers.exact.certificate import LOOSEST, longest_episode
 from solvers.jit import kernel
 from solvers.mdp import Model
 from solvers.planning.recording import record_sweep

@@ -2,7 +2,7 @@
 
 import math
 
-from solvers.analysis.lookahead import expected_next
+from solvers.exact.lookahead import expected_next
 from solvers.jit import kernel
 from solvers.mdp import Floats, Model
 from solvers.planning.planner import Planner

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis import evaluate_starts
 from solvers.errors import InputError
+from solvers.exact import evaluate_starts
 from solvers.jit import kernel
 from solvers.mdp import Floats, Ints, Model, policy_of_choices
 from solvers.operators import arrive, draw_outcome, draw_start, pair_span, signed, terminal_value

@@ -15,9 +15,9 @@ from solvers.operators import arrive, draw_outcome, pair_span, signed
 from solvers.problem import Problem
 from solvers.rng import Rng, make_rng
 from solvers.runs.clock import Record, Records
-from solvers.worlds.driving import Physics, travel
 from solvers.worlds.racetrack import ACTIONS, WALL
-from solvers.worlds.track_model import TrackLayout
+from solvers.worlds.racetrack.driving import Physics, travel
+from solvers.worlds.racetrack.model import TrackLayout
 
 Places = NDArray[np.complex128]
 """Cells as column + row·j, so that a velocity is a difference and a heading an angle."""

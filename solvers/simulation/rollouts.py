@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis import evaluate_starts
-from solvers.analysis.reachability import Reachability
+from solvers.exact import evaluate_starts
+from solvers.exact.reachability import Reachability
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Flags, Floats, Model, Policy, mean_value
 from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value

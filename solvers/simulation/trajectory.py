@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.analysis import Solution
+from solvers.exact import Solution
 from solvers.jit import kernel
 from solvers.mdp import NOWHERE, Floats, Model, Policy, pairs_of
 from solvers.operators import arrive, draw_outcome, draw_pair, draw_start, terminal_value

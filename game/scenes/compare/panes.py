@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import Rect
 
-from game.greedy_curve import GreedyCurve
-from game.jobs import Jobs
 from game.scenes.board_area import board_area
 from game.scenes.compare.settings_sheet import show_settings
 from game.scenes.estimates import Estimates
+from game.services.greedy_curve import GreedyCurve
+from game.services.jobs import Jobs
 from game.ui import icons
 from game.ui.controls import button, dropdown, segmented, segmented_width
 from game.ui.figures import brief, figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, SMALL
-from game.views.camera import Gaze
-from game.views.chart import series_colours
+from game.views.charts.chart import series_colours
+from game.views.drawing.camera import Gaze
 from game.views.frame import Agent, Frame
 from game.views.world_view import WorldView
-from solvers.comparing.contest import greedy_route
-from solvers.comparing.lineups import ALGORITHMS, MOST, Entrant, differences
+from solvers.experiments.contest import greedy_route
+from solvers.experiments.lineups import ALGORITHMS, MOST, Entrant, differences
 from solvers.learning import Learner
 from solvers.planning import Planner
 from solvers.runs.timeline import Timeline

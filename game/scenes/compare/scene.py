@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pygame import Rect
 
-from game.lessons.table import LessonTable
-from game.playback import SPEEDS, Playback
 from game.scenes.base import Rows, Scene
 from game.scenes.compare.panes import LAYERS, Pane, draw_panes
 from game.scenes.compare.side_panel import draw_side_panel
 from game.scenes.transport import draw_transport
+from game.services.playback import SPEEDS, Playback
+from game.services.view_state import LessonTable
 from game.ui.frame import Ui
-from game.views.camera import Gaze
-from game.views.compare_charts import MEASURES
-from game.views.scales import ColourScale
+from game.views.charts.comparison import MEASURES
+from game.views.drawing.camera import Gaze
+from game.views.drawing.scales import ColourScale
 from solvers.catalogue import load_world
-from solvers.comparing import study
-from solvers.comparing.contest import Contest
-from solvers.comparing.lineups import ALGORITHMS, RACES, Entrant, Lane, Race, check_count, make_lanes
 from solvers.errors import InputError
+from solvers.experiments import study
+from solvers.experiments.contest import Contest
+from solvers.experiments.lineups import ALGORITHMS, RACES, Entrant, Lane, Race, check_count, make_lanes
 from solvers.formats.tables import typed
 from solvers.learning.settings import STARTING_SETTINGS
 from solvers.mdp import state_count

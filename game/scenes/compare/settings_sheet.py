@@ -10,7 +10,7 @@ from game.ui.dialogs import Drawer
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW, slider
-from solvers.comparing.lineups import ALGORITHMS, FEWEST, Entrant
+from solvers.experiments.lineups import ALGORITHMS, FEWEST, Entrant
 from solvers.learning.settings import STARTING_SETTINGS
 from solvers.worlds.description import GAMMA
 

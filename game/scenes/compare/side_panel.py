@@ -12,11 +12,11 @@ from game.ui.dialogs import Sheet
 from game.ui.frame import Ui
 from game.ui.layout import Space, footnote, write
 from game.ui.sliders import SLIDER_ROW, slider
-from game.views.chart import draw_chart
-from game.views.compare_charts import MEASURES, contest_chart, study_caption, study_chart
-from solvers.comparing.contest import Contest
-from solvers.comparing.lineups import RACES
-from solvers.comparing.study import EPISODES, SEEDS, Study
+from game.views.charts.chart import draw_chart
+from game.views.charts.comparison import MEASURES, contest_chart, study_caption, study_chart
+from solvers.experiments.contest import Contest
+from solvers.experiments.lineups import RACES
+from solvers.experiments.study import EPISODES, SEEDS, Study
 
 if TYPE_CHECKING:
     from game.scenes.compare.scene import CompareScene

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.session import kernels_for
-from game.views.hatch import Hatch
+from game.services.session import kernels_for
+from game.views.boards.hatch import Hatch
 from solvers.editing.flaws import Flaw, Outcome, find_flaws, try_building
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld, World

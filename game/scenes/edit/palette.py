@@ -16,7 +16,7 @@ from game.ui.input import Control
 from game.ui.layout import Space, columns, write
 from game.ui.sliders import labelled, slider, steps
 from game.ui.theme import SMALL, Theme
-from game.views import art
+from game.views.drawing import art
 from game.views.world_view import thumbnail
 from solvers.editing import board, tiles
 from solvers.editing.board import Board

@@ -15,7 +15,7 @@ from game.ui.input import Pixel, Pointer
 from game.ui.layout import Space, columns, write
 from game.ui.sliders import labelled
 from game.ui.theme import HEADING
-from game.views import tiles
+from game.views.boards import tiles
 from solvers.editing import policies, shapes
 from solvers.mdp import Flags
 from solvers.worlds import GridWorld

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from game.documents.new_dialog import COLUMNS, ROWS, SIDE_STOPS
+from game.services.documents.new_dialog import COLUMNS, ROWS, SIDE_STOPS
 from game.ui.controls import dropdown, field
 from game.ui.frame import Ui
 from game.ui.layout import Space

@@ -13,15 +13,15 @@ from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space, centred
 from game.ui.theme import SMALL
+from game.views.drawing.numbers import TABLE_LETTERS
+from game.views.drawing.scales import ColourScale
 from game.views.frame import Agent, Frame
-from game.views.numbers import TABLE_LETTERS
-from game.views.q_table import TableFrame, table_size
-from game.views.scales import ColourScale
+from game.views.panels.q_table import TableFrame, table_size
 from solvers.learning.diagnosis import diagnose
 from solvers.learning.state import GOES_ON
 from solvers.worlds import GraphWorld, TrackWorld
 from solvers.worlds.chase import ChaseLayout
-from solvers.worlds.grid_model import GridLayout
+from solvers.worlds.grid.model import GridLayout
 
 if TYPE_CHECKING:
     from game.scenes.learn.scene import LearnScene

@@ -8,8 +8,8 @@ from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.theme import SMALL, Colour
-from game.views.equation import action_name, draw_options
-from solvers.analysis.explain import explain_backup
+from game.views.panels.equation import action_name, draw_options
+from solvers.exact.explain import explain_backup
 from solvers.mdp import pairs_of
 
 if TYPE_CHECKING:

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import Rect
 
-from game.greedy_curve import GreedyCurve
-from game.lessons.table import LessonTable
 from game.scenes.estimates import Estimates
 from game.scenes.learn.board import LAYERS, draw_board
 from game.scenes.learn.moment import Moment
@@ -14,10 +12,12 @@ from game.scenes.learn.side import TABS, draw_side
 from game.scenes.places import read_selection, same_state, selection_keys
 from game.scenes.training_scene import TrainingScene
 from game.scenes.transport import draw_transport
+from game.services.greedy_curve import GreedyCurve
+from game.services.view_state import LessonTable
 from game.ui.figures import counted
 from game.ui.frame import Ui
-from game.views.held import HeldPicture
-from game.views.q_table import QTable
+from game.views.drawing.held import HeldPicture
+from game.views.panels.q_table import QTable
 from game.views.world_view import WorldView
 from solvers.learning import LEARNERS, Learner
 from solvers.learning.state import GOES_ON

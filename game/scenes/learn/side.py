@@ -15,11 +15,11 @@ from game.ui.frame import Ui
 from game.ui.layout import ROW, Space, write
 from game.ui.sliders import SLIDER_ROW
 from game.ui.theme import SMALL
-from game.views.chart import draw_chart
-from game.views.equation import action_name
-from game.views.learning_chart import learning_chart, verdict
-from game.views.pseudocode import draw_pseudocode
-from game.views.update import LINE, draw_rule, draw_update
+from game.views.charts.chart import draw_chart
+from game.views.charts.learning import learning_chart, verdict
+from game.views.panels.equation import action_name
+from game.views.panels.pseudocode import draw_pseudocode
+from game.views.panels.update import LINE, draw_rule, draw_update
 from solvers.learning import LEARNERS
 from solvers.learning.state import EXPLORING, GOES_ON, GREEDY, STEERED, WAITING
 from solvers.mdp import start_value

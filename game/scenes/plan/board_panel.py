@@ -15,7 +15,7 @@ from game.ui.input import Pointer
 from game.ui.layout import Space, centred
 from game.ui.theme import BODY, SMALL, Colour
 from game.views.frame import Frame
-from solvers.analysis.explain import Term
+from solvers.exact.explain import Term
 from solvers.mdp import EXIT
 from solvers.planning.state import (
     CONVERGED,

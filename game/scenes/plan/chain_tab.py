@@ -7,19 +7,19 @@ from types import MappingProxyType
 import numpy as np
 from pygame import Rect
 
-from game.playback import Playback
 from game.scenes.places import same_state
 from game.scenes.transport import draw_transport
+from game.services.playback import Playback
 from game.ui.figures import counted
 from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space, footnote
-from game.views.chain import draw_chain
-from game.views.chart import Chart, Series, draw_chart, series_colours
+from game.views.charts.chart import Chart, Series, draw_chart, series_colours
+from game.views.drawing.scales import ColourScale
 from game.views.frame import Flow, Frame
-from game.views.scales import ColourScale
-from solvers.analysis import markov
+from game.views.panels.chain import draw_chain
 from solvers.errors import InputError
+from solvers.exact import markov
 from solvers.mdp import Floats, Policy
 from solvers.problem import Problem
 from solvers.runs.units import Unit

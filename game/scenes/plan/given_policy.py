@@ -4,17 +4,17 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from game.jobs import Jobs
 from game.scenes.plan.inspector import draw_heading
 from game.scenes.policy_sources import RANDOM, UNIFORM, policy_sources
+from game.services.jobs import Jobs
 from game.ui.controls import button, dropdown
 from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW, slider, steps
-from game.views.equation import action_name, draw_average
-from solvers.analysis import evaluate
+from game.views.panels.equation import action_name, draw_average
 from solvers.errors import InputError
+from solvers.exact import evaluate
 from solvers.mdp import EXIT, Floats, Policy, state_count
 from solvers.planning.policy_spec import PolicySpec
 from solvers.problem import Problem

@@ -14,8 +14,8 @@ from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space
 from game.ui.theme import BODY, HEADING, SMALL
-from game.views.equation import OptionRow, draw_average, draw_options
-from solvers.analysis.explain import Backup, Option
+from game.views.panels.equation import OptionRow, draw_average, draw_options
+from solvers.exact.explain import Backup, Option
 from solvers.mdp import NOWHERE
 from solvers.planning import Planner
 from solvers.problem import Problem

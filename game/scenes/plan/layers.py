@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.jobs import Jobs
-from game.views.scales import ColourScale
-from solvers.analysis import expected_visits, why_not_finite
+from game.services.jobs import Jobs
+from game.views.drawing.scales import ColourScale
+from solvers.exact import expected_visits, why_not_finite
 from solvers.mdp import Flags, Floats, Ints, Model, state_count
 from solvers.planning import Planner
 from solvers.planning.readings import changes, errors, following, states_with_new_policy

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from game.ui.figures import brief, counted, figure, plain
-from game.views.equation import action_name
-from solvers.analysis.explain import Backup, Term
+from game.views.panels.equation import action_name
+from solvers.exact.explain import Backup, Term
 from solvers.mdp import EXIT, NOWHERE
 from solvers.planning import Planner
 from solvers.planning.readings import sweep_status

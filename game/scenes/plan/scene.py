@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import BUTTON_LEFT, Rect
 
-from game.playback import Playback
 from game.scenes.plan import narration, view_state
 from game.scenes.plan.board_panel import draw_board_panel
 from game.scenes.plan.chain_tab import ChainTab
@@ -17,9 +16,10 @@ from game.scenes.plan.side_panel import draw_side_panel, main_rules
 from game.scenes.plan.slider_marks import SliderMarks
 from game.scenes.run_scene import RunScene
 from game.scenes.transport import draw_transport
+from game.services.playback import Playback
 from game.ui.frame import Ui
 from game.ui.input import Pointer
-from game.views.held import HeldPicture
+from game.views.drawing.held import HeldPicture
 from game.views.world_view import WorldView
 from solvers.editing.board import paint
 from solvers.editing.shapes import line

@@ -14,8 +14,8 @@ from game.ui.controls import dropdown, segmented
 from game.ui.frame import Ui
 from game.ui.layout import ROW, Space, footnote
 from game.ui.sliders import SLIDER_ROW
-from game.views.chart import Chart, Reference, Series, draw_chart
-from game.views.pseudocode import draw_pseudocode
+from game.views.charts.chart import Chart, Reference, Series, draw_chart
+from game.views.panels.pseudocode import draw_pseudocode
 from solvers.worlds import GridWorld, TrackWorld, World
 
 if TYPE_CHECKING:

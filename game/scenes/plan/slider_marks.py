@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from game.jobs import Jobs
 from game.scenes.rule_controls import rule_stops
-from solvers.analysis.breakpoints import policy_changes
+from game.services.jobs import Jobs
+from solvers.exact.breakpoints import policy_changes
 from solvers.mdp import state_count
 from solvers.problem import Problem
 from solvers.worlds import World

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from game.lessons.table import LessonTable, written
 from game.scenes.places import need_place, read_selection, read_state, selection_keys
 from game.scenes.plan.layers import LAYERS
 from game.scenes.policy_sources import UNIFORM, policy_sources
+from game.services.view_state import LessonTable, written
 from solvers.errors import InputError
 from solvers.formats.tables import without_defaults
 from solvers.planning.policy_spec import Mix, PolicySpec

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from game.scenes.policy_sources import OPTIMAL
-from solvers.analysis import evaluate, why_not_finite
+from solvers.exact import evaluate, why_not_finite
 from solvers.mdp import Floats, Policy
 from solvers.planning.policy_spec import PolicySpec
 from solvers.policies import carried, count_policies

@@ -19,8 +19,8 @@ from game.ui.frame import Ui
 from game.ui.input import Pixel
 from game.ui.layout import Space
 from game.ui.theme import HEADING, TITLE
-from game.views.equation import action_sign
 from game.views.frame import Agent, Crowd, Frame
+from game.views.panels.equation import action_sign
 from solvers.mdp import NOWHERE, outcomes_of, state_of
 from solvers.problem import Problem
 from solvers.worlds import GraphWorld

@@ -15,9 +15,9 @@ from game.ui.figures import amount, figure, plain, raised
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns
 from game.ui.theme import BODY, HEADING, SMALL, Colour, Face
-from game.views.chart import Reference, draw_histogram
-from game.views.equation import action_sign
-from game.views.scoreboard import draw_scores
+from game.views.charts.chart import Reference, draw_histogram
+from game.views.panels.equation import action_sign
+from game.views.panels.scoreboard import draw_scores
 from solvers.problem import Problem
 from solvers.runs.clock import Record
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pygame import Rect
 
-from game.playback import Playback
 from game.scenes.base import Rows, Scene
 from game.scenes.board_area import BOARD
 from game.scenes.play import view_state
@@ -20,6 +19,7 @@ from game.scenes.play.words import CROWD, WATCH, YOU, caption
 from game.scenes.policy_sources import OPTIMAL, RANDOM, policy_sources
 from game.scenes.steering import steering_keys
 from game.scenes.transport import draw_transport
+from game.services.playback import Playback
 from game.ui.frame import Ui
 from game.ui.input import Pixel
 from game.views.world_view import WorldView

@@ -17,7 +17,7 @@ from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, write
 from game.ui.theme import SMALL
-from game.views.scoreboard import draw_scores
+from game.views.panels.scoreboard import draw_scores
 from solvers.mdp import NOWHERE
 from solvers.planning.policy_spec import PolicySpec
 from solvers.worlds import GridWorld

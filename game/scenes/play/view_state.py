@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from game.lessons.table import LessonTable, chosen, written
 from game.scenes.places import need_place, read_place
 from game.scenes.play.appraisal import PLANNER
 from game.scenes.play.cards import CROWD_SIZES
 from game.scenes.play.reels import Game
 from game.scenes.play.words import MODES
 from game.scenes.policy_sources import OPTIMAL, policy_sources
+from game.services.view_state import LessonTable, chosen, written
 from solvers.errors import InputError
 from solvers.formats.tables import without_defaults
 from solvers.mdp import EXIT, pair_states

@@ -9,7 +9,7 @@ from solvers.problem import Problem
 from solvers.runs.clock import Record
 from solvers.worlds import GraphWorld, GridWorld
 from solvers.worlds.chase import ChaseLayout
-from solvers.worlds.track_model import TrackLayout
+from solvers.worlds.racetrack.model import TrackLayout
 
 WATCH, CROWD, YOU = "watch", "crowd", "you"
 MODES = {WATCH: "Watch one", CROWD: "A crowd", YOU: "Play it yourself"}

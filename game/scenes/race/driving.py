@@ -9,16 +9,16 @@ from game.scenes.race.stage import Show, outcome_words
 from game.scenes.race.tab import Tab, say
 from game.scenes.rule_controls import rule_control
 from game.scenes.steering import steering_keys
-from game.session import solved
+from game.services.session import solved
 from game.ui import icons
 from game.ui.controls import button, button_width
 from game.ui.figures import counted, figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, centred
 from game.ui.theme import HEADING, mix
-from game.views import art
-from game.views.cars import GHOST, Car, Overlay
-from game.views.pad import Pad
+from game.views.boards.cars import GHOST, Car, Overlay
+from game.views.drawing import art
+from game.views.panels.pad import Pad
 from solvers.mdp import start_value
 from solvers.problem import Problem
 from solvers.racetracks.laps import Route, choices, driven, lap, place_of, start_of_race, velocity_of

@@ -10,9 +10,9 @@ from game.ui.controls import dropdown, segmented, segmented_width
 from game.ui.frame import Ui
 from game.ui.layout import ROW, Space
 from game.ui.theme import Colour, Palette, mix
-from game.views.cars import Overlay
+from game.views.boards.cars import Overlay
+from game.views.drawing.scales import ColourScale
 from game.views.frame import Frame
-from game.views.scales import ColourScale
 from game.views.world_view import WorldView
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.mdp import Floats

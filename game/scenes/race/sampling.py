@@ -14,7 +14,7 @@ from game.ui.frame import Ui
 from game.ui.layout import Space, centred, columns
 from game.ui.sliders import slider, steps
 from game.ui.theme import HEADING, SMALL, Colour, Palette, mix
-from game.views.chart import Chart, Reference, Series, draw_chart
+from game.views.charts.chart import Chart, Reference, Series, draw_chart
 from game.views.frame import Frame
 from game.views.world_view import WorldView
 from solvers.learning.settings import LearnerSettings

@@ -6,9 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import Rect
 
-from game.greedy_curve import GreedyCurve
-from game.lessons.table import LessonTable
-from game.playback import Playback
 from game.scenes import RACE_LEARNER
 from game.scenes.base import Rows
 from game.scenes.race import tracks
@@ -20,6 +17,9 @@ from game.scenes.race.training import FIRST_SPEED, Training
 from game.scenes.race.walking import Walking
 from game.scenes.rule_controls import rules_button
 from game.scenes.training_scene import FILE_MENU, TrainingScene
+from game.services.greedy_curve import GreedyCurve
+from game.services.playback import Playback
+from game.services.view_state import LessonTable
 from game.ui.controls import button, button_width, menu_button, segmented
 from game.ui.frame import Ui
 from game.ui.layout import Space

@@ -13,9 +13,9 @@ from game.ui.frame import Ui
 from game.ui.input import Control, Pixel
 from game.ui.layout import ROW, Space
 from game.ui.theme import SMALL, Colour
-from game.views.cars import Car, Overlay
+from game.views.boards.cars import Car, Overlay
 from game.views.frame import Frame
-from game.views.pad import Pad, draw_pad, pad_keys
+from game.views.panels.pad import Pad, draw_pad, pad_keys
 from game.views.world_view import WorldView
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.problem import Problem

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect, Surface
 
 from game.chrome import summary
-from game.documents.new_dialog import Kind, WorldMaker
+from game.services.documents.new_dialog import Kind, WorldMaker
 from game.ui.controls import MenuItem, card
 from game.ui.frame import Ui
 from game.ui.layout import Space, centred, columns

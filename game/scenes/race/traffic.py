@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from game.scenes.race.stage import q_pad
 from game.ui.theme import mix
-from game.views import art
-from game.views.cars import GHOST, Car, Overlay
-from game.views.pad import Pad
+from game.views.boards.cars import GHOST, Car, Overlay
+from game.views.drawing import art
+from game.views.panels.pad import Pad
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.problem import Problem
 from solvers.racetracks.laps import LONGEST_LAP, Route, lap, recent_episodes, start_of_race

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.playback import SPEEDS
 from game.scenes.race.stage import Show, outcome_words, q_pad
 from game.scenes.race.tab import Tab, say, what_is_left
 from game.scenes.race.traffic import Swarm, TestLaps
 from game.scenes.setting_controls import AIDS_ROW, aids_control, setting_control
+from game.services.playback import SPEEDS
 from game.ui import icons
 from game.ui.controls import button, segmented, segmented_width
 from game.ui.figures import narrow
@@ -19,12 +19,12 @@ from game.ui.frame import Ui
 from game.ui.layout import Space, centred
 from game.ui.sliders import SLIDER_ROW
 from game.ui.theme import mix
-from game.views import art
-from game.views.cars import Car, Overlay
-from game.views.chart import draw_chart
-from game.views.held import HeldPicture
-from game.views.learning_chart import learning_chart
-from game.views.scoreboard import draw_scores
+from game.views.boards.cars import Car, Overlay
+from game.views.charts.chart import draw_chart
+from game.views.charts.learning import learning_chart
+from game.views.drawing import art
+from game.views.drawing.held import HeldPicture
+from game.views.panels.scoreboard import draw_scores
 from solvers.learning.diagnosis import diagnose
 from solvers.learning.grading import finishing_share
 from solvers.learning.state import EXPLORING, EXPLORING_START

@@ -11,12 +11,13 @@ from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space
 from game.ui.theme import mix
-from game.views import art, walk_table
-from game.views.cars import Car, Overlay
-from game.views.chart import Chart, draw_chart
-from game.views.equation import action_sign
-from game.views.pad import Pad
-from game.views.walk_table import LINE_HEIGHT
+from game.views.boards.cars import Car, Overlay
+from game.views.charts.chart import Chart, draw_chart
+from game.views.drawing import art
+from game.views.panels import walk_table
+from game.views.panels.equation import action_sign
+from game.views.panels.pad import Pad
+from game.views.panels.walk_table import LINE_HEIGHT
 from solvers.learning.recording import AT_THE_START, DROPPED, NOT_GREEDY, Walk
 from solvers.racetracks.laps import place_of, recent_episodes
 from solvers.runs.units import Unit

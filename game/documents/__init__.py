@@ -1,5 +1,0 @@
-"""Opening and saving the session's world, without ever losing work."""
-
-from game.documents.manager import Documents
-
-__all__ = ["Documents"]

@@ -1,0 +1,1 @@
+"""What scenes work with: the session, background jobs, playback and documents."""

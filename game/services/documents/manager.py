@@ -1,0 +1,313 @@
+"""Which file the session's world came from, whether it has changed since, and what to do about that."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.services.documents import recovery, user_maps
+from game.services.documents.legend_dialog import dialog_for
+from game.services.documents.new_dialog import NewDialog
+from game.services.documents.origin import Origin
+from game.services.documents.save_dialog import SaveDialog
+from game.ui.dialogs import Question
+from game.ui.file_dialog import FileDialog
+from game.ui.input import Action
+from solvers.catalogue import is_named, is_protected, load_world, save_world
+from solvers.editing.history import History
+from solvers.errors import InputError
+from solvers.formats.ambiguity import Ambiguous
+from solvers.formats.graph_table import UnbalancedGraph
+from solvers.formats.writing import NATIVE_SUFFIX, losses
+from solvers.worlds import World
+
+if TYPE_CHECKING:
+    from game.app import App
+    from solvers.learning import Learner
+
+Loader = Callable[[str | None], World]
+"""Reads a world, with a legend if it is given one."""
+
+_DRAFT_PAUSE = 0.3  # seconds between two writes of the recovery file
+_READ_AT_ONCE = 256 * 1024  # bytes; a larger file is read by a worker
+
+
+def _same_but_for_rules(one: World, other: World) -> bool:
+    return type(one) is type(other) and one.with_rules({"gamma": other.gamma, **asdict(other.rules)}) == other
+
+
+def _is_large(path: Path) -> bool:
+    try:
+        return path.stat().st_size > _READ_AT_ONCE
+    except OSError:
+        return False
+
+
+class Documents:
+    def __init__(self, app: "App") -> None:
+        self.app = app
+        self._draft = recovery.Draft()
+        self._drafted: World | None = None
+        self._since_draft = 0.0
+        self._draft_failed = False
+        self._adopt(app.session.world, None)
+
+    @property
+    def path(self) -> Path | None:
+        return self._origin.path if self._origin else None
+
+    def _adopt(self, world: World, origin: Origin | None) -> None:
+        self._origin = origin
+        path = self.path
+        self.history = History(world)
+        self._judged = world
+        self._mark_saved(world)
+        # Saving over someone else's format would rewrite it in our dialect, so that takes a Save As.
+        self._may_overwrite = (
+            path is not None and path.suffix.lower() == NATIVE_SUFFIX and not is_protected(path)
+        )
+
+    def _mark_saved(self, world: World | None) -> None:
+        self._saved = world
+        self._rules_edited = False
+        self.unsaved = self._at_risk = world is None
+
+    def update(self, elapsed: float) -> None:
+        self.notice_edits()
+        self._since_draft += elapsed
+        if not self._at_risk:
+            self._drop_draft()
+        elif self._since_draft >= _DRAFT_PAUSE and not self.app.jobs.busy(self._draft):
+            self._since_draft, world = 0.0, self.history.world
+            if self._drafted is not world:
+                self._drafted = world
+                write = partial(self._draft.write, world, self._origin)
+                self.app.jobs.start(self._draft, write, lambda _: None, self._draft_refused)
+
+    def notice_edits(self) -> None:
+        """Catch up with the session. Trying out rules in another scene is not work to be asked about."""
+        world, before, saved = self.app.session.world, self._judged, self._saved
+        if world is before:
+            return
+        self.history.record(world, self.app.input.gesture)
+        self._judged = world
+        in_editor = self.app.scene_name == "edit"
+        self._rules_edited |= in_editor and (world.gamma, world.rules) != (before.gamma, before.rules)
+        self.unsaved = world != saved
+        self._at_risk = self.unsaved and (
+            saved is None or self._rules_edited or not _same_but_for_rules(world, saved)
+        )
+
+    def replay_edit(self, world: World) -> None:
+        """Make an edit that a lesson holds. It is not the user's work, so nobody is asked about it."""
+        self.notice_edits()
+        self.app.session.edit(world, self.app.input.gesture)
+        if not self._at_risk:
+            self.notice_edits()
+            self._mark_saved(world)
+
+    def _drop_draft(self) -> None:
+        if self._drafted is not None:
+            self._draft.discard()
+            self._draft, self._drafted = recovery.Draft(), None
+
+    def _draft_refused(self, error: InputError) -> None:
+        if not self._draft_failed:
+            self._draft_failed = True
+            self.app.say(f"No recovery copy can be kept, so save your work somewhere else soon. {error}")
+
+    def rescue(self) -> Path | None:
+        """Put unsaved work somewhere safe at once, and return where."""
+        self.notice_edits()
+        if not self._at_risk:
+            return None
+        self._drafted = self.history.world
+        self._draft.write(self._drafted, self._origin)
+        return self._draft.path
+
+    def launched(self) -> None:
+        """Offer whatever an earlier run left unsaved, one world at a time."""
+        for leftover in recovery.leftovers(but=self._draft)[:1]:
+
+            def settle(keep: bool, leftover: recovery.Leftover = leftover) -> None:
+                if keep:
+                    recovery.set_aside(leftover.world)
+                leftover.draft.discard()
+                self.launched()
+
+            choices = {
+                "Restore": partial(self.when_safe, partial(self._restore, leftover)),
+                "Keep in my maps": partial(settle, True),
+                "Discard": partial(settle, False),
+            }
+            text = f"“{leftover.world.title}” had unsaved changes when Bellman Arcade last stopped."
+            self.app.show(Question("Your work was recovered", text, choices))
+
+    def _restore(self, leftover: recovery.Leftover) -> None:
+        self._replace(leftover.world, "edit", leftover.origin)
+        self._mark_saved(None)
+        self.rescue()
+        leftover.draft.discard()
+        for other in recovery.leftovers(but=self._draft):
+            recovery.set_aside(other.world)
+            other.draft.discard()
+            self.app.say("Older unsaved work is among your maps in the gallery.")
+
+    def when_safe(self, then: Action) -> None:
+        """Do something that would lose unsaved work, once the user has settled what becomes of it."""
+        then = partial(self._when_world_is_safe, then)
+        for trainer in self.app.session.trainers:
+            then = partial(trainer.when_safe, then)
+        then()
+
+    def _when_world_is_safe(self, then: Action) -> None:
+        def go_on() -> None:
+            self._drop_draft()
+            self._mark_saved(self.history.world)
+            then()
+
+        self.notice_edits()
+        if not self._at_risk:
+            go_on()
+            return
+        text = f"“{self.history.world.title}” has changes that are not saved."
+        choices = {"Save": partial(self.save, go_on), "Cancel": None, "Discard": go_on}
+        self.app.show(Question("Save your changes?", text, choices))
+
+    def gallery_files(self) -> list[Path]:
+        return user_maps.gallery_files()
+
+    def ask_to_open(self) -> None:
+        folder = next((each.parent for each in (self.path, *user_maps.recent_files()) if each), Path.cwd())
+        self.app.show(FileDialog("Open a world", folder, self.app.open_file))
+
+    def ask_for_new(self) -> None:
+        self.app.show(NewDialog(self.app.jobs, lambda world: self.begin(world, "edit")))
+
+    def open(self, source: str | Path, scene: str | None = None, load: Loader | None = None) -> None:
+        """Open a built-in name or a file."""
+        path = None if is_named(source) else Path(source).resolve()
+        loader = load or (lambda legend: load_world(source, legend=legend))
+
+        origin = None if path is None else Origin.of(path)
+
+        def refused(error: InputError) -> None:
+            if isinstance(error, Ambiguous):
+                self.app.show(dialog_for(Path(source).name, error, read))
+            elif isinstance(error, UnbalancedGraph):
+                self.begin(error.world, "edit", origin)
+            else:
+                raise error
+
+        def read(legend: str | None) -> None:
+            opened = partial(self.begin, scene=scene, origin=origin)
+            self.app.jobs.cancel(self)
+            self.app.jobs.start(self, partial(loader, legend), opened, refused)
+            if path and _is_large(path) and self.app.windowed:
+                self.app.say(f"Reading {path.name}…")
+            else:
+                self.app.jobs.finish(self)
+
+        read(None)
+
+    def begin(
+        self,
+        world: World,
+        scene: str | None = None,
+        origin: Origin | None = None,
+        *,
+        quietly: bool = False,
+        resumed: "Learner | None" = None,
+    ) -> None:
+        """Replace the session's world. Done `quietly`, unsaved work is set aside instead of asked about."""
+        self.notice_edits()
+        if not quietly:
+            self.when_safe(partial(self._replace, world, scene, origin, resumed))
+            return
+        told = [f"Your training run is saved as {path}." for path in self.set_runs_aside()]
+        if self._at_risk:
+            recovery.set_aside(self.history.world)
+            told.append(
+                f"Your unsaved changes to “{self.history.world.title}” are among your maps in the gallery."
+            )
+        self._replace(world, scene, origin)
+        self.app.session.staged = True
+        if told:
+            self.app.say(" ".join(told))
+
+    def set_runs_aside(self) -> list[Path]:
+        """Save each long training run that would be lost, without asking, and return where."""
+        return [path for trainer in self.app.session.trainers if (path := trainer.set_aside())]
+
+    def _replace(
+        self, world: World, scene: str | None, origin: Origin | None, resumed: "Learner | None" = None
+    ) -> None:
+        self._drop_draft()
+        self.app.start_session(world, scene)
+        self.app.session.resumed = resumed
+        self._adopt(world, origin)
+        if origin:
+            user_maps.remember(origin.path)
+
+    def save(self, then: Action | None = None) -> None:
+        if self.path and self._may_overwrite:
+            self._write_unless_changed(self.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Action | None = None, suggested: Path | None = None) -> None:
+        world = self.app.session.world
+        with suppress(OSError):
+            user_maps.maps_folder().mkdir(parents=True, exist_ok=True)
+        suggested = suggested or (self.path if self._may_overwrite else None)
+        suggested = suggested or user_maps.unused_path(user_maps.file_stem(world.title))
+        self.app.show(SaveDialog(world, suggested, lambda path: self._write_unless_changed(path, then)))
+
+    def _write_unless_changed(self, path: Path, then: Action | None) -> None:
+        if not (self._origin and path.resolve() == self.path and self._origin.has_changed()):
+            self._write(path, then)
+            return
+        text = (
+            f"Another program or window has changed {path.name} since it was opened or saved here. "
+            "Replacing it loses those changes."
+        )
+        choices = {
+            "Save a copy…": partial(
+                self.save_as, then, user_maps.unused_path(path.stem, path.parent, path.suffix)
+            ),
+            "Cancel": None,
+            "Replace it": partial(self._write, path, then),
+        }
+        self.app.show(Question("The file has changed", text, choices))
+
+    def _write(self, path: Path, then: Action | None, agreed: bool = False) -> None:
+        world = self.app.session.world
+        if world.title == type(world).title:
+            world = replace(world, title=path.stem)
+        try:
+            if not agreed and (lost := losses(world, path)):
+                text = "\n".join([f"{path.name} cannot hold:", *(f"•  {each}" for each in lost)])
+                choices = {
+                    "Choose .toml instead": partial(self.save_as, then, path.with_suffix(NATIVE_SUFFIX)),
+                    "Cancel": None,
+                    "Save anyway": partial(self._write, path, then, agreed=True),
+                }
+                self.app.show(Question("This format loses something", text, choices))
+                return
+            save_world(world, path)
+        except InputError as error:
+            choices = {"Save somewhere else…": partial(self.save_as, then), "Cancel": None}
+            self.app.show(Question("Not saved", f"{error}\nYour work is still here.", choices))
+            return
+        if world is not self.app.session.world:
+            self.app.session.edit(world)
+            self.notice_edits()
+        self._origin, self._may_overwrite = Origin.of(path), True
+        self._mark_saved(world)
+        self._drop_draft()
+        user_maps.remember(self._origin.path)
+        self.app.say(f"Saved {path.name}.")
+        if then:
+            then()

@@ -1,0 +1,91 @@
+"""The world that all scenes share, and its problem, which is built and solved in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, Protocol
+
+from game.services.jobs import Jobs
+from game.services.kernels import Kernels
+from solvers.errors import InputError
+from solvers.mdp import Policy
+from solvers.problem import Problem, build
+from solvers.worlds import GridWorld, TrackWorld, World
+
+if TYPE_CHECKING:
+    from solvers.learning import Learner
+
+
+class Trainer(Protocol):
+    """A scene whose training run ends with the session. `TrainingScene` documents the members."""
+
+    def when_safe(self, then: Callable[[], object]) -> None: ...
+    def set_aside(self) -> Path | None: ...
+
+
+def kernels_for(world: World) -> tuple[str, ...]:
+    """The stages that building and solving this world call on."""
+    if isinstance(world, TrackWorld):
+        return "exact", "track"
+    return ("exact", "chase") if isinstance(world, GridWorld) and world.rules.mode == "chase" else ("exact",)
+
+
+def solved(world: World) -> Problem:
+    """For a worker: the problem, with its optimum already found."""
+    problem = build(world)
+    _ = problem.optimum
+    return problem
+
+
+class Session:
+    """One opened world through all its edits. Opening another makes a new session, with new scenes."""
+
+    def __init__(self, world: World, jobs: Jobs, kernels: Kernels) -> None:
+        self.world = world
+        self.problem: Problem | None = None  # the latest that could be built, with its optimum found
+        self.gesture: object = None  # the drag or key press that led to `problem`
+        self.fault = ""  # why `world` cannot be built, if it cannot
+        self.planner_policy: tuple[Problem, Policy] | None = None  # as Plan left it, for Play to follow
+        self.trainers: list[Trainer] = []
+        self.resumed: Learner | None = None  # read from a file, until Learn or Race takes it
+        self.staged = False  # whether a lesson began it
+        self._jobs, self._kernels = jobs, kernels
+        self._requested: World | None = None
+        self._gesture_requested: object = None
+        self._edited_at = perf_counter()
+
+    @property
+    def solving(self) -> bool:
+        return self._requested is not self.world or self._jobs.busy(self)
+
+    def solving_for(self) -> float:
+        """Seconds since the edit that is still being solved."""
+        return perf_counter() - self._edited_at if self.solving else 0.0
+
+    def edit(self, world: World, gesture: object = None) -> None:
+        self._edited_at = perf_counter()
+        self.world, self._gesture_requested = world, gesture
+
+    def adopt(self, problem: Problem) -> None:
+        """Take a world that is already built and solved."""
+        self._jobs.cancel(self)
+        self.world = self._requested = problem.world
+        self._accept(None, problem)
+
+    def solve(self) -> None:
+        """Bring `problem` up to date with `world`. Called on each frame in which a scene needs it."""
+        if self._requested is not self.world and self._kernels.ready(kernels_for(self.world)):
+            self._requested = self.world
+            accept = partial(self._accept, self._gesture_requested)
+            self._jobs.start(self, partial(solved, self.world), accept, self._refuse)
+            self._jobs.hurry(self)
+
+    def close(self) -> None:
+        self._jobs.cancel(self)
+
+    def _accept(self, gesture: object, problem: Problem) -> None:
+        self.problem, self.gesture, self.fault = problem, gesture, ""
+
+    def _refuse(self, error: InputError) -> None:
+        self.fault = str(error)

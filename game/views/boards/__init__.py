@@ -1,0 +1,1 @@
+"""Draws worlds that are made of cells."""

@@ -1,0 +1,241 @@
+"""Square sprites that are laid over the heatmap: floors, walls, road markings, hatching and arrows."""
+
+import math
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from game.ui.theme import Colour, Palette, mix
+from game.views.drawing.art import SKY, WHITE
+from game.views.drawing.scales import DARK_INK, is_dark
+from game.views.drawing.sprite_cache import sprite
+from game.views.drawing.sprite_canvas import SpriteCanvas, layered, rounded
+from solvers.mdp import Flags, Floats, Ints
+from solvers.worlds.grid import MOVES
+from solvers.worlds.racetrack import ACCELERATIONS
+
+ARROW_WEIGHTS = 3  # an arrow code holds two bits an action: 0 for no arrow, up to this for a certain one
+
+_HEADS = {"edge": (0.955, 0.105, 0.085), "spoke": (0.87, 0.2, 0.13), "dial": (0.93, 0.2, 0.075)}
+"""How far out an arrowhead's tip is, its length and half its width."""
+
+_CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+_BESIDE, _ABOVE, _DIAGONAL = 1, 2, 4
+_WITHIN = _BESIDE | _ABOVE | _DIAGONAL
+
+
+def gap(size: int) -> float:
+    """Half the space between two cells, in pixels."""
+    return max(0.5, round(size * 0.02))
+
+
+def corner_radius(size: float) -> float:
+    return size * 0.09
+
+
+def _middles(size: int) -> tuple[Floats, Floats]:
+    """The x and y of the middle of every pixel."""
+    along = np.arange(0.5, size, dtype=np.float64)
+    return along[None, :], along[:, None]
+
+
+def _depth_in_corner(x: Floats, y: Floats, radius: float) -> Floats:
+    """How far inside a shape whose top and left edges meet in a rounded corner."""
+    return np.where((x < radius) & (y < radius), radius - np.hypot(radius - x, radius - y), np.minimum(x, y))
+
+
+@sprite
+def floor(size: int, palette: Palette) -> Surface:
+    """Clear in the middle, so that the colour beneath shows as a rounded square."""
+    x, y = (np.minimum(along, size - along) - gap(size) for along in _middles(size))
+    return layered((palette.panel, 0.5 - _depth_in_corner(x, y, corner_radius(size))))
+
+
+@sprite
+def road(size: int, palette: Palette) -> Surface:
+    x, y = _middles(size)
+    return layered((palette.panel, np.where(np.minimum(x, y) < max(1, size // 40), 0.3, 0.0)))
+
+
+@sprite
+def start_line(size: int, palette: Palette) -> Surface:
+    x, y = _middles(size)
+    stripes = np.abs((x + y) % (size / 2) - size / 4) - size / 8
+    return layered((palette.blue, 0.55 + 0.3 * (stripes + 0.5).clip(0, 1)))
+
+
+@sprite
+def chequers(size: int) -> Surface:
+    x, y = _middles(size)
+    return layered((DARK_INK, np.ones((1, 1))), (WHITE, (x // (size / 2) + y // (size / 2)) % 2))
+
+
+@sprite
+def hatching(size: int, slant: int, ink: Colour) -> Surface:
+    """Rising stripes (slant 1) mark +∞, falling ones (−1) −∞, and both (0) an undefined value."""
+    x, y = _middles(size)
+    pitch = size / max(1, min(5, size // 8))
+    slants = (slant,) if slant else (1, -1)
+    stripes = [pitch / 8 + 0.5 - np.abs((x + each * y) % pitch - pitch / 2) for each in slants]
+    return layered((ink, 0.28 * np.maximum.reduce(stripes).clip(0, 1)))
+
+
+def wall_codes(walls: Flags) -> Ints:
+    """For each cell within a margin of one, which neighbours of its four corners are walls: 3 bits each."""
+    rows, columns = walls.shape[0] - 2, walls.shape[1] - 2
+
+    def shifted(down: int, right: int) -> Ints:
+        return walls[1 + down : 1 + down + rows, 1 + right : 1 + right + columns].astype(np.int32)
+
+    codes = np.zeros((rows, columns), np.int32)
+    for index, (down, right) in enumerate(_CORNERS):
+        beside, above = shifted(0, right), shifted(down, 0)
+        codes |= (
+            beside * _BESIDE | above * _ABOVE | (beside & above & shifted(down, right)) * _DIAGONAL
+        ) << 3 * index
+    return codes
+
+
+def wall_fill(palette: Palette) -> Colour:
+    return palette.background if is_dark(palette) else mix(palette.panel, palette.wall, 0.3)
+
+
+@sprite
+def wall(size: int, code: int, palette: Palette, kerb: bool) -> Surface:
+    """One cell of a neon outline that runs round a whole block of walls. A `kerb` hugs the road."""
+    image = Surface((size, size), pygame.SRCALPHA)
+    half = size // 2
+    for index, (down, right) in enumerate(_CORNERS):
+        corner = _wall_corner(size, code >> 3 * index & _WITHIN, palette, kerb)
+        width, height = (size - half if side > 0 else half for side in (right, down))
+        part = pygame.transform.flip(corner.subsurface(0, 0, width, height), right > 0, down > 0)
+        image.blit(part, (half * (right > 0), half * (down > 0)))
+    return image
+
+
+@sprite
+def _wall_corner(size: int, neighbours: int, palette: Palette, kerb: bool) -> Surface:
+    x, y = np.broadcast_arrays(*_middles(size - size // 2))
+    width = max(1.3, size * (0.08 if kerb else 0.036))
+    inset = width / 2 if kerb else size * 0.11
+    if neighbours == 0:
+        depth = _depth_in_corner(x, y, size * 0.3)
+    else:
+        depth = {_BESIDE: y, _ABOVE: x, _WITHIN: x + 1e3 * size}.get(neighbours, np.hypot(x, y))
+    inward = depth - inset
+    glow = 0.34 * np.exp(-np.abs(inward) / (size * 0.045)) * is_dark(palette)
+    return layered(
+        (palette.panel, np.full_like(x, not kerb)),
+        (wall_fill(palette), inward + 0.5),
+        (palette.wall, glow),
+        (neon(palette), width / 2 + 0.5 - np.abs(inward)),
+    )
+
+
+def neon(palette: Palette) -> Colour:
+    return mix(palette.wall, palette.blue, 0.3)
+
+
+@sprite
+def diagonals(size: int, palette: Palette) -> Surface:
+    """The lines that part a cell's four Q triangles."""
+    x, y = _middles(size)
+    return layered((palette.panel, max(0.9, size * 0.011) + 0.6 - np.minimum(abs(x - y), abs(x + y - size))))
+
+
+@sprite
+def gusts(size: int, wind: int) -> Surface:
+    """A chevron for each cell that the wind blows, in the corner of a cell."""
+    pen = SpriteCanvas(size)
+    tip = -0.035 if wind > 0 else 0.035
+    for index in range(min(abs(wind), 3)):
+        y = 0.87 - 0.1 * index
+        chevron = [(0.75, y - tip), (0.83, y + tip), (0.91, y - tip)]
+        pen.stroke(chevron, DARK_INK, 0.062)
+        pen.stroke(chevron, SKY, 0.034)
+    return pen.finish()
+
+
+@sprite
+def arrows(size: int, code: int, on_track: bool, at_edge: bool, ink: Colour) -> Surface:
+    """All of a cell's arrows: at its edges, leaving room for a number, or from its middle."""
+    image = Surface((size, size), pygame.SRCALPHA)
+    moves = ACCELERATIONS if on_track else MOVES
+    weights = [code >> 2 * action & ARROW_WEIGHTS for action in range(len(moves))]
+    style = (
+        "edge" if at_edge else "alone" if np.count_nonzero(weights) == 1 else "dial" if on_track else "spoke"
+    )
+    for move, weight in zip(moves, weights, strict=True):
+        if weight:
+            image.blit(_arrow(size, move, weight, style, ink), (0, 0))
+    return image
+
+
+@sprite
+def _arrow(size: int, move: tuple[int, int], weight: int, style: str, ink: Colour) -> Surface:
+    pen = SpriteCanvas(size, ink, turn=math.atan2(*move))
+    scale = (0.55, 0.78, 1.0)[weight - 1]
+    paint = (*ink, 170 if style == "spoke" else 235)
+    if move == (0, 0):
+        pen.disc((0.5, 0.76 if style == "edge" else 0.5), (0.05 if style == "edge" else 0.08) * scale, paint)
+    elif style == "alone":
+        pen.polygon([(0.76, 0.5), (0.29, 0.27), (0.39, 0.5), (0.29, 0.73)], paint)
+    else:
+        tip, length, half = _HEADS[style]
+        base = tip - length * scale
+        pen.polygon([(tip, 0.5), (base, 0.5 - half * scale), (base, 0.5 + half * scale)], paint)
+    return pen.finish()
+
+
+@sprite
+def flash(size: int, colour: Colour) -> Surface:
+    """A glow inward from a cell's edge."""
+    x, y = (np.minimum(along, size - along) - gap(size) for along in _middles(size))
+    depth = _depth_in_corner(x, y, corner_radius(size))
+    return layered((colour, (depth + 0.5).clip(0, 1) * 0.75 * np.exp(-depth.clip(0) / (0.06 * size))))
+
+
+@sprite
+def chasm(size: int, palette: Palette) -> Surface:
+    """A rocky brink over a drop. Side by side, the cells join into one cliff."""
+    x, y = (along / size for along in _middles(size))
+    corners = np.linspace(0, 1, 9)
+    brink = np.interp(x, corners, (0.2, 0.27, 0.17, 0.3, 0.22, 0.15, 0.29, 0.24, 0.2))
+    ledge = np.interp(x, corners, (0.4, 0.62, 0.38, 0.47, 0.7, 0.42, 0.36, 0.55, 0.4))
+    return layered(
+        ((8, 8, 20), np.ones((1, 1))),
+        ((70, 30, 44), (ledge - y) * size + 0.5),
+        ((168, 74, 48), (brink - y) * size + 0.5),
+        ((255, 150, 84), (0.35 * brink + 0.03 - y) * size + 0.5),
+        (palette.panel, gap(size) + 0.5 - np.minimum(y, 1 - y) * size),
+    )
+
+
+@sprite
+def outlines(size: int, code: int, on_track: bool, ink: Colour) -> Surface:
+    """Marks on the Q triangles, or a track's Q squares, that would have arrows."""
+    image = Surface((size, size), pygame.SRCALPHA)
+    for action, move in enumerate(ACCELERATIONS if on_track else MOVES):
+        if weight := code >> 2 * action & ARROW_WEIGHTS:
+            alone = code == weight << 2 * action
+            image.blit(_outline(size, move, weight, on_track, ink, alone), (0, 0))
+    return image
+
+
+@sprite
+def _outline(
+    size: int, move: tuple[int, int], weight: int, on_track: bool, ink: Colour, alone: bool
+) -> Surface:
+    pen = SpriteCanvas(size, ink, turn=0 if on_track else math.atan2(*move))
+    shade, width = (*ink, (70, 200, 255)[weight - 1]), (0.014, 0.02, 0.028)[weight - 1]
+    if on_track:
+        x, y = 0.5 + move[1] / 3, 0.5 + move[0] / 3
+        corners = rounded(x - 0.15, y - 0.15, x + 0.15, y + 0.15, 0.04)
+        pen.stroke([*corners, corners[0]], shade, width)
+    else:
+        # A frame round the triangle would point the opposite way, and a straight bar would pass for a wall.
+        pen.stroke([(0.905, 0.22), (0.972, 0.5), (0.905, 0.78)], shade, width)
+        if alone:  # several would make a blot
+            pen.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
+    return pen.finish()

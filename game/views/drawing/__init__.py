@@ -1,0 +1,1 @@
+"""What every view draws with: colour scales, sprites, curves and the camera."""

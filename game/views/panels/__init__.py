@@ -1,0 +1,1 @@
+"""Equations, tables and other parts of a side panel."""

@@ -1,0 +1,97 @@
+"""A learner's latest update, term by term, with the numbers that the kernel used."""
+
+from typing import NamedTuple
+
+from pygame import Rect
+
+from game.ui.canvas import Canvas
+from game.ui.figures import figure, operand, plain
+from game.ui.layout import Space
+from game.ui.theme import BODY, SMALL, Colour
+from game.views.panels.equation import Piece, draw_pieces, place_pieces
+from solvers.learning.state import Update
+
+LINE = 22  # points
+_LABEL_WIDTH = 72
+
+
+class Working(NamedTuple):
+    """One line: what it is called, how it is worked out, and the result."""
+
+    label: str
+    pieces: list[Piece]
+    result: str
+    colour: Colour
+
+
+def draw_rule(canvas: Canvas, rect: Rect, table: str, bootstrap: str) -> None:
+    """The rule in symbols. Without a term `bootstrap`, the target is a whole return."""
+    colours = canvas.colours
+    target = (
+        [Piece("[r + γ", colours.muted), Piece(bootstrap, colours.blue)]
+        if bootstrap
+        else [Piece("[G", colours.muted)]
+    )
+    _draw_line(
+        canvas,
+        rect,
+        [Piece(f"{table} ← {table} + α", colours.muted), *target, Piece(f"− {table}]", colours.muted)],
+    )
+
+
+def draw_update(canvas: Canvas, space: Space, update: Update, gamma: float | None, table: str) -> None:
+    """Cut from the top of `space`. `gamma` is None where the target is a whole return."""
+    for line in _workings(canvas, update, gamma, table):
+        rect = space.top(LINE)
+        canvas.text(line.label, rect.midleft, colour=canvas.colours.muted)
+        used = canvas.text(line.result, rect.midright, "midright", face="mono", colour=line.colour)
+        left = rect.left + canvas.px(_LABEL_WIDTH + 4)
+        _draw_line(canvas, Rect(left, rect.top, used.left - left - canvas.px(6), rect.height), line.pieces)
+
+
+def _workings(canvas: Canvas, update: Update, gamma: float | None, table: str) -> list[Working]:
+    colours, ink = canvas.colours, canvas.colours.text
+    step = update.new - update.old
+    digits = 2 if step == 0 or abs(step) >= 0.05 else 3 if abs(step) >= 0.005 else 4
+
+    def number(value: float) -> str:
+        return figure(value, digits)
+
+    if gamma is None:
+        opening = [Working("return", [Piece("G", colours.muted)], number(update.reward), ink)]
+    else:
+        terms = [
+            Piece(f"{plain(update.reward)} + {plain(gamma)} ×", ink),
+            Piece(operand(update.bootstrap, digits), colours.blue),
+        ]
+        opening = [
+            Working("reward", [Piece("r", colours.muted)], number(update.reward), ink),
+            Working("target", terms, number(update.target), ink),
+        ]
+    tint = colours.good if update.error > 0 else colours.bad if update.error < 0 else ink
+    error = [Piece(f"{number(update.target)} − {operand(update.old, digits)}", ink)]
+    return [
+        *opening,
+        Working(
+            "error" if gamma is None else "TD error", error, figure(update.error, digits, signed=True), tint
+        ),
+        Working(
+            "step",
+            [Piece(f"{update.alpha:.3g} × {operand(update.error, digits)}", ink)],
+            figure(step, digits, signed=True),
+            tint,
+        ),
+        Working(
+            f"new {table}",
+            [Piece(f"{number(update.old)} + {operand(step, digits)}", ink)],
+            number(update.new),
+            colours.accent,
+        ),
+    ]
+
+
+def _draw_line(canvas: Canvas, rect: Rect, pieces: list[Piece]) -> None:
+    """On one line, in the largest type that fits."""
+    size = next((s for s in (BODY, SMALL) if place_pieces(canvas, rect, pieces, s)[-1].top == rect.top), 12)
+    with canvas.clipped(rect):
+        draw_pieces(canvas, rect.move(0, canvas.px(LINE * (1 - size / BODY) / 2)), pieces, size)

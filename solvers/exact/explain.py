@@ -1,0 +1,87 @@
+"""The terms of a state's Bellman equation, with their numbers."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.exact.greedy import best_pairs
+from solvers.mdp import NOWHERE, Floats, Model, Policy, outcomes_of, pairs_of
+from solvers.operators import action_value
+
+
+class Term(NamedTuple):
+    """One outcome of an action."""
+
+    successor: int
+    probability: float
+    value: float  # V(s′), as it was read
+    payoff: float
+
+
+class Option(NamedTuple):
+    """One action of a state: q = reward + discount × Σ probability × value."""
+
+    pair: int
+    action: int
+    reward: float
+    discount: float
+    terms: tuple[Term, ...]
+    q: float
+    best: bool
+    probability: float | None  # π(a | s), where a policy is followed
+
+    @property
+    def expected_value(self) -> float:
+        """The expected value of the next state."""
+        return sum(term.probability * term.value for term in self.terms)
+
+
+class Backup(NamedTuple):
+    state: int
+    options: tuple[Option, ...]
+    old: float
+    new: float  # the largest q, or Σ probability × q
+    made: bool  # whether it has happened, or only would
+    pair: int = NOWHERE  # set where only this pair was backed up: `old` and `new` are then its Q
+
+
+def explain_backup(
+    model: Model, values: Floats, state: int, policy: Policy | None = None, *, result: float | None = None
+) -> Backup:
+    """The backup of a state that reads `values`. `result` is what a kernel wrote, if it has made it."""
+    pairs = pairs_of(model, state)
+    q = np.array([action_value(model, values, state, pair) for pair in pairs])
+    alone = model._replace(first_pair=np.array([0, len(q)], np.uint32), terminal=model.terminal[:1])
+    best = best_pairs(alone, q)
+    options = tuple(
+        Option(
+            pair=pair,
+            action=int(model.action[pair]),
+            reward=float(model.reward[pair]),
+            discount=1.0 if state == model.restart else model.gamma,
+            terms=tuple(_term(model, values, outcome) for outcome in outcomes_of(model, pair)),
+            q=float(q[index]),
+            best=bool(best[index]),
+            probability=None if policy is None else float(policy[pair]),
+        )
+        for index, pair in enumerate(pairs)
+    )
+    old = float(values[state])
+    if result is not None:
+        return Backup(state, options, old, result, made=True)
+    new = float(q[best].max()) if policy is None else average(options)
+    return Backup(state, options, old, new if math.isfinite(old) else old, made=False)
+
+
+def average(options: Sequence[Option]) -> float:
+    """Σ π(a | s) Q(s, a). An action that is never taken adds nothing, even if it is worth ±∞."""
+    return sum(each.probability * each.q for each in options if each.probability)
+
+
+def _term(model: Model, values: Floats, outcome: int) -> Term:
+    successor = int(model.successor[outcome])
+    return Term(
+        successor, float(model.probability[outcome]), float(values[successor]), float(model.payoff[outcome])
+    )

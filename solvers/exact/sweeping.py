@@ -1,0 +1,223 @@
+"""Value iteration in the order that values flow, for large maps.
+
+States are renumbered from the end of the episode outward. A window some moves deep slides over them, and
+is swept in place until its near edge has settled, so each state is backed up a few dozen times at most,
+however far it is from the end. Whatever comes out is checked afterwards: see `certificate`.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.exact.ordering import flow_order
+from solvers.exact.reachability import Reachability
+from solvers.jit import kernel
+from solvers.mdp import Flags, Floats, Ints, Model
+from solvers.operators import ONE, discount_at, expected_value, signed
+from solvers.rounding import LAST_BIT
+
+_BLOCK = 16  # states are swept, or skipped as settled, this many together
+_FULL_EVERY = 4  # visits to a block; the others back up its best actions only
+# The window's depth in moves, and the backups a state that it may spend. Slow diffusion needs a deep one.
+_WINDOWS = ((32, 100), (128, 200), (1024, 300))
+
+
+class _Links(NamedTuple):
+    """Which states, and which blocks of states, read the values of which."""
+
+    farthest: Ints  # by state: the highest number that it, or any state before it, reads
+    first_source: Ints  # by block: `source[first_source[b]:first_source[b + 1]]` are the blocks it reads
+    source: Ints
+    first_reader: Ints  # by block
+
+
+class _Progress(NamedTuple):
+    values: Floats
+    choices: Ints  # by state: the pair that was best at its last full backup
+    visits: Ints  # by block, like the next two
+    swept: Ints  # when it last was
+    changed: Ints
+
+
+class Sweeper:
+    """Sweeps the `active` states, starting from `guess`. The others are held at −∞."""
+
+    def __init__(self, graph: Reachability, active: Flags, guess: float) -> None:
+        model = graph.model
+        order = flow_order(graph, active)
+        self.rank = np.empty(len(order), np.uint32)
+        self.rank[order] = np.arange(len(order), dtype=np.uint32)
+        self._fixed = int(np.count_nonzero(~active))
+        self._values = np.full(len(order), guess)
+        self._values[: self._fixed] = -np.inf
+        self._blocks = -(-len(order) // _BLOCK)
+        self._model = model._replace(
+            first_pair=np.zeros_like(model.first_pair),
+            reward=np.empty_like(model.reward),
+            first_outcome=np.zeros_like(model.first_outcome),
+            successor=np.empty_like(model.successor),
+            probability=np.empty_like(model.probability),
+        )
+        _renumber(model, order, self.rank, self._model)
+        self._links = _Links(
+            farthest=np.empty_like(order),
+            first_source=np.zeros(self._blocks + 1, np.uint32),
+            source=np.empty(len(model.successor) + 1, np.uint32),
+            first_reader=np.arange(self._blocks),
+        )
+        _link(self._model, self._links, np.full(self._blocks, -1))
+
+    def settle(self, change: float, windows: int = len(_WINDOWS)) -> bool:
+        """Sweep until no backup changes a value by more than `change`. False if that takes too long."""
+        by_block = np.zeros((3, self._blocks), np.int64)
+        progress = _Progress(self._values, np.empty_like(self.rank), *by_block)
+        clock = 0
+        for depth, patience in _WINDOWS[:windows]:
+            budget = patience * len(self._values)
+            clock, settled = _slide_window(
+                self._model, self._links, progress, clock, self._fixed, change, depth, budget
+            )
+            if settled:
+                return True
+        return False
+
+    def values(self) -> Floats:
+        return self._values[self.rank]
+
+
+def initial_guess(model: Model) -> float:
+    """What a typical state is worth if no terminal is ever reached: usually too little, which is the aim.
+
+    A value that starts low is corrected by its first backup. One that starts high spreads its error.
+    """
+    horizon = 1 / (1 - model.gamma) if model.gamma < 1 else 10.0 * len(model.terminal)
+    return typical_reward(model) * horizon
+
+
+def typical_reward(model: Model) -> float:
+    """The median of a sample of the rewards."""
+    sample = model.reward[:: len(model.reward) // 101 + 1]
+    return float(np.sort(sample)[len(sample) // 2])
+
+
+@kernel
+def _renumber(model: Model, order: Ints, rank: Ints, new: Model) -> None:
+    """Copy the equations in the new order, with the discount multiplied in and each self-loop solved for."""
+    pairs = outcomes = np.uint64(0)
+    for number, state in enumerate(order):
+        discount = discount_at(model, state)
+        for pair in range(model.first_pair[state], model.first_pair[state + 1]):
+            span = range(model.first_outcome[pair], model.first_outcome[pair + 1])
+            moving = 0.0
+            for outcome in span:
+                moving += model.probability[outcome] * (model.successor[outcome] != state)
+            # V = r + γ·(1 − moving)·V + the rest, solved for V.
+            repeats = 1.0 / max(1.0 - discount + discount * moving, 1e-150) if len(span) else 1.0
+            for outcome in span:
+                moves = model.successor[outcome] != state
+                new.successor[outcomes] = rank[model.successor[outcome]]
+                new.probability[outcomes] = discount * repeats * model.probability[outcome] * moves
+                outcomes += ONE
+            new.reward[pairs] = model.reward[pair] * repeats
+            pairs += ONE
+            new.first_outcome[pairs] = outcomes
+        new.first_pair[number + 1] = pairs
+
+
+@kernel
+def _link(model: Model, links: _Links, last_reader: Ints) -> None:
+    sources = farthest = np.uint64(0)
+    for state in range(len(links.farthest)):
+        block, first, end = state // _BLOCK, model.first_pair[state], model.first_pair[state + 1]
+        for successor in model.successor[model.first_outcome[first] : model.first_outcome[end]]:
+            farthest = max(farthest, np.uint64(successor))
+            source = links.source[sources] = successor // np.uint32(_BLOCK)
+            sources += np.uint64(last_reader[source] != block)
+            last_reader[source] = block
+        links.farthest[state], links.first_source[block + 1] = farthest, sources
+    for block in range(len(links.first_reader)):
+        for source in links.source[links.first_source[block] : links.first_source[block + 1]]:
+            links.first_reader[source] = min(links.first_reader[source], block)
+
+
+@kernel
+def _slide_window(
+    model: Model,
+    links: _Links,
+    progress: _Progress,
+    now: int,
+    fixed: int,
+    change: float,
+    depth: int,
+    budget: int,
+) -> tuple[int, bool]:
+    """Sweep the window until all values settle or the budget is spent. Returns the time, and which it was."""
+    values, swept, changed, near = progress.values, progress.swept, progress.changed, 0
+    while near < len(swept) and budget > 0:
+        far = min(near * _BLOCK + _BLOCK, len(values)) - 1
+        for _ in range(depth):
+            far = max(far, signed(links.farthest[far]))
+        window = range(near, far // _BLOCK + 1)
+        near = window.stop
+        for block in window:
+            budget -= 1
+            if _stale(links, block, swept, changed):
+                first, end = max(block * _BLOCK, fixed), min(block * _BLOCK + _BLOCK, len(values))
+                now += 1
+                budget -= _BLOCK
+                progress.visits[block] += 1
+                quick = progress.visits[block] % _FULL_EVERY != 1 and _sweep_choices(
+                    model, progress, first, end, change
+                )
+                if quick or _sweep(model, progress, first, end, change):
+                    changed[block] = now
+                    near = min(near, links.first_reader[block])
+                swept[block] = now
+    return now, near == len(swept)
+
+
+@kernel
+def _stale(links: _Links, block: int, swept: Ints, changed: Ints) -> bool:
+    newest = changed[block]
+    for index in range(links.first_source[block], links.first_source[block + 1]):
+        newest = max(newest, changed[links.source[index]])
+    return bool(newest >= swept[block])
+
+
+@kernel
+def _sweep_choices(model: Model, progress: _Progress, first: int, end: int, change: float) -> bool:
+    """Back up only the actions that were best last time. Returns whether a value moved."""
+    values, moved = progress.values, False
+    for state in range(np.uint64(first), np.uint64(end)):
+        pair = np.uint64(progress.choices[state])
+        outcome, last = np.uint64(model.first_outcome[pair]), np.uint64(model.first_outcome[pair + ONE])
+        moved |= _store(
+            values, state, model.reward[pair] + expected_value(model, values, outcome, last), change
+        )
+    return moved
+
+
+@kernel
+def _sweep(model: Model, progress: _Progress, first: int, end: int, change: float) -> bool:
+    values, moved = progress.values, False
+    pair = np.uint64(model.first_pair[first])
+    outcome = np.uint64(model.first_outcome[pair])
+    for state in range(np.uint64(first), np.uint64(end)):
+        best, choice = -math.inf, pair
+        while pair != model.first_pair[state + ONE]:
+            last = np.uint64(model.first_outcome[pair + ONE])
+            value = model.reward[pair] + expected_value(model, values, outcome, last)
+            choice = pair if value > best else choice
+            best = value if value > best else best
+            pair, outcome = pair + ONE, last
+        progress.choices[state] = choice
+        moved |= _store(values, state, best, change)
+    return moved
+
+
+@kernel
+def _store(values: Floats, state: int, value: float, change: float) -> bool:
+    moved = abs(value - values[state]) > change + 2 * LAST_BIT * abs(value)
+    values[state] = value
+    return bool(moved)

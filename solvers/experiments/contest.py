@@ -1,0 +1,210 @@
+"""Several runs kept level: at any moment each has made the same number of backups or steps."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from math import inf
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from solvers.experiments.lineups import Lane
+from solvers.mdp import Floats, Ints, Model, outcomes_of, pairs_of, start_value, state_count
+from solvers.runs.timeline import HISTORY_BYTES, Timeline
+from solvers.runs.units import NEVER, Unit
+
+_LONGEST_ROUTE = 150
+_SAMPLE_GROWTH = 24  # each sample is taken about 1/24 further on than the last
+
+
+def greedy_route(model: Model, q: Floats) -> list[int]:
+    """The way from the first start by each best action's likeliest outcome, until it ends or loops."""
+    route = {int(model.starts[0]): None}
+    state = next(iter(route))
+    while not model.terminal[state] and len(route) < _LONGEST_ROUTE:
+        pairs = pairs_of(model, state)
+        outcomes = outcomes_of(model, max(pairs, key=q.__getitem__))
+        state = int(model.successor[max(outcomes, key=model.probability.__getitem__)])
+        if state in route or state == model.restart:
+            break
+        route[state] = None
+    return list(route)
+
+
+class Leg(NamedTuple):
+    """The part of a contest from one edit to the next."""
+
+    begins: int  # a tick of the contest
+    run_ticks: list[int]  # each run's own tick then, which is less if it was done and has waited
+    optima: list[float]  # each lane's optimal value of the start
+
+
+class Contest:
+    """It is driven like one `Timeline`. A run that is done waits for the others.
+
+    Its round is as many ticks as there are states, so that it is the same work for every planner.
+    """
+
+    def __init__(self, lanes: Sequence[Lane]) -> None:
+        self.lanes = lanes
+        self.timelines = [Timeline(lane.start(), HISTORY_BYTES // len(lanes)) for lane in lanes]
+        self._ticks_a_second = 5_000.0
+        self._set_out()
+
+    def _set_out(self) -> None:
+        self.begin = self.tick = self.end = 0
+        self.legs = [self._new_leg()]
+        self._gesture: object = None
+        self.sampled_ticks: list[int] = []
+        self.start_values: list[list[float]] = []  # at each of those ticks, each run's own estimate
+        self._goal = self._waypoint = self._next_sample = 0
+        self._sample()
+
+    def _new_leg(self) -> Leg:
+        optima = [start_value(lane.problem.model, lane.problem.optimum.values) for lane in self.lanes]
+        return Leg(self.tick, [each.tick for each in self.timelines], optima)
+
+    @property
+    def _states(self) -> int:
+        return state_count(self.lanes[0].problem.model)
+
+    @property
+    def units(self) -> Mapping[Unit, str]:
+        names = dict.fromkeys(each.units[Unit.TICK] for each in self.timelines)
+        work = {Unit.TICK: " or ".join(names)}
+        return {**work, Unit.ROUND: "sweep"} if list(names) == ["backup"] else work
+
+    @property
+    def done(self) -> bool:
+        return all(each.done for each in self.timelines)
+
+    @property
+    def busy(self) -> bool:
+        return self._goal != self.tick or any(each.busy for each in self.timelines)
+
+    @property
+    def progress(self) -> float:
+        return (
+            min(each.progress for each in self.timelines)
+            if self._waypoint == self._goal
+            else self.tick / max(self._goal, 1)
+        )
+
+    @property
+    def rewinds_slowly(self) -> bool:
+        return any(each.rewinds_slowly for each in self.timelines)
+
+    def count(self, unit: Unit) -> int:
+        return self.tick if unit is Unit.TICK else self.tick // self._states
+
+    def aim(self, count: int, unit: Unit = Unit.TICK) -> None:
+        self._goal = min(max(count * (1 if unit is Unit.TICK else self._states), self.begin), NEVER)
+        if self._goal <= self.end:
+            self._head_for(self._goal)
+
+    def halt(self) -> None:
+        """Stop at the next point where all are level."""
+        self._goal = self._waypoint
+
+    def restart(self) -> None:
+        for each in self.timelines:
+            each.restart()
+        self._set_out()
+
+    def edit(self, lanes: Sequence[Lane], gesture: object = None) -> None:
+        """Go on with the same algorithms in a changed world or with other settings: see `Timeline.edit`."""
+        self.halt()
+        self._reach_waypoint(inf)
+        gesture = None if self.rewinds_slowly else gesture
+        if gesture is not None and gesture == self._gesture:
+            self.tick = self.legs[-1].begins
+        self.lanes, self._gesture = lanes, gesture
+        for lane, timeline in zip(lanes, self.timelines, strict=True):
+            timeline.edit(lane.problem, lane.settings, gesture)
+        if any(0 < each.begin == each.tick for each in self.timelines):  # it had no room for its history
+            self.begin = self.tick
+        self.end = self._goal = self._waypoint = self.tick
+        self.legs = [*(leg for leg in self.legs if leg.begins < self.tick), self._new_leg()]
+        kept = bisect_right(self.sampled_ticks, self.tick - 1)
+        del self.sampled_ticks[kept:], self.start_values[kept:]
+        self._sample()
+
+    def contest_ticks(self, lane: int, run_ticks: ArrayLike) -> Ints:
+        """When a lane's run made these ticks of its own."""
+        firsts = [leg.run_ticks[lane] for leg in self.legs]
+        waited = np.subtract([leg.begins for leg in self.legs], firsts)
+        return np.asarray(run_ticks + waited[np.searchsorted(firsts[1:], run_ticks)], np.int64)
+
+    def finishes(self) -> list[int]:
+        """The ticks at which the runs that are done got there, in order."""
+        done = ((lane, each.tick) for lane, each in enumerate(self.timelines) if each.done)
+        return sorted(int(self.contest_ticks(lane, tick)) for lane, tick in done)
+
+    def work(self, seconds: float) -> None:
+        """Go toward the aim for about this long, in stretches short enough for all to complete."""
+        deadline = perf_counter() + seconds
+        while self._reach_waypoint(deadline) and self.tick != self._goal:
+            started, before = perf_counter(), self.tick
+            if started > deadline - seconds / 4:
+                return
+            stretch = max(1, int(self._ticks_a_second * min((deadline - started) / 2, 0.05)))
+            self._head_for(min(self._goal, self._next_sample, before + stretch))
+            wanted = self._waypoint - before
+            if not self._reach_waypoint(deadline):
+                self._ticks_a_second /= 2
+                return
+            rate = (self.tick - before) / max(perf_counter() - started, 1e-6)
+            # A stretch that was cut short is mostly the cost of the calls, so it can only raise the estimate.
+            self._ticks_a_second = max(rate, self._ticks_a_second if wanted < stretch else 1.0)
+
+    def seek(self, tick: int) -> None:
+        """Go there now, however long it takes."""
+        self.aim(tick)
+        while self.busy:
+            self.work(1.0)
+
+    def rows(self) -> Iterator[Sequence[object]]:
+        """All that the runs have logged, and their estimates of the start's value, as a table."""
+        yield "algorithm", "measure", "work", "value"
+        for index, (lane, timeline) in enumerate(zip(self.lanes, self.timelines, strict=True)):
+            curves = timeline.whole_curves()
+            ticks = self.contest_ticks(index, curves.ticks).tolist()
+            for measure, means in curves.means.items():
+                for tick, mean in zip(ticks, means.tolist(), strict=True):
+                    yield lane.label, measure, tick, mean
+            for tick, values in zip(self.sampled_ticks, self.start_values, strict=True):
+                yield lane.label, "estimate", tick, values[index]
+
+    def _head_for(self, tick: int) -> None:
+        self._waypoint = tick
+        leg, *later = self._legs_from(tick)
+        for lane, timeline in enumerate(self.timelines):
+            # A run that waited for the next edit would make it on reaching its tick, so it stops just short.
+            last = later[0].run_ticks[lane] - 1 if later else NEVER
+            timeline.aim(min(leg.run_ticks[lane] + tick - leg.begins, last))
+
+    def _legs_from(self, tick: int) -> list[Leg]:
+        return self.legs[bisect_right(self.legs, tick, key=lambda leg: leg.begins) - 1 :]
+
+    def _reach_waypoint(self, deadline: float) -> bool:
+        for each in self.timelines:
+            each.work(deadline - perf_counter())
+        if any(each.busy for each in self.timelines):
+            return False
+        leg = self._legs_from(self._waypoint)[0]
+        made = max(each.tick - first for each, first in zip(self.timelines, leg.run_ticks, strict=True))
+        self.tick = self._waypoint = leg.begins + made
+        self.end = max(self.end, self.tick)
+        if self.done:
+            self._goal = self.tick
+        if self.tick == self._next_sample or (self.done and self.tick > self.sampled_ticks[-1]):
+            self._sample()
+        return True
+
+    def _sample(self) -> None:
+        self.sampled_ticks.append(self.tick)
+        self.start_values.append(
+            [start_value(each.run.problem.model, each.run.values()) for each in self.timelines]
+        )
+        self._next_sample = self.tick + max(self._states // 4, self.tick // _SAMPLE_GROWTH, 1)

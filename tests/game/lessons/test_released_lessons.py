@@ -1,0 +1,43 @@
+"""Lessons saved by version 0.1.0 show what they showed then."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from game.lessons.files import add_step, read_lesson
+from game.lessons.moments import capture
+from tests.places import RELEASED
+
+
+def staged(drive, lesson, index):
+    driver = drive()
+    driver.app.begin_lesson(lesson, index)
+    driver.settle()
+    assert not driver.app.dialogs
+    return driver
+
+
+@pytest.mark.parametrize(
+    ("index", "then"), list(enumerate(json.loads((RELEASED / "recorded.json").read_bytes())))
+)
+def test_a_recorded_step_replays_exactly(drive, index, then):
+    driver = staged(drive, read_lesson(RELEASED / "recorded.lesson"), index)
+    assert driver.app.scene_name == then["scene"]
+    if "tick" in then:
+        assert driver.scene.run.tick == then["tick"]
+        assert driver.scene.run.values().sum() == pytest.approx(then["sum_of_values"], rel=1e-12)
+
+
+def test_a_lesson_written_by_hand_keeps_the_rule_that_its_captions_describe(drive):
+    lesson = read_lesson(RELEASED / "written-by-hand.lesson")
+    assert len(lesson.steps) == 8
+    assert [aid.label for aid in staged(drive, lesson, 6).scene.run.aids()] == ["step ≥ 0.1"]
+
+
+def test_a_step_added_to_an_old_lesson_keeps_todays_aids(drive, tmp_path):
+    path = Path(shutil.copy(RELEASED / "recorded.lesson", tmp_path))
+    driver = drive("track-small", "race")
+    lesson = add_step(path, capture(driver.app, driver.scene))
+    assert [lesson.steps[index].settings["textbook"] for index in (2, -1)] == [True, False]

@@ -1,0 +1,206 @@
+import csv
+import json
+
+import numpy as np
+import pygame
+import pytest
+
+from game.cli import main
+from game.ui.theme import DARK
+from game.views.charts.comparison import contest_chart
+from solvers.errors import InputError
+from solvers.experiments.lineups import RACES
+
+
+def ticks(app):
+    return [pane.timeline.tick for pane in app.scene.panes]
+
+
+@pytest.mark.parametrize("name", RACES)
+def test_each_ready_made_race_runs_level(drive, name):
+    app = drive("pacman-4x4", "compare")
+    app.click("Ready-made races")
+    app.click(RACES[name].title)
+    app.wait(0.5)
+    app.press("space")
+    assert app.scene.race == name
+    assert len(ticks(app)) == len(RACES[name].entrants) and len(set(ticks(app))) == 1 and ticks(app)[0] > 0
+
+
+def test_one_transport_steps_and_rewinds_every_pane(drive):
+    app = drive("pacman-4x4", "compare")
+    app.press("r", ".", ".", ".", ",")
+    assert ticks(app) == [30, 30]
+    app.press("u", ",", "l")
+    assert ticks(app) == [29, 29]
+    app.press("end")
+    assert all(pane.timeline.done for pane in app.scene.panes)
+    app.press("home")
+    assert ticks(app) == [0, 0]
+
+
+@pytest.mark.parametrize("world", ["exam-week", "track-small"])
+def test_panes_are_added_changed_and_removed(drive, world):
+    app = drive(world, "compare", size=(1024, 640))
+    app.press("a", "a", "a")
+    assert len(app.scene.panes) == 4
+    app.click("Algorithm of pane 2")
+    app.click("Q-learning")
+    app.wait(0.3)
+    assert app.scene.measures == ("estimate",)
+    app.click("Settings of pane 2")
+    app.click("Type Discount γ")
+    app.answer("0.5")
+    assert [lane.problem.world.gamma == 0.5 for lane in app.scene.contest.lanes] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+    app.click("Remove this pane")
+    assert [pane.entrant.learns for pane in app.scene.panes] == [False] * 3
+
+
+def test_an_impossible_discount_is_refused_and_the_race_kept(drive):
+    app = drive("three-states", "compare")
+    app.app.shows_errors = True
+    before = app.scene.entrants
+    app.press("q")
+    app.click("Discount γ", share=1)
+    assert "never ends" in str(vars(app.app.dialogs[-1]))
+    assert app.scene.entrants == before == tuple(pane.entrant for pane in app.scene.panes)
+
+
+def test_a_study_runs_from_the_window_and_survives_as_a_view(drive):
+    app = drive("dyna-maze", "compare")
+    app.press("s")
+    app.click("Seeds", share=0)
+    app.click("Run")
+    assert [app.scene.study.seeds_done(lane) for lane in range(3)] == [2, 2, 2]
+    state, rows = app.scene.view_state(), str(list(app.scene.tables()["study"]()))
+    app.click("Back to the live runs")
+    assert "study" not in app.scene.tables()
+    app.scene.set_view_state(state)
+    app.settle()
+    assert str(list(app.scene.tables()["study"]())) == rows
+
+
+def test_a_staged_study_is_there_to_render(tmp_path):
+    out = tmp_path / "study.csv"
+    main(["render", "dyna-maze", "--scene=compare", "--view=seeds=2", "--table=study", f"--out={out}"])
+    assert out.read_text("utf-8-sig").splitlines()[-1].startswith("planning steps 50,greedy,50,")
+
+
+@pytest.mark.parametrize(
+    "state", [{"race": "x"}, {"runs": ["sarsa"]}, {"runs": [1, 2]}, {"seeds": 0}, {"tab": "a"}]
+)
+def test_a_bad_view_is_refused(drive, state):
+    with pytest.raises(InputError):
+        drive("pacman-4x4", "compare").scene.set_view_state(state)
+
+
+def test_the_command_writes_a_table_and_a_picture(tmp_path, capsys):
+    table, picture = tmp_path / "study.csv", tmp_path / "study.png"
+    main(
+        [
+            "compare",
+            "cliff",
+            "--race",
+            "cliff",
+            "--seeds",
+            "3",
+            "--json",
+            f"--csv={table}",
+            f"--picture={picture}",
+        ]
+    )
+    results = json.loads(capsys.readouterr().out)["results"]
+    with table.open(encoding="utf-8-sig") as file:
+        last = list(csv.DictReader(file))[-1]
+    assert (last["algorithm"], last["measure"], last["episode"], last["seeds"]) == (
+        "Q-learning",
+        "greedy",
+        "500",
+        "3",
+    )
+    assert float(last["mean"]) == results[1]["greedy"] == -13
+    assert pygame.image.load(picture).size == (1280, 720)
+
+
+def test_the_command_races_planners_to_the_end(capsys):
+    main(["compare", "pacman-4x4", "--race", "sweep-orders", "--json"])
+    results = json.loads(capsys.readouterr().out)["results"]
+    assert [each["start_value"] for each in results] == pytest.approx([2.5237] * 3, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--run sarsa", "2 to 4"),
+        ("--run sarsa --run in-place", "is a planner"),
+        ("--race cliff --seeds 1", "seeds must be"),
+        ("--race cliff --chart error", "--chart is"),
+        ("--race cliff --picture a.jpg", ".png"),
+        ("--race cliff --csv no/such/folder.csv", "folder"),
+    ],
+)
+def test_the_command_refuses_with_the_cause(options, cause, capsys):
+    assert main(["compare", "cliff", *options.split()]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_learners_go_on_through_an_edit_as_they_would_alone(drive):
+    app = drive("cliff", "compare")
+    contest = app.scene.contest
+    alone = [lane.start() for lane in contest.lanes]
+    app.scene.playback.go_to(2000)
+    app.settle()
+    app.click("Rules")
+    app.drag(app.place("Slip", 0.1), app.place("Slip", 0.2), app.place("Slip", 0.3))
+    app.press("escape")
+    assert app.scene.contest is contest and ticks(app) == [2000, 2000]
+    app.scene.playback.go_to(3000)
+    app.settle()
+    for run, lane, timeline in zip(alone, contest.lanes, contest.timelines, strict=True):
+        run.step(2000)
+        run = run.edited(lane.problem, lane.settings)
+        run.step(1000)
+        assert (run.action_values() == timeline.run.action_values()).all()
+    (optimum,) = contest_chart(contest, "return", DARK).references
+    assert optimum.earlier == [(2000, -13)] and optimum.value < -14
+    with pytest.raises(InputError, match="edited on the way"):
+        app.scene.view_state()
+
+
+def test_a_setting_goes_on_with_the_race_and_a_seed_or_an_algorithm_begins_it_again(drive):
+    app = drive("cliff", "compare")
+    scene = app.scene
+    for change, tick in (
+        (lambda: scene.change_entrant(0, scene.entrants[0].changed(alpha=0.9)), 500),
+        (lambda: scene.change_entrant(0, scene.entrants[0].changed(seed=3)), 0),
+        (lambda: scene.change_algorithm(0, "expected-sarsa"), 0),
+    ):
+        scene.playback.go_to(500)
+        app.settle()
+        change()
+        app.settle()
+        assert ticks(app) == [tick, tick] and scene.panes[0].timeline.run.settings.alpha == 0.9
+
+
+def test_a_planner_that_had_finished_gets_no_head_start_after_an_edit(drive):
+    app = drive("pacman-4x4", "compare")
+    app.press("end")
+    contest, before = app.scene.contest, ticks(app)
+    edited_at = contest.tick
+    assert before[0] != before[1]
+    app.scene.change_rule("gamma", 0.5)
+    app.settle()
+    exact = app.app.session.problem.optimum.values
+    assert all(each.run.values() == pytest.approx(exact, abs=1e-5) for each in contest.timelines)
+    lines = contest_chart(contest, "error", DARK).series
+    assert [np.isnan(line.y).sum() for line in lines] == [tick < edited_at for tick in before]
+    contest.seek(edited_at + 7)
+    assert ticks(app) == [tick + 7 for tick in before]
+    assert [contest.contest_ticks(lane, tick) for lane, tick in enumerate(ticks(app))] == [edited_at + 7] * 2
+    contest.seek(edited_at - 1)
+    assert [each.run.problem.world.gamma for each in contest.timelines] == [0.85, 0.85]

@@ -1,0 +1,184 @@
+"""A cat on the keyboard: seeded random clicks, drags, keys, drops and resizes, in a scratch folder.
+
+For a long run: python -m tests.monkey EVENTS [SEED]
+"""
+
+import os
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import chdir
+from pathlib import Path
+from unittest.mock import patch
+
+import pygame
+
+from game.lessons.files import builtin_lessons
+from game.scenes import SCENES
+from game.ui.file_dialog import FileDialog
+from solvers.catalogue import builtin_names
+from solvers.jit import Kernel
+from solvers.warmup import STAGES
+from tests.driver import Driver, key_events
+
+SIZES = [(1024, 640), (1280, 720), (1100, 900), (1500, 640)]
+KEYS = [*"abcdefghijklmnopqrstuvwxyz", "space", "tab", "shift+tab", "return", "escape", "backspace", "delete"]
+KEYS += ["left", "right", "up", "down"] * 3
+TEXTS = [
+    "",
+    "0",
+    "1",
+    "-1",
+    "0.5",
+    "1,5",
+    "7",
+    "1e308",
+    "nan",
+    "12x9",
+    "=1+1",
+    "Đường đua",
+    "迷宫",
+    "x" * 300,
+]
+FILES = {
+    "grid.csv": b"0,0,0,1\n0,3,0,2\n0,0,0,0\n",
+    "one.csv": b"0",
+    "walls.txt": b"33\n33\n",
+    "cut-off.csv": b"0,3,1\n",
+    "ambiguous.csv": b"0,1,1,3\n0,1,1,3\n1,1,0,0\n2,2,0,0\n",
+    "track.txt": b"3,4\n#..F\n#.##\n#S##\n",
+    "graph.csv": b"state,action,next,probability,reward\na,go,b,1,2\nb,go,a,0.5,0\nb,go,c,0.5,1\n",
+    "ragged.csv": b"0,0\n0\n",
+    "noise.toml": bytes(range(256)),
+    "empty.lesson": b"",
+}
+
+
+class Cat:
+    def __init__(self, folder, seed):
+        self.dice = random.Random(seed)
+        self.driver = Driver()
+        self.events = 0
+        self.slowest = 0.0
+        self.frames_by_scene = Counter()
+        self.files = [folder / name for name in FILES] + [folder, folder / "missing", *builtin_lessons()]
+        for name, content in FILES.items():
+            (folder / name).write_bytes(content)
+
+    def send(self, *events):
+        app = self.driver.app
+        for event in events:
+            pygame.event.post(event)
+        app.post(pygame.event.get())
+        self.events += len(events)
+        while True:
+            started = time.thread_time()
+            app.frame(self.driver.surface, self.dice.choice([0.016, 0.016, 0.1]))
+            self.slowest = max(self.slowest, time.thread_time() - started)
+            self.frames_by_scene[app.scene_name] += bool(app.shown_scene)
+            app.spare_seconds = 0.0005
+            if not app.events_waiting:
+                return
+
+    def spot(self):
+        """Mostly on a control, since that is where things happen."""
+        dice, window = self.dice, self.driver.surface.get_rect()
+        rects = [control.rect for control in self.driver.app.input.controls if control.rect]
+        rect = dice.choice([*rects, *sorted(rects, key=lambda r: r.w * r.h)[-1:] * 8, window.inflate(60, 60)])
+        return dice.randint(rect.left, rect.right), dice.randint(rect.top, rect.bottom)
+
+    def move(self, at):
+        return pygame.Event(pygame.MOUSEMOTION, pos=at)
+
+    def click(self, stops=0):
+        button, at = self.dice.choice([1] * 8 + [2, 3]), self.spot()
+        self.send(self.move(at), pygame.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=button))
+        for _ in range(stops):
+            path = [
+                at := (at[0] + self.dice.randint(-40, 40), at[1] + self.dice.randint(-30, 30))
+                for _ in range(8)
+            ]
+            self.send(*map(self.move, path))
+            if self.dice.random() < 0.05:
+                self.key()
+        self.send(pygame.Event(pygame.MOUSEBUTTONUP, pos=at, button=button))
+
+    def drag(self):
+        self.click(stops=self.dice.randint(1, 4))
+
+    def key(self):
+        offered = [control.key.split("|")[0] for control in self.driver.app.input.controls if control.key]
+        self.send(*key_events(self.dice.choice(self.dice.choice([KEYS, offered or KEYS]))))
+
+    def wheel(self):
+        self.send(self.move(self.spot()), pygame.Event(pygame.MOUSEWHEEL, x=0, y=self.dice.randint(-9, 9)))
+
+    def type(self):
+        self.send(pygame.Event(pygame.TEXTINPUT, text=self.dice.choice(TEXTS)), *key_events("return"))
+
+    def drop(self):
+        self.send(pygame.Event(pygame.DROPFILE, file=str(self.dice.choice(self.files))))
+
+    def resize(self):
+        self.driver.surface = pygame.Surface(self.dice.choice(SIZES))
+        self.send(pygame.Event(pygame.WINDOWRESIZED))
+
+    def wander(self):
+        app = self.driver.app
+        if not app.dialogs:
+            app.documents.open(self.dice.choice(builtin_names()), self.dice.choice(list(SCENES)))
+            self.driver.settle()
+
+    def walk(self, events):
+        moves = {self.click: 40, self.drag: 14, self.key: 30, self.wheel: 4, self.drop: 0.7}
+        moves |= {self.resize: 0.7, self.wander: 1.5}
+        while self.events < events:
+            in_dialog = bool(self.driver.app.dialogs)
+            if in_dialog and self.dice.random() < 0.3:
+                self.dice.choice([self.type, lambda: self.send(*key_events("escape"))])()
+            else:
+                self.dice.choices(list(moves), list(moves.values()))[0]()
+
+
+def let_loose(folder, events, seed):
+    """The cat cannot browse out of `folder`, so it writes nowhere else."""
+    folder, browse = folder.resolve(), FileDialog._go_to
+
+    def fenced(dialog, to):
+        browse(dialog, to if to.resolve().is_relative_to(folder) else folder)
+
+    with (
+        patch.object(FileDialog, "_go_to", fenced),
+        patch.dict(os.environ, BELLMAN_ARCADE_HOME=str(folder / "home")),
+        chdir(folder),
+    ):
+        cat = Cat(folder, seed)
+        cat.walk(events)
+        cat.driver.app.start_session(cat.driver.app.session.world, "gallery")
+        cat.driver.settle()
+    return cat
+
+
+def compiled_kernels():
+    modules = [module for name, module in sys.modules.items() if name.startswith("solvers")]
+    kernels = {each.compiled for module in modules for each in vars(module).values() if type(each) is Kernel}
+    return {(each.__module__, each.__name__, signature) for each in kernels for signature in each.signatures}
+
+
+def main(events, seed=0):
+    """Fails, too, if the cat met a kernel that no warm-up stage prepares: the window would freeze on it."""
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    for stage in STAGES.values():
+        stage()
+    prepared = compiled_kernels()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        cat = let_loose(Path(scratch), events, seed)
+    print(f"{cat.events:,} events, slowest frame {cat.slowest:.2f} s, frames {dict(+cat.frames_by_scene)}")
+    unprepared = sorted(f"{module}.{name}" for module, name, _ in compiled_kernels() - prepared)
+    return f"Compiled on first use: {', '.join(unprepared)}" if unprepared else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

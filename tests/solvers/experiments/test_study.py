@@ -1,0 +1,125 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from solvers.catalogue import load_world
+from solvers.errors import InputError
+from solvers.experiments.contest import Contest, greedy_route
+from solvers.experiments.lineups import RACES, Entrant, labels, make_lanes
+from solvers.experiments.study import Study
+from solvers.problem import build
+from solvers.runs.units import NEVER, Unit
+
+
+def lanes_of(world, *texts):
+    return make_lanes([Entrant.from_text(text) for text in texts], build(load_world(world)))
+
+
+def studied(name, seeds, workers=None, episodes=None):
+    race = RACES[name]
+    study = Study(make_lanes(race.entrants, build(load_world(race.world))), seeds, episodes or race.episodes)
+    study.run(workers=workers)
+    return study
+
+
+def test_on_the_cliff_sarsa_earns_more_and_q_learning_finds_the_shorter_path():
+    study = studied("cliff", 12)
+    sarsa, q_learning = (study.band(lane, "return").mean[-20:].mean() for lane in (0, 1))
+    assert sarsa > q_learning + 15
+    assert study.band(1, "greedy").mean[-1] == -13 and study.band(1, "greedy").counted[-1] == 12
+    assert study.band(0, "greedy").mean[-1] <= -15
+
+
+def test_more_planning_needs_fewer_real_steps():
+    study = studied("dyna", 6, episodes=12)
+    none, some, many = (study.band(lane, "steps").mean[1:].sum() for lane in range(3))
+    assert none > 2 * some > 2 * many
+
+
+def test_the_band_is_the_t_interval_of_separate_runs_whatever_the_workers():
+    study = studied("cliff", 4, workers=3, episodes=100)
+    lengths = []
+    for seed in range(4):
+        run = study.lanes[0].start(seed=seed)
+        run.step(98, Unit.ROUND)
+        before = run.tick
+        run.step(2, Unit.ROUND)
+        lengths.append((run.tick - before) / 2)
+    band = study.band(0, "steps")
+    assert band.mean[-1] == np.mean(lengths)
+    assert np.allclose((band.low[-1], band.high[-1]), stats.ttest_1samp(lengths, 0).confidence_interval())
+    assert str(list(study.rows())) == str(list(studied("cliff", 4, workers=1, episodes=100).rows()))
+
+
+def test_an_endless_study_can_be_cancelled():
+    study = Study(lanes_of("cliff", "sarsa", "q-learning"), 10_000, 10**9)
+    study.run(lambda _: study.cancel())
+    assert study.seeds_done(0) == 0 and np.isnan(study.band(0, "return").mean).all()
+
+
+@pytest.mark.parametrize(
+    "texts", [("sarsa", "dyna-q", "in-place"), ("policy-iteration", "prioritized-sweeping")]
+)
+def test_a_contest_is_level_and_equals_separate_runs_wherever_it_goes(texts):
+    contest = Contest(lanes_of("pacman-4x4", *texts))
+    for tick in (7, 150, 31, 149, 0, 160):
+        contest.seek(tick)
+        assert contest.tick == tick
+        for lane, timeline in zip(contest.lanes, contest.timelines, strict=True):
+            alone = lane.start()
+            alone.step(tick)
+            assert timeline.tick == alone.tick and np.array_equal(timeline.run.values(), alone.values())
+    assert contest.sampled_ticks == sorted(set(contest.sampled_ticks))
+
+
+def test_a_contest_that_is_stopped_on_the_way_ends_level():
+    contest = Contest(lanes_of("cliff", "sarsa", "dyna-q:planning_steps=200"))
+    contest.aim(NEVER)
+    while contest.tick < 3000:
+        contest.work(0.001)
+    contest.halt()
+    while contest.busy:
+        contest.work(0.001)
+    assert {each.tick for each in contest.timelines} == {contest.tick}
+
+
+def test_planners_finish_at_their_own_discounts():
+    contest = Contest(make_lanes(RACES["discounts"].entrants, build(load_world("three-states"))))
+    contest.seek(NEVER)
+    short, long = contest.timelines
+    assert contest.done and short.tick < long.tick == contest.tick
+    assert contest.start_values[-1][0] == pytest.approx(7 / (1 - 0.5 * 0.7))
+    contest.seek(3)
+    assert not contest.done and short.tick == long.tick == 3
+
+
+def test_the_greedy_route_follows_the_cliff_and_stops_at_a_loop():
+    problem = build(load_world("cliff"))
+    assert len(greedy_route(problem.model, problem.optimum.action_values)) == 14
+    assert len(greedy_route(problem.model, np.zeros(len(problem.model.action)))) == 1
+
+
+def test_labels_say_what_differs():
+    assert labels(RACES["dyna"].entrants)[1] == "planning steps 5"
+    assert labels(RACES["cliff"].entrants) == ["SARSA", "Q-learning"]
+    assert labels([Entrant("sarsa")] * 2) == ["SARSA (1)", "SARSA (2)"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("sarza", "no algorithm"),
+        ("sarsa:speed=1", "no setting"),
+        ("sarsa:alpha=2", "from 0 to 1"),
+        ("sarsa:gamma", "gamma"),
+    ],
+)
+def test_a_bad_entrant_is_refused_with_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        Entrant.from_text(text)
+
+
+def test_a_few_lucky_seeds_do_not_stand_for_policies_that_mostly_never_finish():
+    band = studied("cliff", 12, episodes=100).band(1, "greedy")
+    assert ((band.counted > 0) & (band.counted <= 6)).any()
+    assert (np.isfinite(band.mean) == (band.counted > 6)).all()

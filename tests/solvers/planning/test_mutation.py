@@ -1,0 +1,94 @@
+"""With its backup broken, no planner passes the contract: nothing else can supply its answer."""
+
+import sys
+
+import numpy as np
+import pytest
+
+from solvers import api
+from solvers.exact.lookahead import actions
+from solvers.jit import Kernel
+from solvers.planning import PLANNERS
+from solvers.planning.state import PlannerState
+from tests.solvers.planning.test_contract import builtin, exact_values, finished
+
+BACKUPS = {
+    "value-iteration": "bellman_optimality_backup",
+    "in-place": "bellman_optimality_backup",
+    "policy-iteration": "policy_backup",
+    "modified-policy-iteration": "policy_backup",
+    "prioritized-sweeping": "bellman_optimality_backup",
+    "q-iteration": "q_backup",
+    "policy-evaluation": "bellman_expectation_backup",
+}
+MUTATIONS = {"constant": lambda value: 42.0, "slightly low": lambda value: value - 0.001}
+
+
+class Record:
+    """One element of a structured array, with its fields as attributes, as kernels see it."""
+
+    def __init__(self, fields):
+        vars(self)["fields"] = fields
+
+    def __getitem__(self, name):
+        return self.fields[name]
+
+    def __setitem__(self, name, value):
+        self.fields[name] = value
+
+    __getattr__, __setattr__ = __getitem__, __setitem__
+
+
+class Records(np.ndarray):
+    def __getitem__(self, index):
+        return np.asarray(self)[index] if isinstance(index, str) else Record(np.asarray(self)[index])
+
+
+def as_kernels_see(value):
+    if isinstance(value, PlannerState) and not isinstance(value.clock, Records):
+        return value._make(map(as_kernels_see, value))
+    return value.view(Records) if isinstance(value, np.ndarray) and value.dtype.names else value
+
+
+@pytest.fixture(autouse=True)
+def interpreted(monkeypatch):
+    """Run the planners' kernels as plain Python, in which one function can be swapped for another."""
+    compiled = Kernel.__call__
+
+    def call(kernel, *arguments):
+        if kernel.__module__.startswith(("solvers.planning", "solvers.runs")) or kernel is actions:
+            return kernel.__wrapped__(*map(as_kernels_see, arguments))
+        return compiled(kernel, *arguments)
+
+    monkeypatch.setattr(Kernel, "__call__", call)
+    monkeypatch.setattr("solvers.planning.stopping.PATIENCE", 200)
+    monkeypatch.setattr("solvers.planning.phases.PATIENCE", 200)
+
+
+def mutate(monkeypatch, name, mutation):
+    module = sys.modules[PLANNERS[name].__module__]
+    backup = getattr(module, BACKUPS[name])
+    monkeypatch.setattr(module, BACKUPS[name], lambda *arguments: mutation(backup(*arguments)))
+
+
+def contract(name, problem):
+    assert finished(name, problem).values() == pytest.approx(exact_values(name, problem), abs=1e-6)
+
+
+@pytest.mark.parametrize("name", PLANNERS)
+@pytest.mark.parametrize("mutation", MUTATIONS)
+@pytest.mark.parametrize("rules", [{"gamma": 0.5}, {}, {"step_reward": 0}])
+def test_a_broken_backup_fails_the_contract(name, mutation, rules, monkeypatch):
+    problem = builtin("russell-norvig", **rules)
+    contract(name, problem)
+    mutate(monkeypatch, name, MUTATIONS[mutation])
+    with pytest.raises(AssertionError):
+        contract(name, problem)
+
+
+@pytest.mark.parametrize("name", api.SOLVERS[1:])
+def test_values_that_cannot_be_proved_are_not_called_converged(name, monkeypatch):
+    mutate(monkeypatch, name, MUTATIONS["constant"])
+    answer = api.solve(builtin("frozen-lake-4x4", gamma=1), name)
+    assert not answer.converged
+    assert answer.notes[0].startswith("Not converged")
