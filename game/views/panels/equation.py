@@ -9,22 +9,11 @@ from game.ui.canvas import Canvas
 from game.ui.figures import chance, figure, operand, plain
 from game.ui.layout import Space
 from game.ui.theme import BODY, HEADING, SMALL, Colour
+from game.views.presenters import presenter_for
 from solvers.exact.explain import Option, Term, average
 from solvers.mdp import EXIT
 from solvers.problem import Problem
-from solvers.worlds import GraphWorld
 
-_ARROWS = {
-    "left": "←",
-    "up": "↑",
-    "right": "→",
-    "down": "↓",
-    "up-left": "↖",
-    "up-right": "↗",
-    "down-left": "↙",
-    "down-right": "↘",
-    "coast": "•",
-}
 _LINE, _ROW_MARGIN, _ARROW_WIDTH = 22, 2, 26
 
 
@@ -81,8 +70,7 @@ def action_name(problem: Problem, action: int) -> str:
 
 def action_sign(problem: Problem, action: int) -> str:
     """An arrow on a board; in a graph, the action's name."""
-    name = action_name(problem, action)
-    return name if isinstance(problem.world, GraphWorld) else _ARROWS.get(name, "")
+    return presenter_for(problem.world).action_sign(action_name(problem, action))
 
 
 def draw_options(

@@ -13,12 +13,9 @@ from game.ui.theme import BODY, HEADING, SMALL
 from game.views.drawing.numbers import TABLE_LETTERS, fitted
 from game.views.drawing.scales import ColourScale, ramp
 from game.views.panels.equation import action_sign
+from game.views.presenters import presenter_for
 from solvers.mdp import NOWHERE, Floats, pairs_of, state_count
 from solvers.problem import Problem
-from solvers.worlds.chase import ChaseLayout
-from solvers.worlds.grid.model import GridLayout
-from solvers.worlds.layout import BoardLayout
-from solvers.worlds.racetrack.model import TrackLayout
 
 _ROW, _NARROWEST, _WIDEST = 26, 54, 96  # points
 _GLIDE_SECONDS, _LONGEST_GLIDE = 0.07, 40  # and rows
@@ -36,30 +33,14 @@ class TableFrame:
     secondary: Mapping[int, float] | None = None  # other pairs that changed
 
 
-def short_name(problem: Problem, state: int) -> str:
-    """A state in a few characters: row and column, then its velocity, its pickups or its number."""
-    layout = problem.layout
-    if not isinstance(layout, BoardLayout):
-        return layout.describe(state)
-    row, column = layout.cell[state].tolist()
-    more = ""
-    if isinstance(layout, TrackLayout):
-        down, right = layout.velocity[state].tolist()
-        more = f" {'↓' if down > 0 else '↑'}{abs(down)}{'←' if right < 0 else '→'}{abs(right)}"
-    elif isinstance(layout, ChaseLayout):
-        more = f" #{state}"
-    elif isinstance(layout, GridLayout) and layout.pickups:
-        more = " " + "".join("·●"[layout.taken[state] >> bit & 1] for bit in range(len(layout.pickups)))
-    return f"{row},{column}{more}"
-
-
 def row_count(problem: Problem) -> int:
     return state_count(problem.model) - (problem.model.restart != NOWHERE)
 
 
 def _label_width(canvas: Canvas, problem: Problem) -> int:
     some = np.linspace(0, row_count(problem) - 1, 12).astype(int).tolist()
-    widest = max(canvas.measure(short_name(problem, state), SMALL, "mono") for state in some)
+    row_name = presenter_for(problem.world).row_name
+    widest = max(canvas.measure(row_name(problem, state), SMALL, "mono") for state in some)
     return min(max(widest, canvas.px(36)) + canvas.px(14), canvas.px(150))
 
 
@@ -132,7 +113,8 @@ def _draw_label(canvas: Canvas, rect: Rect, frame: TableFrame, state: int) -> No
     if state in (frame.state, frame.read):
         canvas.box(rect.inflate(-2, -2), colours.raised, 5)
     at, room = (rect.left + canvas.px(4), rect.centery), rect.width - canvas.px(6)
-    canvas.text(short_name(frame.problem, state), at, size=SMALL, face="mono", colour=ink, width=room)
+    name = presenter_for(frame.problem.world).row_name(frame.problem, state)
+    canvas.text(name, at, size=SMALL, face="mono", colour=ink, width=room)
 
 
 def _draw_entries(

@@ -1,0 +1,34 @@
+"""Presents a graph world."""
+
+from collections.abc import Sequence
+
+from game.views.drawing.camera import Camera
+from game.views.graphs.painter import GraphPainter
+from game.views.painter import Painter
+from game.views.presenters.base import Presenter
+from solvers.worlds import GraphWorld
+
+_KEYS = "asdfghj"  # for a state's actions, in order
+
+
+class GraphPresenter(Presenter[GraphWorld]):
+    editor = "graph"
+    shows_chain = True
+
+    def painter(self, camera: Camera) -> Painter:
+        return GraphPainter(camera)
+
+    @property
+    def suits_q_table(self) -> bool:
+        return True
+
+    @property
+    def kind_and_size(self) -> str:
+        return f"Graph · {len(self.world.states):,} states"
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self.world.states):,} states · reward on the transition"
+
+    def steering_keys(self, actions: Sequence[int]) -> dict[int, str]:
+        return {action: _KEYS[index : index + 1] for index, action in enumerate(actions)}

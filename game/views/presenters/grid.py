@@ -1,0 +1,56 @@
+"""Presents a grid world."""
+
+from typing import cast
+
+from game.views.boards.painter import BoardPainter
+from game.views.drawing.camera import Camera
+from game.views.painter import Painter
+from game.views.presenters.board import BoardPresenter, cell_of
+from solvers.problem import Problem
+from solvers.worlds.grid import ACTIONS, GridWorld
+from solvers.worlds.grid.model import GridLayout
+
+_MOST_CELLS_BESIDE_TABLE = 48
+
+
+class GridPresenter(BoardPresenter[GridWorld]):
+    kind_name = "Grid"
+    action_names = ACTIONS
+    slip_word = "slip"
+    main_rules = ("gamma", "slip", "step_reward")
+
+    def painter(self, camera: Camera) -> Painter:
+        return BoardPainter(camera)
+
+    @property
+    def suits_q_table(self) -> bool:
+        return self.world.cells.size <= _MOST_CELLS_BESIDE_TABLE
+
+    @property
+    def summary(self) -> str:
+        paid = "are in" if self.world.rules.reward_on == "state" else "enter"
+        return f"{self.size} · reward for the cell you {paid}"
+
+    def row_name(self, problem: Problem, state: int) -> str:
+        marks = "".join("·●"[taken] for taken in _pickups_taken(problem, state))
+        return f"{super().row_name(problem, state)} {marks}".rstrip()
+
+    def layer_note(self, problem: Problem, state: int | None) -> str:
+        if not (taken := _pickups_taken(problem, state or 0)):
+            return ""
+        return (
+            "Pickups are part of the state, so each set has its own values. "
+            f"These are for: {sum(taken)} of {len(taken)} taken."
+        )
+
+    def is_notable(self, reward: float) -> bool:
+        return reward not in (0, self.world.rules.step_reward)
+
+    def ending(self, problem: Problem, state: int) -> str:
+        return f"Reached the {self.world.tiles[self.world.cells[cell_of(problem, state)]].name}."
+
+
+def _pickups_taken(problem: Problem, state: int) -> list[int]:
+    """For each pickup, 1 if it has been taken."""
+    layout = cast(GridLayout, problem.layout)
+    return [int(layout.taken[state]) >> bit & 1 for bit in range(len(layout.pickups))]

@@ -1,0 +1,83 @@
+"""Presents a racetrack."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from game.views.boards.painter import BoardPainter
+from game.views.drawing.camera import Camera
+from game.views.painter import Painter
+from game.views.presenters.board import BoardPresenter
+from solvers.problem import Problem
+from solvers.worlds.racetrack import ACCELERATIONS, ACTIONS, COAST, TrackWorld
+
+if TYPE_CHECKING:  # it imports numba, which the gallery does without
+    from solvers.worlds.racetrack.model import TrackLayout
+
+_USUAL_SPEED = 4  # cells a move
+
+
+class TrackPresenter(BoardPresenter[TrackWorld]):
+    kind_name = "Racetrack"
+    action_names = ACTIONS
+    slip_word = "skid"
+    scene = "race"
+    main_rules = ("gamma", "noise")
+    learning_layer = "values"
+    shows_best_layer = True
+    idle_action = COAST
+
+    def painter(self, camera: Camera) -> Painter:
+        return BoardPainter(camera)
+
+    @property
+    def moves_across(self) -> int:
+        return max(self.shape) // _USUAL_SPEED
+
+    @property
+    def summary(self) -> str:
+        return f"{self.size} · −1 a move"
+
+    def place_name(self, problem: Problem, state: int) -> str:
+        if state == problem.model.restart:
+            return "crash"
+        speeds = zip(_velocity(problem, state), ("↑↓", "←→"), strict=True)
+        velocity = "".join(f"{arrows[speed > 0]}{abs(speed)}" for speed, arrows in speeds if speed)
+        return super().place_name(problem, state) + velocity
+
+    def row_name(self, problem: Problem, state: int) -> str:
+        down, right = _velocity(problem, state)
+        return f"{super().row_name(problem, state)} {'↑↓'[down > 0]}{abs(down)}{'→←'[right < 0]}{abs(right)}"
+
+    def layer_caption(self, *, selected: bool) -> str:
+        return "Each cell is at " + ("the selected car's velocity" if selected else "its best velocity")
+
+    def layer_note(self, problem: Problem, state: int | None) -> str:
+        if state is None:
+            return "Each cell shows its best velocity."
+        velocity = problem.layout.describe(state).rpartition(", ")[2]
+        return f"Every velocity has its own values. These are for: {velocity}."
+
+    def substitute_keys(self, actions: Sequence[int]) -> dict[str, int]:
+        """A forbidden acceleration does what it can, so that at top speed Up holds the speed."""
+        substitutes = {}
+        for action, key in self.steering_keys(range(len(ACTIONS))).items():
+            down, right = ACCELERATIONS[action]
+            parts = ACCELERATIONS.index((down, 0)), ACCELERATIONS.index((0, right)), COAST
+            allowed = [part for part in parts if part in actions]
+            if action not in actions and allowed:
+                substitutes[key] = max(allowed, key=lambda part: part != COAST)
+        return substitutes
+
+    def mishap(self, problem: Problem, pair: int, outcome: int) -> str:
+        crashed = problem.model.successor[outcome] == problem.model.restart
+        return "crash" if crashed else super().mishap(problem, pair, outcome)
+
+    def is_notable(self, reward: float) -> bool:
+        return False
+
+    def ending(self, problem: Problem, state: int) -> str:
+        return "Reached the finish."
+
+
+def _velocity(problem: Problem, state: int) -> list[int]:
+    return list(map(int, cast("TrackLayout", problem.layout).velocity[state]))
