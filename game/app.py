@@ -16,28 +16,28 @@ from pygame import Event, Surface
 
 from game import chrome
 from game.export.dialog import Choices, ExportDialog
-from game.lessons.files import is_lesson, read_lesson
+from game.gallery import Gallery
+from game.lessons.files import builtin_lessons, is_lesson, read_lesson
 from game.lessons.lesson import Lesson
 from game.scenes import SCENES, usual_scene
 from game.scenes.base import Scene
-from game.scenes.gallery import Gallery
+from game.services.context import Context
 from game.services.documents import Documents
 from game.services.jobs import Jobs
 from game.services.kernels import Kernels
+from game.services.messages import Messages
 from game.services.preferences import Preferences
 from game.services.session import Session
-from game.ui.dialogs import Dialog, Question, TextPrompt
+from game.services.workspace import GALLERY, Workspace
+from game.ui.dialogs import Question
 from game.ui.frame import Ui
 from game.ui.input import Input
 from game.ui.theme import DARK, LIGHT, Theme
-from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
-from solvers.worlds import World
 
 if TYPE_CHECKING:
     from game.lessons.player import Player
 
-GALLERY = "gallery"
 DESIGN_SIZE = (1280, 720)
 _FRAME_SECONDS = 0.012  # of the 16.7 ms: the rest is for showing the frame, and for jitter
 _USED_UP = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
@@ -56,22 +56,28 @@ class App:
         pygame.font.init()
         self.preferences = preferences or Preferences()
         self.windowed, self.shows_errors = windowed, shows_errors
-        self.input = Input()
-        self.jobs = Jobs()
-        self.kernels = Kernels(in_background=windowed)
-        self.dialogs: list[Dialog] = []
-        self.message = chrome.Message()
+        self.input, self.jobs, self.kernels = Input(), Jobs(), Kernels(in_background=windowed)
+        self.messages = messages = Messages(self.input)
+        self.dialogs, self.show, self.say, self.prompt = (
+            messages.dialogs,
+            messages.show,
+            messages.say,
+            messages.prompt,
+        )
+        self.workspace = Workspace(self.jobs, self.kernels, usual_scene)
+        self.workspace.before_leaving, self.switch = self._leave_scene, self.workspace.switch
+        self.documents = Documents(self.workspace, self.jobs, messages, self.input, self.open_file, windowed)
+        self.context = Context(
+            self.jobs, self.kernels, self.input, messages, self.workspace, self.documents, self.preferences
+        )
         self.time = 0.0  # the scenes' clock, which a recording takes over
         self.wall_time = 0.0
         self.running = True
-        self.spare_seconds = 0.004  # how long this frame's kernels may run
         self.waiting_for = 0.0  # seconds since the scene could last be shown
-        self.session = Session(load_world(builtin_names()[0]), self.jobs, self.kernels)
-        self.documents = Documents(self)
         self.lesson: Player | None = None
         self.lesson_in_progress: Path | None = None  # the one that moments were last added to
-        self.scene_name = GALLERY
-        self._scenes: dict[str, Scene] = {GALLERY: Gallery(self)}
+        self._scenes_session = self.session
+        self._scenes: dict[str, Scene] = {GALLERY: self._gallery()}
         self._events: deque[Event] = deque()
         self._showable = True
         self._export_choices = Choices()
@@ -79,6 +85,8 @@ class App:
     @property
     def scene(self) -> Scene | None:
         """The present scene, unless its code is still loading."""
+        if self._scenes_session is not self.session:
+            self._scenes_session, self._scenes = self.session, {GALLERY: self._scenes[GALLERY]}
         return self._scenes.get(self.scene_name)
 
     @property
@@ -86,34 +94,37 @@ class App:
         """The present scene, if it has all that it needs to run."""
         return self.scene if self._showable else None
 
-    def switch(self, name: str) -> None:
-        if name != self.scene_name:
-            self._leave_scene()
-            self.scene_name = name
+    @property
+    def session(self) -> Session:
+        return self.workspace.session
 
-    def start_session(self, world: World, scene: str | None = None) -> None:
-        """Show another world. To respect unsaved work, go through `documents` instead."""
-        self._leave_scene()
-        self.session.close()
-        self.session = Session(world, self.jobs, self.kernels)
-        self._scenes = {GALLERY: self._scenes[GALLERY]}
-        self.scene_name = scene or (
-            usual_scene(world) if self.scene_name in (GALLERY, "race") else self.scene_name
-        )
-        self.say(" ".join(world.notes))
+    @property
+    def scene_name(self) -> str:
+        return self.workspace.tab
+
+    def _gallery(self) -> Gallery:
+        return Gallery(self.context, self.open_file, self._teach, self.windowed)
+
+    def _teach(self) -> None:
+        if self.lesson:
+            self.lesson.resume()
+        else:
+            self.open_file(builtin_lessons()[0])
 
     def abandon_scene(self) -> None:
         """Drop a scene that has failed, keeping the world."""
         self._scenes.pop(self.scene_name, None)
-        self._scenes[GALLERY] = Gallery(self)
-        self.scene_name, self._showable, self.dialogs, self.input = GALLERY, False, [], Input()
+        self._scenes[GALLERY] = self._gallery()
+        self.workspace.tab, self._showable = GALLERY, False
+        self.dialogs.clear()
+        self.input.reset()
 
     def open_file(self, path: Path) -> None:
         if is_lesson(path):
             self.begin_lesson(read_lesson(path))
         elif holds_no_world(path):
             loading = partial(resolve_name, "game.scenes.training_scene:open_run")
-            self.jobs.start("saved run", loading, lambda open_run: open_run(self, path))
+            self.jobs.start("saved run", loading, lambda open_run: open_run(self.context, path))
         else:
             self.documents.open(path)
 
@@ -124,18 +135,16 @@ class App:
         self.jobs.start("lesson", partial(resolve_name, "game.lessons.player:Player"), begin)
 
     def end_lesson(self) -> None:
-        self.lesson = None
+        self.lesson, self.session.staged = None, False
 
     @property
     def shown_lesson(self) -> "Player | None":
         return None if self.scene_name == GALLERY else self.lesson
 
-    @property
-    def side_panel(self) -> bool:
-        """A lesson may keep the panel back until its question is answered, since the panel would tell."""
-        lesson = self.lesson
-        withheld = lesson and lesson.on_stage and lesson.answer is None and not lesson.step.side_panel
-        return self.preferences.side_panel and not withheld
+    def _follow_lesson(self) -> None:
+        lesson = self.lesson if self.lesson and self.lesson.on_stage else None
+        self.context.open_question = lesson.unanswered if lesson else None
+        self.context.hides_working = bool(lesson and lesson.answer is None and not lesson.step.side_panel)
 
     def ask_to_add_moment(self) -> None:
         if (scene := self.shown_scene) is None or self.scene_name == GALLERY:
@@ -147,17 +156,6 @@ class App:
     def ask_to_export(self) -> None:
         if scene := self.shown_scene:
             self.show(ExportDialog(self, scene, self._export_choices))
-
-    def show(self, dialog: Dialog) -> None:
-        self.input.let_go()
-        self.dialogs.append(dialog)
-
-    def prompt(self, title: str, text: str, accept: Callable[[str], object]) -> None:
-        self.show(TextPrompt(title, text, accept))
-
-    def say(self, text: str) -> None:
-        """A passing remark. What the user must read belongs in a dialog."""
-        self.message = chrome.Message(text, self.time)
 
     def quit(self) -> None:
         self.documents.when_safe(lambda: setattr(self, "running", False))
@@ -175,7 +173,9 @@ class App:
         self.draw(surface)
         # The kernels' share shrinks at once after a long frame and grows back slowly: it follows the worst.
         left_over = _FRAME_SECONDS - (perf_counter() - started)
-        self.spare_seconds = min(max(self.spare_seconds + min(left_over, 0.0001), 0.001), 0.008)
+        self.context.spare_seconds = min(
+            max(self.context.spare_seconds + min(left_over, 0.0001), 0.001), 0.008
+        )
 
     def update(self, elapsed: float) -> None:
         self.wall_time += elapsed
@@ -189,7 +189,7 @@ class App:
             if self.lesson:
                 self.guarded(self.lesson.update)
             self.guarded(lambda: self.advance(elapsed))  # last: a scene is never drawn with a change unseen
-        self.dialogs = [dialog for dialog in self.dialogs if not dialog.closed]
+        self.dialogs[:] = [dialog for dialog in self.dialogs if not dialog.closed]
 
     def guarded(self, action: Callable[[], object]) -> None:
         """Do something that the user's input may make impossible, and tell them why if it does."""
@@ -206,6 +206,7 @@ class App:
 
     def draw(self, surface: Surface) -> None:
         surface.set_clip(None)
+        self._follow_lesson()
         ui = Ui(surface, self.theme_for(surface.size), self.input, self.prompt, self.time)
         chrome.draw(ui, self)
         if self.dialogs:
@@ -213,19 +214,15 @@ class App:
             self.dialogs[-1].draw(ui)
         ui.finish()
 
-    def _cancel_dialogs(self) -> None:
-        while self.dialogs:
-            self.dialogs.pop().cancel()
-
     def _handle_events(self) -> None:
         # A click or key can change what is on screen, so the next one waits for a new frame's controls.
         while self._events:
             event = self._events.popleft()
             if event.type == pygame.QUIT:
-                self._cancel_dialogs()
+                self.messages.cancel_dialogs()
                 self.quit()
             elif event.type == pygame.DROPFILE:
-                self._cancel_dialogs()
+                self.messages.cancel_dialogs()
                 self.open_file(Path(event.file))
             else:
                 if self.dialogs:
@@ -237,6 +234,8 @@ class App:
     def advance(self, elapsed: float) -> None:
         """Let time pass in the scene."""
         self.time += elapsed
+        self.messages.age_remark(elapsed)
+        self._follow_lesson()
         self._showable = False
         self.waiting_for += elapsed
         scene = self.scene or self._load_scene()
@@ -255,7 +254,7 @@ class App:
 
         def create(kind: type[Scene]) -> None:
             if session is self.session and name not in self._scenes:
-                self._scenes[name] = kind(self)
+                self._scenes[name] = kind(self.context)
 
         if not self.jobs.busy((name, session)):
             self.jobs.start((name, session), lambda: resolve_name(SCENES[name].location), create)

@@ -25,11 +25,6 @@ _BAR_HEIGHT = 48
 _NOTICE_PADDING = 24
 
 
-class Message(NamedTuple):
-    text: str = ""
-    since: float = 0.0
-
-
 class _Notice(NamedTuple):
     text: str
     ink: Colour
@@ -169,12 +164,12 @@ def _notice(ui: Ui, app: "App") -> _Notice | None:
 
     It covers nothing: it takes the place of the world's label or, if too long for that, a strip of its own.
     """
-    scene, message = app.shown_scene, app.message
+    scene, message = app.shown_scene, app.messages.remark
     solves = scene is not None and scene.needs_problem
     if solves and app.session.fault:
         return _Notice(f"{app.session.fault} The last world that worked is still shown.", ui.colours.bad)
-    if message.text and app.time - message.since < 3 + len(message.text) / 18:
-        return _Notice(message.text, ui.colours.blue, partial(app.say, ""))
+    if message:
+        return _Notice(message, ui.colours.blue, partial(app.say, ""))
     if solves and app.session.solving_for() > 0.4:
         return _Notice("Solving the edited world…", ui.colours.blue)
     return None

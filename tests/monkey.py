@@ -78,7 +78,7 @@ class Cat:
             app.frame(self.driver.surface, self.dice.choice([0.016, 0.016, 0.1]))
             self.slowest = max(self.slowest, time.thread_time() - started)
             self.frames_by_scene[app.scene_name] += bool(app.shown_scene)
-            app.spare_seconds = 0.0005
+            app.context.spare_seconds = 0.0005
             if not app.events_waiting:
                 return
 
@@ -156,7 +156,7 @@ def let_loose(folder, events, seed):
     ):
         cat = Cat(folder, seed)
         cat.walk(events)
-        cat.driver.app.start_session(cat.driver.app.session.world, "gallery")
+        cat.driver.app.workspace.start_session(cat.driver.app.session.world, "gallery")
         cat.driver.settle()
     return cat
 

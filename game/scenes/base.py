@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pygame import Rect
 
+from game.services.context import Context
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from solvers.teaching.questions.question import Question
 from solvers.worlds import World
 
 if TYPE_CHECKING:
-    from game.app import App
     from game.services.playback import Playback
     from game.views.world_view import WorldView
     from solvers.problem import Problem
@@ -41,9 +41,9 @@ class Scene:
     playback: "Playback | None" = None
     view: "WorldView | None" = None  # of the main board, on which a lesson marks the cell that it asks about
 
-    def __init__(self, app: "App") -> None:
-        self.app = app
-        self.session = app.session
+    def __init__(self, context: Context) -> None:
+        self.context = self.app = context
+        self.session = context.session
         self.board_rect: Rect | None = None  # what "export the board" cuts out
         self._problem_seen: Problem | None = None
 
@@ -65,8 +65,7 @@ class Scene:
     @property
     def open_question(self) -> Question | None:
         """What a lesson is asking about this scene, whose answer the picture must not give away."""
-        lesson = self.app.lesson
-        return lesson.unanswered if lesson and lesson.on_stage else None
+        return self.context.open_question
 
     def point_at(self, state: int) -> None:
         """A lesson asks about this state, so it is the one to explain."""
@@ -86,7 +85,7 @@ class Scene:
     def update(self, elapsed: float) -> None:
         """All change that comes with time happens here, never in `draw`."""
         if self.playback:
-            self.playback.update(elapsed, self.app.spare_seconds)
+            self.playback.update(elapsed, self.context.spare_seconds)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         raise NotImplementedError
@@ -98,8 +97,8 @@ class Scene:
         """The standard layout: a board, a column that explains it, and the transport bar."""
         space = Space(ui, rect, GAP)
         bar = space.bottom(_TRANSPORT_HEIGHT)
-        side = space.right(_SIDE_WIDTH) if self.app.preferences.side_panel else None
-        if side and not self.app.side_panel:  # its room is kept, so that the board stays put at Reveal
+        side = space.right(_SIDE_WIDTH) if self.context.preferences.side_panel else None
+        if side and self.context.hides_working:  # its room is kept, so that the board stays put at Reveal
             words = "The working appears with the answer."
             ui.paragraph(words, ui.panel(side), colour=ui.colours.muted, centred=True, middle=True)
             side = None
@@ -108,7 +107,7 @@ class Scene:
 
     def change_world(self, world: World) -> None:
         """Edit the shared world. All changes within one drag are one edit of the run."""
-        self.session.edit(world, self.app.input.gesture)
+        self.session.edit(world, self.context.input.gesture)
 
     def change_rule(self, name: str, value: object) -> None:
         self.change_world(self.editable_world().with_rules({name: value}))

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic
 
 from game.scenes.base import Rows, Scene
+from game.services.context import Context
 from game.services.playback import Playback
 from solvers.problem import Problem
 from solvers.runs.settings import Settings
@@ -12,9 +13,6 @@ from solvers.runs.tables import RUN_TABLES
 from solvers.runs.timeline import AnyRun, Timeline
 from solvers.runs.units import Unit
 from solvers.worlds import World
-
-if TYPE_CHECKING:
-    from game.app import App
 
 
 class RunScene(Scene, Generic[AnyRun]):
@@ -24,8 +22,8 @@ class RunScene(Scene, Generic[AnyRun]):
     timeline: Timeline[AnyRun]
     playback: Playback
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.algorithm = next(iter(self.algorithms.values()))
         self.kernels = (*type(self).kernels, self.algorithm.name)
         self._started = False
@@ -82,7 +80,7 @@ class RunScene(Scene, Generic[AnyRun]):
         if self.timeline.segments[-1].world is not problem.world:
             self.session.adopt(problem)  # the later edits of the world go with the discarded future
             self._problem_seen = problem
-        self.timeline.edit(problem, self.run.settings.changed(**changes), self.app.input.gesture)
+        self.timeline.edit(problem, self.run.settings.changed(**changes), self.context.input.gesture)
 
     def start_over(self, **changes: Any) -> None:
         """Begin again with other settings, for those that matter only at the beginning."""

@@ -49,7 +49,7 @@ class Session:
         self.planner_policy: tuple[Problem, Policy] | None = None  # as Plan left it, for Play to follow
         self.trainers: list[Trainer] = []
         self.resumed: Learner | None = None  # read from a file, until Learn or Race takes it
-        self.staged = False  # whether a lesson began it
+        self.staged = False  # whether a lesson began it, and is still going on
         self._jobs, self._kernels = jobs, kernels
         self._requested: World | None = None
         self._gesture_requested: object = None

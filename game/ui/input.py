@@ -124,6 +124,10 @@ class Input:
         self.focus = self.open_menu = None
         self._release(clicked=False)
 
+    def reset(self) -> None:
+        """Forget everything, without calling any control."""
+        vars(self).update(vars(Input()))
+
     def _move(self, position: Pixel) -> None:
         if position == self.position:
             return

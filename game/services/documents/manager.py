@@ -12,9 +12,12 @@ from game.services.documents.legend_dialog import dialog_for
 from game.services.documents.new_dialog import NewDialog
 from game.services.documents.origin import Origin
 from game.services.documents.save_dialog import SaveDialog
+from game.services.jobs import Jobs
+from game.services.messages import Messages
+from game.services.workspace import Workspace
 from game.ui.dialogs import Question
 from game.ui.file_dialog import FileDialog
-from game.ui.input import Action
+from game.ui.input import Action, Input
 from solvers.catalogue import is_named, is_protected, load_world, save_world
 from solvers.editing.history import History
 from solvers.errors import InputError
@@ -24,7 +27,6 @@ from solvers.formats.writing import NATIVE_SUFFIX, losses
 from solvers.worlds import World
 
 if TYPE_CHECKING:
-    from game.app import App
     from solvers.learning import Learner
 
 Loader = Callable[[str | None], World]
@@ -46,13 +48,23 @@ def _is_large(path: Path) -> bool:
 
 
 class Documents:
-    def __init__(self, app: "App") -> None:
-        self.app = app
+    def __init__(
+        self,
+        workspace: Workspace,
+        jobs: Jobs,
+        messages: Messages,
+        state: Input,
+        open_file: Callable[[Path], object],
+        windowed: bool,
+    ) -> None:
+        """`open_file` also knows lessons and saved runs. Without a window, files are read on the spot."""
+        self._workspace, self._jobs, self._messages, self._input = workspace, jobs, messages, state
+        self._open_file, self._windowed = open_file, windowed
         self._draft = recovery.Draft()
         self._drafted: World | None = None
         self._since_draft = 0.0
         self._draft_failed = False
-        self._adopt(app.session.world, None)
+        self._adopt(workspace.session.world, None)
 
     @property
     def path(self) -> Path | None:
@@ -79,21 +91,21 @@ class Documents:
         self._since_draft += elapsed
         if not self._at_risk:
             self._drop_draft()
-        elif self._since_draft >= _DRAFT_PAUSE and not self.app.jobs.busy(self._draft):
+        elif self._since_draft >= _DRAFT_PAUSE and not self._jobs.busy(self._draft):
             self._since_draft, world = 0.0, self.history.world
             if self._drafted is not world:
                 self._drafted = world
                 write = partial(self._draft.write, world, self._origin)
-                self.app.jobs.start(self._draft, write, lambda _: None, self._draft_refused)
+                self._jobs.start(self._draft, write, lambda _: None, self._draft_refused)
 
     def notice_edits(self) -> None:
         """Catch up with the session. Trying out rules in another scene is not work to be asked about."""
-        world, before, saved = self.app.session.world, self._judged, self._saved
+        world, before, saved = self._workspace.session.world, self._judged, self._saved
         if world is before:
             return
-        self.history.record(world, self.app.input.gesture)
+        self.history.record(world, self._input.gesture)
         self._judged = world
-        in_editor = self.app.scene_name == "edit"
+        in_editor = self._workspace.tab == "edit"
         self._rules_edited |= in_editor and (world.gamma, world.rules) != (before.gamma, before.rules)
         self.unsaved = world != saved
         self._at_risk = self.unsaved and (
@@ -103,7 +115,7 @@ class Documents:
     def replay_edit(self, world: World) -> None:
         """Make an edit that a lesson holds. It is not the user's work, so nobody is asked about it."""
         self.notice_edits()
-        self.app.session.edit(world, self.app.input.gesture)
+        self._workspace.session.edit(world, self._input.gesture)
         if not self._at_risk:
             self.notice_edits()
             self._mark_saved(world)
@@ -116,7 +128,9 @@ class Documents:
     def _draft_refused(self, error: InputError) -> None:
         if not self._draft_failed:
             self._draft_failed = True
-            self.app.say(f"No recovery copy can be kept, so save your work somewhere else soon. {error}")
+            self._messages.say(
+                f"No recovery copy can be kept, so save your work somewhere else soon. {error}"
+            )
 
     def rescue(self) -> Path | None:
         """Put unsaved work somewhere safe at once, and return where."""
@@ -143,7 +157,7 @@ class Documents:
                 "Discard": partial(settle, False),
             }
             text = f"“{leftover.world.title}” had unsaved changes when Bellman Arcade last stopped."
-            self.app.show(Question("Your work was recovered", text, choices))
+            self._messages.show(Question("Your work was recovered", text, choices))
 
     def _restore(self, leftover: recovery.Leftover) -> None:
         self._replace(leftover.world, "edit", leftover.origin)
@@ -153,12 +167,12 @@ class Documents:
         for other in recovery.leftovers(but=self._draft):
             recovery.set_aside(other.world)
             other.draft.discard()
-            self.app.say("Older unsaved work is among your maps in the gallery.")
+            self._messages.say("Older unsaved work is among your maps in the gallery.")
 
     def when_safe(self, then: Action) -> None:
         """Do something that would lose unsaved work, once the user has settled what becomes of it."""
         then = partial(self._when_world_is_safe, then)
-        for trainer in self.app.session.trainers:
+        for trainer in self._workspace.session.trainers:
             then = partial(trainer.when_safe, then)
         then()
 
@@ -174,17 +188,17 @@ class Documents:
             return
         text = f"“{self.history.world.title}” has changes that are not saved."
         choices = {"Save": partial(self.save, go_on), "Cancel": None, "Discard": go_on}
-        self.app.show(Question("Save your changes?", text, choices))
+        self._messages.show(Question("Save your changes?", text, choices))
 
     def gallery_files(self) -> list[Path]:
         return user_maps.gallery_files()
 
     def ask_to_open(self) -> None:
         folder = next((each.parent for each in (self.path, *user_maps.recent_files()) if each), Path.cwd())
-        self.app.show(FileDialog("Open a world", folder, self.app.open_file))
+        self._messages.show(FileDialog("Open a world", folder, self._open_file))
 
     def ask_for_new(self) -> None:
-        self.app.show(NewDialog(self.app.jobs, lambda world: self.begin(world, "edit")))
+        self._messages.show(NewDialog(self._jobs, lambda world: self.begin(world, "edit")))
 
     def open(self, source: str | Path, scene: str | None = None, load: Loader | None = None) -> None:
         """Open a built-in name or a file."""
@@ -195,7 +209,7 @@ class Documents:
 
         def refused(error: InputError) -> None:
             if isinstance(error, Ambiguous):
-                self.app.show(dialog_for(Path(source).name, error, read))
+                self._messages.show(dialog_for(Path(source).name, error, read))
             elif isinstance(error, UnbalancedGraph):
                 self.begin(error.world, "edit", origin)
             else:
@@ -203,12 +217,12 @@ class Documents:
 
         def read(legend: str | None) -> None:
             opened = partial(self.begin, scene=scene, origin=origin)
-            self.app.jobs.cancel(self)
-            self.app.jobs.start(self, partial(loader, legend), opened, refused)
-            if path and _is_large(path) and self.app.windowed:
-                self.app.say(f"Reading {path.name}…")
+            self._jobs.cancel(self)
+            self._jobs.start(self, partial(loader, legend), opened, refused)
+            if path and _is_large(path) and self._windowed:
+                self._messages.say(f"Reading {path.name}…")
             else:
-                self.app.jobs.finish(self)
+                self._jobs.finish(self)
 
         read(None)
 
@@ -233,20 +247,21 @@ class Documents:
                 f"Your unsaved changes to “{self.history.world.title}” are among your maps in the gallery."
             )
         self._replace(world, scene, origin)
-        self.app.session.staged = True
+        self._workspace.session.staged = True
         if told:
-            self.app.say(" ".join(told))
+            self._messages.say(" ".join(told))
 
     def set_runs_aside(self) -> list[Path]:
         """Save each long training run that would be lost, without asking, and return where."""
-        return [path for trainer in self.app.session.trainers if (path := trainer.set_aside())]
+        return [path for trainer in self._workspace.session.trainers if (path := trainer.set_aside())]
 
     def _replace(
         self, world: World, scene: str | None, origin: Origin | None, resumed: "Learner | None" = None
     ) -> None:
         self._drop_draft()
-        self.app.start_session(world, scene)
-        self.app.session.resumed = resumed
+        self._workspace.start_session(world, scene)
+        self._messages.say(" ".join(world.notes))
+        self._workspace.session.resumed = resumed
         self._adopt(world, origin)
         if origin:
             user_maps.remember(origin.path)
@@ -258,12 +273,12 @@ class Documents:
             self.save_as(then)
 
     def save_as(self, then: Action | None = None, suggested: Path | None = None) -> None:
-        world = self.app.session.world
+        world = self._workspace.session.world
         with suppress(OSError):
             user_maps.maps_folder().mkdir(parents=True, exist_ok=True)
         suggested = suggested or (self.path if self._may_overwrite else None)
         suggested = suggested or user_maps.unused_path(user_maps.file_stem(world.title))
-        self.app.show(SaveDialog(world, suggested, lambda path: self._write_unless_changed(path, then)))
+        self._messages.show(SaveDialog(world, suggested, lambda path: self._write_unless_changed(path, then)))
 
     def _write_unless_changed(self, path: Path, then: Action | None) -> None:
         if not (self._origin and path.resolve() == self.path and self._origin.has_changed()):
@@ -280,10 +295,10 @@ class Documents:
             "Cancel": None,
             "Replace it": partial(self._write, path, then),
         }
-        self.app.show(Question("The file has changed", text, choices))
+        self._messages.show(Question("The file has changed", text, choices))
 
     def _write(self, path: Path, then: Action | None, agreed: bool = False) -> None:
-        world = self.app.session.world
+        world = self._workspace.session.world
         if world.title == type(world).title:
             world = replace(world, title=path.stem)
         try:
@@ -294,20 +309,20 @@ class Documents:
                     "Cancel": None,
                     "Save anyway": partial(self._write, path, then, agreed=True),
                 }
-                self.app.show(Question("This format loses something", text, choices))
+                self._messages.show(Question("This format loses something", text, choices))
                 return
             save_world(world, path)
         except InputError as error:
             choices = {"Save somewhere else…": partial(self.save_as, then), "Cancel": None}
-            self.app.show(Question("Not saved", f"{error}\nYour work is still here.", choices))
+            self._messages.show(Question("Not saved", f"{error}\nYour work is still here.", choices))
             return
-        if world is not self.app.session.world:
-            self.app.session.edit(world)
+        if world is not self._workspace.session.world:
+            self._workspace.session.edit(world)
             self.notice_edits()
         self._origin, self._may_overwrite = Origin.of(path), True
         self._mark_saved(world)
         self._drop_draft()
         user_maps.remember(self._origin.path)
-        self.app.say(f"Saved {path.name}.")
+        self._messages.say(f"Saved {path.name}.")
         if then:
             then()

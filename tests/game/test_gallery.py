@@ -22,6 +22,6 @@ def test_a_clicker_begins_the_course_resumes_it_and_goes_on_to_the_next_lesson(d
     assert driver.app.shown_lesson is player
     driver.press(*["page down"] * (1 + bool(player.unanswered)))
     assert driver.app.lesson is player
-    assert second.title in driver.app.message.text
+    assert second.title in driver.app.messages.remark
     driver.press("page down")
     assert (driver.app.lesson.lesson.title, driver.app.lesson.index) == (second.title, 0)

@@ -1,12 +1,11 @@
 """The opening screen: lessons, the user's maps and the built-in worlds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
@@ -14,6 +13,7 @@ from game.lessons.files import builtin_lessons, lessons_in, own_folder, read_les
 from game.lessons.lesson import Lesson
 from game.scenes.base import Scene
 from game.scenes.board_area import arrow_keys
+from game.services.context import Context
 from game.ui import icons
 from game.ui.controls import button, button_width, card
 from game.ui.frame import Ui
@@ -24,9 +24,6 @@ from game.views.world_view import thumbnail
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
 from solvers.worlds import GraphWorld, TrackWorld, World
-
-if TYPE_CHECKING:
-    from game.app import App
 
 _CARD_WIDTH, _CARD_HEIGHT, _LESSON_HEIGHT = 230, 196, 72
 _THUMBNAIL_SECONDS = 0.006  # a frame; the rest appear in the following frames
@@ -82,8 +79,12 @@ def _places(ui: Ui, space: Space, name: str, count: int, height: float) -> list[
 class Gallery(Scene):
     needs_problem = False
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(
+        self, context: Context, open_file: Callable[[Path], object], teach: Action, windowed: bool
+    ) -> None:
+        super().__init__(context)
+        self._open_file, self._teach = open_file, teach
+        self._thumbnail_seconds = _THUMBNAIL_SECONDS if windowed else float("inf")
         self._builtin = [Entry(name) for name in builtin_names()]
         self._own: list[Entry] | None = None
         self._lessons: dict[Path, Lesson | None] = {}
@@ -95,16 +96,18 @@ class Gallery(Scene):
 
     def update(self, elapsed: float) -> None:
         if self._own is None:
-            self._own = [Entry(path) for path in self.app.documents.gallery_files()]
+            self._own = [Entry(path) for path in self.context.documents.gallery_files()]
             entries = [entry for entry in (*self._builtin, *self._own) if entry.world is None]
-            self.app.jobs.start("gallery", partial(_read, entries), lambda _: None)
+            self.context.jobs.start("gallery", partial(_read, entries), lambda _: None)
             self._lessons = {
                 path: self._lessons.get(path) for path in builtin_lessons() + lessons_in(own_folder())
             }
-            self.app.jobs.start("lessons", partial(_read_lessons, list(self._lessons)), self._lessons.update)
+            self.context.jobs.start(
+                "lessons", partial(_read_lessons, list(self._lessons)), self._lessons.update
+            )
 
     def draw(self, ui: Ui, rect: Rect) -> None:
-        self._thumbnails_until = perf_counter() + _THUMBNAIL_SECONDS if self.app.windowed else float("inf")
+        self._thumbnails_until = perf_counter() + self._thumbnail_seconds
         self._cards = []
         with ui.scrolling("Gallery", rect.inflate(-ui.px(20), 0), gap=12) as space:
             self._heading(ui, space.top(62))
@@ -114,12 +117,6 @@ class Gallery(Scene):
             self._shelf(ui, space, "Worlds", self._builtin)
         arrow_keys(ui, lambda _: ui.input.focus_on(self._cards[0][0]), "Arrows move among the cards")
         ui.shortcut("page down", "Go on with the lesson, or begin the first", self._teach)
-
-    def _teach(self) -> None:
-        if self.app.lesson:
-            self.app.lesson.resume()
-        else:
-            self.app.open_file(builtin_lessons()[0])
 
     def _choice(self, ui: Ui, rect: Rect, name: str, choose: Action, tip: str) -> Rect:
         """A card from which the arrow keys lead to its neighbours. Returns the room inside it."""
@@ -144,9 +141,11 @@ class Gallery(Scene):
     def _heading(self, ui: Ui, rect: Rect) -> None:
         row = Space(ui, rect.inflate(0, -ui.px(22)))
         place = row.right(button_width(ui, "Open a file…", icons.FOLDER))
-        button(ui, place, "Open a file…", self.app.documents.ask_to_open, icon=icons.FOLDER)
+        button(ui, place, "Open a file…", self.context.documents.ask_to_open, icon=icons.FOLDER)
         place = row.right(button_width(ui, "Draw your own"))
-        button(ui, place, "Draw your own", self.app.documents.ask_for_new, tip="A new grid, track or graph")
+        button(
+            ui, place, "Draw your own", self.context.documents.ask_for_new, tip="A new grid, track or graph"
+        )
         ui.text("Pick a world and watch it being solved", row.rest.midleft, size=TITLE, face="bold")
 
     def _shelf(self, ui: Ui, space: Space, name: str, entries: Sequence[Entry]) -> None:
@@ -157,7 +156,7 @@ class Gallery(Scene):
         places = _places(ui, space, "Lessons", len(self._lessons), _LESSON_HEIGHT)
         for number, (place, (path, lesson)) in enumerate(zip(places, self._lessons.items(), strict=True), 1):
             title, tip = (lesson.title, lesson.about) if lesson else (path.stem, "")
-            choose = partial(self.app.open_file, path)
+            choose = partial(self._open_file, path)
             inside = Space(ui, self._choice(ui, place, title, choose, tip or str(path)), gap=10)
             badge = inside.left(34).center
             ui.disc(badge, 17, DARK.accent)
@@ -167,7 +166,7 @@ class Gallery(Scene):
     def _card(self, ui: Ui, rect: Rect, entry: Entry) -> None:
         colours = ui.colours
         tip = entry.trouble or (entry.world.about if entry.world else "") or str(entry.source)
-        choose = partial(self.app.documents.open, entry.source)
+        choose = partial(self.context.documents.open, entry.source)
         inside = Space(ui, self._choice(ui, rect, entry.title, choose, tip), gap=0)
         if not rect.colliderect(ui.surface.get_clip()):
             return
