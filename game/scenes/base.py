@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pygame import Rect
 
 from game.services.context import Context
+from game.services.view_state import ViewState
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from solvers.teaching.questions.question import Question
@@ -38,6 +39,7 @@ class Scene:
 
     needs_problem = True
     kernels: tuple[str, ...] = ()  # stages of `solvers.warmup`
+    view_state_type: type[ViewState] = ViewState
     playback: "Playback | None" = None
     view: "WorldView | None" = None  # of the main board, on which a lesson marks the cell that it asks about
 
@@ -56,6 +58,10 @@ class Scene:
     def world(self) -> World:
         """The world on screen, which during a rewind can be older than the session's."""
         return self.session.world
+
+    @property
+    def problem_on_screen(self) -> "Problem | None":
+        return self.session.problem
 
     @property
     def transported(self) -> "Playback | None":
@@ -116,12 +122,18 @@ class Scene:
         """What an edit starts from: the world on screen, or its successor while that is being solved."""
         return self.session.world if self.session.solving or self.session.fault else self.world
 
+    def capture_view(self) -> ViewState:
+        """What a lesson needs, besides the world and the run, to show this moment again."""
+        return self.view_state_type()
+
+    def restore_view(self, view: Any) -> None:
+        """The reverse. `view` is a `view_state_type` whose keys have all been checked."""
+
     def view_state(self) -> dict[str, Any]:
-        """What a lesson needs, besides the world and the run, to show this moment again, as TOML values."""
-        return {}
+        return self.capture_view().as_toml()
 
     def set_view_state(self, state: Mapping[str, Any]) -> None:
-        """The reverse. People write these by hand: any key may be missing, and bad ones raise InputError."""
+        self.restore_view(self.view_state_type.read(dict(state), self.problem_on_screen))
 
     def tables(self) -> dict[str, Rows]:
         """What can be exported as CSV, by name."""

@@ -39,6 +39,10 @@ class RunScene(Scene, Generic[AnyRun]):
     def world(self) -> World:
         return self.run.problem.world if self._started else self.session.world
 
+    @property
+    def problem_on_screen(self) -> Problem:
+        return self.run.problem
+
     def first_settings(self, problem: Problem) -> Settings:
         """The settings of a fresh run of `self.algorithm`. By default, those chosen for earlier runs."""
         self._chosen |= vars(self.run.settings) if self._started else {}
