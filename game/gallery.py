@@ -118,7 +118,7 @@ class Gallery(Scene):
         arrow_keys(ui, lambda _: ui.input.focus_on(self._cards[0][0]), "Arrows move among the cards")
         ui.shortcut("page down", "Go on with the lesson, or begin the first", self._teach)
 
-    def _choice(self, ui: Ui, rect: Rect, name: str, choose: Action, tip: str) -> Rect:
+    def _choice(self, ui: Ui, rect: Rect, name: str, source: str | Path, choose: Action, tip: str) -> Rect:
         """A card from which the arrow keys lead to its neighbours. Returns the room inside it."""
 
         def move(across: int, down: int) -> None:
@@ -133,7 +133,7 @@ class Gallery(Scene):
             ]:
                 ui.input.focus_on(min(ahead, key=lambda found: found[:2])[2])
 
-        inside = card(ui, rect, name, choose, tip=tip)
+        inside = card(ui, rect, name, choose, tip=tip, id=f"card/{source}")
         ui.last_control.nudge = move
         self._cards.append((ui.last_control, rect))
         return inside
@@ -157,7 +157,7 @@ class Gallery(Scene):
         for number, (place, (path, lesson)) in enumerate(zip(places, self._lessons.items(), strict=True), 1):
             title, tip = (lesson.title, lesson.about) if lesson else (path.stem, "")
             choose = partial(self._open_file, path)
-            inside = Space(ui, self._choice(ui, place, title, choose, tip or str(path)), gap=10)
+            inside = Space(ui, self._choice(ui, place, title, path, choose, tip or str(path)), gap=10)
             badge = inside.left(34).center
             ui.disc(badge, 17, DARK.accent)
             ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=DARK.on_accent)
@@ -167,7 +167,7 @@ class Gallery(Scene):
         colours = ui.colours
         tip = entry.trouble or (entry.world.about if entry.world else "") or str(entry.source)
         choose = partial(self.context.documents.open, entry.source)
-        inside = Space(ui, self._choice(ui, rect, entry.title, choose, tip), gap=0)
+        inside = Space(ui, self._choice(ui, rect, entry.title, entry.source, choose, tip), gap=0)
         if not rect.colliderect(ui.surface.get_clip()):
             return
         ui.text(entry.kind, inside.bottom(20).midleft, size=SMALL, colour=colours.muted)

@@ -50,11 +50,16 @@ class Driver:
     def names(self):
         return [control.name for control in self.app.input.controls]
 
+    def focused(self):
+        """The name of the control that has the keyboard's focus."""
+        control = self.app.input.named(self.app.input.focus)
+        return control and control.name
+
     def place(self, target, share=0.5):
         """A pixel as it is, or a point along the control of that name. Of several, the topmost."""
         if not isinstance(target, str):
             return round(target[0]), round(target[1])
-        found = [c for c in self.app.input.controls if target in (c.name, c.name.split(" #")[0]) and c.rect]
+        found = [c for c in self.app.input.controls if target in (c.name, c.id) and c.rect]
         assert found, f"no {target!r} among {self.names()}"
         rect = ([c for c in found if c.pressable] or found)[-1].rect
         return rect.left + round(share * (rect.width - 1)), rect.centery

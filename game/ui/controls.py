@@ -35,12 +35,15 @@ def button(
     enabled: bool = True,
     quiet: bool = False,
     repeats: bool = False,
+    id: str = "",
 ) -> None:
     """With no room for the label, the icon stands alone. A quiet button has no plate until hovered."""
     if ui.bare:
         return
     colours = ui.colours
-    control = ui.add(Control(label, rect, tip or label, key, action if enabled else None, repeats=repeats))
+    control = ui.add(
+        Control(label, rect, tip or label, key, action if enabled else None, repeats=repeats, id=id)
+    )
     hovered = enabled and ui.hovered(control)
     alone = icon is not None and rect.width < min(ui.px(button_width(ui, label, icon) - 16), 2 * rect.height)
     ink = colours.text if enabled else mix(colours.muted, colours.panel, 0.45)
@@ -76,11 +79,12 @@ def toggle(
     *,
     tip: str = "",
     key: str = "",
+    id: str = "",
 ) -> None:
     if ui.bare:
         return
     colours = ui.colours
-    control = ui.add(Control(label, rect, tip or label, key, lambda: change(not on)))
+    control = ui.add(Control(label, rect, tip or label, key, lambda: change(not on), id=id))
     switch = Rect(0, 0, ui.px(36), ui.px(20)).move_to(midright=rect.midright)
     ui.box(switch, colours.blue if on else colours.line, 99)
     knob_x = switch.right - ui.px(10) if on else switch.left + ui.px(10)
@@ -108,6 +112,7 @@ def segmented(
     *,
     tips: Mapping[Option, str] | None = None,
     key: str = "",
+    id: str = "",
 ) -> None:
     """A few options side by side, also used as tabs. Its key moves to the next. Too narrow, it drops down."""
     if ui.bare:
@@ -117,15 +122,18 @@ def segmented(
     widths = [ui.measure(label, size) for label in options.values()]
     padding = (inner.width - sum(widths)) / len(widths)
     if padding < ui.px(8):
-        dropdown(ui, rect, name, options, value, change, key=key)
+        dropdown(ui, rect, name, options, value, change, key=key, id=id)
         return
+    id = id or name
     ui.box(rect, colours.background, 10)
     left = float(inner.left)
     for (option, label), width in zip(options.items(), widths, strict=True):
         part = Rect(round(left), inner.top, round(width + padding), inner.height)
         left += width + padding
         tip = (tips or {}).get(option, name) + (f"  ({key_label(key)})" if key else "")
-        control = ui.add(Control(label, part, tip, click=partial(lambda o, _: change(o), option)))
+        control = ui.add(
+            Control(label, part, tip, click=partial(lambda o, _: change(o), option), id=f"{id}/{option}")
+        )
         if option == value:
             ui.box(part, colours.hover, 8)
         lit = option == value or ui.hovered(control)
@@ -134,7 +142,7 @@ def segmented(
     def move(across: int, down: int) -> None:
         change(_neighbour(options, value, across + down))
 
-    ui.add(Control(name, rect, nudge=move))
+    ui.add(Control(name, rect, nudge=move, id=id))
     if key:
         ui.shortcut(key, f"{name}: next", partial(move, 1, 0))
 
@@ -144,6 +152,7 @@ class MenuItem(NamedTuple):
     action: Action
     key: str = ""  # shown only: declare the shortcut itself outside the menu
     checked: bool = False
+    id: str = ""  # by default the label
 
 
 def dropdown(
@@ -156,16 +165,18 @@ def dropdown(
     *,
     tip: str = "",
     key: str = "",
+    id: str = "",
 ) -> None:
     if ui.bare:
         ui.text(options.get(value, name), rect.midleft, size=(BODY, SMALL), face="bold", width=rect.width)
         return
+    control = ui.add(Control(name, rect, tip or name, key, id=id))
     items = [
-        MenuItem(label, partial(change, option), "", option == value) for option, label in options.items()
+        MenuItem(label, partial(change, option), "", option == value, f"{control.id}/{option}")
+        for option, label in options.items()
     ]
-    control = ui.add(Control(name, rect, tip or name, key))
     control.nudge = lambda across, down: change(_neighbour(options, value, across + down))
-    attach_menu(ui, control, items, options.get(value))
+    attach_menu(ui, control, items, f"{control.id}/{value}" if value in options else None)
     ui.box(rect, ui.colours.hover if ui.hovered(control) else ui.colours.raised, 9)
     ui.box(rect, ui.colours.edge, 9, outline=1)
     label, room = options.get(value, name), rect.width - ui.px(42)
@@ -183,21 +194,21 @@ def menu_button(
 
 
 def attach_menu(ui: Ui, control: Control, items: Sequence[MenuItem], first: str | None = None) -> None:
-    """Make using a control open a menu beside it. The keyboard starts on `first`, or at the top."""
-    state, name, anchor = ui.input, control.name, control.rect
+    """Make using a control open a menu beside it. The keyboard starts on the id `first`, or at the top."""
+    state, id, anchor = ui.input, control.id, control.rect
     assert anchor is not None
 
     def open_menu() -> None:
-        state.open_menu = name
+        state.open_menu = id
         if state.pointer is None and not anchor.collidepoint(state.position):
-            state.focus = first or items[0].label
+            state.focus = first or items[0].id or items[0].label
 
     control.activate = open_menu if items else None
-    if state.open_menu == name:
-        ui.overlay(partial(_draw_menu, ui, name, anchor, items))
+    if state.open_menu == id:
+        ui.overlay(partial(_draw_menu, ui, id, anchor, items))
 
 
-def _draw_menu(ui: Ui, name: str, anchor: Rect, items: Sequence[MenuItem]) -> None:
+def _draw_menu(ui: Ui, id: str, anchor: Rect, items: Sequence[MenuItem]) -> None:
     colours, state, window = ui.colours, ui.input, ui.surface.get_rect().inflate(-ui.px(12), -ui.px(12))
 
     def close(then: Action | None = None) -> None:
@@ -220,10 +231,10 @@ def _draw_menu(ui: Ui, name: str, anchor: Rect, items: Sequence[MenuItem]) -> No
     menu.clamp_ip(window)
     ui.box(menu, colours.raised, 11)
     ui.box(menu, colours.line, 11, outline=1)
-    with ui.scrolling(f"{name} menu", menu.inflate(-ui.px(12), -ui.px(12)), gap=0) as space:
+    with ui.scrolling(f"{id} menu", menu.inflate(-ui.px(12), -ui.px(12)), gap=0) as space:
         for item in items:
             row = space.top()
-            if ui.hovered(ui.add(Control(item.label, row, activate=partial(close, item.action)))):
+            if ui.hovered(ui.add(Control(item.label, row, activate=partial(close, item.action), id=item.id))):
                 ui.box(row, colours.hover, 7)
             if item.checked:
                 ui.icon(icons.CHECK, (row.left + ui.px(15), row.centery), 16, colours.accent)
@@ -255,9 +266,9 @@ def progress_bar(ui: Ui, rect: Rect, share: float | None) -> None:
         ui.box(Rect(bar.topleft, (bar.width * min(max(share, 0), 1), bar.height)), ui.colours.blue, 3)
 
 
-def card(ui: Ui, rect: Rect, name: str, action: Action, *, tip: str = "") -> Rect:
+def card(ui: Ui, rect: Rect, name: str, action: Action, *, tip: str = "", id: str = "") -> Rect:
     """A panel that is chosen as a whole. Returns the room inside it."""
     inside = ui.panel(rect, 12)
-    if ui.hovered(ui.add(Control(name, rect, tip or name, activate=action))):
+    if ui.hovered(ui.add(Control(name, rect, tip or name, activate=action, id=id))):
         ui.box(rect, ui.colours.accent, 14, outline=2)
     return inside

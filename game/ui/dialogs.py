@@ -83,9 +83,9 @@ class Sheet(Dialog):
 class Drawer(Dialog):
     """Settings that act at once. It covers only the side column, so that their effect can be watched."""
 
-    def __init__(self, title: str, fill: Callable[[Ui, Space], object]) -> None:
+    def __init__(self, title: str, fill: Callable[[Ui, Space], object], id: str = "") -> None:
         super().__init__(title)
-        self._fill = fill
+        self._fill, self._id = fill, id or title
 
     def make_room(self, ui: Ui, window: Rect) -> Rect:
         top, bottom = ui.px(_DRAWER_TOP), ui.px(_DRAWER_BOTTOM)
@@ -103,7 +103,7 @@ class Drawer(Dialog):
         return column.inflate(-ui.px(20), -ui.px(20))
 
     def fill(self, ui: Ui, rect: Rect) -> None:
-        with ui.scrolling(self.title, rect) as space:
+        with ui.scrolling(self._id, rect) as space:
             self._fill(ui, space)
 
 

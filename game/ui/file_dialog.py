@@ -117,7 +117,9 @@ class FileDialog(TextPrompt):
                 row = space.top()
                 if not row.colliderect(rect.inflate(0, 4 * row.height)):
                     continue
-                if ui.hovered(ui.add(Control(name, row, activate=partial(self._pick, is_file, name)))):
+                if ui.hovered(
+                    ui.add(Control(name, row, activate=partial(self._pick, is_file, name), id=f"file/{name}"))
+                ):
                     ui.box(row, colours.raised, 7)
                 icon, ink = (icons.FILE, colours.muted) if is_file else (icons.FOLDER, colours.accent)
                 ui.icon(icon, (row.left + ui.px(16), row.centery), 18, ink)

@@ -43,13 +43,14 @@ class Ui(Canvas):
         self._overlays: list[Action] = []
         self._reveal: Callable[[Rect], None] | None = None
         hovered = state.held or state.under_pointer(lambda each: each.pressable or each.tip)
-        self._hovered = hovered and hovered.name
+        self._hovered = hovered and hovered.id
 
     def add(self, control: Control) -> Control:
         """Declare a control. Later ones lie on top of earlier ones, and win a contested key."""
-        uses = self._uses[control.name] = self._uses.get(control.name, 0) + 1
+        control.id = control.id or control.name
+        uses = self._uses[control.id] = self._uses.get(control.id, 0) + 1
         if uses > 1:
-            control.name += f" #{uses}"
+            control.id += f" #{uses}"
         if (rect := control.rect) is not None:
             if reveal := self._reveal:
                 control.reveal = lambda: reveal(rect)
@@ -75,7 +76,7 @@ class Ui(Canvas):
         self.add(Control(tip, rect, tip))
 
     def hovered(self, control: Control) -> bool:
-        return control.name == self._hovered
+        return control.id == self._hovered
 
     def pointer_on(self, control: Control) -> Pixel | None:
         """Where the mouse is, if it is over this control and nothing covers it."""
@@ -96,15 +97,15 @@ class Ui(Canvas):
         return covered
 
     @contextmanager
-    def scrolling(self, name: str, rect: Rect, gap: float = 8) -> Iterator[Space]:
+    def scrolling(self, id: str, rect: Rect, gap: float = 8) -> Iterator[Space]:
         """Room that scrolls if what is cut from its top turns out taller than `rect`."""
         state, scale = self.input, self.theme.scale
         height = rect.height / scale
-        spare = max(0.0, state.extents.get(name, 0.0) - height)
-        offset = state.scrolled[name] = min(max(state.scrolled.get(name, 0.0), 0.0), spare)
+        spare = max(0.0, state.extents.get(id, 0.0) - height)
+        offset = state.scrolled[id] = min(max(state.scrolled.get(id, 0.0), 0.0), spare)
 
         def scroll(points: float) -> None:
-            state.scrolled[name] += points
+            state.scrolled[id] += points
 
         def reveal(part: Rect) -> None:
             scroll((min(0, part.top - rect.top) or max(0, part.bottom - rect.bottom)) / scale)
@@ -113,14 +114,14 @@ class Ui(Canvas):
             scroll(pointer.moved[1] / scale * (spare + height) / height)
 
         if spare > 1:
-            self.add(Control(name, rect, wheel=lambda _, turn: scroll(-turn * _WHEEL_POINTS)))
+            self.add(Control(id, rect, wheel=lambda _, turn: scroll(-turn * _WHEEL_POINTS)))
         content = Rect(rect.left, rect.top - self.px(offset), rect.width, rect.height)
         space = Space(self, content, gap)
         outer, self._reveal = self._reveal, reveal
         with self.clipped(rect.inflate(self.px(8), 0)):
             yield space
         self._reveal = outer
-        state.extents[name] = (space.rest.top - content.top) / scale - gap
+        state.extents[id] = (space.rest.top - content.top) / scale - gap
         if spare > 1 and height > 0:
             # The bar lies in the panel's margin, so that content keeps its width.
             track = Rect(rect.right + self.px(5), rect.top, self.px(5), rect.height)
@@ -129,7 +130,7 @@ class Ui(Canvas):
             thumb.top += round((track.height - thumb.height) * offset / spare)
             self.box(track, self.colours.raised, 3)
             self.box(thumb, self.colours.muted, 3)
-            self.add(Control(f"{name} scroll bar", track.inflate(self.px(8), 0), drag=drag))
+            self.add(Control(f"{id} scroll bar", track.inflate(self.px(8), 0), drag=drag))
 
     def finish(self) -> None:
         """Draw what lies on top, and hand the controls to the input."""

@@ -37,7 +37,7 @@ PointerAction = Callable[[Pointer], object]
 
 @dataclass
 class Control:
-    """Something that can be used. `name` identifies it from one frame to the next, and in tests."""
+    """Something that can be used. `name` is what people call it, and `id` finds it in the next frame."""
 
     name: str
     rect: Rect | None = None  # None for a bare shortcut
@@ -53,6 +53,7 @@ class Control:
     repeats: bool = False  # whether holding its key goes on acting
     everywhere: bool = False  # whether it is the same in every scene
     reveal: Action | None = None  # scrolls it into view
+    id: str = ""  # by default the name, so give one wherever the name changes or is the user's text
 
     @property
     def focusable(self) -> bool:
@@ -75,18 +76,18 @@ class Input:
     controls: list[Control] = field(default_factory=list)
     position: Pixel = (-1, -1)
     still_for: float = 0.0  # seconds since the mouse moved; −∞ after a click or key, which ends a tooltip
-    focus: str | None = None  # only Tab gives it, so that after a click the arrow keys still play
+    focus: str | None = None  # an id. Only Tab gives it, so that after a click the arrow keys still play
     held: Control | None = None
     pointer: Pointer | None = None
     gesture: int = 0  # differs between one press or key and the next
     modifiers: int = 0
-    scrolled: dict[str, float] = field(default_factory=dict)  # points, by the name of the scrolling area
+    scrolled: dict[str, float] = field(default_factory=dict)  # points, by the id of the scrolling area
     extents: dict[str, float] = field(default_factory=dict)  # the height of its content, likewise
     open_menu: str | None = None
     _keys_down: set[int] = field(default_factory=set)
 
-    def named(self, name: str | None) -> Control | None:
-        return next((each for each in self.controls if each.name == name), None)
+    def named(self, id: str | None) -> Control | None:
+        return next((each for each in self.controls if each.id == id), None)
 
     def under_pointer(self, wanted: Callable[[Control], object] = bool) -> Control | None:
         hits = (
@@ -136,7 +137,7 @@ class Input:
             pointer.moved = (position[0] - pointer.at[0], position[1] - pointer.at[1])
             pointer.at = position
             pointer.dragged |= pygame.Vector2(position).distance_to(pointer.origin) > _DRAG_THRESHOLD
-            if self.held and (drag := (self.named(self.held.name) or self.held).drag):
+            if self.held and (drag := (self.named(self.held.id) or self.held).drag):
                 drag(pointer)
 
     def _press(self, position: Pixel, button: int) -> None:
@@ -158,10 +159,10 @@ class Input:
         held, pointer, self.held, self.pointer = self.held, self.pointer, None, None
         if held is None or pointer is None:
             return
-        control = self.named(held.name) or held
+        control = self.named(held.id) or held
         if control.release:
             control.release(pointer)
-        if not clicked or self.named(held.name) is None:
+        if not clicked or self.named(held.id) is None:
             return
         if control.click:
             if not pointer.dragged:
@@ -206,13 +207,13 @@ class Input:
 
     def move_focus(self, by: int) -> None:
         order = [each for each in self.controls if each.focusable]
-        names = [each.name for each in order]
+        ids = [each.id for each in order]
         if not order:
             return
-        index = (names.index(self.focus) + by) % len(names) if self.focus in names else min(by, 0)
+        index = (ids.index(self.focus) + by) % len(ids) if self.focus in ids else min(by, 0)
         self.focus_on(order[index])
 
     def focus_on(self, control: Control) -> None:
-        self.focus = control.name
+        self.focus = control.id
         if control.reveal:
             control.reveal()

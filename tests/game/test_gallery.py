@@ -6,7 +6,7 @@ from game.lessons.files import builtin_lessons, read_lesson
 def test_arrows_move_among_the_cards_by_row_and_column(drive):
     driver = drive()
     driver.press("down")
-    assert driver.app.input.focus == read_lesson(builtin_lessons()[0]).title
+    assert driver.focused() == read_lesson(builtin_lessons()[0]).title
     driver.press("left", "down", "right", "down", "down", "up", "up", "left", "return")
     assert (driver.app.scene_name, driver.app.session.world.title) == ("plan", "Pac-Man 4 × 4")
 

@@ -84,7 +84,7 @@ def test_an_arrow_enters_an_open_menu_from_its_own_end(sheet, key, item):
     driver, _ = sheet
     driver.click("Fruit")
     driver.press(key)
-    assert driver.app.input.focus == item
+    assert driver.focused() == item
 
 
 def test_confirming_a_value_as_it_stands_keeps_it(sheet):
