@@ -133,7 +133,7 @@ class RecordingDialog(Dialog):
         self._app, self._recording = app, recording
         self._playback = app.shown_scene.transported if app.shown_scene else None
         if rewind and self._playback:
-            self._playback.go_to(self._playback.reel.begin)
+            self._playback.go_to(self._playback.seekable.begin)
 
     def update(self) -> None:
         app, recording = self._app, self._recording

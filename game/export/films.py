@@ -115,11 +115,11 @@ class Recording:
     def shoot(self) -> bytes:
         app, rate = self._app, self.encoder.rate
         playback = app.shown_scene.transported if app.shown_scene else None
-        if playback and self._shot == 0 and not playback.reel.done:
+        if playback and self._shot == 0 and not playback.seekable.done:
             playback.play()
         elif self._shot:
             app.advance(1 / rate)
-        if playback and playback.reel.done:
+        if playback and playback.seekable.done:
             self._frames = min(self._frames, self._shot + rate // 2)  # time for the last step to play out
         self._shot += 1
         return pygame.image.tobytes(picture(app, self._size, board_only=self._board_only), "RGB")

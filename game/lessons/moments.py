@@ -75,17 +75,17 @@ def stage(app: "App", step: Step) -> Script:
         for change in step.changes:
             yield from _make_change(app, scene, change)
     if playback := scene.playback:
-        playback.set_unit(step.by if step.by and step.by in playback.reel.units else playback.unit)
+        playback.set_unit(step.by if step.by and step.by in playback.seekable.units else playback.unit)
         playback.set_speed(step.speed or playback.speed)
         if step.at:
             go_to(scene, *step.at)
             yield from arrive(scene)
-        if step.play and not playback.reel.done:
+        if step.play and not playback.seekable.done:
             playback.play()
 
 
 def go_to(scene: Scene, count: int, unit: Unit) -> None:
-    if not scene.playback or unit not in scene.playback.reel.units:
+    if not scene.playback or unit not in scene.playback.seekable.units:
         raise InputError(f"What runs in this scene is not counted in {unit.value}s.")
     scene.playback.go_to(count, unit)
 

@@ -139,7 +139,7 @@ class Player:
                 scene.point_at(self.asked_state)
         if question and question.after and scene and scene.playback:
             count, unit = question.after
-            self._reveal_at = min(scene.playback.reel.count(unit) + count, NEVER), unit
+            self._reveal_at = min(scene.playback.seekable.count(unit) + count, NEVER), unit
 
     def _reveal(self, question: Question) -> Script:
         scene = self._app.shown_scene

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pygame import Rect
 
+from game.scenes.rule_controls import RuleControls
 from game.services.context import Context
 from game.services.view_state import ViewState
 from game.ui.frame import Ui
@@ -46,6 +47,7 @@ class Scene:
     def __init__(self, context: Context) -> None:
         self.context = self.app = context
         self.session = context.session
+        self.rules = RuleControls(self.editable_world, self.change_rule, context.show)
         self.board_rect: Rect | None = None  # what "export the board" cuts out
         self._problem_seen: Problem | None = None
 

@@ -13,7 +13,7 @@ SPEEDS = (0.5, 1, 2, 3, 4, 6, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, inf)
 _LONGEST_STEP = 0.35  # seconds that a single step takes to play out
 
 
-class Reel(Protocol):
+class Seekable(Protocol):
     """What the transport drives. `solvers.runs.timeline.Timeline` is one, and documents the members."""
 
     @property
@@ -37,10 +37,15 @@ class Reel(Protocol):
     def restart(self) -> None: ...
 
 
+Reel = Seekable
+
+
 class Playback:
-    def __init__(self, reel: Reel, unit: Unit = Unit.TICK, speed: float = 4, playing: bool = False) -> None:
-        self.reel = reel
-        self.unit = unit if unit in reel.units else next(iter(reel.units))
+    def __init__(
+        self, seekable: Seekable, unit: Unit = Unit.TICK, speed: float = 4, playing: bool = False
+    ) -> None:
+        self.seekable = self.reel = seekable
+        self.unit = unit if unit in seekable.units else next(iter(seekable.units))
         self.speed = speed
         self.before_restart: Callable[[Callable[[], None]], None] = operator.call  # a scene may ask first
         self.playing = playing  # stays on at the end of a run, so that an edit sets it moving again
@@ -52,7 +57,7 @@ class Playback:
 
     @property
     def tick(self) -> int:
-        return self.reel.count(Unit.TICK)
+        return self.seekable.count(Unit.TICK)
 
     @property
     def seeking(self) -> bool:
@@ -60,7 +65,7 @@ class Playback:
 
     @property
     def moving(self) -> bool:
-        return self.playing and not self.reel.done
+        return self.playing and not self.seekable.done
 
     def can_be_followed(self, fastest: float = 50) -> bool:
         """Whether it goes by single ticks, and no more than `fastest` of them a second."""
@@ -73,13 +78,13 @@ class Playback:
         return 1.0 if self.since_moved >= length else self.since_moved / length
 
     def play(self) -> None:
-        if self.reel.done:
+        if self.seekable.done:
             self.restart()
         self.playing, self._owed = True, 1.0
 
     def pause(self) -> None:
         self.playing = self._seeking = self._then_align = False
-        self.reel.halt()
+        self.seekable.halt()
 
     def toggle(self) -> None:
         if self.moving or self._seeking:
@@ -97,11 +102,11 @@ class Playback:
 
     def go_to(self, count: int, unit: Unit = Unit.TICK) -> None:
         self.pause()
-        self.reel.aim(count, unit)
+        self.seekable.aim(count, unit)
         self._seeking, self.seeking_for = True, 0.0
 
     def step(self) -> None:
-        self.go_to(self.reel.count(self.unit) + 1, self.unit)
+        self.go_to(self.seekable.count(self.unit) + 1, self.unit)
 
     def step_back(self) -> None:
         # From the middle of a sweep or episode, back means its beginning: find it from one tick earlier.
@@ -110,24 +115,24 @@ class Playback:
 
     def restart(self) -> None:
         self.pause()
-        self.before_restart(self.reel.restart)
+        self.before_restart(self.seekable.restart)
 
     def update(self, elapsed: float, budget: float) -> None:
         """Move on by what `elapsed` seconds are worth, computing for at most about `budget` seconds."""
-        reel = self.reel
+        seekable = self.seekable
         if self.moving and not self._seeking:
             self._owed = (
                 min(self._owed + elapsed * self.speed, 1 + self.speed / 10) if self.speed < inf else NEVER
             )
-            if self._owed >= 1 and not reel.busy:
-                reel.aim(reel.count(self.unit) + int(self._owed), self.unit)
+            if self._owed >= 1 and not seekable.busy:
+                seekable.aim(seekable.count(self.unit) + int(self._owed), self.unit)
                 self._owed %= 1
-        reel.work(budget)
-        if self._then_align and not reel.busy:
+        seekable.work(budget)
+        if self._then_align and not seekable.busy:
             self._then_align = False
-            reel.aim(reel.count(self.unit), self.unit)
-            reel.work(budget)
-        self._seeking &= reel.busy
+            seekable.aim(seekable.count(self.unit), self.unit)
+            seekable.work(budget)
+        self._seeking &= seekable.busy
         self.seeking_for = self.seeking_for + elapsed if self._seeking else 0.0
         self.since_moved = self.since_moved + elapsed if self.tick == self._seen_tick else 0.0
         self._seen_tick = self.tick
@@ -135,4 +140,4 @@ class Playback:
     def _drop_aim(self) -> None:
         self._owed = 0.0
         if not self._seeking:
-            self.reel.halt()
+            self.seekable.halt()
