@@ -19,19 +19,14 @@ from solvers.mdp import (
     uniform_policy,
 )
 from solvers.problem import Problem, match
-from solvers.worlds import GraphWorld, GridWorld, TrackWorld
-from solvers.worlds.description import Cell
-from solvers.worlds.layout import BoardLayout
-
-Place = Cell | str
-"""A cell of a map, or the name of a graph's state. Unlike a state's number, it survives an edit."""
+from solvers.worlds.layout import Place as Place
 
 _UNPAINTED = -2
 
 
 def saved_policies(problem: Problem) -> dict[str, str]:
     """The policies that come with a world, by name, as rows of arrows."""
-    return dict(problem.world.policies) if isinstance(problem.world, GridWorld) else {}
+    return dict(problem.world.saved_policies)
 
 
 def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
@@ -65,26 +60,12 @@ def count_policies(model: Model) -> dict[int, int]:
 
 
 def place_of(problem: Problem, state: int) -> Place:
-    layout = problem.layout
-    if isinstance(layout, BoardLayout):
-        row, column = layout.cell[state].tolist()
-        return row, column
-    return layout.describe(state)
+    return problem.layout.place_of(state)
 
 
 def state_at(problem: Problem, place: Place) -> int:
     """The state at a place with all else as it is at the start, or NOWHERE."""
-    layout = problem.layout
-    if isinstance(place, str):
-        names = problem.world.states if isinstance(problem.world, GraphWorld) else ()
-        return names.index(place) if place in names else NOWHERE
-    if not (isinstance(layout, BoardLayout) and _on_board(layout, place)):
-        return NOWHERE
-    state = int(layout.layer(int(problem.model.starts[0]))[place])
-    if state == NOWHERE and isinstance(problem.world, TrackWorld):
-        # Cars pass most cells without ever being at rest there.
-        return int(layout.shown_states(state, problem.optimum.values)[place])
-    return state
+    return problem.layout.state_at(place, int(problem.model.starts[0]), lambda: problem.optimum.values)
 
 
 def painted(problem: Problem, policy: Policy, arrows: Mapping[Place, str]) -> Policy:
@@ -92,14 +73,10 @@ def painted(problem: Problem, policy: Policy, arrows: Mapping[Place, str]) -> Po
     model, layout = problem.model, problem.layout
     number = {name: action for action, name in enumerate(layout.action_names)}
     wanted = np.full(state_count(model), _UNPAINTED)
-    if isinstance(layout, BoardLayout):
-        board = np.full(layout.shape, _UNPAINTED)
-        for place, name in arrows.items():
-            if not isinstance(place, str) and _on_board(layout, place):
-                board[place] = number.get(name, _UNPAINTED)
-        wanted[: len(layout.cell)] = board[layout.cell[:, 0], layout.cell[:, 1]]
-    else:
-        wanted[:] = [number.get(arrows.get(name, ""), _UNPAINTED) for name in layout.keys()]  # noqa: SIM118
+    placed = layout.spread(
+        {place: number.get(name, _UNPAINTED) for place, name in arrows.items()}, _UNPAINTED
+    )
+    wanted[: len(placed)] = placed
     states = pair_states(model)
     chosen = model.action == wanted[states]
     return np.where(np.bincount(states, chosen)[states] > 0, chosen, policy)
@@ -113,10 +90,6 @@ def carried(policy: Policy, old: Problem, new: Problem) -> Policy:
     kept = np.where(same == NOWHERE, 0.0, policy[same])
     totals = np.bincount(states, kept)[states]
     return np.asarray(np.divide(kept, totals, out=uniform_policy(new.model), where=totals > 0))
-
-
-def _on_board(layout: BoardLayout, cell: Cell) -> bool:
-    return 0 <= cell[0] < layout.shape[0] and 0 <= cell[1] < layout.shape[1]
 
 
 def _checked(model: Model, policy: Policy) -> Policy:

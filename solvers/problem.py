@@ -1,30 +1,48 @@
-"""A world together with its model, its layout and its exact solution."""
+"""A world made ready for algorithms: an environment, and where it offers them, a model and its optimum."""
 
-from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.mdp import EXIT, NOWHERE, Ints, Model, pair_states
-from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
+from solvers.mdp import EXIT, NOWHERE, Ints, Model, pair_states, state_count
+from solvers.worlds import World
 from solvers.worlds.description import Rule
-from solvers.worlds.graph.model import build_graph
-from solvers.worlds.grid.model import build_grid
 from solvers.worlds.layout import Layout
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # these import numba, which building a grid does without
+    from solvers.environments.environment import Environment
+    from solvers.environments.features import Features
     from solvers.exact import Solution
 
 MAX_STEPS = Rule("Step cap", "Cuts an episode short", low=1, high=1e7, whole=True)
 
 
-@dataclass(eq=False)
 class Problem:
-    world: World
-    model: Model
-    layout: Layout
-    _optimum: "Solution | None" = None
+    """`model`, `layout` and `optimum` raise InputError unless it `has_model`."""
+
+    def __init__(self, world: World, compiled: tuple[Model, Layout] | None) -> None:
+        self.world = world
+        self.has_model = compiled is not None
+        self._compiled = compiled
+        self._optimum: Solution | None = None
+
+    @cached_property
+    def model(self) -> Model:
+        return self._model_and_layout()[0]
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self._model_and_layout()[1]
+
+    def _model_and_layout(self) -> tuple[Model, Layout]:
+        if self._compiled is None:
+            raise InputError(
+                f"“{self.world.title}” has no model, because its states cannot be listed. Planning, exact "
+                "values and tables of Q all need one. Use a learner that takes features, such as q-learning."
+            )
+        return self._compiled
 
     @property
     def optimum(self) -> "Solution":
@@ -35,13 +53,29 @@ class Problem:
             self._optimum = solve_exactly(self.model)
         return self._optimum
 
+    def environment(self) -> "Environment":
+        """A new one for each run, since it may hold the present state."""
+        from solvers.environments.tabular import ModelEnvironment
+
+        return ModelEnvironment(self.model, self.model.gamma) if self.has_model else self.world.environment()
+
+    def features(self, env: "Environment") -> "Features | None":
+        """The world's own features of that environment. None where a table is the default."""
+        return None if self.has_model else self.world.features(env)
+
+    @property
+    def model_bytes(self) -> int:
+        parts = self.model if self.has_model else ()
+        return sum(part.nbytes for part in parts if isinstance(part, np.ndarray))
+
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.world.notes + self.layout.notes
+        return self.world.notes + (self.layout.notes if self.has_model else ())
 
     @property
     def endless(self) -> bool:
-        return not self.model.terminal.any()
+        """Whether it is known to have no terminal."""
+        return self.has_model and not self.model.terminal.any()
 
     def step_cap(self, given: object) -> int:
         """The cap on an episode or rollout: the one given, once checked, or else the default."""
@@ -49,38 +83,16 @@ class Problem:
 
     @property
     def default_max_steps(self) -> int:
-        if isinstance(self.world, TrackWorld):
-            return 100_000
-        return 1_000 if self.endless else 10_000
+        return self.world.default_max_steps(self.endless)
 
 
 def build(world: World) -> Problem:
     """Compile a world. Raises InputError, with the cause, if it is not a well-posed problem."""
-    problem = Problem(world, *_compile(world))
-    if isinstance(world, TrackWorld) and problem.endless:
-        hint = " Try directions=any." if world.rules.directions == "up-right" else ""
-        raise InputError(
-            f"This track cannot be finished: no finish cell can be reached from the start line.{hint}"
-        )
-    repeats = isinstance(world, GridWorld) and world.rules.terminal == "repeat"
-    if world.gamma == 1 and (repeats or problem.endless):
-        why = "its terminals pay on every step for ever" if repeats else "it has no terminal"
+    problem = Problem(world, world.compile())
+    if world.gamma == 1 and (world.terminals_repeat or problem.endless):
+        why = "its terminals pay on every step for ever" if world.terminals_repeat else "it has no terminal"
         raise InputError(f"This world never ends ({why}), so rewards add up without limit: use γ below 1.")
     return problem
-
-
-def _compile(world: World) -> tuple[Model, Layout]:
-    if isinstance(world, GraphWorld):
-        return build_graph(world)
-    if isinstance(world, TrackWorld):
-        from solvers.worlds.racetrack.model import build_track  # imports numba, which grids can do without
-
-        return build_track(world)
-    if world.rules.mode == "chase":
-        from solvers.worlds.chase.model import build_chase  # likewise
-
-        return build_chase(world)
-    return build_grid(world)
 
 
 class Match(NamedTuple):
@@ -92,6 +104,9 @@ class Match(NamedTuple):
 
 def match(old: Problem, new: Problem) -> Match:
     """Pair up two problems by position, so that values can flow on across an edit."""
+    if not (old.has_model and new.has_model):
+        counts = (state_count(new.model), len(new.model.action)) if new.has_model else (0, 0)
+        return Match(*(np.full(count, NOWHERE) for count in counts))
     states = _find(new.layout.keys(), old.layout.keys())
     old_number = {name: number for number, name in enumerate(old.layout.action_names)}
     unknown = len(old_number)

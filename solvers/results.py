@@ -15,7 +15,6 @@ from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Policy, pair_states,
 from solvers.planning.settings import PlannerSettings
 from solvers.problem import Problem
 from solvers.runs.run import Run
-from solvers.worlds.layout import BoardLayout
 
 # Which of a cell's equally good velocities is shown must not hang on the error that a planner leaves.
 _SAME_VALUE = 2 * PlannerSettings.tolerance
@@ -55,10 +54,7 @@ class Answer:
     @cached_property
     def shown_states(self) -> Ints:
         """The state that stands for each cell of a map (NOWHERE on walls), or all the states of a graph."""
-        layout = self.problem.layout
-        if isinstance(layout, BoardLayout):
-            return layout.shown_states(int(self.problem.model.starts[0]), self.values)
-        return np.arange(len(self.values))
+        return self.problem.layout.shown_states(int(self.problem.model.starts[0]), self.values)
 
     def value_table(self) -> list[Any]:
         """Rows of values with None on walls, or a flat list for a graph."""
@@ -70,7 +66,7 @@ class Answer:
         model, names = self.problem.model, self.problem.layout.action_names
         chosen = self.best & (model.action != EXIT)
         states, actions = pair_states(model)[chosen], model.action[chosen]
-        if isinstance(self.problem.layout, BoardLayout):
+        if self.problem.world.shape:
             # A board has few sets of actions and may have millions of states, so each set is made once.
             sets = np.empty(1 << len(names), object)
             for bits in range(len(sets)):

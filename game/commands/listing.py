@@ -7,7 +7,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 
 from game.commands.output import Report
-from game.commands.tables import figures, size_of
+from game.commands.tables import figures
 from solvers.api import SOLVERS
 from solvers.catalogue import builtin_names, load_world
 from solvers.learning import LEARNERS
@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> Report:
         {
             "name": name,
             "title": world.title,
-            "size": size_of(world),
+            "size": world.kind_and_size,
             "gamma": world.gamma,
             "about": world.about,
         }
@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> Report:
         table.add_column("Size", no_wrap=True)
         table.add_column("About")
         for name, world in worlds.items():
-            table.add_row(name, size_of(world), world.about)
+            table.add_row(name, world.kind_and_size, world.about)
         yield table
         yield ""
         yield figures({"Planners": ", ".join(SOLVERS), "Learners": ", ".join(LEARNERS)})

@@ -16,8 +16,7 @@ from game.commands.output import json_number
 from solvers.mdp import NOWHERE, Floats, state_count
 from solvers.problem import Problem
 from solvers.results import Answer
-from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
-from solvers.worlds.grid import ACTIONS, ARROWS, WALL
+from solvers.worlds import BoardWorld
 
 _MOST_ROWS = 60
 _SHADES = ".:-=+*%@"
@@ -36,22 +35,15 @@ def json_values(answer: Answer) -> dict[str, Any]:
     rows, shown = (table, shown) if shown.ndim == 2 else ([table], shown[None])
     for row, column in np.argwhere(~np.isfinite(answer.values[shown]) & (shown != NOWHERE)).tolist():
         rows[row][column] = json_number(rows[row][column])
-    world = answer.problem.world
-    return {"states": world.states, "values": table} if isinstance(world, GraphWorld) else {"values": table}
-
-
-def size_of(world: World) -> str:
-    if isinstance(world, GraphWorld):
-        return f"graph of {len(world.states):,}"
-    rows, columns = world.cells.shape
-    return f"{'track' if isinstance(world, TrackWorld) else 'grid'} {rows} × {columns}"
+    if answer.problem.world.shape:
+        return {"values": table}
+    return {"states": [*map(answer.problem.layout.describe, range(len(table)))], "values": table}
 
 
 def heading(problem: Problem) -> Text:
     world = problem.world
-    facts = [size_of(world), f"{state_count(problem.model):,} states", f"γ = {world.gamma:g}"]
-    if isinstance(world, GridWorld):
-        facts += [f"slip {world.rules.slip:g}", f"reward on {world.rules.reward_on}"]
+    states = [f"{state_count(problem.model):,} states"] if problem.has_model else []
+    facts = [world.kind_and_size, *states, f"γ = {world.gamma:g}", *world.rule_summary]
     return Text.assemble((world.title, "bold"), "  ", ", ".join(facts), "\n")
 
 
@@ -65,16 +57,13 @@ def figures(lines: Mapping[str, str]) -> Table:
 
 
 def picture(answer: Answer, console: Console) -> Iterator[RenderableType]:
-    """A graph as a list. A map as numbers with arrows, else as arrows alone, else as shades."""
+    """A map as numbers with arrows, else as arrows alone, else as shades. Any other world as a list."""
     world = answer.problem.world
-    if isinstance(world, GraphWorld):
-        yield from _graph(answer)
-    else:
-        yield from _board(answer, world, console)
+    yield from _board(answer, world, console) if isinstance(world, BoardWorld) else _listed(answer)
     yield ""
 
 
-def _graph(answer: Answer) -> Iterator[RenderableType]:
+def _listed(answer: Answer) -> Iterator[RenderableType]:
     table = Table(box=None, pad_edge=False)
     for name in ("State", "Value", "Actions"):
         table.add_column(name, justify="right" if name == "Value" else "left", overflow="fold")
@@ -87,7 +76,7 @@ def _graph(answer: Answer) -> Iterator[RenderableType]:
         yield f"The first {_MOST_ROWS} of {len(answer.values):,} states; --json has them all."
 
 
-def _board(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> Iterator[RenderableType]:
+def _board(answer: Answer, world: BoardWorld, console: Console) -> Iterator[RenderableType]:
     shown = answer.shown_states
     rows, columns = shown.shape
     cells = (
@@ -102,21 +91,22 @@ def _board(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> I
         yield Text.assemble(*zip(texts, styles, strict=True))
 
 
-def _cells(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> list[list[str]] | None:
+def _cells(answer: Answer, world: BoardWorld, console: Console) -> list[list[str]] | None:
     """Each cell's text, with as many decimals as fit. None if too little would."""
     values, shape = answer.value_table(), answer.shown_states.shape
-    if isinstance(world, TrackWorld):
+    if not world.arrows:
         marks = [["#" if value is None else "" for value in row] for row in values]
     else:
-        arrows = dict(zip(ACTIONS, ARROWS if console.options.ascii_only else "←↑→↓", strict=True))
+        glyphs = {} if console.options.ascii_only else str.maketrans("<^>v", "←↑→↓")
+        arrows, symbols = (
+            {name: arrow.translate(glyphs) for name, arrow in world.arrows.items()},
+            world.symbols,
+        )
         marks = [
-            [
-                "".join(arrows[name] for name in names or ()) or world.tiles[tile].symbol
-                for names, tile in line
-            ]
+            ["".join(arrows[name] for name in names or ()) or symbols[tile] for names, tile in line]
             for line in map(zip, answer.action_table(), world.cells)
         ]
-    widest_mark = max(len(mark) for row in marks for mark in row) if isinstance(world, GridWorld) else 0
+    widest_mark = max(len(mark) for row in marks for mark in row) if world.arrows else 0
     for decimals, gap in ((2, " "), (2, ""), (1, ""), (0, "")):
         numbers = [["" if value is None else number(value, decimals) for value in row] for row in values]
         widest = max(len(text) for row in numbers for text in row)
@@ -128,11 +118,11 @@ def _cells(answer: Answer, world: GridWorld | TrackWorld, console: Console) -> l
                 ]
                 for line in map(zip, numbers, marks)
             ]
-    if isinstance(world, TrackWorld):
+    if not world.arrows:
         return None
     width = min(max(widest_mark + 1, 2), console.width // shape[1])
     return [
-        ["#" * width if tile == WALL else f"{mark[:width]:<{width}}" for mark, tile in line]
+        ["#" * width if tile == world.wall else f"{mark[:width]:<{width}}" for mark, tile in line]
         for line in map(zip, marks, world.cells)
     ]
 

@@ -1,6 +1,7 @@
 """What is wrong with a world that is being drawn, and where."""
 
 from collections.abc import Callable, Iterator
+from functools import singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,13 +37,17 @@ def try_building(world: World) -> Outcome:
 
 def find_flaws(world: World, outcome: Outcome) -> list[Flaw]:
     """The gravest first."""
-    if isinstance(world, GraphWorld):
-        return list(_graph_flaws(world, outcome))
-    if isinstance(world, TrackWorld):
-        return list(_track_flaws(world, outcome))
-    return list(_grid_flaws(world, outcome))
+    return list(_flaws(world, outcome))
 
 
+@singledispatch
+def _flaws(world: World, outcome: Outcome) -> Iterator[Flaw]:
+    """Any world may fail to build. A kind that has more to check registers a function of its own."""
+    if isinstance(outcome, str):
+        yield Flaw(outcome)
+
+
+@_flaws.register
 def _grid_flaws(world: GridWorld, outcome: Outcome) -> Iterator[Flaw]:
     ends_well = [
         tile.terminal and index != PIT and (tile.reward or 0) >= 0 for index, tile in enumerate(world.tiles)
@@ -83,6 +88,7 @@ def _joined_to_start(world: GridWorld, start: Ints) -> Flags:
     return np.asarray(joined[rooms])
 
 
+@_flaws.register
 def _track_flaws(world: TrackWorld, outcome: Outcome) -> Iterator[Flaw]:
     from scipy import ndimage
 
@@ -105,6 +111,7 @@ def _cut_off(cells: Flags) -> Iterator[Flaw]:
         yield Flaw(f"{count:,} {'cell is' if count == 1 else 'cells are'} cut off from the start.", cells)
 
 
+@_flaws.register
 def _graph_flaws(world: GraphWorld, outcome: Outcome) -> Iterator[Flaw]:
     if isinstance(outcome, str):
         mend = (lambda now: balance(now, now.bad_sums())) if world.bad_sums() else None

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from solvers.errors import InputError
-from solvers.formats.lines import tidy
+from solvers.text.lines import tidy
 from solvers.worlds.graph import SUM_TOLERANCE, GraphWorld, Transition
 
 

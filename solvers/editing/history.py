@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from solvers.worlds import GraphWorld, World
+from solvers.worlds import BoardWorld, World
 
 
 class _Step:
@@ -15,7 +15,7 @@ class _Step:
         self._kind = type(world)
         self._fields: dict[str, Any] = {each.name: getattr(world, each.name) for each in fields(world)}
         self._patch = None
-        if isinstance(world, GraphWorld) or isinstance(neighbour, GraphWorld):
+        if not (isinstance(world, BoardWorld) and isinstance(neighbour, BoardWorld)):
             return
         if world.cells.shape == neighbour.cells.shape and world.cells.dtype == neighbour.cells.dtype:
             changed = np.flatnonzero(world.cells != neighbour.cells).astype(np.uint32)
@@ -23,7 +23,7 @@ class _Step:
                 self._patch = changed, self._fields.pop("cells").flat[changed]
 
     def restore(self, neighbour: World) -> World:
-        if self._patch is None or isinstance(neighbour, GraphWorld):
+        if self._patch is None or not isinstance(neighbour, BoardWorld):
             return self._kind(**self._fields)
         changed, values = self._patch
         cells = neighbour.cells.copy()

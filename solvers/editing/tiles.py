@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.formats.native import MAX_TILES, START_SYMBOL
 from solvers.worlds import GridWorld
 from solvers.worlds.grid import EMPTY, Tile
+from solvers.worlds.grid.table import MAX_TILES, START_SYMBOL
 
 PRESETS = {
     "A reward or a cost": Tile("B", "bonus", 1),

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from solvers.formats.legend import grid_from_symbols
-from solvers.formats.lines import Body, Line
-from solvers.formats.symbols import read_symbols, take_rows
+from solvers.text.lines import Body, Line
+from solvers.text.symbols import read_symbols, take_rows
 from solvers.worlds import World
 
 LEGEND = {" ": "empty", "o": "empty", "%": "wall", ".": "goal", "G": "pit", "P": "start"}

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from solvers.errors import InputError
-from solvers.formats.lines import TITLE_LINES, Body, Line, lines_of
+from solvers.text.lines import TITLE_LINES, Body, Line, lines_of
 
 _PREFIX = r"(?:[\w.]{1,80}[ \t]*=[ \t]*)?(?:[\w.]{1,80}\()?"
 _OPENING = re.compile(rf"^[ \t]*+{_PREFIX}(?=[\[(]\s*+[-+\d.'\"\[(#nN])", re.MULTILINE)

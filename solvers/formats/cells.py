@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from solvers.errors import MAX_SIDE
-from solvers.formats.lines import Line
 from solvers.formats.numerals import bare, is_number
+from solvers.text.lines import Line
 
 LONGEST_ROW = 1 << 20  # characters; any longer has too many cells, whatever is in it
 _PADDING = ',;"\t \xa0'

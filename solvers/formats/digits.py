@@ -8,7 +8,7 @@ from solvers.errors import InputError
 from solvers.formats.ambiguity import Ambiguous, Reading
 from solvers.formats.legend import Choices, grid_from_symbols, track_from_symbols
 from solvers.formats.rewards import world_from_rewards
-from solvers.formats.symbols import SymbolGrid
+from solvers.text.symbols import SymbolGrid
 from solvers.worlds import World
 
 GRID_DIGITS = {"0": "empty", "1": "goal", "2": "pit", "3": "wall"}

@@ -9,12 +9,12 @@ from itertools import count
 
 from solvers.errors import InputError
 from solvers.formats.cells import Row, split_fields, without_rules
-from solvers.formats.lines import Body, Line, quoted, tidy
 from solvers.formats.numerals import Numerals, standard_spelling
 from solvers.formats.sheet import are_row_numbers
 from solvers.formats.spreadsheet import csv_bytes, unmarked
+from solvers.text.lines import Body, Line, quoted, tidy
 from solvers.worlds import GraphWorld, World
-from solvers.worlds.graph import Transition
+from solvers.worlds.graph.description import Transition, states_named_in
 
 COLUMNS = Transition._fields
 _DONE = "done"
@@ -35,11 +35,6 @@ class UnbalancedGraph(InputError):
     def __init__(self, message: str, world: GraphWorld) -> None:
         super().__init__(message)
         self.world = world
-
-
-def states_named_in(transitions: Sequence[Transition]) -> tuple[str, ...]:
-    """Those that can be left, in order of appearance, and then the terminals."""
-    return tuple(dict.fromkeys([each.state for each in transitions] + [each.next for each in transitions]))
 
 
 def terminals_note(names: Sequence[str]) -> str:

@@ -11,11 +11,11 @@ from solvers.formats.ambiguity import Ambiguous, Reading
 from solvers.formats.cells import cut, usual_separator
 from solvers.formats.digits import GRID_DIGITS, TRACK_DIGITS, world_from_digits
 from solvers.formats.legend import FIRST_COLUMN, FIRST_ROW, Choices, grid_from_symbols, world_from_symbols
-from solvers.formats.lines import TITLE_LINES, Body, Line, quoted
 from solvers.formats.numerals import MISSING, is_number, standard_spelling
 from solvers.formats.rewards import MARKS, sign_of_rewards, whole_numbers, world_from_rewards
 from solvers.formats.sheet import SPACE, Alphabet, Sheet, read_sheet
-from solvers.formats.symbols import SymbolGrid
+from solvers.text.lines import TITLE_LINES, Body, Line, quoted
+from solvers.text.symbols import SymbolGrid
 from solvers.worlds import World
 
 LEGEND_ADVICE = "For a grid of your own symbols, name them, as in --legend wall=#,empty=.,goal=G,start=S."

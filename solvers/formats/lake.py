@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from solvers.formats.legend import grid_from_symbols
-from solvers.formats.symbols import SymbolGrid
+from solvers.text.symbols import SymbolGrid
 from solvers.worlds import World
 from solvers.worlds.grid import STANDARD_TILES, GridRules
 

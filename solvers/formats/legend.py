@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.formats.lines import quoted
 from solvers.formats.numerals import standard_spelling
-from solvers.formats.symbols import SymbolGrid
+from solvers.text.lines import quoted
+from solvers.text.symbols import SymbolGrid
 from solvers.worlds import GridWorld, TrackWorld, grid, racetrack
 
 Legend = Mapping[str, str]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.formats.lines import Body, Line
-from solvers.formats.symbols import read_sized
 from solvers.mdp import Flags, Ints
+from solvers.text.lines import Body, Line
+from solvers.text.symbols import read_sized
 from solvers.worlds import GridWorld, World
 from solvers.worlds.grid import EMPTY, GOAL, WALL
 

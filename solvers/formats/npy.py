@@ -11,8 +11,8 @@ from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
 from solvers.errors import InputError, check_size
-from solvers.formats.symbols import MAX_SYMBOLS, SymbolGrid
 from solvers.mdp import Ints
+from solvers.text.symbols import MAX_SYMBOLS, SymbolGrid
 
 MAGIC = b"\x93NUMPY"
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.formats.graph_table import check_sums, terminals_note
-from solvers.formats.lines import Body, Line, quoted
 from solvers.formats.numerals import Numerals
+from solvers.text.lines import Body, Line, quoted
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from solvers.errors import InputError
-from solvers.formats.lines import Line, parse_number
+from solvers.text.lines import Line, parse_number
 
 MISSING = ("nan", "na", "none", "null", "<na>")
 """How programs print a blank cell, in lower case."""

@@ -5,12 +5,12 @@ import numpy as np
 from solvers.errors import InputError
 from solvers.formats.brackets import body_of
 from solvers.formats.cells import Row, cut, usual_separator, without_rules
-from solvers.formats.lines import TITLE_LINES, quoted
 from solvers.formats.numerals import MISSING, bare
 from solvers.formats.sheet import counts
-from solvers.formats.symbols import take_rows, write_symbols
 from solvers.mdp import EXIT, NOWHERE, Policy, pair_states
 from solvers.problem import Problem
+from solvers.text.lines import TITLE_LINES, quoted
+from solvers.text.symbols import take_rows, write_symbols
 from solvers.worlds import GridWorld
 from solvers.worlds.grid import ARROWS
 from solvers.worlds.layout import BoardLayout

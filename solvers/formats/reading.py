@@ -16,8 +16,8 @@ from solvers.formats.cells import without_rules
 from solvers.formats.decoding import KINDS_THAT_OPEN, decode, other_kind
 from solvers.formats.grids import Found
 from solvers.formats.legend import Choices
-from solvers.formats.lines import TITLE_LINES, Body, Line, quoted, tidy
 from solvers.formats.native import read_native
+from solvers.text.lines import TITLE_LINES, Body, Line, quoted, tidy
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
 
 SUFFIXES = (

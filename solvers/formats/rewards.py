@@ -6,13 +6,13 @@ from string import ascii_letters
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.formats.lines import quoted
-from solvers.formats.native import MAX_TILES
 from solvers.formats.numerals import MISSING, Numerals, is_number
-from solvers.formats.symbols import SymbolGrid
+from solvers.text.lines import quoted
+from solvers.text.symbols import SymbolGrid
 from solvers.worlds import GridWorld
 from solvers.worlds.description import LARGEST_REWARD
 from solvers.worlds.grid import EMPTY, GOAL, PIT, STANDARD_TILES, WALL, Tile
+from solvers.worlds.grid.table import MAX_TILES
 
 MARKS = {"_": EMPTY, ".": EMPTY, "S": EMPTY, "s": EMPTY, "#": WALL, "": WALL}
 

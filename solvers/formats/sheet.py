@@ -13,9 +13,9 @@ from typing import Self
 
 from solvers.errors import MAX_SIDE, InputError, check_size
 from solvers.formats.cells import LONGEST_ROW, Row, cut, separator_in, usual_separator, without_rules
-from solvers.formats.lines import TITLE_LINES, Body, Line
 from solvers.formats.numerals import bare, is_number, standard_spelling
-from solvers.formats.symbols import SymbolGrid, number_symbols, take_rows
+from solvers.text.lines import TITLE_LINES, Body, Line
+from solvers.text.symbols import SymbolGrid, number_symbols, take_rows
 
 SPACE = "␣"
 

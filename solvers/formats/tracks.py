@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import takewhile
 
 from solvers.formats.legend import track_from_symbols
-from solvers.formats.lines import Body, Line
-from solvers.formats.symbols import read_sized, read_symbols, take_rows
+from solvers.text.lines import Body, Line
+from solvers.text.symbols import read_sized, read_symbols, take_rows
 from solvers.worlds import World
 from solvers.worlds.racetrack import NO_SPEED_CAP
 

@@ -18,7 +18,7 @@ from solvers.formats.legend import GRID_ROLES, TRACK_ROLES, Legend, symbols_by_c
 from solvers.formats.native import native_text
 from solvers.formats.npy import npy_bytes
 from solvers.formats.reading import read_stream
-from solvers.formats.symbols import write_symbols
+from solvers.text.symbols import write_symbols
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
 from solvers.worlds.grid import EMPTY, GOAL, PIT, STANDARD_TILES, WALL
 
@@ -96,7 +96,7 @@ _PLAIN: Mapping[type, Mapping[str, Format]] = {
 
 def formats_for(world: World) -> dict[str, Format]:
     """By file ending, ours first."""
-    return {NATIVE_SUFFIX: Format("Bellman Arcade world", native_text), **_PLAIN[type(world)]}
+    return {NATIVE_SUFFIX: Format("Bellman Arcade world", native_text), **_PLAIN.get(type(world), {})}
 
 
 def world_bytes(world: World, suffix: str) -> bytes:

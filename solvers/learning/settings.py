@@ -62,7 +62,7 @@ def needs_optimism(problem: Problem) -> bool:
 def optimistic_q(problem: Problem) -> float:
     """A hair above the largest reward, so that an untried action beats even the best one known."""
     model = problem.model
-    lasts = problem.endless or getattr(problem.world.rules, "terminal", "") == "repeat"
+    lasts = problem.endless or problem.world.terminals_repeat
     return (1 + 1e-9) * float(model.reward.max(initial=0.0)) / (1 - model.gamma if lasts else 1)
 
 
@@ -70,7 +70,7 @@ def pessimistic_q(problem: Problem) -> float:
     """An initial Q for Monte Carlo: worse than any sensible episode, or untried actions stay greedy."""
     model = problem.model
     ends = model.terminal.repeat(np.diff(model.first_pair))
-    steps = max(_LONG_EPISODE, 2 * sum(getattr(problem.layout, "shape", ())))
+    steps = max(_LONG_EPISODE, 2 * sum(problem.world.shape))
     horizon = min(steps, 1 / (1 - model.gamma)) if model.gamma < 1 else steps
     on_the_way = model.reward[~ends].min(initial=0.0) * horizon
     repeats = horizon if model.gamma < 1 else 1  # a terminal may pay on every step

@@ -7,7 +7,6 @@ from solvers.mdp import EXIT, Floats, Ints, Policy, pair_states
 from solvers.problem import Problem
 from solvers.runs.run import Run
 from solvers.runs.units import Unit
-from solvers.worlds.layout import BoardLayout
 
 Rows = Iterator[Sequence[object]]
 
@@ -15,12 +14,7 @@ Rows = Iterator[Sequence[object]]
 def _place(problem: Problem) -> tuple[tuple[str, ...], Callable[[int], tuple[object, ...]]]:
     """The headings that identify a state, and their entries for one."""
     layout = problem.layout
-    if isinstance(layout, BoardLayout):
-        return ("state", "row", "column"), lambda state: (
-            layout.describe(state),
-            *layout.cell[state].tolist(),
-        )
-    return ("state",), lambda state: (layout.describe(state),)
+    return ("state", *layout.axes), lambda state: (layout.describe(state), *layout.coordinates(state))
 
 
 def value_rows(problem: Problem, values: Floats) -> Rows:

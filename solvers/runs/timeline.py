@@ -97,7 +97,7 @@ class Timeline(Generic[AnyRun]):
     @property
     def history_size(self) -> int:
         """The bytes held for rewinding."""
-        models = sum(size_of(each.model) for each in self._other_problems())
+        models = sum(each.model_bytes for each in self._other_problems())
         return self._checkpoints.nbytes + self._edits_size() + models
 
     def count(self, unit: Unit) -> int:
@@ -267,7 +267,7 @@ class Timeline(Generic[AnyRun]):
         room = self._history_bytes * _MODEL_SHARE / 2
         dropped = set()
         for problem in reversed(self._other_problems()):
-            room -= size_of(problem.model)
+            room -= problem.model_bytes
             if room < 0:
                 dropped.add(problem)
         for segment in self.segments:

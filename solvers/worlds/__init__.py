@@ -1,9 +1,11 @@
-"""Worlds: descriptions that people edit and save, and the builders that compile them to a model."""
+"""Worlds, one kind to a folder. To add a kind, subclass `World` in a new folder and list it here."""
 
+from solvers.worlds.board import BoardWorld
 from solvers.worlds.graph import GraphWorld
 from solvers.worlds.grid import GridWorld
 from solvers.worlds.racetrack import TrackWorld
+from solvers.worlds.world import World
 
-World = GridWorld | TrackWorld | GraphWorld
+KINDS: dict[str, type[World]] = {each.kind: each for each in (GridWorld, TrackWorld, GraphWorld)}
 
-__all__ = ["GraphWorld", "GridWorld", "TrackWorld", "World"]
+__all__ = ["KINDS", "BoardWorld", "GraphWorld", "GridWorld", "TrackWorld", "World"]

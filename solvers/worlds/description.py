@@ -1,11 +1,8 @@
-"""What all world descriptions share: a title, a discount, and rules that can be set by name."""
+"""What worlds are described with: cells, and rules that can be set by name."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple, Self
-
-import numpy as np
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
 
 from solvers.errors import InputError
 
@@ -70,38 +67,3 @@ class Rules:
     @classmethod
     def catalogue(cls) -> dict[str, Rule]:
         return {each.name: each.metadata["rule"] for each in fields(cls)}
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Description:
-    """A world never changes: an edit makes a new one, with `dataclasses.replace` or `with_rules`."""
-
-    title: str = "Untitled"
-    about: str = ""
-    gamma: float = 0.9
-    rules: Rules = field(default_factory=Rules)
-    notes: tuple[str, ...] = field(default=(), compare=False)  # how its file was read
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "gamma", GAMMA.read("gamma", self.gamma))
-
-    def with_rules(self, changes: Mapping[str, object]) -> Self:
-        """A copy with rules changed by name. `gamma` counts as a rule."""
-        named: dict[str, Any] = {name.strip().lower().replace("-", "_"): v for name, v in changes.items()}
-        gamma = named.pop("gamma", self.gamma)
-        known = self.rules.catalogue()
-        for name in named:
-            if name not in known:
-                raise InputError(f"This world has no rule {name!r}. It has: {', '.join([*known, 'gamma'])}.")
-        return replace(self, gamma=gamma, rules=replace(self.rules, **named))
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and all(
-            _same(getattr(self, each.name), getattr(other, each.name))
-            for each in fields(self)
-            if each.compare
-        )
-
-
-def _same(one: Any, other: Any) -> bool:
-    return one is other or bool(np.array_equal(one, other) if isinstance(one, np.ndarray) else one == other)

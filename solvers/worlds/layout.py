@@ -1,17 +1,24 @@
 """Where each state of a model is, so that it can be drawn, named and found again after an edit."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.mdp import Floats, Ints
+from solvers.mdp import NOWHERE, Floats, Ints
+from solvers.worlds.description import Cell
+
+Place = Cell | str
+"""A cell of a map, or the name of a graph's state. Unlike a state's number, it survives an edit."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Layout(ABC):
+    axes: ClassVar[tuple[str, ...]] = ()  # the names of a state's `coordinates`
+
     action_names: tuple[str, ...]
     notes: tuple[str, ...] = ()  # what the builder decided for the user
 
@@ -23,10 +30,30 @@ class Layout(ABC):
     def describe(self, state: int) -> str:
         """A state's name for people, such as "row 2, column 3"."""
 
+    def coordinates(self, state: int) -> tuple[int, ...]:
+        return ()
+
+    def place_of(self, state: int) -> Place:
+        return self.describe(state)
+
+    def state_at(self, place: Place, start: int, optimal_values: Callable[[], Floats]) -> int:
+        """The state that stands for a place, with all else as it is in `start`. NOWHERE if there is none."""
+        return next((state for state in range(len(self.keys())) if self.describe(state) == place), NOWHERE)
+
+    def spread(self, numbers: Mapping[Place, int], default: int) -> Ints:
+        """Numbers by place, as numbers by state. A restart state, which has no place, is left out."""
+        return np.array([numbers.get(self.describe(state), default) for state in range(len(self.keys()))])
+
+    def shown_states(self, start: int, values: Floats, slack: float = 0.0) -> Ints:
+        """The states that a table of values shows, in the shape of that table."""
+        return np.arange(len(values))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BoardLayout(Layout):
     """A layout whose states stand on cells. Several may share a cell, each in its own layer."""
+
+    axes = ("row", "column")
 
     shape: tuple[int, int]
     cell: Ints  # (row, column) of each state
@@ -42,6 +69,25 @@ class BoardLayout(Layout):
     def describe(self, state: int) -> str:
         row, column = self.cell[state]
         return f"row {row}, column {column}"
+
+    def coordinates(self, state: int) -> Cell:
+        row, column = self.cell[state].tolist()
+        return row, column
+
+    def place_of(self, state: int) -> Place:
+        return self.coordinates(state)
+
+    def state_at(self, place: Place, start: int, optimal_values: Callable[[], Floats]) -> int:
+        return int(self.layer(start)[place]) if self.holds(place) else NOWHERE
+
+    def spread(self, numbers: Mapping[Place, int], default: int) -> Ints:
+        board = np.full(self.shape, default)
+        for place in filter(self.holds, numbers):
+            board[place] = numbers[place]
+        return np.asarray(board[self.cell[:, 0], self.cell[:, 1]])
+
+    def holds(self, place: Place) -> TypeGuard[Cell]:
+        return not isinstance(place, str) and 0 <= place[0] < self.shape[0] and 0 <= place[1] < self.shape[1]
 
     def cell_keys(self) -> NDArray[np.int64]:
         """A number below 2²⁰ for each state's cell, whatever the size of the map."""

@@ -24,7 +24,7 @@ from solvers.learning import LEARNERS, Learner
 from solvers.learning.value_functions import Table
 from solvers.problem import Problem, build
 from solvers.runs.run import Run
-from solvers.worlds import TrackWorld, World
+from solvers.worlds import World
 
 SUFFIX = ".run"
 FORMAT = 2
@@ -153,11 +153,8 @@ def _hex(digest: Any) -> bytes:
 def _difference(saved: World, wanted: World) -> str:
     then = {**vars(saved.rules), "gamma": saved.gamma}
     now = {**vars(wanted.rules), "gamma": wanted.gamma}
-    kind = "track" if isinstance(saved, TrackWorld) else "world"
-    same_map = type(saved) is type(wanted) and np.array_equal(
-        getattr(saved, "cells", saved.title), getattr(wanted, "cells", wanted.title)
-    )
-    if same_map and then != now:
+    kind = saved.common_noun
+    if saved.same_map(wanted) and then != now:
         changes = (f"{name}={then[name]} (here {now[name]})" for name in then if then[name] != now[name])
         return f"was trained under other rules: {', '.join(changes)}"
     if saved.title == wanted.title:

@@ -10,7 +10,6 @@ from solvers.catalogue import load_world
 from solvers.mdp import Floats, pair_states, pairs_of, state_count
 from solvers.problem import Problem, build
 from solvers.teaching.checking.child import Entry
-from solvers.worlds.layout import BoardLayout
 
 # Between them: slip, γ = 1, values that are all negative, no end, and states with different actions.
 WORLDS = ("pacman-4x4", "frozen-lake-4x4", "cliff", "three-states", "exam-week")
@@ -55,11 +54,7 @@ class Course:
         self.name = name
         self.problem: Problem = build(world)
         self.model, layout = self.problem.model, self.problem.layout
-        self.states: list[Any] = (
-            [tuple(cell) for cell in layout.cell.tolist()]
-            if isinstance(layout, BoardLayout)
-            else [layout.describe(state) for state in range(state_count(self.model))]
-        )
+        self.states: list[Any] = [layout.place_of(state) for state in range(state_count(self.model))]
         self.live_states: list[int] = np.flatnonzero(~self.model.terminal).tolist()
         self.state_of_pair = pair_states(self.model)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.mdp import EXIT, Model, make_model
 from solvers.rounding import ROUNDING
-from solvers.worlds.graph import GraphWorld
+from solvers.worlds.graph.description import GraphDescription
 from solvers.worlds.layout import Layout
 
 _LARGEST_REWARD = 1e100  # leaves room to add rewards up without overflow
@@ -26,7 +26,7 @@ class GraphLayout(Layout):
         return self.names[state]
 
 
-def build_graph(world: GraphWorld) -> tuple[Model, GraphLayout]:
+def build_graph(world: GraphDescription) -> tuple[Model, GraphLayout]:
     _check(world)
     number = {name: index for index, name in enumerate(world.states)}
     action_names = tuple(dict.fromkeys(each.action for each in world.transitions))
@@ -65,7 +65,7 @@ def build_graph(world: GraphWorld) -> tuple[Model, GraphLayout]:
     return model, GraphLayout(action_names=action_names, names=world.states)
 
 
-def _check(world: GraphWorld) -> None:
+def _check(world: GraphDescription) -> None:
     if not world.states:
         raise InputError("The graph has no states.")
     if len(world.states) > MAX_STATES:

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Model, make_model
+from solvers.worlds.compass import ACTIONS, MOVES
 from solvers.worlds.description import Cell
-from solvers.worlds.grid import ACTIONS, MOVES, WALL, GridWorld
+from solvers.worlds.grid.description import WALL, GridDescription
 from solvers.worlds.layout import BoardLayout
 
 
@@ -36,13 +37,13 @@ class GridLayout(BoardLayout):
 
 
 def slip_table(slip: float) -> tuple[Ints, Floats]:
-    """The directions that each action can take (as meant, then to either side) and their chances."""
-    chances = np.array([1 - slip, slip / 2, slip / 2])
+    """The directions that each action can take (as meant, then to either side) and their probabilities."""
+    probabilities = np.array([1 - slip, slip / 2, slip / 2])
     directions = (np.arange(4)[:, None] + np.array([0, -1, 1])) % 4
-    return directions[:, chances > 0], chances[chances > 0]
+    return directions[:, probabilities > 0], probabilities[probabilities > 0]
 
 
-def walk(world: GridWorld, cells: Ints) -> tuple[Ints, Flags]:
+def walk(world: GridDescription, cells: Ints) -> tuple[Ints, Flags]:
     """From each flat cell index, in each direction: the cell reached, and whether the edge was bumped."""
     rows, columns = world.cells.shape
     wall = world.cells.ravel() == WALL
@@ -64,13 +65,13 @@ def walk(world: GridWorld, cells: Ints) -> tuple[Ints, Flags]:
     return reached, bumped
 
 
-def standing_cells(world: GridWorld) -> Flags:
+def standing_cells(world: GridDescription) -> Flags:
     """The cells that an agent can be on."""
     passing = np.array([tile.restart for tile in world.tiles])
     return np.asarray((world.cells != WALL) & ~passing[world.cells])
 
 
-def flat_index(world: GridWorld, cell: Cell | None, what: str) -> int:
+def flat_index(world: GridDescription, cell: Cell | None, what: str) -> int:
     """The flat index of a cell that must be one to stand on."""
     if cell is None:
         raise InputError("The map has no empty cell to start from.")
@@ -85,20 +86,20 @@ def flat_index(world: GridWorld, cell: Cell | None, what: str) -> int:
     return int(row * columns + column)
 
 
-def build_grid(world: GridWorld) -> tuple[Model, GridLayout]:
+def build_grid(world: GridDescription) -> tuple[Model, GridLayout]:
     start = flat_index(world, world.start_cell(), "The start")
     layout = _number_states(world)
     tile = world.cells[layout.cell[:, 0], layout.cell[:, 1]]
     terminal = np.array([each.terminal for each in world.tiles])[tile]
     ends, movers = np.flatnonzero(terminal), np.flatnonzero(~terminal)
     destination, pay = _moves(world, layout, movers, start)
-    directions, chances = slip_table(world.rules.slip)
+    directions, probabilities = slip_table(world.rules.slip)
 
     # Written as a correction to the intended move, so that equal payoffs give that payoff to the last bit.
     reward = meant = np.take(pay, directions[:, 0], axis=1)
     if (pay != pay[:, :1]).any():
-        for side in range(1, len(chances)):
-            reward = reward + chances[side] * (np.take(pay, directions[:, side], axis=1) - meant)
+        for side in range(1, len(probabilities)):
+            reward = reward + probabilities[side] * (np.take(pay, directions[:, side], axis=1) - meant)
 
     # A terminal has one pair, its exit, with one outcome if it repeats and else none.
     repeats = world.rules.terminal == "repeat"
@@ -117,9 +118,9 @@ def build_grid(world: GridWorld) -> tuple[Model, GridLayout]:
         terminal=terminal,
         action=pairs(np.tile(np.arange(4, dtype=np.int32), len(movers)), EXIT),
         reward=pairs(reward, worth),
-        outcomes_per_pair=pairs(np.full(reward.size, len(chances), np.uint8), int(repeats)),
+        outcomes_per_pair=pairs(np.full(reward.size, len(probabilities), np.uint8), int(repeats)),
         successor=outcomes(np.take(destination, directions, axis=1), ends),
-        probability=outcomes(np.tile(np.tile(chances, 4), len(movers)), 1.0),
+        probability=outcomes(np.tile(np.tile(probabilities, 4), len(movers)), 1.0),
         payoff=outcomes(np.take(pay, directions, axis=1), worth),
         effect=outcomes(np.tile(directions.astype(np.int8).ravel(), len(movers)), 0),
         starts=[layout.states[0, layout.spot.flat[start]]],
@@ -129,7 +130,7 @@ def build_grid(world: GridWorld) -> tuple[Model, GridLayout]:
     return model, layout
 
 
-def _number_states(world: GridWorld) -> GridLayout:
+def _number_states(world: GridDescription) -> GridLayout:
     standing = standing_cells(world)
     is_pickup = np.array([tile.pickup for tile in world.tiles])[world.cells]
     pickup_count, cell_count = int(is_pickup.sum()), int(standing.sum())
@@ -161,7 +162,7 @@ def _number_states(world: GridWorld) -> GridLayout:
     )
 
 
-def _moves(world: GridWorld, layout: GridLayout, states: Ints, start: int) -> tuple[Ints, Floats]:
+def _moves(world: GridDescription, layout: GridLayout, states: Ints, start: int) -> tuple[Ints, Floats]:
     """From each of the states, in each direction: the state reached and the reward paid."""
     rules, columns = world.rules, world.cells.shape[1]
     on_entry = rules.reward_on == "entry"

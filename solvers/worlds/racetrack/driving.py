@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.jit import kernel
-from solvers.worlds.racetrack import FINISH, NO_SPEED_CAP, ROAD, WALL, TrackWorld
+from solvers.worlds.racetrack.description import FINISH, NO_SPEED_CAP, ROAD, WALL, TrackDescription
 
 
 class Physics(NamedTuple):
@@ -19,7 +19,7 @@ class Physics(NamedTuple):
     landing: bool
 
 
-def physics_of(world: TrackWorld, directions: str) -> Physics:
+def physics_of(world: TrackDescription, directions: str) -> Physics:
     rules = world.rules
     return Physics(
         cells=np.array(world.cells, np.int8, order="C"),

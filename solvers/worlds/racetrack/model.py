@@ -1,5 +1,6 @@
 """Compiles a racetrack. A state is a cell and a velocity, and only reachable ones are built."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.jit import allocating_kernel, kernel
 from solvers.mdp import EXIT, NOWHERE, Floats, Ints, Model, make_model
-from solvers.worlds.layout import BoardLayout
-from solvers.worlds.racetrack import ACTIONS, COAST, FINISH, START, WALL, TrackWorld
+from solvers.worlds.layout import BoardLayout, Place
+from solvers.worlds.racetrack.description import ACTIONS, COAST, FINISH, START, WALL, TrackDescription
 from solvers.worlds.racetrack.driving import Physics, allowed, physics_of, travel
 
 _FORBIDDEN, _CRASH = -1, -2
@@ -49,13 +50,20 @@ class TrackLayout(BoardLayout):
         np.fmax.at(best, flat, values[: len(flat)])
         return self._on_cells(np.flatnonzero(~(values[: len(flat)] < best[flat] - slack)))
 
+    def state_at(self, place: Place, start: int, optimal_values: Callable[[], Floats]) -> int:
+        state = super().state_at(place, start, optimal_values)
+        if state == NOWHERE and self.holds(place):
+            # Cars pass most cells without ever being at rest there.
+            return int(self.shown_states(start, optimal_values())[place])
+        return state
+
     def _on_cells(self, states: Ints) -> Ints:
         layer = np.full(self.shape, NOWHERE, np.int32)
         layer[self.cell[states, 0], self.cell[states, 1]] = states
         return layer
 
 
-def build_track(world: TrackWorld) -> tuple[Model, TrackLayout]:
+def build_track(world: TrackDescription) -> tuple[Model, TrackLayout]:
     for kind, name in ((START, "start"), (FINISH, "finish")):
         if not (world.cells == kind).any():
             raise InputError(f"The track has no {name} cell.")
@@ -67,6 +75,11 @@ def build_track(world: TrackWorld) -> tuple[Model, TrackLayout]:
         notes = ("This track cannot be finished going only up and right, so it uses directions=any.",)
     cell = np.stack([keys >> 34, keys >> 24 & 1023], axis=1).astype(np.int16)
     model = _assemble(world, table, finished=world.cells[cell[:, 0], cell[:, 1]] == FINISH)
+    if not model.terminal.any():
+        hint = " Try directions=any." if directions == "up-right" else ""
+        raise InputError(
+            f"This track cannot be finished: no finish cell can be reached from the start line.{hint}"
+        )
     layout = TrackLayout(
         action_names=ACTIONS,
         notes=notes,
@@ -79,7 +92,7 @@ def build_track(world: TrackWorld) -> tuple[Model, TrackLayout]:
     return model, layout
 
 
-def _explore_track(world: TrackWorld, directions: str) -> tuple[Physics, NDArray[np.int64], Ints]:
+def _explore_track(world: TrackDescription, directions: str) -> tuple[Physics, NDArray[np.int64], Ints]:
     physics = physics_of(world, directions)
     keys, table = _explore(physics, world.rules.crash == "stop", world.rules.noise > 0, MAX_STATES)
     if len(keys) > MAX_STATES:
@@ -141,7 +154,7 @@ def _explore(physics: Physics, crash_stops: bool, noisy: bool, limit: int) -> tu
     return np.array(keys), table[:state]
 
 
-def _assemble(world: TrackWorld, table: Ints, finished: NDArray[np.bool_]) -> Model:
+def _assemble(world: TrackDescription, table: Ints, finished: NDArray[np.bool_]) -> Model:
     noise = world.rules.noise
     starts = np.arange(np.count_nonzero(world.cells == START))
     restart = len(table) if (table == _CRASH).any() else NOWHERE
@@ -152,14 +165,14 @@ def _assemble(world: TrackWorld, table: Ints, finished: NDArray[np.bool_]) -> Mo
     meant = table[:, :9][is_pair]
 
     # Each pair has up to two outcomes: the acceleration meant, and none at all.
-    meant_chance = np.where(action == COAST, 1.0, 1 - noise)
+    meant_probability = np.where(action == COAST, 1.0, 1 - noise)
     if noise > 0:
-        chance = np.stack([meant_chance, np.where(action == COAST, 0.0, noise)], axis=1)
+        probability = np.stack([meant_probability, np.where(action == COAST, 0.0, noise)], axis=1)
         successor = np.stack([meant, table[state, 9]], axis=1)
         effect = np.stack([action, np.full_like(action, COAST)], axis=1)
     else:
-        chance, successor, effect = meant_chance[:, None], meant[:, None], action[:, None]
-    happens = (chance > 0) & ~exits[:, None]
+        probability, successor, effect = meant_probability[:, None], meant[:, None], action[:, None]
+    happens = (probability > 0) & ~exits[:, None]
     successor = successor[happens]
 
     fan = starts if restart != NOWHERE else starts[:0]
@@ -176,7 +189,7 @@ def _assemble(world: TrackWorld, table: Ints, finished: NDArray[np.bool_]) -> Mo
         reward=then(np.where(exits, 0.0, -1.0), 0, extra),
         outcomes_per_pair=then(happens.sum(axis=1), len(fan), extra),
         successor=np.concatenate([np.where(successor == _CRASH, np.int32(restart), successor), fan]),
-        probability=then(chance[happens], 1 / len(starts), len(fan)),
+        probability=then(probability[happens], 1 / len(starts), len(fan)),
         payoff=then(np.full(len(successor), -1.0), 0, len(fan)),
         effect=then(effect[happens], COAST, len(fan)),
         starts=starts,

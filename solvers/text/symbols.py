@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.errors import MAX_SIDE, InputError, check_size
-from solvers.formats.lines import Line, quoted
 from solvers.mdp import Ints
+from solvers.text.lines import Line, quoted
 
 MAX_SYMBOLS = 256
 

@@ -1,0 +1,72 @@
+"""What a grid world tells and does."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+from numpy.typing import NDArray
+
+from solvers.mdp import Model
+from solvers.text.tables import Table
+from solvers.worlds.compass import ACTIONS, ARROWS
+from solvers.worlds.description import Cell
+from solvers.worlds.grid.description import EMPTY, WALL, GridDescription
+from solvers.worlds.grid.model import build_grid
+from solvers.worlds.grid.table import read_fields, write_entries
+from solvers.worlds.layout import Layout
+
+
+class GridWorld(GridDescription):
+    kind, noun = "grid", "Grid"
+    main_rules = ("gamma", "slip", "step_reward")
+    background, wall = EMPTY, WALL
+    arrows: ClassVar = dict(zip(ACTIONS, ARROWS, strict=True))
+
+    @classmethod
+    def from_table(cls, table: Table, map_line: int) -> Self:
+        return cls(**read_fields(table, map_line))
+
+    def to_table(self) -> dict[str, Any]:
+        return write_entries(self)
+
+    def compile(self) -> tuple[Model, Layout]:
+        if self.rules.mode == "chase":
+            from solvers.worlds.grid.as_chase import build_as_chase  # imports numba
+
+            return build_as_chase(self)
+        return build_grid(self)
+
+    @property
+    def kernel_stages(self) -> tuple[str, ...]:
+        return ("exact", "chase") if self.rules.mode == "chase" else ("exact",)
+
+    @property
+    def reward_convention(self) -> str:
+        return f"reward for the cell you {'are in' if self.rules.reward_on == 'state' else 'enter'}"
+
+    @property
+    def rule_summary(self) -> tuple[str, ...]:
+        return f"slip {self.rules.slip:g}", f"reward on {self.rules.reward_on}"
+
+    @property
+    def terminals_repeat(self) -> bool:
+        return self.rules.terminal == "repeat"
+
+    @property
+    def saved_policies(self) -> Mapping[str, str]:
+        return self.policies
+
+    def protected_cells(self, kind: int) -> Sequence[Cell]:
+        return [start] if (start := self.marked_start()) and self.blocks_start(kind) else []
+
+    def relocated(self, follow: Callable[[Cell], Cell]) -> Self:
+        tiles = tuple(replace(tile, jump=follow(tile.jump)) if tile.jump else tile for tile in self.tiles)
+        return replace(self, tiles=tiles, start=self.start and follow(self.start))
+
+    def reframed(self, cells: NDArray[Any], offset: Cell) -> Self:
+        down, right = offset
+        pushes = dict(enumerate(self.wind, right))
+        wind = tuple(pushes.get(column, 0) for column in range(cells.shape[1]))
+        resized = replace(self, cells=cells, wind=wind if any(wind) else (), policies={})
+        resized = resized.relocated(lambda cell: (cell[0] + down, cell[1] + right))
+        return replace(resized, start=resized.marked_start())

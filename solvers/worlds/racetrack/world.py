@@ -1,0 +1,48 @@
+"""What a racetrack tells and does."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+
+from solvers.mdp import Model
+from solvers.text.symbols import write_symbols
+from solvers.text.tables import Table
+from solvers.worlds.board import read_map
+from solvers.worlds.layout import Layout
+from solvers.worlds.racetrack.description import FINISH, ROAD, START, WALL, TrackDescription
+
+_MEANINGS = {"#": WALL, ".": ROAD, "S": START, "F": FINISH}
+
+
+class TrackWorld(TrackDescription):
+    kind, noun, common_noun = "track", "Racetrack", "track"
+    main_rules = ("gamma", "noise")
+    background = wall = WALL  # a track is cut out of wall
+
+    @classmethod
+    def from_table(cls, table: Table, map_line: int) -> Self:
+        return cls(cells=read_map(table, _MEANINGS, map_line).translate(_MEANINGS).astype(np.int8))
+
+    def to_table(self) -> dict[str, Any]:
+        return {"map": write_symbols(self.cells, self.symbols)}
+
+    def compile(self) -> tuple[Model, Layout]:
+        from solvers.worlds.racetrack.model import build_track  # imports numba
+
+        return build_track(self)
+
+    @property
+    def kernel_stages(self) -> tuple[str, ...]:
+        return "exact", "track"
+
+    @property
+    def symbols(self) -> Mapping[int, str]:
+        return {code: symbol for symbol, code in _MEANINGS.items()}
+
+    @property
+    def reward_convention(self) -> str:
+        return "−1 a move"
+
+    def default_max_steps(self, endless: bool) -> int:
+        return 100_000
