@@ -1,0 +1,1 @@
+"""The ghost game: one set of rules, simulated on any maze and enumerated on a small one."""
