@@ -20,6 +20,7 @@ from solvers.worlds.world import World
 class BoardWorld(World):
     background: ClassVar[int]  # the cell that an eraser leaves
     wall: ClassVar[int]
+    ground: ClassVar[int]  # the plainest cell that can be stood on
     arrows: ClassVar[Mapping[str, str]] = {}  # by action, where actions can be written as arrows
 
     cells: NDArray[Any]  # each kind numbers its cells in its own way

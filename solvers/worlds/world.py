@@ -26,9 +26,8 @@ class World(ABC):
     """
 
     kind: ClassVar[str]  # as written in a .toml file
-    noun: ClassVar[str]  # as shown to people
-    common_noun: ClassVar[str] = "world"  # in a sentence
-    main_rules: ClassVar[tuple[str, ...]] = ("gamma",)  # those that are always in view
+    keeps_policies: ClassVar[bool] = False  # whether named policies can be saved in it
+    noun: ClassVar[str] = "world"  # in a sentence
 
     title: str = "Untitled"
     about: str = ""
@@ -78,11 +77,6 @@ class World(ABC):
     @property
     def kind_and_size(self) -> str:
         return f"{self.kind} {self.size}"
-
-    @property
-    @abstractmethod
-    def reward_convention(self) -> str:
-        """What rewards are paid for, in a few words."""
 
     @property
     def rule_summary(self) -> tuple[str, ...]:

@@ -153,7 +153,7 @@ def _hex(digest: Any) -> bytes:
 def _difference(saved: World, wanted: World) -> str:
     then = {**vars(saved.rules), "gamma": saved.gamma}
     now = {**vars(wanted.rules), "gamma": wanted.gamma}
-    kind = saved.common_noun
+    kind = saved.noun
     if saved.same_map(wanted) and then != now:
         changes = (f"{name}={then[name]} (here {now[name]})" for name in then if then[name] != now[name])
         return f"was trained under other rules: {', '.join(changes)}"

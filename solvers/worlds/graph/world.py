@@ -12,7 +12,7 @@ from solvers.worlds.world import World
 
 
 class GraphWorld(GraphDescription):
-    kind, noun = "graph", "Graph"
+    kind = "graph"
 
     @classmethod
     def from_table(cls, table: Table, map_line: int) -> Self:
@@ -31,10 +31,6 @@ class GraphWorld(GraphDescription):
     @property
     def kind_and_size(self) -> str:
         return f"graph of {len(self.states):,}"
-
-    @property
-    def reward_convention(self) -> str:
-        return "reward on the transition"
 
     def same_places(self, other: World) -> bool:
         return isinstance(other, GraphWorld) and other.states == self.states

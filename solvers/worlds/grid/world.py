@@ -17,9 +17,10 @@ from solvers.worlds.layout import Layout
 
 
 class GridWorld(GridDescription):
-    kind, noun = "grid", "Grid"
-    main_rules = ("gamma", "slip", "step_reward")
-    background, wall = EMPTY, WALL
+    kind = "grid"
+    keeps_policies = True
+    background = ground = EMPTY
+    wall = WALL
     arrows: ClassVar = dict(zip(ACTIONS, ARROWS, strict=True))
 
     @classmethod
@@ -39,10 +40,6 @@ class GridWorld(GridDescription):
     @property
     def kernel_stages(self) -> tuple[str, ...]:
         return ("exact", "chase") if self.rules.mode == "chase" else ("exact",)
-
-    @property
-    def reward_convention(self) -> str:
-        return f"reward for the cell you {'are in' if self.rules.reward_on == 'state' else 'enter'}"
 
     @property
     def rule_summary(self) -> tuple[str, ...]:

@@ -16,9 +16,9 @@ _MEANINGS = {"#": WALL, ".": ROAD, "S": START, "F": FINISH}
 
 
 class TrackWorld(TrackDescription):
-    kind, noun, common_noun = "track", "Racetrack", "track"
-    main_rules = ("gamma", "noise")
+    kind = noun = "track"
     background = wall = WALL  # a track is cut out of wall
+    ground = ROAD
 
     @classmethod
     def from_table(cls, table: Table, map_line: int) -> Self:
@@ -39,10 +39,6 @@ class TrackWorld(TrackDescription):
     @property
     def symbols(self) -> Mapping[int, str]:
         return {code: symbol for symbol, code in _MEANINGS.items()}
-
-    @property
-    def reward_convention(self) -> str:
-        return "−1 a move"
 
     def default_max_steps(self, endless: bool) -> int:
         return 100_000
