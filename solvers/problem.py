@@ -77,6 +77,10 @@ class Problem:
         """Whether it is known to have no terminal."""
         return self.has_model and not self.model.terminal.any()
 
+    @property
+    def may_start_on_terminal(self) -> bool:
+        return self.has_model and bool(self.model.terminal[self.model.starts].any())
+
     def step_cap(self, given: object) -> int:
         """The cap on an episode or rollout: the one given, once checked, or else the default."""
         return self.default_max_steps if given is None else int(MAX_STEPS.read("max-steps", given))

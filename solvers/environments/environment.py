@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 from solvers.rng import Rng
 
 
-class Transition(NamedTuple):
+class StepResult(NamedTuple):
     reward: float
     next: int  # a state
     outcome: int  # which of the things that could happen did
@@ -34,7 +34,7 @@ class Environment(Protocol):
     def action(self, pair: int) -> int:
         """An index into the world's action names."""
 
-    def step(self, pair: int, rng: Rng) -> Transition: ...
+    def step(self, pair: int, rng: Rng) -> StepResult: ...
 
     def is_terminal(self, state: int) -> bool: ...
 

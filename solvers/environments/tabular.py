@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from solvers.environments.environment import Transition
+from solvers.environments.environment import StepResult
 from solvers.jit import method
 from solvers.mdp import Model
 from solvers.operators import arrive, draw_outcome, draw_start, pair_span, terminal_value, unsigned
@@ -33,9 +33,9 @@ class ModelEnvironment(NamedTuple):
         return int(self.model.action[pair])
 
     @method
-    def step(self, pair: int, rng: Rng) -> Transition:
+    def step(self, pair: int, rng: Rng) -> StepResult:
         outcome = draw_outcome(self.model, pair, rng)
-        return Transition(self.model.payoff[unsigned(outcome)], arrive(self.model, outcome, rng), outcome)
+        return StepResult(self.model.payoff[unsigned(outcome)], arrive(self.model, outcome, rng), outcome)
 
     @method
     def is_terminal(self, state: int) -> bool:

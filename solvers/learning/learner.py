@@ -6,8 +6,6 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from solvers.environments.environment import Environment
-from solvers.environments.tabular import ModelEnvironment
 from solvers.learning.acting import begin_episode
 from solvers.learning.greedy import best_values, fill_terminals, greedy_policy, mean_best_value, tabulate
 from solvers.learning.settings import ALPHA, EPSILON, LearnerSettings, default_episodes
@@ -17,7 +15,7 @@ from solvers.mdp import NOWHERE, Floats, Policy
 from solvers.problem import Match
 from solvers.rng import make_rng
 from solvers.runs.clock import Record, Records
-from solvers.runs.run import Run
+from solvers.runs.run import Run, changing_arrays
 from solvers.runs.units import Unit
 
 MOST_SECONDARY_UPDATES = 200  # that are shown
@@ -52,8 +50,8 @@ class Learner(Run):
     settings: LearnerSettings
 
     def set_up(self) -> None:
-        model, given = self.problem.model, self.settings.initial_q
-        self.env: Environment = ModelEnvironment(model, model.gamma)
+        given = self.settings.initial_q
+        self.env = self.problem.environment()
         self.initial_q = self.default_initial_q() if given is None else given
         self.q = self.value_function()
         self.state = LearnerState(
@@ -71,7 +69,7 @@ class Learner(Run):
 
     def _begin(self) -> None:
         begin_episode(self.env, self.state)
-        self.clock["done"] = self.problem.model.terminal[self.problem.model.starts].any()
+        self.clock["done"] = self.problem.may_start_on_terminal
 
     @abstractmethod
     def default_initial_q(self) -> float:
@@ -147,9 +145,7 @@ class Learner(Run):
             self.carry_by_pair(self.q.entries, old.q.entries, same)
         elif isinstance(self.q, Linear) and isinstance(old.q, Linear):
             self.q.weights[:] = old.q.weights
-        here = np.flatnonzero((same.states == before["state"]) & ~self.problem.model.terminal)
-        if len(here) and 0 < before["steps"] < agent["step_cap"]:
-            agent["state"] = here[0]
+        if 0 < before["steps"] < agent["step_cap"] and self._stand_as(old, same):
             for name in ("steps", "updates", "episode_return", "discount", "exploring_start"):
                 agent[name] = before[name]
             if agent["exploring_start"]:
@@ -161,6 +157,23 @@ class Learner(Run):
                 getattr(self.state, name)[:] = getattr(old.state, name)
             if agent["steps"]:
                 agent["next_pair"], agent["why"] = before["next_pair"], before["why"]
+
+    def _stand_as(self, old: Self, same: Match) -> bool:
+        """Put the agent where it stood in the old run, if that state is still there."""
+        state = old.agent["state"]
+        if self.problem.has_model:
+            here = np.flatnonzero((same.states == state) & ~self.problem.model.terminal)
+            if not len(here):
+                return False
+            state = here[0]
+        elif self.in_same_world(old):
+            arrays = dict(changing_arrays({"env": old.env}))
+            for path, array in changing_arrays({"env": self.env}):
+                array[:] = arrays[path]
+        else:
+            return False
+        self.agent["state"] = state
+        return True
 
     def carry_by_pair(self, new: Records, old: Records, same: Match) -> None:
         learned = (same.pairs != NOWHERE) & (self.problem.model.action >= 0)

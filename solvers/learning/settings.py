@@ -13,6 +13,7 @@ from solvers.worlds.description import Rule, rule
 EPSILON, ALPHA = 0.1, 0.1
 STARTING_SETTINGS = ("seed", "initial_q", "textbook")  # they apply only where a run begins
 _LONG_EPISODE = 500
+_EPISODES_WITHOUT_A_MODEL = 500
 _EXPLORED_BY_CHANCE = 64  # states
 
 
@@ -43,6 +44,8 @@ class FeatureSettings(StepSizeSettings):
 
 def default_episodes(problem: Problem) -> int:
     """A length of run that suits a world's size: a round number."""
+    if not problem.has_model:
+        return _EPISODES_WITHOUT_A_MODEL
     episodes = min(max(100 * len(problem.model.action), 20_000), 20_000_000)
     return int(float(f"{episodes / (10 if problem.endless else 1):.0e}"))
 
@@ -53,6 +56,8 @@ def is_deterministic(model: Model) -> bool:
 
 def needs_optimism(problem: Problem) -> bool:
     """Whether an agent that starts from 0 may keep to the first route that pays, and optimism cures that."""
+    if not problem.has_model:
+        return False
     model = problem.model
     if model.gamma == 1 and (model.reward[model.action >= 0] >= 0).any():
         return False  # a loop that costs nothing would never lose its hopeful value

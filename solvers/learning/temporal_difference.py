@@ -60,13 +60,15 @@ class TemporalDifference(Learner):
 
 
 class SemiGradient(TemporalDifference):
-    """A learner that needs no table: given features, it learns their weights."""
+    """A learner that needs no table: given features, or the world's own, it learns their weights."""
 
     settings: FeatureSettings
 
     def value_function(self) -> Table | Linear:
-        if self.settings.features is None:
+        features = self.problem.features(self.env)
+        if self.settings.features is not None:
+            features = feature_matrix(self.settings.features, len(self.problem.model.action))
+        if features is None:
             return super().value_function()
-        features = feature_matrix(self.settings.features, len(self.problem.model.action))
         self.initial_q = 0.0
         return Linear(np.zeros(features.size), features)

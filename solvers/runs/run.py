@@ -101,7 +101,7 @@ class Run(ABC):
     def memory(self) -> dict[str, NDArray[Any]]:
         """Every array that can change, by its path, such as "state.rng"."""
         found: dict[int, tuple[str, NDArray[Any]]] = {}
-        for path, array in _changing_arrays(vars(self)):
+        for path, array in changing_arrays(vars(self)):
             found.setdefault(id(array), (path, array))
         return dict(found.values())
 
@@ -147,10 +147,10 @@ class Run(ABC):
         return new
 
 
-def _changing_arrays(parts: Mapping[str, object], path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+def changing_arrays(parts: Mapping[str, object], path: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
     """Arrays, also those inside named tuples. Left out are models, read-only arrays and private caches."""
     for name, part in parts.items():
         if isinstance(part, np.ndarray) and part.flags.writeable:
             yield path + name, part
         elif hasattr(part, "_asdict") and not isinstance(part, Model) and not name.startswith("_"):
-            yield from _changing_arrays(part._asdict(), f"{path}{name}.")
+            yield from changing_arrays(part._asdict(), f"{path}{name}.")
