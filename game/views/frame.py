@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from game.views.drawing.scales import ColourScale
 from solvers.mdp import Flags, Floats, Ints
+from solvers.problem import Problem
 from solvers.worlds import World
-
-if TYPE_CHECKING:
-    from solvers.problem import Problem
 
 States = Sequence[int] | Ints
 
@@ -40,10 +38,13 @@ class Flow(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Frame:
-    """Only `world` is needed. Whatever names a state or a pair needs `problem` too."""
+    """Only `world` is needed. Whatever names a state or a pair needs `problem` too.
+
+    To show play without a model, a kind of world adds fields in a subclass, as `ChaseFrame` does.
+    """
 
     world: World
-    problem: "Problem | None" = None
+    problem: Problem | None = None
     time: float | None = None  # seconds, for easing, pulsing and chomping; None draws a still
 
     values: Floats | None = None  # by state: the heatmap and its numbers

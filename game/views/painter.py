@@ -17,13 +17,15 @@ from game.views.drawing.curves import Path, xy
 from game.views.drawing.scales import DARK_INK, ColourScale, Pixels, packed
 from game.views.drawing.sprite_cache import sprite
 from game.views.drawing.sprite_canvas import SpriteCanvas
-from game.views.frame import Agent, Crowd, Frame, States
+from game.views.frame import Crowd, Frame, States
 from solvers.mdp import Ints
+from solvers.worlds.description import Cell
 
 _MOST_MARKS = 1500
 _MOST_GLOWS = 250
-
 _CROWD_AS_DOTS = 600
+
+Pose = tuple[complex, complex]  # a pixel and a direction
 
 
 class Painter(ABC):
@@ -64,12 +66,18 @@ class Painter(ABC):
     def _caption_at(self, centre: complex) -> Point: ...
 
     @abstractmethod
-    def _pose(self, agent: Agent) -> tuple[complex, complex]:
-        """Where the agent is, and which way it faces."""
+    def _pose(self) -> Pose | None:
+        """Where the agent is and which way it faces, if there is one."""
 
     @abstractmethod
     def _pair_centre(self, pair: int) -> complex | None:
         """Where a pair is drawn, if it is."""
+
+    def cell_at(self, pixel: Point) -> Cell | None:
+        return None
+
+    def node_at(self, pixel: Point) -> str | None:
+        return None
 
     def _agent_image(self, pixels: int, heading: int, mouth: int) -> Surface:
         return art.pacman(pixels, heading, mouth)
@@ -120,8 +128,8 @@ class Painter(ABC):
         """
         if self.frame.crowd is not None:
             self._draw_crowd(canvas, self.frame.crowd, at_top=lift > 0)
-        if (agent := self.frame.agent) is not None:
-            at, facing = self._pose(agent)
+        if (pose := self._pose()) is not None:
+            at, facing = pose
             heading = round(math.degrees(math.atan2(facing.imag, facing.real)) / 15) * 15
             pixels = max(round(self.span * share), canvas.px(18))
             image, at = (

@@ -1,13 +1,11 @@
 """The one way to show a world of any kind."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Theme
-from game.views.boards.painter import BoardPainter
 from game.views.drawing.camera import Camera, Gaze
 from game.views.drawing.curves import xy
 from game.views.drawing.legend import draw_legend
@@ -15,11 +13,10 @@ from game.views.drawing.scales import ColourScale
 from game.views.frame import Frame
 from game.views.graphs.painter import GraphPainter
 from game.views.painter import Painter
+from game.views.presenters import presenter_for
+from solvers.problem import Problem
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.description import Cell
-
-if TYPE_CHECKING:
-    from solvers.problem import Problem
 
 
 class WorldView:
@@ -31,17 +28,20 @@ class WorldView:
     def __init__(self, gaze: Gaze | None = None) -> None:
         self.camera = Camera(gaze)
         self._painter: Painter | None = None
-        self._shape: tuple[int, ...] | None = None
+        self._shape: tuple[int, int] | None = None
 
     def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
         if rect.width < 1 or rect.height < 1:
             return
-        shape = () if isinstance(frame.world, GraphWorld) else frame.world.cells.shape
-        if self._painter is None or shape != self._shape:
-            if self._painter is not None:
-                self.camera.fit()
-            self._shape = shape
-            self._painter = BoardPainter(self.camera) if shape else GraphPainter(self.camera)
+        presenter = presenter_for(frame.world)
+        if self._painter is not None and presenter.shape != self._shape:
+            self.camera.fit()
+        if (
+            self._painter is None
+            or presenter.shape != self._shape
+            or type(self._painter) is not presenter.painter
+        ):
+            self._painter, self._shape = presenter.painter(self.camera), presenter.shape
         self._painter.draw(canvas, rect, frame)
 
     def legend(self, canvas: Canvas, rect: Rect) -> None:
@@ -50,7 +50,7 @@ class WorldView:
             draw_legend(canvas, rect, self.scale)
 
     @property
-    def problem(self) -> "Problem | None":
+    def problem(self) -> Problem | None:
         """The one that its state numbers refer to."""
         return self._painter.frame.problem if self._painter else None
 
@@ -100,7 +100,7 @@ class WorldView:
         return xy(self._painter.centre(state)) if self._painter else (0, 0)
 
     def cell_at(self, pixel: Point) -> Cell | None:
-        return self._painter.cell_at(pixel) if isinstance(self._painter, BoardPainter) else None
+        return self._painter.cell_at(pixel) if self._painter else None
 
     def cell_centre(self, cell: Point) -> Point:
         """The middle pixel of (row, column), which need not be whole."""
@@ -113,9 +113,7 @@ class WorldView:
 
     def node_at(self, pixel: Point) -> str | None:
         """The name of the graph's state under a pixel. It needs no problem."""
-        if not isinstance(self._painter, GraphPainter) or (state := self._painter.state_at(pixel)) is None:
-            return None
-        return self._painter.world.states[state]
+        return self._painter.node_at(pixel) if self._painter else None
 
     def moved(self, name: str, pixel: Point) -> GraphWorld:
         """The graph with a state, which may be a new one, put at a pixel and the others pinned in place."""

@@ -15,7 +15,7 @@ from game.ui.input import Pixel, Pointer
 from game.ui.layout import Space, columns, write
 from game.ui.sliders import labelled
 from game.ui.theme import HEADING
-from game.views.boards import tiles
+from game.views.boards.cell_parts import ARROW_WEIGHTS, TRIANGLES
 from solvers.editing import policies, shapes
 from solvers.mdp import Flags
 from solvers.worlds import GridWorld
@@ -97,8 +97,8 @@ class PolicyEditor(Editor):
             else:
                 # On a tile with a picture, the arrow keeps to the edge.
                 at_edge = bool(self.world.cells[row, column]) or (row, column) == start
-                code = tiles.ARROW_WEIGHTS << 2 * action
-                ui.surface.blit(tiles.arrows(size, code, False, at_edge, ui.colours.text), place)
+                code = ARROW_WEIGHTS << 2 * action
+                ui.surface.blit(TRIANGLES.arrows(size, code, at_edge, ui.colours.text), place)
 
     def caption(self, hover: Pixel | None) -> str:
         if self.name is None:

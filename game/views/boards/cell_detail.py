@@ -7,63 +7,53 @@ from pygame import Surface
 
 from game.ui.canvas import Canvas
 from game.views.boards import tiles
+from game.views.boards.cell_parts import ARROW_WEIGHTS, CellParts
 from game.views.boards.heat import Heat, pairs_by_action
-from game.views.boards.window import Window
+from game.views.boards.viewport import Viewport
 from game.views.drawing.numbers import Numerals
 from game.views.drawing.scales import DARK_INK, LIGHT_INK
 from game.views.frame import Frame
 from game.views.painter import flashing
 from solvers.mdp import NOWHERE, Flags, Floats, Ints
-from solvers.worlds import GridWorld, TrackWorld
-from solvers.worlds.grid import MOVES
-from solvers.worlds.racetrack import ACCELERATIONS
 
-_TRACK_ARROWS_FROM = 22  # points a cell
 _MOST_ARROWS = 7000
 _SMALLEST_Q, _LARGEST_NUMBER = 11, 30  # points
 _ROOMY = 56  # points
-_FAINTEST_CHANCE = 0.005
+_FAINTEST_PROBABILITY = 0.005
 
 
 class CellDetail:
-    def __init__(self, canvas: Canvas, frame: Frame, window: Window, heat: Heat, layer: Ints | None) -> None:
-        self._canvas, self._frame, self._window, self._heat = canvas, frame, window, heat
-        self._states = None if layer is None else window.cut(layer)
-        self._on_track = isinstance(frame.world, TrackWorld)
-        self._moves = ACCELERATIONS if self._on_track else MOVES
-        self._size = int(window.size)
+    def __init__(
+        self,
+        canvas: Canvas,
+        frame: Frame,
+        viewport: Viewport,
+        heat: Heat,
+        layer: Ints | None,
+        parts: CellParts,
+    ) -> None:
+        self._canvas, self._frame, self._viewport, self._heat = canvas, frame, viewport, heat
+        self._states = None if layer is None else viewport.cut(layer)
+        self._parts, self._size = parts, int(viewport.size)
         self.has_arrows = (
-            window.tiled
-            and window.rows * window.columns <= _MOST_ARROWS
-            and not (self._on_track and window.size < canvas.px(_TRACK_ARROWS_FROM))
+            viewport.tiled
+            and viewport.rows * viewport.columns <= _MOST_ARROWS
+            and viewport.size >= canvas.px(parts.arrows_from)
         )
-        numbered = self._acting() if heat.scale and window.tiled else None
+        numbered = self._acting() if heat.scale and viewport.tiled else None
         self._numerals = self._fit(0.6, 0.27, numbered, frame.letters)
         self._action_numerals = (
-            self._fit(0.3 if self._on_track else 0.37, 0.17, self._acting(), frame.letters)
-            if heat.split
-            else None
+            self._fit(parts.number_width, 0.17, self._acting(), frame.letters) if heat.split else None
         )
         if self._action_numerals and self._action_numerals.pixels < canvas.px(_SMALLEST_Q):
             self._action_numerals = None
         self.numbered = self._numerals is not None
         self.actions_numbered = self._action_numerals is not None
 
-    def repeats_rewards(self) -> bool:
-        """Whether the number on every terminal is its reward, which then needs no tag."""
-        world, heat = self._frame.world, self._heat
-        if not self.numbered or not isinstance(world, GridWorld):
-            return False
-        kinds = self._window.cut(world.cells)
-        ends = np.array([tile.terminal for tile in world.tiles])[kinds]
-        shown = heat.values[..., 0] if heat.split else heat.values
-        return bool((shown == np.array(world.tile_rewards())[kinds])[ends].all())
-
     def draw_partings(self) -> None:
-        """Part each cell's Q triangles, or on a track each block of nine squares from the next."""
         if self._heat.split:
-            image = (tiles.floor if self._on_track else tiles.diagonals)(self._size, self._canvas.colours)
-            self._canvas.surface.fblits([(image, at) for at in self._window.corners(self._acting())])
+            image = self._parts.partings(self._size, self._canvas.colours)
+            self._canvas.surface.fblits([(image, at) for at in self._viewport.corners(self._acting())])
 
     def draw(self, pictured: Flags) -> None:
         """`pictured` cells have their number lower down, under the picture."""
@@ -91,8 +81,8 @@ class CellDetail:
                 self._write(numerals, whole & cells & lowered, values, levels, (0.5, 0.72))
         if self._action_numerals is not None:
             tried = self._acting() & self._touched()
-            across, down = (1 / 3, 1 / 3) if self._on_track else (0.265, 0.35)
-            for action, (dy, dx) in enumerate(self._moves):
+            across, down = self._parts.number_offset
+            for action, (dy, dx) in enumerate(self._parts.moves):
                 chosen, at = heat.known[..., action] & tried, (0.5 + across * dx, 0.5 + down * dy)
                 self._write(
                     self._action_numerals, chosen, heat.values[..., action], heat.levels[..., action], at
@@ -120,7 +110,7 @@ class CellDetail:
 
     def _acting(self) -> Flags:
         if self._states is None or self._frame.problem is None:
-            return np.ones((self._window.rows, self._window.columns), bool)
+            return np.ones((self._viewport.rows, self._viewport.columns), bool)
         acting = (self._states != NOWHERE) & ~self._frame.problem.model.terminal[self._states]
         return np.asarray(acting & ~np.isin(self._states, self._frame.hidden))
 
@@ -128,7 +118,7 @@ class CellDetail:
         """Where a learner has changed any Q. Other cells stay bare, so that the board visibly fills in."""
         heat, untouched = self._heat, self._frame.untouched
         if untouched is None or not heat.split:
-            return np.ones((self._window.rows, self._window.columns), bool)
+            return np.ones((self._viewport.rows, self._viewport.columns), bool)
         return np.asarray((heat.known & (heat.values != untouched)).any(axis=2))
 
     def _write(
@@ -137,7 +127,7 @@ class CellDetail:
         inks = (LIGHT_INK, DARK_INK)
         bright = self._heat.ramp.bright[levels[chosen]].tolist()
         images = [numerals.image(v, inks[b]) for v, b in zip(values[chosen].tolist(), bright, strict=True)]
-        middles = self._window.corners(chosen, (round(at[0] * self._size), round(at[1] * self._size)))
+        middles = self._viewport.corners(chosen, (round(at[0] * self._size), round(at[1] * self._size)))
         self._canvas.surface.fblits(
             [
                 (each, (x - each.width // 2, y - each.height // 2))
@@ -149,20 +139,24 @@ class CellDetail:
         frame, surface = self._frame, self._canvas.surface
         if frame.problem is None or (frame.policy is None and frame.pair is None):
             return
-        pairs = pairs_by_action(frame.problem.model, states, len(self._moves))
+        pairs = pairs_by_action(frame.problem.model, states, len(self._parts.moves))
         offered = (pairs != NOWHERE) & self._acting()[..., None]
-        shifts = 1 << 2 * np.arange(len(self._moves))
+        shifts = 1 << 2 * np.arange(len(self._parts.moves))
         at_edge = pictured | (self.numbered and not self._heat.split)
         inks = (LIGHT_INK, DARK_INK, self._canvas.colours.accent)
 
         def image(code: int) -> Surface:
             if self._action_numerals:  # there is no room for arrows between the numbers
-                return tiles.outlines(self._size, code >> 3, self._on_track, inks[code & 3])
-            return tiles.arrows(self._size, code >> 3, self._on_track, bool(code & 4), inks[code & 3])
+                return self._parts.outlines(self._size, code >> 3, inks[code & 3])
+            return self._parts.arrows(self._size, code >> 3, bool(code & 4), inks[code & 3])
 
         if frame.policy is not None:
-            chances = frame.policy[pairs] * (offered & self._touched()[..., None])
-            weights = (chances > _FAINTEST_CHANCE).astype(np.int64) + (chances > 0.2) + (chances > 0.45)
+            probabilities = frame.policy[pairs] * (offered & self._touched()[..., None])
+            weights = (
+                (probabilities > _FAINTEST_PROBABILITY).astype(np.int64)
+                + (probabilities > 0.2)
+                + (probabilities > 0.45)
+            )
             if self._size < self._canvas.px(_ROOMY) or self._heat.split:
                 weights[(weights > 0).all(axis=2)] = 1  # a tie of everything says little, so it is kept quiet
             ink = self._heat.bright().astype(np.int64)
@@ -170,11 +164,13 @@ class CellDetail:
                 flipped = np.isin(states, frame.flipped)
                 ink[flipped] = 2
                 backing = tiles.flash(self._size, self._canvas.colours.accent)
-                surface.fblits([(backing, at) for at in self._window.corners(flipped & (states != NOWHERE))])
+                surface.fblits(
+                    [(backing, at) for at in self._viewport.corners(flipped & (states != NOWHERE))]
+                )
             codes = weights @ shifts
-            self._window.stamp(surface, codes > 0, codes << 3 | at_edge << 2 | ink, image)
+            self._viewport.stamp(surface, codes > 0, codes << 3 | at_edge << 2 | ink, image)
         if frame.pair is not None:
-            codes = ((pairs == frame.pair) & offered) @ shifts * tiles.ARROW_WEIGHTS
-            self._window.stamp(
+            codes = ((pairs == frame.pair) & offered) @ shifts * ARROW_WEIGHTS
+            self._viewport.stamp(
                 surface, codes > 0, codes << 3 | (at_edge | (frame.policy is not None)) << 2 | 2, image
             )

@@ -8,7 +8,7 @@ from pygame import Surface
 
 from game.ui.canvas import Canvas
 from game.ui.theme import Palette, mix
-from game.views.boards.window import Window
+from game.views.boards.viewport import Viewport
 from game.views.drawing.camera import Camera
 from solvers.mdp import Flags
 
@@ -20,7 +20,7 @@ class Hatch:
 
     def draw(self, canvas: Canvas, camera: Camera) -> None:
         rows, columns = self.cells.shape
-        area = Window.seen_by(camera, (rows, columns)).area
+        area = Viewport.seen_by(camera, (rows, columns)).area
         key = tuple(area), camera.origin, camera.size, canvas.theme
         if self._drawn is None or self._drawn[0] != key:
             x, y = camera.to_world(area.topleft)

@@ -9,7 +9,8 @@ from pygame import Surface
 
 from game.ui.canvas import Canvas
 from game.views.boards import tiles
-from game.views.boards.window import Window
+from game.views.boards.cell_parts import CellParts
+from game.views.boards.viewport import Viewport
 from game.views.drawing.scales import (
     BLANK,
     DARK_INK,
@@ -24,14 +25,13 @@ from game.views.drawing.scales import (
 from game.views.drawing.sprite_canvas import blank_image, pixels_of
 from game.views.frame import Frame
 from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model
-from solvers.worlds import TrackWorld
 
 _MOST_SAMPLES = 70_000
 _SPLIT_FROM = 12  # pixels a cell from which Q is drawn by action
 
 
 class Heat(NamedTuple):
-    """What was painted, by row and column of the window, and with `split` by action too."""
+    """What was painted, by row and column of the viewport, and with `split` by action too."""
 
     values: Floats
     known: Flags
@@ -62,70 +62,75 @@ def pairs_by_action(model: Model, states: Ints, actions: int) -> Ints:
 
 
 class Heatmap:
-    def __init__(self) -> None:
+    def __init__(self, parts: CellParts) -> None:
+        self._parts = parts
         self._easing = Easing()
         self._image: Surface | None = None
-        self._sampled: tuple[Ints, Window, Ints] | None = None
+        self._sampled: tuple[Ints, Viewport, Ints] | None = None
 
-    def paint(self, canvas: Canvas, frame: Frame, window: Window, layer: Ints | None) -> Heat:
-        stride = 1 if window.tiled else math.ceil(math.sqrt(window.rows * window.columns / _MOST_SAMPLES))
-        split = frame.q is not None and layer is not None and window.size >= _SPLIT_FROM
+    def paint(self, canvas: Canvas, frame: Frame, viewport: Viewport, layer: Ints | None) -> Heat:
+        stride = (
+            1 if viewport.tiled else math.ceil(math.sqrt(viewport.rows * viewport.columns / _MOST_SAMPLES))
+        )
+        split = frame.q is not None and layer is not None and viewport.size >= _SPLIT_FROM
         if frame.cell_values is not None:
-            values, split = window.cut(frame.cell_values)[::stride, ::stride], False
+            values, split = viewport.cut(frame.cell_values)[::stride, ::stride], False
             known = ~np.isnan(values)
         elif layer is not None and (frame.values is not None or frame.q is not None):
-            values, known = _read(frame, self._sample(layer, window, stride), split)
+            values, known = _read(frame, self._sample(layer, viewport, stride), split, len(self._parts.moves))
         else:
             blank = ramp("value", canvas.colours)
-            canvas.surface.fill(blank.colours[BLANK], window.area)
-            shape = (window.rows, window.columns) if window.tiled else (1, 1)
+            canvas.surface.fill(blank.colours[BLANK], viewport.area)
+            shape = (viewport.rows, viewport.columns) if viewport.tiled else (1, 1)
             return Heat(np.zeros(shape), np.zeros(shape, bool), np.full(shape, BLANK), None, blank, False)
         coloured = known if frame.untouched is None else known & (values != frame.untouched)
         scale = frame.scale or ColourScale.of_values(values[coloured])
-        levels = self._easing.toward(scale.levels(values), frame.time, (window.top, window.left, scale.kind))
+        levels = self._easing.toward(
+            scale.levels(values), frame.time, (viewport.top, viewport.left, scale.kind)
+        )
         levels[~coloured] = BLANK
         heat = Heat(values, known, levels, scale, ramp(scale.kind, canvas.colours), split)
         colours = heat.ramp.pixels.take(levels)
         if split:
-            self._paint_parts(canvas.surface, window, colours)
+            self._paint_parts(canvas.surface, viewport, colours)
         else:
-            if not window.tiled:
+            if not viewport.tiled:
                 _speckle(colours, known & ~np.isfinite(values))
-            rows, columns = window.pixel_cells()
-            self._image = blank_image(window.area.size, opaque=True, spare=self._image)
+            rows, columns = viewport.pixel_cells()
+            self._image = blank_image(viewport.area.size, opaque=True, spare=self._image)
             lines = colours.take(columns // stride, axis=1)
             lines.take(rows // stride, axis=0, out=pixels_of(self._image), mode="clip")
-            canvas.surface.blit(self._image, window.area)
-        if window.tiled:
-            _hatch(canvas.surface, window, heat)
+            canvas.surface.blit(self._image, viewport.area)
+        if viewport.tiled:
+            _hatch(canvas.surface, viewport, heat)
         return heat
 
-    def _paint_parts(self, surface: Surface, window: Window, colours: Pixels) -> None:
-        size, (rows, columns, actions) = int(window.size), colours.shape
+    def _paint_parts(self, surface: Surface, viewport: Viewport, colours: Pixels) -> None:
+        size, (rows, columns, _) = int(viewport.size), colours.shape
         self._image = blank_image((columns * size, rows * size), opaque=True, spare=self._image)
-        parts, shape = _parts(size, columns, actions), (rows, size, columns * size)
+        parts, shape = _part_of_each_pixel(size, columns, self._parts), (rows, size, columns * size)
         colours.reshape(rows, -1).take(parts, axis=1, out=pixels_of(self._image).reshape(shape), mode="clip")
         surface.blit(
-            self._image, (window.origin[0] + window.left * size, window.origin[1] + window.top * size)
+            self._image, (viewport.origin[0] + viewport.left * size, viewport.origin[1] + viewport.top * size)
         )
 
-    def _sample(self, layer: Ints, window: Window, stride: int) -> Ints:
-        """The window's states. Where cells are too many, each block has one, so that no corridor is lost."""
+    def _sample(self, layer: Ints, viewport: Viewport, stride: int) -> Ints:
+        """The states in sight. Where cells are too many, each block has one, so that no corridor is lost."""
         if stride == 1:
-            return window.cut(layer)
-        if self._sampled is None or self._sampled[0] is not layer or self._sampled[1] != window:
-            blocks = window.cut(layer)
+            return viewport.cut(layer)
+        if self._sampled is None or self._sampled[0] is not layer or self._sampled[1] != viewport:
+            blocks = viewport.cut(layer)
             for _ in range(2):
                 merged = blocks[::stride].copy()
                 for offset in range(1, stride):
                     part = blocks[offset::stride]
                     np.maximum(merged[: len(part)], part, out=merged[: len(part)])
                 blocks = merged.T
-            self._sampled = (layer, window, np.ascontiguousarray(blocks))
+            self._sampled = (layer, viewport, np.ascontiguousarray(blocks))
         return self._sampled[2]
 
 
-def _read(frame: Frame, states: Ints, split: bool) -> tuple[Floats, Flags]:
+def _read(frame: Frame, states: Ints, split: bool, actions: int) -> tuple[Floats, Flags]:
     """The numbers to show for these states, and where there is one."""
     assert frame.problem is not None
     model, known = frame.problem.model, states != NOWHERE
@@ -134,7 +139,7 @@ def _read(frame: Frame, states: Ints, split: bool) -> tuple[Floats, Flags]:
     if frame.values is not None and not split:
         return frame.values.take(states), known
     assert frame.q is not None
-    pairs = pairs_by_action(model, states, 9 if isinstance(frame.world, TrackWorld) else 4)
+    pairs = pairs_by_action(model, states, actions)
     # A terminal has no actions, and is one colour all over.
     ends = model.terminal[states]
     worth = frame.q[model.first_pair[states.clip(0)]] if frame.values is None else frame.values[states]
@@ -144,14 +149,11 @@ def _read(frame: Frame, states: Ints, split: bool) -> tuple[Floats, Flags]:
 
 
 @lru_cache(maxsize=3)
-def _parts(size: int, columns: int, actions: int) -> Ints:
+def _part_of_each_pixel(size: int, columns: int, parts: CellParts) -> Ints:
     """For each pixel of a row of cells, the (column, action) whose colour it takes."""
     y, x = np.indices((size, size)) + 0.5
-    if actions == 9:
-        part = (3 * y // size * 3 + 3 * x // size).astype(np.intp)
-    else:
-        part = np.argmin([x, y, size - x, size - y], axis=0)
-    return np.asarray(np.tile(part, columns) + np.repeat(np.arange(columns) * actions, size))
+    firsts = np.repeat(np.arange(columns) * len(parts.moves), size)
+    return np.asarray(np.tile(parts.action_at(x, y, size), columns) + firsts)
 
 
 def _speckle(colours: Pixels, endless: Flags) -> None:
@@ -161,10 +163,10 @@ def _speckle(colours: Pixels, endless: Flags) -> None:
         colours[endless & stripes] = packed(DARK_INK)
 
 
-def _hatch(surface: Surface, window: Window, heat: Heat) -> None:
+def _hatch(surface: Surface, viewport: Viewport, heat: Heat) -> None:
     values = np.where(heat.known, heat.values, -np.inf).max(axis=2) if heat.split else heat.values
     endless = ~np.isfinite(values) & (heat.known.any(axis=2) if heat.split else heat.known)
     if endless.any():
         codes = 2 * ((values > 0).astype(int) - (values < 0)) + heat.bright()
-        size, inks = int(window.size), (LIGHT_INK, DARK_INK)
-        window.stamp(surface, endless, codes, lambda code: tiles.hatching(size, code >> 1, inks[code & 1]))
+        size, inks = int(viewport.size), (LIGHT_INK, DARK_INK)
+        viewport.stamp(surface, endless, codes, lambda code: tiles.hatching(size, code >> 1, inks[code & 1]))

@@ -1,40 +1,16 @@
 """Chooses the state that each cell of a board stands for."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
-
 import numpy as np
 
 from game.views.frame import Frame
 from solvers.mdp import NOWHERE, Floats, Ints
-from solvers.worlds import GridWorld, TrackWorld
-from solvers.worlds.description import Cell
 from solvers.worlds.layout import BoardLayout
 
 _STATES_A_FRAME = 80_000
 
 
-class Pieces(NamedTuple):
-    """How the things on a grid differ from its map, in one state."""
-
-    gone: frozenset[Cell] = frozenset()  # pickups taken and pellets eaten
-    ghosts: Sequence[Cell] | None = None  # None outside a chase
-
-
-def pieces_in(frame: Frame) -> Pieces:
-    state = frame.shown_state()
-    if frame.problem is None or state is None or not isinstance(frame.world, GridWorld):
-        return Pieces()
-    layout: Any = frame.problem.layout
-    if hasattr(layout, "ghost_cells"):
-        at_first = layout.pellet_cells(int(frame.problem.model.starts[0]))
-        return Pieces(frozenset(at_first) - frozenset(layout.pellet_cells(state)), layout.ghost_cells(state))
-    taken = int(layout.taken[state])
-    return Pieces(frozenset(cell for bit, cell in enumerate(layout.pickups) if taken >> bit & 1))
-
-
-class Layers:
-    """Remembers the last layer, since finding one can mean a pass over every state."""
+class LayerCache:
+    """A layer is the state on each cell, or NOWHERE. Finding one can mean a pass over every state."""
 
     def __init__(self, layout: BoardLayout) -> None:
         self.layout = layout
@@ -42,13 +18,11 @@ class Layers:
         self._layer: Ints = np.zeros(0, np.int32)
         self._best: _BestStates | None = None
 
-    def states(self, frame: Frame) -> Ints:
-        """The state on each cell, or NOWHERE."""
-        on_track = isinstance(frame.world, TrackWorld)
-        if on_track and frame.layer is None and frame.values is not None:
-            self._best = self._best or _BestStates(self.layout)
-            return self._best.refreshed(frame.values, frame.untouched, at_once=frame.time is None)
-        state = (frame.layer if on_track else frame.shown_state()) or 0
+    def best(self, values: Floats, frame: Frame) -> Ints:
+        self._best = self._best or _BestStates(self.layout)
+        return self._best.refreshed(values, frame.untouched, at_once=frame.time is None)
+
+    def around(self, state: int) -> Ints:
         if state >= len(self.layout.cell):
             state = 0
         if state != self._state:
@@ -57,7 +31,7 @@ class Layers:
 
 
 class _BestStates:
-    """Each cell's best state. A large track is gone over a stretch of cells a frame, round and round."""
+    """Each cell's best state. A large track is refreshed in rotation, some cells each frame."""
 
     def __init__(self, layout: BoardLayout) -> None:
         flat = layout.cell[:, 0].astype(np.int32) * layout.shape[1] + layout.cell[:, 1]
@@ -76,11 +50,11 @@ class _BestStates:
         end = min(int(np.searchsorted(self._firsts, reach)), len(self._cells))
         states = self._order[self._firsts[first] : self._firsts[end]]
         starts = self._firsts[first : end + 1] - self._firsts[first]
-        worth = values[states]
+        compared = values[states]
         if untouched is not None:
-            worth[worth == untouched] = np.nan
-        best = np.repeat(np.fmax.reduceat(worth, starts[:-1]), np.diff(starts))
-        winners = np.flatnonzero((worth == best) | np.isnan(best))
+            compared[compared == untouched] = np.nan
+        best = np.repeat(np.fmax.reduceat(compared, starts[:-1]), np.diff(starts))
+        winners = np.flatnonzero((compared == best) | np.isnan(best))
         self._layer.flat[self._cells[first:end]] = states[winners[np.searchsorted(winners, starts[:-1])]]
         self._next = end % len(self._cells)
         return self._layer

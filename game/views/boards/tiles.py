@@ -1,6 +1,4 @@
-"""Square sprites that are laid over the heatmap: floors, walls, road markings, hatching and arrows."""
-
-import math
+"""Square sprites that are laid over the heatmap: floors, walls, road markings and hatching."""
 
 import numpy as np
 import pygame
@@ -10,15 +8,8 @@ from game.ui.theme import Colour, Palette, mix
 from game.views.drawing.art import SKY, WHITE
 from game.views.drawing.scales import DARK_INK, is_dark
 from game.views.drawing.sprite_cache import sprite
-from game.views.drawing.sprite_canvas import SpriteCanvas, layered, rounded
+from game.views.drawing.sprite_canvas import SpriteCanvas, layered
 from solvers.mdp import Flags, Floats, Ints
-from solvers.worlds.grid import MOVES
-from solvers.worlds.racetrack import ACCELERATIONS
-
-ARROW_WEIGHTS = 3  # an arrow code holds two bits an action: 0 for no arrow, up to this for a certain one
-
-_HEADS = {"edge": (0.955, 0.105, 0.085), "spoke": (0.87, 0.2, 0.13), "dial": (0.93, 0.2, 0.075)}
-"""How far out an arrowhead's tip is, its length and half its width."""
 
 _CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 _BESIDE, _ABOVE, _DIAGONAL = 1, 2, 4
@@ -158,37 +149,6 @@ def gusts(size: int, wind: int) -> Surface:
 
 
 @sprite
-def arrows(size: int, code: int, on_track: bool, at_edge: bool, ink: Colour) -> Surface:
-    """All of a cell's arrows: at its edges, leaving room for a number, or from its middle."""
-    image = Surface((size, size), pygame.SRCALPHA)
-    moves = ACCELERATIONS if on_track else MOVES
-    weights = [code >> 2 * action & ARROW_WEIGHTS for action in range(len(moves))]
-    style = (
-        "edge" if at_edge else "alone" if np.count_nonzero(weights) == 1 else "dial" if on_track else "spoke"
-    )
-    for move, weight in zip(moves, weights, strict=True):
-        if weight:
-            image.blit(_arrow(size, move, weight, style, ink), (0, 0))
-    return image
-
-
-@sprite
-def _arrow(size: int, move: tuple[int, int], weight: int, style: str, ink: Colour) -> Surface:
-    pen = SpriteCanvas(size, ink, turn=math.atan2(*move))
-    scale = (0.55, 0.78, 1.0)[weight - 1]
-    paint = (*ink, 170 if style == "spoke" else 235)
-    if move == (0, 0):
-        pen.disc((0.5, 0.76 if style == "edge" else 0.5), (0.05 if style == "edge" else 0.08) * scale, paint)
-    elif style == "alone":
-        pen.polygon([(0.76, 0.5), (0.29, 0.27), (0.39, 0.5), (0.29, 0.73)], paint)
-    else:
-        tip, length, half = _HEADS[style]
-        base = tip - length * scale
-        pen.polygon([(tip, 0.5), (base, 0.5 - half * scale), (base, 0.5 + half * scale)], paint)
-    return pen.finish()
-
-
-@sprite
 def flash(size: int, colour: Colour) -> Surface:
     """A glow inward from a cell's edge."""
     x, y = (np.minimum(along, size - along) - gap(size) for along in _middles(size))
@@ -210,32 +170,3 @@ def chasm(size: int, palette: Palette) -> Surface:
         ((255, 150, 84), (0.35 * brink + 0.03 - y) * size + 0.5),
         (palette.panel, gap(size) + 0.5 - np.minimum(y, 1 - y) * size),
     )
-
-
-@sprite
-def outlines(size: int, code: int, on_track: bool, ink: Colour) -> Surface:
-    """Marks on the Q triangles, or a track's Q squares, that would have arrows."""
-    image = Surface((size, size), pygame.SRCALPHA)
-    for action, move in enumerate(ACCELERATIONS if on_track else MOVES):
-        if weight := code >> 2 * action & ARROW_WEIGHTS:
-            alone = code == weight << 2 * action
-            image.blit(_outline(size, move, weight, on_track, ink, alone), (0, 0))
-    return image
-
-
-@sprite
-def _outline(
-    size: int, move: tuple[int, int], weight: int, on_track: bool, ink: Colour, alone: bool
-) -> Surface:
-    pen = SpriteCanvas(size, ink, turn=0 if on_track else math.atan2(*move))
-    shade, width = (*ink, (70, 200, 255)[weight - 1]), (0.014, 0.02, 0.028)[weight - 1]
-    if on_track:
-        x, y = 0.5 + move[1] / 3, 0.5 + move[0] / 3
-        corners = rounded(x - 0.15, y - 0.15, x + 0.15, y + 0.15, 0.04)
-        pen.stroke([*corners, corners[0]], shade, width)
-    else:
-        # A frame round the triangle would point the opposite way, and a straight bar would pass for a wall.
-        pen.stroke([(0.905, 0.22), (0.972, 0.5), (0.905, 0.78)], shade, width)
-        if alone:  # several would make a blot
-            pen.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
-    return pen.finish()

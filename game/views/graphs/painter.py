@@ -1,6 +1,7 @@
 """Draws graph worlds. A dense graph shows the actions of one state at a time; a huge one, only its states."""
 
 import math
+from typing import cast
 
 import numpy as np
 import pygame
@@ -11,11 +12,11 @@ from game.ui.theme import Colour
 from game.views.drawing.camera import Camera
 from game.views.drawing.curves import Path, draw_curve, travel, xy
 from game.views.drawing.scales import BLANK, ColourScale, Easing, ramp
-from game.views.frame import Agent, Frame, States
+from game.views.frame import Frame, States
 from game.views.graphs.diagram import Edge, Fan, Structure, lay_out, widest_gap
 from game.views.graphs.layout import usual_spacing
 from game.views.graphs.parts import GraphStyle, draw_fans, draw_state
-from game.views.painter import Painter, dots
+from game.views.painter import Painter, Pose, dots
 from solvers.mdp import Floats, Ints, pairs_of
 from solvers.worlds import GraphWorld
 
@@ -45,8 +46,7 @@ class GraphPainter(Painter):
         self._web: tuple[object, Surface] | None = None
 
     def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
-        assert isinstance(frame.world, GraphWorld)
-        self.frame, self.world = frame, frame.world
+        self.frame, self.world = frame, cast(GraphWorld, frame.world)
         structure = self._arrange(canvas, rect)
         self.camera.place(rect, rect.size, max(3.0, self._largest_radius / self._radius))
         shown = [each for each in (frame.values, frame.q) if each is not None]
@@ -81,6 +81,9 @@ class GraphPainter(Painter):
         distances = np.abs(self._places - complex(*self.camera.to_world(pixel))) * self.camera.size
         nearest = int(distances.argmin())
         return nearest if distances[nearest] <= max(self.span / 2, 4) else None
+
+    def node_at(self, pixel: Point) -> str | None:
+        return None if (state := self.state_at(pixel)) is None else self.world.states[state]
 
     def pair_at(self, pixel: Point) -> int | None:
         for fan in map(self._zoomed, self._fans):
@@ -256,7 +259,9 @@ class GraphPainter(Painter):
     def _caption_at(self, centre: complex) -> Point:
         return centre.real, centre.imag + self.span * 0.5
 
-    def _pose(self, agent: Agent) -> tuple[complex, complex]:
+    def _pose(self) -> Pose | None:
+        if (agent := self.frame.agent) is None:
+            return None
         """The agent rests on a state's shoulder, and travels by way of its action's node."""
         perch = self.span * (-0.44 - 0.44j)
         start = self.centre(agent.state)

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
-from game.views.drawing.camera import Camera
 from game.views.frame import States
 from game.views.painter import Painter
 from solvers.problem import Problem
@@ -21,8 +20,7 @@ class Presenter(ABC, Generic[WorldT]):
 
     # Drawing
 
-    @abstractmethod
-    def painter(self, camera: Camera) -> Painter: ...
+    painter: type[Painter]
 
     @property
     def shape(self) -> tuple[int, int] | None:

@@ -1,15 +1,13 @@
 """What the presenters of worlds made of cells have in common."""
 
 from collections.abc import Sequence
-from typing import TypeVar, cast
+from typing import cast
 
+from game.views.boards.painter import BoardT
 from game.views.presenters.base import Presenter
 from solvers.problem import Problem
-from solvers.worlds import GridWorld, TrackWorld
 from solvers.worlds.description import Cell
 from solvers.worlds.layout import BoardLayout
-
-BoardT = TypeVar("BoardT", bound=GridWorld | TrackWorld, covariant=True)
 
 _SIGNS_AND_KEYS = {
     "left": ("←", "left|a"),

@@ -4,12 +4,14 @@ from typing import cast
 
 from game.views.frame import States
 from game.views.presenters.board import cell_of
+from game.views.presenters.chase_painter import ChasePainter
 from game.views.presenters.grid import GridPresenter
 from solvers.problem import Problem
 from solvers.worlds.chase import ChaseLayout
 
 
 class ChasePresenter(GridPresenter):
+    painter = ChasePainter
     crowd_note = "Each has its own ghosts; these are the first one's"
     hidden_outcomes = "ghost moves"
     values_spoil_play = False  # they change as the ghosts move, which is the point of watching

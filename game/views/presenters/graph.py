@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from game.views.drawing.camera import Camera
 from game.views.graphs.painter import GraphPainter
-from game.views.painter import Painter
 from game.views.presenters.base import Presenter
 from solvers.worlds import GraphWorld
 
@@ -12,11 +10,9 @@ _KEYS = "asdfghj"  # for a state's actions, in order
 
 
 class GraphPresenter(Presenter[GraphWorld]):
+    painter = GraphPainter
     editor = "graph"
     shows_chain = True
-
-    def painter(self, camera: Camera) -> Painter:
-        return GraphPainter(camera)
 
     @property
     def suits_q_table(self) -> bool:

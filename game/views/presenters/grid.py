@@ -2,10 +2,8 @@
 
 from typing import cast
 
-from game.views.boards.painter import BoardPainter
-from game.views.drawing.camera import Camera
-from game.views.painter import Painter
 from game.views.presenters.board import BoardPresenter, cell_of
+from game.views.presenters.grid_painter import GridPainter
 from solvers.problem import Problem
 from solvers.worlds.grid import ACTIONS, GridWorld
 from solvers.worlds.grid.model import GridLayout
@@ -14,13 +12,11 @@ _MOST_CELLS_BESIDE_TABLE = 48
 
 
 class GridPresenter(BoardPresenter[GridWorld]):
+    painter = GridPainter
     kind_name = "Grid"
     action_names = ACTIONS
     slip_word = "slip"
     main_rules = ("gamma", "slip", "step_reward")
-
-    def painter(self, camera: Camera) -> Painter:
-        return BoardPainter(camera)
 
     @property
     def suits_q_table(self) -> bool:

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
-from game.views.boards.painter import BoardPainter
-from game.views.drawing.camera import Camera
-from game.views.painter import Painter
 from game.views.presenters.board import BoardPresenter
+from game.views.presenters.racetrack_painter import TrackPainter
 from solvers.problem import Problem
 from solvers.worlds.racetrack import ACCELERATIONS, ACTIONS, COAST, TrackWorld
 
@@ -17,6 +15,7 @@ _USUAL_SPEED = 4  # cells a move
 
 
 class TrackPresenter(BoardPresenter[TrackWorld]):
+    painter = TrackPainter
     kind_name = "Racetrack"
     action_names = ACTIONS
     slip_word = "skid"
@@ -25,9 +24,6 @@ class TrackPresenter(BoardPresenter[TrackWorld]):
     learning_layer = "values"
     shows_best_layer = True
     idle_action = COAST
-
-    def painter(self, camera: Camera) -> Painter:
-        return BoardPainter(camera)
 
     @property
     def moves_across(self) -> int:

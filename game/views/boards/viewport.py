@@ -16,8 +16,8 @@ TILED = 8  # pixels a cell from which each cell has sprites, and so a whole size
 
 
 @dataclass(frozen=True)
-class Window:
-    """Equal windows show the same cells at the same pixels, so one can key a cache."""
+class Viewport:
+    """Equal viewports show the same cells at the same pixels, so one can key a cache."""
 
     top: int
     left: int
@@ -28,7 +28,7 @@ class Window:
     box: tuple[int, int, int, int]
 
     @classmethod
-    def seen_by(cls, camera: Camera, shape: tuple[int, ...]) -> "Window":
+    def seen_by(cls, camera: Camera, shape: tuple[int, ...]) -> "Viewport":
         size, (x, y) = camera.size, camera.origin
         area = Rect(x, y, max(1, round(shape[1] * size)), max(1, round(shape[0] * size))).clip(camera.rect)
         top, left = int((area.top - y) / size), int((area.left - x) / size)

@@ -1,0 +1,131 @@
+"""How a cell is shared out among its actions, and the arrows that mark them."""
+
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from game.ui.theme import Colour, Palette
+from game.views.boards import tiles
+from game.views.drawing.sprite_cache import sprite
+from game.views.drawing.sprite_canvas import SpriteCanvas, rounded
+from solvers.mdp import Floats, Ints
+from solvers.worlds.grid import MOVES
+from solvers.worlds.racetrack import ACCELERATIONS
+
+Move = tuple[int, int]  # (down, right)
+
+ARROW_WEIGHTS = 3  # an arrow code holds two bits an action: 0 for no arrow, up to this for a certain one
+
+_HEADS = {"edge": (0.955, 0.105, 0.085), "spoke": (0.87, 0.2, 0.13), "dial": (0.93, 0.2, 0.075)}
+"""How far out an arrowhead's tip is, its length and half its width."""
+
+
+_OUTLINE_ALPHAS, _OUTLINE_WIDTHS = (70, 200, 255), (0.014, 0.02, 0.028)  # by weight
+
+
+class CellParts(ABC):
+    moves: tuple[Move, ...]  # by action: where its part lies from the middle
+    number_width: float  # of a cell, for each part's number
+    number_offset: tuple[float, float]  # of a cell, across and down from the middle
+    arrows_from = 0  # points a cell
+    arrow_style: str  # of several arrows from the middle
+
+    @abstractmethod
+    def action_at(self, x: Floats, y: Floats, size: float) -> Ints:
+        """The action whose part holds each point of a cell `size` wide."""
+
+    @abstractmethod
+    def partings(self, size: int, palette: Palette) -> Surface: ...
+
+    @abstractmethod
+    def _outline(self, size: int, move: Move, weight: int, ink: Colour, alone: bool) -> Surface: ...
+
+    @sprite
+    def arrows(self, size: int, code: int, at_edge: bool, ink: Colour) -> Surface:
+        """All of a cell's arrows: at its edges, leaving room for a number, or from its middle."""
+        image, weights = Surface((size, size), pygame.SRCALPHA), self._weights(code)
+        style = "edge" if at_edge else "alone" if len(weights) == 1 else self.arrow_style
+        for move, weight in weights.items():
+            image.blit(_arrow(size, move, weight, style, ink), (0, 0))
+        return image
+
+    @sprite
+    def outlines(self, size: int, code: int, ink: Colour) -> Surface:
+        """Marks on the parts that would have arrows, where numbers leave no room for those."""
+        image, weights = Surface((size, size), pygame.SRCALPHA), self._weights(code)
+        for move, weight in weights.items():
+            image.blit(self._outline(size, move, weight, ink, len(weights) == 1), (0, 0))
+        return image
+
+    def _weights(self, code: int) -> dict[Move, int]:
+        weights = {move: code >> 2 * action & ARROW_WEIGHTS for action, move in enumerate(self.moves)}
+        return {move: weight for move, weight in weights.items() if weight}
+
+
+class _Triangles(CellParts):
+    """One along each side."""
+
+    moves = MOVES
+    number_width, number_offset = 0.37, (0.265, 0.35)
+    arrow_style = "spoke"
+
+    def action_at(self, x: Floats, y: Floats, size: float) -> Ints:
+        return np.asarray(np.argmin([x, y, size - x, size - y], axis=0))
+
+    def partings(self, size: int, palette: Palette) -> Surface:
+        return tiles.diagonals(size, palette)
+
+    @sprite
+    def _outline(self, size: int, move: Move, weight: int, ink: Colour, alone: bool) -> Surface:
+        pen = SpriteCanvas(size, ink, turn=math.atan2(*move))
+        shade, width = (*ink, _OUTLINE_ALPHAS[weight - 1]), _OUTLINE_WIDTHS[weight - 1]
+        # A frame round the triangle would point the opposite way, and a straight bar would pass for a wall.
+        pen.stroke([(0.905, 0.22), (0.972, 0.5), (0.905, 0.78)], shade, width)
+        if alone:  # several would make a blot
+            pen.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
+        return pen.finish()
+
+
+class _Squares(CellParts):
+    """Three rows of three."""
+
+    moves = ACCELERATIONS
+    number_width, number_offset = 0.3, (1 / 3, 1 / 3)
+    arrows_from = 22
+    arrow_style = "dial"
+
+    def action_at(self, x: Floats, y: Floats, size: float) -> Ints:
+        return np.asarray(3 * y // size * 3 + 3 * x // size, np.intp)
+
+    def partings(self, size: int, palette: Palette) -> Surface:
+        return tiles.floor(size, palette)
+
+    @sprite
+    def _outline(self, size: int, move: Move, weight: int, ink: Colour, alone: bool) -> Surface:
+        pen = SpriteCanvas(size, ink)
+        x, y = 0.5 + move[1] / 3, 0.5 + move[0] / 3
+        corners = rounded(x - 0.15, y - 0.15, x + 0.15, y + 0.15, 0.04)
+        pen.stroke([*corners, corners[0]], (*ink, _OUTLINE_ALPHAS[weight - 1]), _OUTLINE_WIDTHS[weight - 1])
+        return pen.finish()
+
+
+TRIANGLES, SQUARES = _Triangles(), _Squares()
+
+
+@sprite
+def _arrow(size: int, move: Move, weight: int, style: str, ink: Colour) -> Surface:
+    pen = SpriteCanvas(size, ink, turn=math.atan2(*move))
+    scale = (0.55, 0.78, 1.0)[weight - 1]
+    paint = (*ink, 170 if style == "spoke" else 235)
+    if move == (0, 0):
+        pen.disc((0.5, 0.76 if style == "edge" else 0.5), (0.05 if style == "edge" else 0.08) * scale, paint)
+    elif style == "alone":
+        pen.polygon([(0.76, 0.5), (0.29, 0.27), (0.39, 0.5), (0.29, 0.73)], paint)
+    else:
+        tip, length, half = _HEADS[style]
+        base = tip - length * scale
+        pen.polygon([(tip, 0.5), (base, 0.5 - half * scale), (base, 0.5 + half * scale)], paint)
+    return pen.finish()

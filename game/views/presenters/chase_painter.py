@@ -1,0 +1,84 @@
+"""Draws a chase, from the states of a model or straight from where its pieces are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pygame import Rect
+
+from game.ui.canvas import Canvas
+from game.views.boards.heat import Heat
+from game.views.boards.painter import Mover
+from game.views.boards.viewport import Viewport
+from game.views.drawing import art
+from game.views.frame import Frame
+from game.views.painter import stamp
+from game.views.presenters.grid_painter import GridPainter
+from game.views.presenters.grid_scenery import GridScenery
+from solvers.worlds import grid
+from solvers.worlds.chase import ChaseLayout
+from solvers.worlds.description import Cell
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChaseFrame(Frame):
+    """A moment of a chase that needs no model."""
+
+    pacman: Mover
+    ghosts: Sequence[Mover]
+    eaten: frozenset[Cell] = frozenset()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChaseScenery(GridScenery):
+    ghosts_roam: bool  # if not, each is pictured where it starts
+
+    def picture_names(self) -> list[str]:
+        names = super().picture_names()
+        names[grid.GOAL] = "pellet"
+        if self.ghosts_roam:
+            names[grid.PIT] = ""
+        return names
+
+
+class ChasePainter(GridPainter):
+    def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
+        self._ghosts, self._eaten = _ghosts_and_eaten(frame)
+        super().draw(canvas, rect, frame)
+
+    def _scenery(self, canvas: Canvas, viewport: Viewport, heat: Heat, *, numbered: bool) -> ChaseScenery:
+        return ChaseScenery(
+            world=self.world,
+            viewport=viewport,
+            theme=canvas.theme,
+            numbered=numbered,
+            ends_tagged=True,
+            gone=self._eaten,
+            ghosts_roam=self._ghosts is not None,
+        )
+
+    def _agent(self) -> Mover | None:
+        return self.frame.pacman if isinstance(self.frame, ChaseFrame) else super()._agent()
+
+    def _draw_agents(self, canvas: Canvas, share: float, lift: float = 0) -> None:
+        for index, ghost in enumerate(self._ghosts or ()):
+            start, end = self._middle(*ghost.cell), self._middle(*(ghost.to or ghost.cell))
+            colour = art.GHOST_COLOURS[index % len(art.GHOST_COLOURS)]
+            image = art.ghost(max(round(self.span * 0.72), 8), colour, int((self.frame.time or 0) * 8) % 4)
+            stamp(canvas, image, start + (end - start) * ghost.progress)
+        super()._draw_agents(canvas, share, lift)
+
+
+def _ghosts_and_eaten(frame: Frame) -> tuple[Sequence[Mover] | None, frozenset[Cell]]:
+    """The ghosts are None where the frame shows the map alone."""
+    if isinstance(frame, ChaseFrame):
+        return frame.ghosts, frame.eaten
+    problem, state, agent = frame.problem, frame.shown_state(), frame.agent
+    if problem is None or state is None or not isinstance(layout := problem.layout, ChaseLayout):
+        return None, frozenset()
+    cells = layout.ghost_cells(state)
+    targets, progress = cells, 0.0
+    if agent is not None and agent.to is not None and agent.state == state:
+        targets, progress = layout.ghost_cells(agent.to), agent.progress
+    at_first = frozenset(layout.pellet_cells(int(problem.model.starts[0])))
+    ghosts = [Mover(cell, to, progress) for cell, to in zip(cells, targets, strict=True)]
+    return ghosts, at_first.difference(layout.pellet_cells(state))
