@@ -28,20 +28,16 @@ class WorldView:
     def __init__(self, gaze: Gaze | None = None) -> None:
         self.camera = Camera(gaze)
         self._painter: Painter | None = None
-        self._shape: tuple[int, int] | None = None
+        self._shape: tuple[int, ...] = ()
 
     def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
         if rect.width < 1 or rect.height < 1:
             return
-        presenter = presenter_for(frame.world)
-        if self._painter is not None and presenter.shape != self._shape:
+        painter_type, reshaped = presenter_for(frame.world).painter, frame.world.shape != self._shape
+        if self._painter is not None and reshaped:
             self.camera.fit()
-        if (
-            self._painter is None
-            or presenter.shape != self._shape
-            or type(self._painter) is not presenter.painter
-        ):
-            self._painter, self._shape = presenter.painter(self.camera), presenter.shape
+        if self._painter is None or reshaped or type(self._painter) is not painter_type:
+            self._painter, self._shape = painter_type(self.camera), frame.world.shape
         self._painter.draw(canvas, rect, frame)
 
     def legend(self, canvas: Canvas, rect: Rect) -> None:

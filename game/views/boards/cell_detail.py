@@ -10,7 +10,7 @@ from game.views.boards import tiles
 from game.views.boards.cell_parts import ARROW_WEIGHTS, CellParts
 from game.views.boards.heat import Heat, pairs_by_action
 from game.views.boards.viewport import Viewport
-from game.views.drawing.numbers import Numerals
+from game.views.drawing.numbers import NumberStyle
 from game.views.drawing.scales import DARK_INK, LIGHT_INK
 from game.views.frame import Frame
 from game.views.painter import flashing
@@ -90,18 +90,18 @@ class CellDetail:
 
     def _fit(
         self, width: float, height: float, cells: Flags | None, letters: int | None = None
-    ) -> Numerals | None:
+    ) -> NumberStyle | None:
         """The style for the numbers of some cells, each in these shares of its cell."""
         heat, theme = self._heat, self._canvas.theme
         if heat.scale is None or cells is None or self._size < theme.px(24):
             return None
         tallest = min(height * self._size, theme.px(_LARGEST_NUMBER))
         values, small = heat.values[cells][heat.known[cells]], heat.scale.kind == "amount"
-        return Numerals.fitting(
+        return NumberStyle.fitting(
             values, self._frame.digits, width * self._size, tallest, theme, keep_small=small, letters=letters
         )
 
-    def _end_numerals(self, known: Flags) -> Numerals:
+    def _end_numerals(self, known: Flags) -> NumberStyle:
         assert self._numerals is not None
         numerals = (
             self._fit(0.74, self._numerals.pixels / self._size, known & ~self._acting()) or self._numerals
@@ -122,7 +122,7 @@ class CellDetail:
         return np.asarray((heat.known & (heat.values != untouched)).any(axis=2))
 
     def _write(
-        self, numerals: Numerals, chosen: Flags, values: Floats, levels: Ints, at: tuple[float, float]
+        self, numerals: NumberStyle, chosen: Flags, values: Floats, levels: Ints, at: tuple[float, float]
     ) -> None:
         inks = (LIGHT_INK, DARK_INK)
         bright = self._heat.ramp.bright[levels[chosen]].tolist()

@@ -23,11 +23,11 @@ from game.views.drawing.scales import DARK_INK
 from game.views.frame import Frame, States
 from game.views.painter import Painter, Pose, flashing, thinned
 from solvers.mdp import NOWHERE, Flags, Ints, Model, state_of
-from solvers.worlds import GridWorld, TrackWorld
+from solvers.worlds.board import BoardWorld
 from solvers.worlds.description import Cell
 from solvers.worlds.layout import BoardLayout
 
-BoardT = TypeVar("BoardT", bound=GridWorld | TrackWorld, covariant=True)
+BoardT = TypeVar("BoardT", bound=BoardWorld, covariant=True)
 
 _LONGEST_PATH = 300
 _LARGEST_CELL = 190  # points
@@ -76,7 +76,7 @@ class BoardPainter(Painter, Generic[BoardT]):
 
     def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
         self.frame = frame
-        rows, columns = self.world.cells.shape
+        rows, columns = self.world.shape
         self.camera.place(rect, (columns, rows), canvas.px(_LARGEST_CELL), TILED)
         viewport = Viewport.seen_by(self.camera, (rows, columns))
         self._layer = self._find_layer()
@@ -117,7 +117,7 @@ class BoardPainter(Painter, Generic[BoardT]):
 
     def cell_at(self, pixel: Point) -> Cell | None:
         x, y = self.camera.to_world((pixel[0] + 0.5, pixel[1] + 0.5))
-        rows, columns = self.world.cells.shape
+        rows, columns = self.world.shape
         inside = self.camera.rect.collidepoint(pixel) and 0 <= y < rows and 0 <= x < columns
         return (int(y), int(x)) if inside else None
 
@@ -165,7 +165,7 @@ class BoardPainter(Painter, Generic[BoardT]):
 
     def _find_layer(self) -> Ints | None:
         layout = self.frame.problem and self.frame.problem.layout
-        if not isinstance(layout, BoardLayout) or layout.shape != self.world.cells.shape:
+        if not isinstance(layout, BoardLayout) or layout.shape != self.world.shape:
             self._layers = None
             return None
         if self._layers is None or self._layers.layout is not layout:

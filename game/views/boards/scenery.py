@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from game.views.boards.viewport import Viewport
 from game.views.drawing.scales import packed
 from game.views.drawing.sprite_canvas import blank_image, pixels_of
 from solvers.mdp import Flags
+from solvers.worlds.board import BoardWorld
 
 PICTURE_LIFT = 0.14  # of a cell, where a number goes beneath
 
@@ -26,15 +27,11 @@ _WALL_EDGE = 254  # a code that no kind of cell has
 class Scenery(ABC):
     """Its fields are all that it depends on, so an equal one need not be drawn again."""
 
-    wall: ClassVar[int]  # the code of a wall cell
     kerbed: ClassVar[bool] = False  # whether walls hug the open cells, and go on beyond the map
 
+    world: BoardWorld
     viewport: Viewport
     theme: Theme
-
-    @property
-    @abstractmethod
-    def cells(self) -> NDArray[Any]: ...
 
     @abstractmethod
     def ground(self, code: int, size: int) -> Surface:
@@ -55,7 +52,7 @@ class Scenery(ABC):
     def pixel_codes(self) -> NDArray[np.uint8]:
         """The code of the cell under each pixel."""
         rows, columns = self.viewport.pixel_cells()
-        return self.viewport.cut(self.cells).astype(np.uint8).take(columns, axis=1).take(rows, axis=0)
+        return self.viewport.cut(self.world.cells).astype(np.uint8).take(columns, axis=1).take(rows, axis=0)
 
     def render(self, spare: Surface | None) -> Surface:
         """A sheet the size of the viewport's area; `spare` is drawn over if it fits."""
@@ -70,18 +67,18 @@ class Scenery(ABC):
 
     def _draw_tiled(self, sheet: Surface) -> None:
         viewport, palette, size = self.viewport, self.theme.colours, int(self.viewport.size)
-        walls = np.pad(self.cells == self.wall, 1, constant_values=self.kerbed)
+        walls = np.pad(self.world.cells == self.world.wall, 1, constant_values=self.kerbed)
         walls = replace(viewport, rows=viewport.rows + 2, columns=viewport.columns + 2).cut(walls)
         is_wall = walls[1:-1, 1:-1]
         sheet.fill((0, 0, 0, 0))
-        viewport.stamp(sheet, ~is_wall, viewport.cut(self.cells), lambda code: self.ground(code, size))
+        viewport.stamp(sheet, ~is_wall, viewport.cut(self.world.cells), lambda code: self.ground(code, size))
         viewport.stamp(
             sheet, is_wall, tiles.wall_codes(walls), lambda code: tiles.wall(size, code, palette, self.kerbed)
         )
 
     def _draw_flat(self, sheet: Surface) -> None:
         """One colour for each kind of cell, with a bright edge along the walls."""
-        palette, codes, wall = self.theme.colours, self.pixel_codes(), self.wall % 256
+        palette, codes, wall = self.theme.colours, self.pixel_codes(), self.world.wall % 256
         table = np.zeros(256, np.uint32)
         for code, colour in self.flat_colours().items():
             table[code] = packed(colour)

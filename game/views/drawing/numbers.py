@@ -18,7 +18,7 @@ TABLE_LETTERS = 5  # of a number in a Q-table, and on the board beside it
 
 
 @dataclass(frozen=True)
-class Numerals:
+class NumberStyle:
     """One style for all the numbers of a board."""
 
     pixels: int
@@ -39,7 +39,7 @@ class Numerals:
         *,
         keep_small: bool = False,
         letters: int | None = None,
-    ) -> "Numerals | None":
+    ) -> "NumberStyle | None":
         """The style in which these values fit `width` pixels, or None if they would be too small to read.
 
         Given `letters`, it writes each number just as any other style of that many letters does.

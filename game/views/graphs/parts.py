@@ -9,7 +9,7 @@ from game.ui.canvas import Canvas
 from game.ui.figures import brief
 from game.ui.theme import Colour, mix
 from game.views.drawing.curves import draw_curve, xy
-from game.views.drawing.numbers import Numerals
+from game.views.drawing.numbers import NumberStyle
 from game.views.drawing.scales import BLANK, ColourScale, Ramp, ramp
 from game.views.frame import Frame
 from game.views.graphs.diagram import Edge, Fan, Structure, edge_label
@@ -48,15 +48,15 @@ class GraphStyle:
     def ramp(self) -> Ramp:
         return ramp(self.scale.kind if self.scale else "value", self.canvas.colours)
 
-    def numerals(self, values: Floats, width: float, height: float) -> Numerals | None:
+    def numerals(self, values: Floats, width: float, height: float) -> NumberStyle | None:
         """The style for numbers that take up these multiples of a state's radius."""
         small = self.scale is not None and self.scale.kind == "amount"
         room = width * self.radius, height * self.radius
-        return Numerals.fitting(values, self.frame.digits, *room, self.canvas.theme, keep_small=small)
+        return NumberStyle.fitting(values, self.frame.digits, *room, self.canvas.theme, keep_small=small)
 
 
 def draw_state(
-    style: GraphStyle, state: int, centre: complex, level: int, value: tuple[float, Numerals] | None
+    style: GraphStyle, state: int, centre: complex, level: int, value: tuple[float, NumberStyle] | None
 ) -> None:
     canvas, structure, points, at = style.canvas, style.structure, style.points, xy(centre)
     ink = style.ramp.ink(level)
@@ -146,7 +146,7 @@ def _draw_action(style: GraphStyle, fan: Fan, pair: int | None, colour: Colour, 
     if pair is not None and frame.q is not None and style.scale is not None and fan.state not in frame.hidden:
         if frame.q[pair] != frame.untouched:
             level = round(float(style.scale.levels(frame.q[pair : pair + 1])[0]))
-        lines.append(Numerals(0, 7, frame.digits, 255, keep_small=False).text(float(frame.q[pair])))
+        lines.append(NumberStyle(0, 7, frame.digits, 255, keep_small=False).text(float(frame.q[pair])))
     widest = min(max(canvas.measure(line, size, "mono") for line in lines), round(11 * style.letter))
     pitch = canvas.px(size * 1.15)
     box = Rect(0, 0, max(widest + canvas.px(12), pitch + canvas.px(8)), pitch * len(lines) + canvas.px(8))

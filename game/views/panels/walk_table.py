@@ -77,7 +77,7 @@ def draw_working(canvas: Canvas, rect: Rect, line: Record, goes_on: bool) -> Non
 
 
 def share_series(curves: Curves, colour: Colour) -> Series:
-    """The percentage of steps that were lvalue from, smoothed as returns are."""
+    """The percentage of steps that were learned from, smoothed as returns are."""
     used, steps = (
         online_series(curves._replace(means={"return": curves.means[name]}), "", colour)
         for name in ("updates", "steps")

@@ -25,7 +25,7 @@ class Presenter(ABC, Generic[WorldT]):
     @property
     def shape(self) -> tuple[int, int] | None:
         """Its rows and columns, or None if it stretches to fill any rectangle."""
-        return None
+        return self.world.shape or None  # type: ignore[return-value]
 
     # How it opens
 

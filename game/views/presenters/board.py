@@ -1,13 +1,10 @@
 """What the presenters of worlds made of cells have in common."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from game.views.boards.painter import BoardT
 from game.views.presenters.base import Presenter
 from solvers.problem import Problem
-from solvers.worlds.description import Cell
-from solvers.worlds.layout import BoardLayout
 
 _SIGNS_AND_KEYS = {
     "left": ("←", "left|a"),
@@ -32,27 +29,18 @@ class BoardPresenter(Presenter[BoardT]):
     slip_word: str
 
     @property
-    def shape(self) -> tuple[int, int]:
-        rows, columns = self.world.cells.shape
-        return rows, columns
-
-    @property
     def moves_across(self) -> int:
-        return max(self.shape)
-
-    @property
-    def size(self) -> str:
-        return "{} × {}".format(*self.shape)
+        return max(self.world.shape)
 
     @property
     def kind_and_size(self) -> str:
-        return f"{self.kind_name} · {self.size}"
+        return f"{self.kind_name} · {self.world.size}"
 
     def place_name(self, problem: Problem, state: int) -> str:
-        return "({},{})".format(*cell_of(problem, state))
+        return "({},{})".format(*problem.layout.coordinates(state))
 
     def row_name(self, problem: Problem, state: int) -> str:
-        return "{},{}".format(*cell_of(problem, state))
+        return "{},{}".format(*problem.layout.coordinates(state))
 
     def action_sign(self, name: str) -> str:
         return _SIGNS_AND_KEYS[name][0] if name in _SIGNS_AND_KEYS else ""
@@ -65,8 +53,3 @@ class BoardPresenter(Presenter[BoardT]):
 
     def mishap(self, problem: Problem, pair: int, outcome: int) -> str:
         return "" if problem.model.effect[outcome] == problem.model.action[pair] else self.slip_word
-
-
-def cell_of(problem: Problem, state: int) -> Cell:
-    row, column = cast(BoardLayout, problem.layout).cell[state].tolist()
-    return row, column

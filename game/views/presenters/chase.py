@@ -3,11 +3,10 @@
 from typing import cast
 
 from game.views.frame import States
-from game.views.presenters.board import cell_of
 from game.views.presenters.chase_painter import ChasePainter
 from game.views.presenters.grid import GridPresenter
 from solvers.problem import Problem
-from solvers.worlds.chase import ChaseLayout
+from solvers.worlds.chase.layout import ChaseLayout
 
 
 class ChasePresenter(GridPresenter):
@@ -21,7 +20,7 @@ class ChasePresenter(GridPresenter):
         return False
 
     def row_name(self, problem: Problem, state: int) -> str:
-        return "{},{} #{}".format(*cell_of(problem, state), state)
+        return "{},{} #{}".format(*problem.layout.coordinates(state), state)
 
     def layer_note(self, problem: Problem, state: int | None) -> str:
         return "These values hold for the ghosts and food as shown."

@@ -15,7 +15,7 @@ from game.views.painter import stamp
 from game.views.presenters.grid_painter import GridPainter
 from game.views.presenters.grid_scenery import GridScenery
 from solvers.worlds import grid
-from solvers.worlds.chase import ChaseLayout
+from solvers.worlds.chase.layout import ChaseLayout
 from solvers.worlds.description import Cell
 
 

@@ -20,11 +20,11 @@ class GraphPresenter(Presenter[GraphWorld]):
 
     @property
     def kind_and_size(self) -> str:
-        return f"Graph · {len(self.world.states):,} states"
+        return f"Graph · {self.world.size}"
 
     @property
     def summary(self) -> str:
-        return f"{len(self.world.states):,} states · reward on the transition"
+        return f"{self.world.size} · reward on the transition"
 
     def steering_keys(self, actions: Sequence[int]) -> dict[int, str]:
         return {action: _KEYS[index : index + 1] for index, action in enumerate(actions)}

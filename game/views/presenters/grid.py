@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from game.views.presenters.board import BoardPresenter, cell_of
+from game.views.presenters.board import BoardPresenter
 from game.views.presenters.grid_painter import GridPainter
 from solvers.problem import Problem
 from solvers.worlds.grid import ACTIONS, GridWorld
@@ -25,7 +25,7 @@ class GridPresenter(BoardPresenter[GridWorld]):
     @property
     def summary(self) -> str:
         paid = "are in" if self.world.rules.reward_on == "state" else "enter"
-        return f"{self.size} · reward for the cell you {paid}"
+        return f"{self.world.size} · reward for the cell you {paid}"
 
     def row_name(self, problem: Problem, state: int) -> str:
         marks = "".join("·●"[taken] for taken in _pickups_taken(problem, state))
@@ -43,7 +43,7 @@ class GridPresenter(BoardPresenter[GridWorld]):
         return reward not in (0, self.world.rules.step_reward)
 
     def ending(self, problem: Problem, state: int) -> str:
-        return f"Reached the {self.world.tiles[self.world.cells[cell_of(problem, state)]].name}."
+        return f"Reached the {self.world.tiles[self.world.cells[problem.layout.coordinates(state)]].name}."
 
 
 def _pickups_taken(problem: Problem, state: int) -> list[int]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 from pygame import Surface
 
 from game.ui.canvas import Canvas
@@ -24,16 +23,10 @@ _LANDMARKS = 24  # the most tiles that keep a picture when cells are tiny
 
 @dataclass(frozen=True, kw_only=True)
 class GridScenery(Scenery):
-    wall = grid.WALL
-
     world: GridWorld
     numbered: bool  # pictures move up, to leave room for a value
     ends_tagged: bool  # whether terminals are tagged with their rewards
     gone: frozenset[Cell]  # cells whose pictures have been picked up
-
-    @property
-    def cells(self) -> NDArray[np.uint8]:
-        return self.world.cells
 
     def ground(self, code: int, size: int) -> Surface:
         return tiles.floor(size, self.theme.colours)
@@ -52,7 +45,9 @@ class GridScenery(Scenery):
 
     def pictured(self) -> Flags:
         viewport = self.viewport
-        shown: Flags = np.array([name != "" for name in self.picture_names()]).take(viewport.cut(self.cells))
+        shown: Flags = np.array([name != "" for name in self.picture_names()]).take(
+            viewport.cut(self.world.cells)
+        )
         for row, column in self.gone:
             if 0 <= row - viewport.top < viewport.rows and 0 <= column - viewport.left < viewport.columns:
                 shown[row - viewport.top, column - viewport.left] = False

@@ -27,11 +27,11 @@ class TrackPresenter(BoardPresenter[TrackWorld]):
 
     @property
     def moves_across(self) -> int:
-        return max(self.shape) // _USUAL_SPEED
+        return max(self.world.shape) // _USUAL_SPEED
 
     @property
     def summary(self) -> str:
-        return f"{self.size} · −1 a move"
+        return f"{self.world.size} · −1 a move"
 
     def place_name(self, problem: Problem, state: int) -> str:
         if state == problem.model.restart:

@@ -19,7 +19,7 @@ from game.views.boards.viewport import Viewport
 from game.views.drawing import art
 from game.views.drawing.scales import DARK_INK
 from solvers.mdp import Flags, Ints, Model
-from solvers.worlds.racetrack import FINISH, START, WALL, TrackWorld
+from solvers.worlds.racetrack import FINISH, START, TrackWorld
 
 if TYPE_CHECKING:  # it imports numba, which the gallery does without
     from solvers.worlds.racetrack.model import TrackLayout
@@ -29,15 +29,9 @@ _DARK_SQUARE = 253  # a code that no kind of cell has
 
 @dataclass(frozen=True, kw_only=True)
 class TrackScenery(Scenery):
-    wall = WALL
     kerbed = True
 
-    world: TrackWorld
     grid_lines: bool
-
-    @property
-    def cells(self) -> NDArray[np.int8]:
-        return self.world.cells
 
     def ground(self, code: int, size: int) -> Surface:
         if code == FINISH:

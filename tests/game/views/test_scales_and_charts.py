@@ -12,7 +12,7 @@ from game.views.charts.axes import Axis
 from game.views.charts.chart import Chart, Reference, Series, draw_chart, draw_histogram
 from game.views.charts.learning import lowest_worth_showing
 from game.views.drawing.legend import draw_legend
-from game.views.drawing.numbers import Numerals
+from game.views.drawing.numbers import NumberStyle
 from game.views.drawing.scales import LEVELS, ColourScale, luminance, ramp
 
 RED = (255, 0, 0)
@@ -69,7 +69,7 @@ def test_ink_is_legible_on_every_colour(kind, palette):
     [(2.5237, "2.52"), (-13.456, "−13.5"), (-99.96, "−100"), (-1e-9, "0.00"), (3e8, "3e8"), (-np.inf, "−∞")],
 )
 def test_numbers_drop_decimals_to_fit(value, text):
-    assert Numerals(12, 5, 2, 255, keep_small=False).text(value) == text
+    assert NumberStyle(12, 5, 2, 255, keep_small=False).text(value) == text
 
 
 def test_brief_numbers():
@@ -139,7 +139,7 @@ def written(monkeypatch):
     [(-0.01, 2, "−.01"), (-0.05, 2, "−.05"), (0.125, 3, ".125"), (-0.004, 3, "≈0")],
 )
 def test_a_small_number_in_four_letters_never_reads_as_zero(value, digits, text):
-    assert Numerals(12, 4, digits, 255, keep_small=False).text(value) == text
+    assert NumberStyle(12, 4, digits, 255, keep_small=False).text(value) == text
 
 
 @pytest.mark.parametrize(("beyond", "remark"), [(-9, "▼ to −9"), (-np.inf, "▼ to −∞"), (9, "▲ to 9")])

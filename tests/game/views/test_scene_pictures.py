@@ -7,7 +7,7 @@ import pytest
 from game.ui.canvas import Canvas
 from game.ui.theme import DARK, LIGHT
 from game.views.charts.learning import learning_chart
-from game.views.drawing.numbers import Numerals
+from game.views.drawing.numbers import NumberStyle
 from game.views.drawing.scales import luminance
 from game.views.graphs.diagram import Structure, lay_out
 from solvers.catalogue import load_world
@@ -59,7 +59,7 @@ def test_each_episode_is_held_against_the_optimum_of_its_own_world(drive):
     ("world", "layer"), [("pacman-4x4", "q"), ("pacman-4x4", "values"), ("cliff", "values")]
 )
 def test_the_board_writes_a_number_as_the_table_does(drive, places, monkeypatch, world, layer):
-    driver, on_board, image = drive(world, "learn"), set(), Numerals.image
+    driver, on_board, image = drive(world, "learn"), set(), NumberStyle.image
     driver.scene.shows_table, driver.scene.layer = True, layer
     driver.app.preferences.zoom = 1.1  # which leaves the cells little room
     run_to(driver, 3000)
@@ -69,7 +69,7 @@ def test_the_board_writes_a_number_as_the_table_does(drive, places, monkeypatch,
             on_board.add((value, self.text(value)))
         return image(self, value, ink)
 
-    monkeypatch.setattr(Numerals, "image", spy)
+    monkeypatch.setattr(NumberStyle, "image", spy)
     in_table = set()
     for state in range(0, 48, 4):
         driver.scene.table.centre_on(state)

@@ -1,0 +1,61 @@
+import pytest
+from pygame import Rect
+
+from game.views.boards.painter import Mover
+from game.views.frame import Agent, Frame
+from game.views.presenters import presenter_for
+from game.views.presenters.chase_painter import ChaseFrame
+from solvers.catalogue import builtin_names, load_world
+from solvers.mdp import EXIT, pairs_of
+from solvers.problem import build
+from solvers.worlds.racetrack import ACTIONS
+from tests.game.views.test_world_view import draw, fonts, pixels  # noqa: F401
+
+
+@pytest.mark.parametrize("name", builtin_names())
+def test_every_world_has_known_rules_distinct_row_names_and_distinct_keys(name):
+    world = load_world(name)
+    presenter, problem = presenter_for(world), build(world)
+    assert set(presenter.main_rules) <= {"gamma", *world.rules.catalogue()}
+    states = range(min(len(problem.layout.keys()) - 1, 300))
+    assert len({presenter.row_name(problem, state) for state in states}) == len(states)
+    for state in states:
+        actions = [
+            action for action in problem.model.action[pairs_of(problem.model, state)] if action != EXIT
+        ]
+        keys = [*presenter.steering_keys(actions).values(), *presenter.substitute_keys(actions)]
+        assert len(set(keys)) == len(keys) >= len(actions)
+
+
+def test_a_forbidden_acceleration_does_what_it_can():
+    presenter = presenter_for(load_world("track-small"))
+    at_top_speed_upward = [ACTIONS.index(name) for name in ("coast", "right", "down", "down-right")]
+    substitutes = {key: ACTIONS[each] for key, each in presenter.substitute_keys(at_top_speed_upward).items()}
+    assert substitutes == {"q": "coast", "up|w": "coast", "e": "right", "left|a": "coast", "z": "down"}
+
+
+def test_a_chase_is_drawn_alike_from_its_model_and_from_its_pieces():
+    problem = build(load_world("pacman-chase"))
+    layout, start = problem.layout, int(problem.model.starts[0])
+    state = layout.state_of(pellets=1, formation=len(layout.formations) // 2, spot=0)
+    eaten = frozenset(layout.pellet_cells(start)) - frozenset(layout.pellet_cells(state))
+    ghosts = [Mover(cell) for cell in layout.ghost_cells(state)]
+    assert eaten and ghosts
+
+    def from_pieces(**changes):
+        pieces = {"pacman": Mover(layout.place_of(state)), "ghosts": ghosts, "eaten": eaten} | changes
+        return pixels(draw(ChaseFrame(world=problem.world, **pieces))[1])
+
+    from_model = pixels(draw(Frame(world=problem.world, problem=problem, agent=Agent(state)))[1])
+    assert from_pieces() == from_model
+    assert from_pieces(ghosts=[]) != from_model != from_pieces(eaten=frozenset())
+
+
+@pytest.mark.parametrize(("old", "new"), [("static", "chase"), ("chase", "static")])
+def test_changing_the_mode_keeps_the_zoom_and_draws_with_the_old_problem(old, new):
+    world = load_world("pacman-4x4").with_rules({"mode": old})
+    problem = build(world)
+    view, _ = draw(Frame(world=world, problem=problem))
+    view.zoom(Rect(view.camera.rect).center, 1.5)
+    draw(Frame(world=world.with_rules({"mode": new}), problem=problem, agent=Agent(0)), view)
+    assert view.camera.zoomed
