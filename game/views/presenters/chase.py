@@ -3,13 +3,14 @@
 from typing import cast
 
 from game.views.frame import States
-from game.views.presenters.board import cell_of
+from game.views.presenters.chase_painter import ChasePainter
 from game.views.presenters.grid import GridPresenter
 from solvers.problem import Problem
-from solvers.worlds.chase import ChaseLayout
+from solvers.worlds.chase.layout import ChaseLayout
 
 
 class ChasePresenter(GridPresenter):
+    painter = ChasePainter
     crowd_note = "Each has its own ghosts; these are the first one's"
     hidden_outcomes = "ghost moves"
     values_spoil_play = False  # they change as the ghosts move, which is the point of watching
@@ -19,7 +20,7 @@ class ChasePresenter(GridPresenter):
         return False
 
     def row_name(self, problem: Problem, state: int) -> str:
-        return "{},{} #{}".format(*cell_of(problem, state), state)
+        return "{},{} #{}".format(*problem.layout.coordinates(state), state)
 
     def layer_note(self, problem: Problem, state: int | None) -> str:
         return "These values hold for the ghosts and food as shown."

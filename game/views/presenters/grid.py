@@ -2,10 +2,8 @@
 
 from typing import cast
 
-from game.views.boards.painter import BoardPainter
-from game.views.drawing.camera import Camera
-from game.views.painter import Painter
-from game.views.presenters.board import BoardPresenter, cell_of
+from game.views.presenters.board import BoardPresenter
+from game.views.presenters.grid_painter import GridPainter
 from solvers.problem import Problem
 from solvers.worlds.grid import ACTIONS, GridWorld
 from solvers.worlds.grid.model import GridLayout
@@ -14,13 +12,11 @@ _MOST_CELLS_BESIDE_TABLE = 48
 
 
 class GridPresenter(BoardPresenter[GridWorld]):
+    painter = GridPainter
     kind_name = "Grid"
     action_names = ACTIONS
     slip_word = "slip"
     main_rules = ("gamma", "slip", "step_reward")
-
-    def painter(self, camera: Camera) -> Painter:
-        return BoardPainter(camera)
 
     @property
     def suits_q_table(self) -> bool:
@@ -29,7 +25,7 @@ class GridPresenter(BoardPresenter[GridWorld]):
     @property
     def summary(self) -> str:
         paid = "are in" if self.world.rules.reward_on == "state" else "enter"
-        return f"{self.size} · reward for the cell you {paid}"
+        return f"{self.world.size} · reward for the cell you {paid}"
 
     def row_name(self, problem: Problem, state: int) -> str:
         marks = "".join("·●"[taken] for taken in _pickups_taken(problem, state))
@@ -47,7 +43,7 @@ class GridPresenter(BoardPresenter[GridWorld]):
         return reward not in (0, self.world.rules.step_reward)
 
     def ending(self, problem: Problem, state: int) -> str:
-        return f"Reached the {self.world.tiles[self.world.cells[cell_of(problem, state)]].name}."
+        return f"Reached the {self.world.tiles[self.world.cells[problem.layout.coordinates(state)]].name}."
 
 
 def _pickups_taken(problem: Problem, state: int) -> list[int]:
