@@ -50,7 +50,7 @@ class Bench:
         calm = 0  # frames since the scene was last loading, or a kernel compiling
         while calm < 30:
             self.frame()
-            calm = 0 if self.app.shown_scene is None or self.app.kernels.compiling else calm + 1
+            calm = 0 if self.app.shown_scene is None or self.app.context.kernels.compiling else calm + 1
 
     def run_flat_out(self) -> None:
         if (scene := self.app.shown_scene) and (playback := scene.playback) and not playback.moving:

@@ -1,25 +1,27 @@
 """What surrounds every scene: the top bar, passing messages, and the wait for a scene to be ready."""
 
+from collections.abc import Callable
 from functools import partial
 from math import sin
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pygame import Rect
 
 from game.lessons.bar import draw_bar, guess_keys, mark_question
-from game.menu import global_actions
+from game.lessons.manager import LessonManager
 from game.scenes import SCENES
 from game.scenes.base import GAP
+from game.scenes.manager import SceneManager
+from game.services.context import Context
+from game.services.workspace import GALLERY
 from game.ui import icons
-from game.ui.controls import button, button_width, menu_button, progress_bar
+from game.ui.controls import MenuItem, button, button_width, menu_button, progress_bar
 from game.ui.frame import Ui
 from game.ui.input import Action, Control
 from game.ui.layout import Space, centred, columns
 from game.ui.theme import BODY, HEADING, SMALL, Colour
-from solvers.worlds import GraphWorld, GridWorld, World
-
-if TYPE_CHECKING:
-    from game.app import App
+from game.views.presenters import presenter_for
+from solvers.worlds import World
 
 _BAR_HEIGHT = 48
 _NOTICE_PADDING = 24
@@ -31,90 +33,175 @@ class _Notice(NamedTuple):
     dismiss: Action | None = None
 
 
-def draw(ui: Ui, app: "App", notices: bool = True) -> None:
-    ui.surface.fill(ui.colours.background)
-    space = Space(ui, ui.surface.get_rect(), gap=0)
-    corner = _top_bar(ui, space.top(_BAR_HEIGHT), app)
-    notice = _notice(ui, app) if notices else None
-    if notice and _fits(ui, notice, corner):
-        _draw_notice(ui, corner, notice)
-    elif app.scene_name != "gallery":
-        scene = app.shown_scene
-        _world_label(ui, corner, scene.world if scene else app.session.world, app.documents.unsaved)
-    ui.share_controls()
-    if notice and not _fits(ui, notice, corner):
-        width = space.rest.width - 2 * ui.px(GAP)
-        height = min(ui.paragraph_height(notice.text, width - ui.px(_NOTICE_PADDING)), space.rest.height // 3)
-        space.top(GAP)
-        _draw_notice(ui, space.top_pixels(height + ui.px(12)).inflate(-2 * ui.px(GAP), 0), notice)
-    area = space.rest.inflate(-2 * ui.px(GAP), -2 * ui.px(GAP))
-    lesson = app.shown_lesson
-    if lesson and not lesson.in_its_world:
-        ui.shortcut("page down", "Back to the lesson", lesson.resume)
-        lesson = None
-    if lesson:
-        below = Space(ui, area, GAP)
-        draw_bar(ui, below, app, lesson)
-        area = below.rest
-    if scene := app.shown_scene:
-        scene.draw(ui, area)
+class Chrome:
+    def __init__(
+        self,
+        context: Context,
+        scenes: SceneManager,
+        lessons: LessonManager,
+        menu: Callable[[], list[MenuItem]],
+    ) -> None:
+        self._context, self._scenes, self._lessons, self._menu = context, scenes, lessons, menu
+
+    def draw(self, ui: Ui, notices: bool = True) -> None:
+        self._lessons.tell_scenes()
+        ui.surface.fill(ui.colours.background)
+        space = Space(ui, ui.surface.get_rect(), gap=0)
+        corner = self._top_bar(ui, space.top(_BAR_HEIGHT))
+        notice = self._notice(ui) if notices else None
+        if notice and _fits(ui, notice, corner):
+            _draw_notice(ui, corner, notice)
+        elif self._context.workspace.tab != GALLERY:
+            scene = self._scenes.shown
+            _world_label(
+                ui,
+                corner,
+                scene.world if scene else self._context.session.world,
+                self._context.documents.unsaved,
+            )
+        ui.share_controls()
+        if notice and not _fits(ui, notice, corner):
+            width = space.rest.width - 2 * ui.px(GAP)
+            height = min(
+                ui.paragraph_height(notice.text, width - ui.px(_NOTICE_PADDING)), space.rest.height // 3
+            )
+            space.top(GAP)
+            _draw_notice(ui, space.top_pixels(height + ui.px(12)).inflate(-2 * ui.px(GAP), 0), notice)
+        area = space.rest.inflate(-2 * ui.px(GAP), -2 * ui.px(GAP))
+        lesson = self._lessons.shown
+        if lesson and not lesson.in_its_world:
+            ui.shortcut("page down", "Back to the lesson", lesson.resume)
+            lesson = None
         if lesson:
-            mark_question(ui, app, lesson)
-    elif app.scene and not app.scene.suits(app.session.world):
-        app.scene.draw_unsuited(ui, area)
-    else:
-        _waiting(ui, area, app)
-    if lesson:
-        guess_keys(ui, lesson)
+            below = Space(ui, area, GAP)
+            draw_bar(ui, below, lesson, self._lessons.end)
+            area = below.rest
+        if scene := self._scenes.shown:
+            scene.draw(ui, area)
+            if lesson:
+                mark_question(ui, scene, lesson)
+        elif scene := self._scenes.unsuited:
+            scene.draw_unsuited(ui, area)
+        else:
+            self._waiting(ui, area)
+        if lesson:
+            guess_keys(ui, lesson)
+
+    def _top_bar(self, ui: Ui, rect: Rect) -> Rect:
+        """Returns the room that is left between the tabs and the menu."""
+        colours = ui.colours
+        ui.surface.fill(colours.panel, rect)
+        space = Space(ui, rect.inflate(-2 * ui.px(GAP), -ui.px(12)), gap=2)
+        roomy = rect.width >= ui.px(1200)
+        home = space.left(176 if roomy else 40)
+        if ui.hovered(
+            ui.add(
+                Control("Gallery", home, "Worlds and lessons", "0", partial(self._context.switch, GALLERY))
+            )
+        ):
+            ui.box(home, colours.raised, 9)
+        ui.icon(icons.LOGO, (home.left + ui.px(20), home.centery), 26, icons.LOGO_COLOUR)
+        if roomy:
+            ui.text("Bellman Arcade", (home.left + ui.px(40), home.centery), face="bold")
+        for number, (name, entry) in enumerate(SCENES.items(), start=1):
+            tab = space.left(button_width(ui, entry.title))
+            control = ui.add(
+                Control(
+                    entry.title,
+                    tab,
+                    entry.purpose,
+                    str(number),
+                    partial(self._context.switch, name),
+                    id=f"tab/{name}",
+                )
+            )
+            chosen = name == self._context.workspace.tab
+            if chosen or ui.hovered(control):
+                ui.box(tab, colours.raised, 9)
+            if chosen:
+                ui.box(
+                    Rect(0, 0, tab.width - ui.px(26), ui.px(3)).move_to(midbottom=tab.midbottom),
+                    colours.accent,
+                    2,
+                )
+            ui.text(
+                entry.title,
+                tab.center,
+                "center",
+                face="bold",
+                colour=colours.text if chosen else colours.muted,
+            )
+
+        items = self._menu()
+        for item in items:
+            ui.shortcut(item.key, item.label, item.action)
+        menu_button(ui, space.right(36), "Menu", items, icon=icons.MENU, key="f10")
+        space.right(8)
+        space.left(12)
+        return space.rest
+
+    def _waiting(self, ui: Ui, rect: Rect) -> None:
+        colours = ui.colours
+        ui.panel(rect)
+        if self._context.session.fault and self._context.workspace.tab in SCENES:
+            space = Space(ui, centred(ui, rect, 620, 200), gap=14)
+            ui.text(
+                "This world cannot be solved yet", space.top().center, "center", size=HEADING, face="bold"
+            )
+            words = space.top_pixels(ui.paragraph_height(self._context.session.fault, space.rest.width))
+            ui.paragraph(self._context.session.fault, words, colour=colours.muted, centred=True)
+            edit, other = columns(ui, centred(ui, space.top(40), 360, 40), 2)
+            button(ui, edit, "Fix it in Edit", partial(self._context.switch, "edit"), primary=True)
+            button(ui, other, "Another world", partial(self._context.switch, GALLERY))
+        elif self._scenes.waiting_for > 0.15:
+            space = Space(ui, centred(ui, rect, 620, 210), gap=12)
+            stage = space.top(56)
+            for index in range(4):
+                x = stage.centerx + ui.px(34) * (index + 1 - ui.time * 2.5 % 1 - 1.5)
+                ui.disc((x, stage.centery), 5, colours.muted)
+            mouth = icons.chomping(round(22 + 20 * sin(ui.time * 15.7)))
+            ui.icon(mouth, (stage.centerx - ui.px(56), stage.centery), 52, icons.LOGO_COLOUR)
+            compiling = self._context.kernels.compiling
+            heading = (
+                "Compiling the engine" if compiling else f"Preparing {self._context.session.world.title}"
+            )
+            ui.text(heading, space.top().center, "center", size=HEADING, face="bold", width=rect.width)
+            if compiling:
+                ui.text(
+                    "This happens on the first launch only.",
+                    space.top(22).center,
+                    "center",
+                    colour=colours.muted,
+                )
+            progress_bar(ui, centred(ui, space.top(12), 240, 12), None)
+            button(
+                ui,
+                centred(ui, space.top(36), 120, 36),
+                "Cancel",
+                partial(self._context.switch, GALLERY),
+                quiet=True,
+            )
+
+    def _notice(self, ui: Ui) -> _Notice | None:
+        """A fault of the last edit, a passing remark, or word of a slow solve.
+
+        It covers nothing: it takes the place of the world's label or, if too long, a strip of its own.
+        """
+        scene, message = self._scenes.shown, self._context.messages.remark
+        solves = scene is not None and scene.needs_problem
+        if solves and self._context.session.fault:
+            return _Notice(
+                f"{self._context.session.fault} The last world that worked is still shown.", ui.colours.bad
+            )
+        if message:
+            return _Notice(message, ui.colours.blue, partial(self._context.say, ""))
+        if solves and self._context.session.solving_for() > 0.4:
+            return _Notice("Solving the edited world…", ui.colours.blue)
+        return None
 
 
 def summary(world: World) -> str:
-    """A world's size and its reward convention."""
-    if isinstance(world, GraphWorld):
-        return f"{len(world.states):,} states · reward on the transition"
-    size = "{} × {}".format(*world.cells.shape)
-    if not isinstance(world, GridWorld):
-        return f"{size} · −1 a move"
-    return f"{size} · reward for the cell you {'are in' if world.rules.reward_on == 'state' else 'enter'}"
-
-
-def _top_bar(ui: Ui, rect: Rect, app: "App") -> Rect:
-    """Returns the room that is left between the tabs and the menu."""
-    colours = ui.colours
-    ui.surface.fill(colours.panel, rect)
-    space = Space(ui, rect.inflate(-2 * ui.px(GAP), -ui.px(12)), gap=2)
-    roomy = rect.width >= ui.px(1200)
-    home = space.left(176 if roomy else 40)
-    if ui.hovered(
-        ui.add(Control("Gallery", home, "Worlds and lessons", "0", partial(app.switch, "gallery")))
-    ):
-        ui.box(home, colours.raised, 9)
-    ui.icon(icons.LOGO, (home.left + ui.px(20), home.centery), 26, icons.LOGO_COLOUR)
-    if roomy:
-        ui.text("Bellman Arcade", (home.left + ui.px(40), home.centery), face="bold")
-    for number, (name, entry) in enumerate(SCENES.items(), start=1):
-        tab = space.left(button_width(ui, entry.title))
-        control = ui.add(Control(entry.title, tab, entry.purpose, str(number), partial(app.switch, name)))
-        chosen = name == app.scene_name
-        if chosen or ui.hovered(control):
-            ui.box(tab, colours.raised, 9)
-        if chosen:
-            ui.box(
-                Rect(0, 0, tab.width - ui.px(26), ui.px(3)).move_to(midbottom=tab.midbottom),
-                colours.accent,
-                2,
-            )
-        ui.text(
-            entry.title, tab.center, "center", face="bold", colour=colours.text if chosen else colours.muted
-        )
-
-    items = global_actions(app)
-    for item in items:
-        ui.shortcut(item.key, item.label, item.action)
-    menu_button(ui, space.right(36), "Menu", items, icon=icons.MENU, key="f10")
-    space.right(8)
-    space.left(12)
-    return space.rest
+    return presenter_for(world).summary
 
 
 def _world_label(ui: Ui, rect: Rect, world: World, unsaved: bool) -> None:
@@ -124,55 +211,11 @@ def _world_label(ui: Ui, rect: Rect, world: World, unsaved: bool) -> None:
         title, (rect.right, rect.centery - ui.px(9)), "midright", size=SMALL, face="bold", width=rect.width
     )
     at = (rect.right, rect.centery + ui.px(9))
-    below = ui.text(summary(world), at, "midright", size=SMALL, colour=ui.colours.muted, width=rect.width)
+    below = ui.text(
+        presenter_for(world).summary, at, "midright", size=SMALL, colour=ui.colours.muted, width=rect.width
+    )
     if world.about:
         ui.hint(above.union(below), world.about)
-
-
-def _waiting(ui: Ui, rect: Rect, app: "App") -> None:
-    colours = ui.colours
-    ui.panel(rect)
-    if app.session.fault and app.scene_name in SCENES:
-        space = Space(ui, centred(ui, rect, 620, 200), gap=14)
-        ui.text("This world cannot be solved yet", space.top().center, "center", size=HEADING, face="bold")
-        words = space.top_pixels(ui.paragraph_height(app.session.fault, space.rest.width))
-        ui.paragraph(app.session.fault, words, colour=colours.muted, centred=True)
-        edit, other = columns(ui, centred(ui, space.top(40), 360, 40), 2)
-        button(ui, edit, "Fix it in Edit", partial(app.switch, "edit"), primary=True)
-        button(ui, other, "Another world", partial(app.switch, "gallery"))
-    elif app.waiting_for > 0.15:
-        space = Space(ui, centred(ui, rect, 620, 210), gap=12)
-        stage = space.top(56)
-        for index in range(4):
-            x = stage.centerx + ui.px(34) * (index + 1 - ui.time * 2.5 % 1 - 1.5)
-            ui.disc((x, stage.centery), 5, colours.muted)
-        mouth = icons.chomping(round(22 + 20 * sin(ui.time * 15.7)))
-        ui.icon(mouth, (stage.centerx - ui.px(56), stage.centery), 52, icons.LOGO_COLOUR)
-        compiling = app.kernels.compiling
-        heading = "Compiling the engine" if compiling else f"Preparing {app.session.world.title}"
-        ui.text(heading, space.top().center, "center", size=HEADING, face="bold", width=rect.width)
-        if compiling:
-            ui.text(
-                "This happens on the first launch only.", space.top(22).center, "center", colour=colours.muted
-            )
-        progress_bar(ui, centred(ui, space.top(12), 240, 12), None)
-        button(ui, centred(ui, space.top(36), 120, 36), "Cancel", partial(app.switch, "gallery"), quiet=True)
-
-
-def _notice(ui: Ui, app: "App") -> _Notice | None:
-    """A fault of the last edit, a passing remark, or word of a slow solve.
-
-    It covers nothing: it takes the place of the world's label or, if too long for that, a strip of its own.
-    """
-    scene, message = app.shown_scene, app.messages.remark
-    solves = scene is not None and scene.needs_problem
-    if solves and app.session.fault:
-        return _Notice(f"{app.session.fault} The last world that worked is still shown.", ui.colours.bad)
-    if message:
-        return _Notice(message, ui.colours.blue, partial(app.say, ""))
-    if solves and app.session.solving_for() > 0.4:
-        return _Notice("Solving the edited world…", ui.colours.blue)
-    return None
 
 
 def _fits(ui: Ui, notice: _Notice, rect: Rect, size: float = SMALL) -> bool:

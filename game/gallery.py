@@ -20,17 +20,18 @@ from game.ui.frame import Ui
 from game.ui.input import Action, Control
 from game.ui.layout import Space, columns
 from game.ui.theme import DARK, HEADING, SMALL, TITLE, Theme
+from game.views.presenters import presenter_for
 from game.views.world_view import thumbnail
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
-from solvers.worlds import GraphWorld, TrackWorld, World
+from solvers.worlds import World
 
 _CARD_WIDTH, _CARD_HEIGHT, _LESSON_HEIGHT = 230, 196, 72
 _THUMBNAIL_SECONDS = 0.006  # a frame; the rest appear in the following frames
 
 
 @dataclass
-class Entry:
+class WorldCard:
     source: str | Path
     world: World | None = None
     trouble: str = ""
@@ -43,15 +44,12 @@ class Entry:
 
     @property
     def kind(self) -> str:
-        if isinstance(self.world, GraphWorld):
-            return f"Graph · {len(self.world.states):,} states"
-        if self.world is None:
-            return "Needs a closer look" if self.trouble else ""
-        rows, columns = self.world.cells.shape
-        return f"{'Racetrack' if isinstance(self.world, TrackWorld) else 'Grid'} · {rows} × {columns}"
+        if self.world:
+            return presenter_for(self.world).kind_and_size
+        return "Needs a closer look" if self.trouble else ""
 
 
-def _read(entries: Sequence[Entry]) -> None:
+def _read(entries: Sequence[WorldCard]) -> None:
     for entry in entries:
         try:
             entry.world = load_world(entry.source)
@@ -85,8 +83,8 @@ class Gallery(Scene):
         super().__init__(context)
         self._open_file, self._teach = open_file, teach
         self._thumbnail_seconds = _THUMBNAIL_SECONDS if windowed else float("inf")
-        self._builtin = [Entry(name) for name in builtin_names()]
-        self._own: list[Entry] | None = None
+        self._builtin = [WorldCard(name) for name in builtin_names()]
+        self._own: list[WorldCard] | None = None
         self._lessons: dict[Path, Lesson | None] = {}
         self._thumbnails_until = 0.0
         self._cards: list[tuple[Control, Rect]] = []  # of the last frame
@@ -96,7 +94,7 @@ class Gallery(Scene):
 
     def update(self, elapsed: float) -> None:
         if self._own is None:
-            self._own = [Entry(path) for path in self.context.documents.gallery_files()]
+            self._own = [WorldCard(path) for path in self.context.documents.gallery_files()]
             entries = [entry for entry in (*self._builtin, *self._own) if entry.world is None]
             self.context.jobs.start("gallery", partial(_read, entries), lambda _: None)
             self._lessons = {
@@ -148,7 +146,7 @@ class Gallery(Scene):
         )
         ui.text("Pick a world and watch it being solved", row.rest.midleft, size=TITLE, face="bold")
 
-    def _shelf(self, ui: Ui, space: Space, name: str, entries: Sequence[Entry]) -> None:
+    def _shelf(self, ui: Ui, space: Space, name: str, entries: Sequence[WorldCard]) -> None:
         for place, entry in zip(_places(ui, space, name, len(entries), _CARD_HEIGHT), entries, strict=True):
             self._card(ui, place, entry)
 
@@ -163,7 +161,7 @@ class Gallery(Scene):
             ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=DARK.on_accent)
             ui.paragraph(title, inside.rest, face="bold", middle=True)
 
-    def _card(self, ui: Ui, rect: Rect, entry: Entry) -> None:
+    def _card(self, ui: Ui, rect: Rect, entry: WorldCard) -> None:
         colours = ui.colours
         tip = entry.trouble or (entry.world.about if entry.world else "") or str(entry.source)
         choose = partial(self.context.documents.open, entry.source)

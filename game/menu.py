@@ -1,27 +1,24 @@
 """What can be done from any scene, and the sheet that lists every key."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
+from game.services.context import Context
 from game.services.preferences import ZOOMS
 from game.ui.controls import MenuItem
 from game.ui.dialogs import Dialog
 from game.ui.frame import Ui
-from game.ui.input import Control, key_label
+from game.ui.input import Action, Control, key_label
 from game.ui.layout import Space, columns
 from game.ui.sliders import Scale
 from game.ui.theme import SMALL
 
-if TYPE_CHECKING:
-    from game.app import App
-
 _BUILT_IN_KEYS = {"Tab": "Move between controls", "Enter": "Use the control; arrows adjust it"}
 
 
-def global_actions(app: "App") -> list[MenuItem]:
-    preferences, documents = app.preferences, app.documents
+def menu_items(context: Context, export: Action, add_moment: Action, quit: Action) -> list[MenuItem]:
+    preferences, documents = context.preferences, context.documents
 
     def switch(label: str, name: str, key: str) -> MenuItem:
         on = getattr(preferences, name)
@@ -29,21 +26,21 @@ def global_actions(app: "App") -> list[MenuItem]:
 
     def zoom(by: int) -> None:
         preferences.zoom = Scale(ZOOMS).beside(preferences.zoom, by)
-        app.say(f"Interface at {preferences.zoom:.0%}")
+        context.say(f"Interface at {preferences.zoom:.0%}")
 
     return [
         MenuItem("Open…", documents.ask_to_open, "ctrl+o"),
         MenuItem("Save the world", documents.save, "ctrl+s"),
         MenuItem("Save the world as…", documents.save_as, "ctrl+shift+s"),
-        MenuItem("Export…", app.ask_to_export, "ctrl+e"),
-        MenuItem("Add this moment to a lesson…", app.ask_to_add_moment, "ctrl+l"),
+        MenuItem("Export…", export, "ctrl+e"),
+        MenuItem("Add this moment to a lesson…", add_moment, "ctrl+l"),
         switch("Full screen", "full_screen", "f11"),
         switch("Light theme", "light", "ctrl+t"),
         switch("Side panel", "side_panel", "ctrl+b"),
         MenuItem("Larger interface", partial(zoom, 1), "ctrl+=|ctrl+shift+=|ctrl++"),
         MenuItem("Smaller interface", partial(zoom, -1), "ctrl+-"),
-        MenuItem("All keys", lambda: app.show(KeySheet()), "?|f1"),
-        MenuItem("Quit", app.quit, "ctrl+q"),
+        MenuItem("All keys", lambda: context.show(KeySheet()), "?|f1"),
+        MenuItem("Quit", quit, "ctrl+q"),
     ]
 
 

@@ -56,7 +56,7 @@ class Window:
             signal.signal(signal.SIGHUP, _hang_up)
         try:
             self.frame(0.0)
-            app.kernels.start()
+            app.context.kernels.start()
             app.guarded(lambda: opening(app))
             app.guarded(app.documents.launched)
             gc.freeze()
@@ -71,7 +71,7 @@ class Window:
                 with suppress(OSError):  # the terminal may be gone
                     print(f"Your training run is saved as {path}.", file=sys.stderr)
         finally:
-            app.kernels.stop()
+            app.context.kernels.stop()
             app.preferences.save()
             pygame.display.quit()
 
@@ -125,7 +125,7 @@ def recover(app: App) -> None:
         print(report, file=sys.stderr)
         told.append("The details are in the terminal.")
     app.abandon_scene()
-    app.show(_Apology("Something went wrong", "\n".join(["The scene had to be closed.", *told])))
+    app.context.show(_Apology("Something went wrong", "\n".join(["The scene had to be closed.", *told])))
 
 
 class _Apology(Question):

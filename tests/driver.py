@@ -5,6 +5,7 @@ from pathlib import Path
 import pygame
 
 from game.app import App
+from game.headless import settle
 
 MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
 
@@ -32,10 +33,10 @@ class Driver:
 
     @property
     def scene(self):
-        return self.app.scene
+        return self.app.scenes.current
 
     def settle(self):
-        self.app.settle(self.surface)
+        settle(self.app, self.surface)
 
     def post(self, kind, **attributes):
         pygame.event.post(pygame.Event(kind, attributes))

@@ -156,7 +156,7 @@ def let_loose(folder, events, seed):
     ):
         cat = Cat(folder, seed)
         cat.walk(events)
-        cat.driver.app.workspace.start_session(cat.driver.app.session.world, "gallery")
+        cat.driver.app.context.workspace.start_session(cat.driver.app.session.world, "gallery")
         cat.driver.settle()
     return cat
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from game.export.sizes import read_size as read_size
 from solvers.errors import InputError
 
 if TYPE_CHECKING:
@@ -66,14 +67,6 @@ def _usual(name: str) -> str:
 
 def given_settings(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
-
-
-def read_size(text: str) -> tuple[int, int]:
-    """Width and height from text such as 1280x720."""
-    width, _, height = text.lower().replace("×", "x").partition("x")
-    if not (width.isdecimal() and height.isdecimal()):
-        raise InputError(f"--size takes WIDTHxHEIGHT, such as 1280x720, not {text!r}.")
-    return int(width), int(height)
 
 
 def check_output(path: Path, arguments: Namespace) -> None:

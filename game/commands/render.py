@@ -11,11 +11,11 @@ from game.commands.options import (
     check_table_output,
     given_settings,
     protect_input,
-    read_size,
     read_world,
 )
 from game.commands.output import Report, progress_bar
 from game.commands.window import import_pygame
+from game.export.sizes import Size, check_size, read_size
 from game.lessons.files import is_lesson, read_lesson, read_step
 from game.lessons.lesson import Lesson
 from game.scenes import SCENES, learning_scene, usual_scene
@@ -64,19 +64,20 @@ def run(arguments: Namespace) -> Report:
     from pygame import Surface
 
     from game.app import App
-    from game.export.pictures import check_size, picture, save_png
+    from game.export.pictures import save_png
+    from game.headless import come_to_rest, settle
     from game.services.preferences import Preferences
 
     check_size(size)
     app = App(Preferences(light=arguments.light), shows_errors=False)
     with progress_bar("Running"):
-        app.begin_lesson(lesson, arguments.step - 1)
-        app.settle(Surface(size))
+        app.lessons.begin(lesson, arguments.step - 1)
+        settle(app, Surface(size))
     if not is_lesson(Path(arguments.world)):
-        app.end_lesson()
+        app.lessons.end()
     if ending == ".png":
-        app.come_to_rest(Surface(size))
-        save_png(picture(app, size, board_only=arguments.board), out)
+        come_to_rest(app, Surface(size))
+        save_png(app.screen.picture(size, board_only=arguments.board), out)
     elif ending == ".csv":
         tables = app.shown_scene.tables() if app.shown_scene else {}
         if arguments.table not in tables:
@@ -128,10 +129,10 @@ def _view(pairs: list[str]) -> dict[str, Any]:
     return view
 
 
-def _film(app: "App", arguments: Namespace, size: tuple[int, int]) -> None:
+def _film(app: "App", arguments: Namespace, size: Size) -> None:
     from game.export.films import Recording
 
-    recording = Recording(app, arguments.out, size, arguments.seconds, arguments.board)
+    recording = Recording(app.screen, arguments.out, size, arguments.seconds, arguments.board)
     try:
         with progress_bar("Recording") as show:
             while not recording.complete:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.commands.options import add_world_options, read_size, read_world
+from game.commands.options import add_world_options, read_world
+from game.export.sizes import read_size
 from game.scenes import SCENES
 from solvers.errors import InputError
 from solvers.formats.ambiguity import Ambiguous
@@ -63,6 +64,6 @@ def run(arguments: Namespace) -> None:
         elif arguments.scene == "race":
             app.documents.open("track-small", "race")
         elif arguments.scene:
-            app.switch(arguments.scene)
+            app.context.switch(arguments.scene)
 
     Window(size).run(opening)

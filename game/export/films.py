@@ -1,20 +1,17 @@
-"""Records a stretch of the run as a GIF or an MP4."""
+"""Records part of the run as a GIF or an MP4."""
 
 import shutil
 import subprocess
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 import pygame
 from PIL import Image
 
-from game.export.pictures import Size, check_size, picture
+from game.export.pictures import Screen
+from game.export.sizes import Size, check_size
 from solvers.errors import InputError
-
-if TYPE_CHECKING:
-    from game.app import App
 
 LONGEST_SECONDS = 120
 _GIF_PIXELS = 400_000_000  # over all frames: Pillow holds them in memory, a byte each, twice
@@ -94,13 +91,13 @@ class Recording:
     Until it is `complete`, call `shoot` and give the result to `encoder.add`; then `encoder.finish`.
     """
 
-    def __init__(self, app: "App", path: Path, size: Size, seconds: float, board_only: bool) -> None:
+    def __init__(self, screen: Screen, path: Path, size: Size, seconds: float, board_only: bool) -> None:
         check_size(size)
         if not 0 < seconds <= LONGEST_SECONDS:
             raise InputError(f"A film lasts up to {LONGEST_SECONDS} seconds, not {seconds:g}.")
         self.path = path
         self.encoder = ENCODERS[path.suffix.lower()](size, seconds)
-        self._app, self._size, self._board_only = app, size, board_only
+        self._screen, self._size, self._board_only = screen, size, board_only
         self._frames = max(1, round(seconds * self.encoder.rate))
         self._shot = 0
 
@@ -113,16 +110,16 @@ class Recording:
         return self._shot >= self._frames
 
     def shoot(self) -> bytes:
-        app, rate = self._app, self.encoder.rate
-        playback = app.shown_scene.transported if app.shown_scene else None
+        scenes, rate = self._screen.scenes, self.encoder.rate
+        playback = scenes.shown.transported if scenes.shown else None
         if playback and self._shot == 0 and not playback.seekable.done:
             playback.play()
         elif self._shot:
-            app.advance(1 / rate)
+            scenes.advance(1 / rate)
         if playback and playback.seekable.done:
             self._frames = min(self._frames, self._shot + rate // 2)  # time for the last step to play out
         self._shot += 1
-        return pygame.image.tobytes(picture(app, self._size, board_only=self._board_only), "RGB")
+        return pygame.image.tobytes(self._screen.picture(self._size, board_only=self._board_only), "RGB")
 
     def close(self) -> None:
         self.encoder.close()

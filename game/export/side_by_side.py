@@ -8,9 +8,9 @@ from game.ui.canvas import Canvas
 from game.ui.theme import HEADING, TITLE, Theme
 from game.views.drawing.scales import ColourScale
 from game.views.frame import Frame
+from game.views.presenters import presenter_for
 from game.views.world_view import WorldView
 from solvers.teaching.checking.comparison import Comparison
-from solvers.worlds.layout import BoardLayout, Layout
 
 _THEME = Theme(scale=1.5)
 _GAP, _HEADER, _LABEL, _CELL, _GRAPH = 16, 84, 34, 160, (960, 560)  # in points
@@ -18,7 +18,7 @@ _GAP, _HEADER, _LABEL, _CELL, _GRAPH = 16, 84, 34, 160, (960, 560)  # in points
 
 def side_by_side(comparison: Comparison) -> Surface:
     pygame.font.init()
-    panels = _panels(comparison.problem.layout)
+    panels = _panels(presenter_for(comparison.problem.world).shape)
     size = [edge + _THEME.px(_GAP) for edge in panels[1].bottomright]
     canvas = Canvas(Surface(size, 0, 32), _THEME)
     px, colours, problem = canvas.px, canvas.colours, comparison.problem
@@ -56,11 +56,9 @@ def _summary(comparison: Comparison) -> str:
     return f"{world.title}, γ = {world.gamma:g}: {found}"
 
 
-def _panels(layout: Layout) -> tuple[Rect, Rect]:
+def _panels(shape: tuple[int, int] | None) -> tuple[Rect, Rect]:
     """Large enough to show every number. A wide map has one panel above the other."""
-    board = _GRAPH
-    if isinstance(layout, BoardLayout):
-        board = (layout.shape[1] * _CELL, layout.shape[0] * _CELL)
+    board = (shape[1] * _CELL, shape[0] * _CELL) if shape else _GRAPH
     size = (board[0] + 2 * _GAP, board[1] + 2 * _GAP + _LABEL)
     first = Rect([_THEME.px(points) for points in (_GAP, _HEADER, *size)])
     gap = _THEME.px(_GAP)

@@ -1,9 +1,9 @@
 """Adds what is on screen to a lesson, as its next step."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
@@ -11,6 +11,7 @@ from game.lessons.files import ENDING, add_step, is_lesson, lessons_in, own_fold
 from game.lessons.moments import capture
 from game.scenes.base import Scene
 from game.scenes.run_scene import RunScene
+from game.services.context import Context
 from game.ui.controls import dropdown, toggle
 from game.ui.dialogs import TextPrompt
 from game.ui.file_dialog import FileDialog
@@ -20,21 +21,21 @@ from game.ui.sliders import labelled
 from solvers.errors import InputError
 from solvers.teaching.questions.question import Question
 
-if TYPE_CHECKING:
-    from game.app import App
-
 
 class AddMoment(TextPrompt):
     size = (680, 290)
     holds_time = True
 
-    def __init__(self, app: "App", scene: Scene) -> None:
+    def __init__(
+        self, context: Context, scene: Scene, last: Path | None, added: Callable[[Path], object]
+    ) -> None:
+        """`last` is the lesson that was last added to, and `added` hears of the next."""
         super().__init__("Add this moment to a lesson", "", self._add)
-        self._app = app
-        self._step = capture(app, scene)
-        known = [*lessons_in(own_folder()), *([app.lesson_in_progress] if app.lesson_in_progress else [])]
+        self._context, self._added = context, added
+        self._step = capture(scene, context.workspace.tab)
+        known = [*lessons_in(own_folder()), *([last] if last else [])]
         self._lessons: dict[Path | None, str] = {None: "A new lesson…"} | {path: path.stem for path in known}
-        self._chosen = app.lesson_in_progress
+        self._chosen = last
         self._asks = False
         self._question: Question | None = None
         if isinstance(scene, RunScene):
@@ -65,11 +66,11 @@ class AddMoment(TextPrompt):
             dialog = FileDialog(
                 "Name the lesson", own_folder(), self._write, f"My lesson{ENDING}", replaces=False
             )
-            self._app.show(dialog)
+            self._context.show(dialog)
 
     def _write(self, path: Path) -> None:
         if not is_lesson(path):
             raise InputError(f"A lesson's name ends in {ENDING}.")
         lesson = add_step(path, self._step)
-        self._app.lesson_in_progress = path
-        self._app.say(f"Added as step {len(lesson.steps)} of {path}")
+        self._added(path)
+        self._context.say(f"Added as step {len(lesson.steps)} of {path}")

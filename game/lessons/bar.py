@@ -8,22 +8,23 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from game.lessons.lesson import Step
+from game.scenes.base import Scene
 from game.ui import icons
 from game.ui.controls import button, progress_bar
 from game.ui.figures import figure
 from game.ui.frame import Ui
+from game.ui.input import Action
 from game.ui.layout import Space, centred, columns
 from game.ui.theme import HEADING, SMALL
 
 if TYPE_CHECKING:
-    from game.app import App
     from game.lessons.player import Player
 
 _CONTROLS_WIDTH, _ANSWER_WIDTH, _GUESS_WIDTH = 124, 140, 104
 _MOST_LINES = 3
 
 
-def draw_bar(ui: Ui, space: Space, app: "App", player: "Player") -> None:
+def draw_bar(ui: Ui, space: Space, player: "Player", end: Action) -> None:
     """Takes its strip from the top of `space`."""
     step, question = player.step, player.step.question
     width, heights = _text_sizes(ui, step, space.rest.width)
@@ -34,7 +35,7 @@ def draw_bar(ui: Ui, space: Space, app: "App", player: "Player") -> None:
     rect = space.top_pixels(max(tallest, ui.px(52)) + ui.px(18))
     inside = Space(ui, ui.panel(rect, 9), gap=14)
     inside.left(0)
-    _controls(ui, centred(ui, inside.right(_CONTROLS_WIDTH), _CONTROLS_WIDTH, 52), app, player)
+    _controls(ui, centred(ui, inside.right(_CONTROLS_WIDTH), _CONTROLS_WIDTH, 52), player, end)
     if question:
         _answer(ui, centred(ui, inside.right(_ANSWER_WIDTH), _ANSWER_WIDTH, 46), player)
         _guess(ui, centred(ui, inside.right(_GUESS_WIDTH), _GUESS_WIDTH, 46), player)
@@ -57,7 +58,7 @@ def _text_sizes(ui: Ui, step: Step, whole_width: int) -> tuple[int, list[int]]:
     return width, [min(ui.paragraph_height(text, width, HEADING), tallest) if text else 0 for text in texts]
 
 
-def _controls(ui: Ui, rect: Rect, app: "App", player: "Player") -> None:
+def _controls(ui: Ui, rect: Rect, player: "Player", end: Action) -> None:
     space = Space(ui, rect, gap=2)
     where = space.top(18)
     count = f"Step {player.index + 1} of {len(player.lesson.steps)}"
@@ -68,7 +69,7 @@ def _controls(ui: Ui, rect: Rect, app: "App", player: "Player") -> None:
     button(
         ui, forward, "Next step", player.forward, key="page down", icon=icons.NEXT, tip="Reveal, or next step"
     )
-    button(ui, close, "End the lesson", app.end_lesson, key="ctrl+w", icon=icons.CLOSE, quiet=True)
+    button(ui, close, "End the lesson", end, key="ctrl+w", icon=icons.CLOSE, quiet=True)
 
 
 def _answer(ui: Ui, rect: Rect, player: "Player") -> None:
@@ -110,12 +111,12 @@ def guess_keys(ui: Ui, player: "Player") -> None:
         ui.shortcut("backspace", "Erase the guess", player.erase_guess, repeats=True)
 
 
-def mark_question(ui: Ui, app: "App", player: "Player") -> None:
+def mark_question(ui: Ui, scene: Scene, player: "Player") -> None:
     """Put a question mark on the state that is being asked about."""
-    scene, state = app.shown_scene, player.asked_state
-    if not (player.unanswered and player.on_stage and scene and scene.view and scene.board_rect):
+    state = player.asked_state
+    if not (player.unanswered and player.on_stage and scene.view and scene.board_rect):
         return
-    if state is None or app.session.world is not player.step.world:
+    if state is None or scene.session.world is not player.step.world:
         return
     x, y = scene.view.centre_of(state)
     reach = max(scene.view.cell_size * 0.36, ui.px(10))

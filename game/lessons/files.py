@@ -1,7 +1,6 @@
 """Reading and writing lesson files. They are TOML, so opening one runs nothing."""
 
 from collections.abc import Mapping
-from importlib import resources
 from itertools import pairwise
 from math import inf
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 import tomli_w
 
+from game import ASSETS
 from game.lessons.format_1 import from_format_1
 from game.lessons.lesson import Change, Lesson, Step
 from game.scenes import SCENES
@@ -48,7 +48,7 @@ def lessons_in(folder: Path) -> list[Path]:
 
 
 def builtin_lessons() -> list[Path]:
-    return lessons_in(Path(str(resources.files("assets") / "lessons")))
+    return lessons_in(ASSETS / "lessons")
 
 
 def is_lesson(path: Path) -> bool:

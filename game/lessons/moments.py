@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from game.lessons.lesson import Change, Step
 from game.scenes.base import Scene
+from game.scenes.manager import SceneManager
 from game.scenes.run_scene import RunScene
+from game.services.context import Context
 from solvers.errors import InputError
 from solvers.runs.settings import Settings
 from solvers.runs.units import Unit
-
-if TYPE_CHECKING:
-    from game.app import App
 
 Script = Iterator[None]
 """Work that takes several frames. It yields whenever it has to wait for the app."""
 
 
-def capture(app: "App", scene: Scene) -> Step:
-    step = Step(world=scene.world, scene=app.scene_name, view=scene.view_state())
+def capture(scene: Scene, tab: str) -> Step:
+    step = Step(world=scene.world, scene=tab, view=scene.view_state())
     if playback := scene.playback:
         step = replace(step, at=(playback.tick, Unit.TICK), by=playback.unit, speed=playback.speed)
     if not isinstance(scene, RunScene):
@@ -52,20 +51,20 @@ def _differences(new: Settings, old: Settings) -> dict[str, Any]:
     return {name: value for name, value in new.named().items() if value != getattr(old, name)}
 
 
-def stage(app: "App", step: Step) -> Script:
+def stage(context: Context, scenes: SceneManager, step: Step) -> Script:
     """Bring the app to a step, in a session that has just begun with its world and scene."""
-    yield from _until_shown(app)
-    scene = app.shown_scene
+    yield from _until_shown(context, scenes)
+    scene = scenes.shown
     assert scene is not None
     if isinstance(scene, RunScene):
         if (name := step.algorithm or scene.algorithm.name) not in scene.algorithms:
             raise InputError(f"This scene runs {', '.join(scene.algorithms)}, not {name!r}.")
         scene.choose(name)
-        yield from _until_shown(app)
+        yield from _until_shown(context, scenes)
     elif step.algorithm or step.settings or step.changes:
         raise InputError(f"The {step.scene} scene takes no algorithm, settings or changes: use its view.")
     scene.set_view_state(step.view)
-    yield from _until_shown(app)
+    yield from _until_shown(context, scenes)
     if playback := scene.playback:
         playback.pause()
     if isinstance(scene, RunScene):
@@ -73,7 +72,7 @@ def stage(app: "App", step: Step) -> Script:
         yield from arrive(scene)
         scene.change_settings(**step.settings)
         for change in step.changes:
-            yield from _make_change(app, scene, change)
+            yield from _make_change(context, scenes, scene, change)
     if playback := scene.playback:
         playback.set_unit(step.by if step.by and step.by in playback.seekable.units else playback.unit)
         playback.set_speed(step.speed or playback.speed)
@@ -95,24 +94,24 @@ def arrive(scene: Scene) -> Script:
         yield
 
 
-def _until_shown(app: "App") -> Script:
+def _until_shown(context: Context, scenes: SceneManager) -> Script:
     yield
-    while not app.shown_scene or (app.shown_scene.needs_problem and app.session.solving):
-        if app.session.fault:
-            raise InputError(app.session.fault)
-        if app.scene and not app.scene.suits(app.session.world):
-            raise InputError(f"The {app.scene_name} scene cannot show this kind of world.")
+    while not scenes.shown or (scenes.shown.needs_problem and context.session.solving):
+        if context.session.fault:
+            raise InputError(context.session.fault)
+        if scenes.unsuited:
+            raise InputError(f"The {context.workspace.tab} scene cannot show this kind of world.")
         yield
 
 
-def _make_change(app: "App", scene: RunScene[Any], change: Change) -> Script:
+def _make_change(context: Context, scenes: SceneManager, scene: RunScene[Any], change: Change) -> Script:
     scene.playback.go_to(change.tick)
     yield from arrive(scene)
-    app.input.gesture += 1  # each change was a gesture of its own, and must not replace the last
+    context.input.gesture += 1  # each change was a gesture of its own, and must not replace the last
     if change.move is not None:
         scene.timeline.steer(change.move)
     if change.settings or (change.move is None and change.world is None):
         scene.change_settings(**change.settings)
     if change.world:
-        app.documents.replay_edit(change.world)
-        yield from _until_shown(app)
+        context.documents.replay_edit(change.world)
+        yield from _until_shown(context, scenes)

@@ -1,32 +1,39 @@
 """Moves through a lesson. The app stays the user's at every step."""
 
+from collections.abc import Callable
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from game.lessons import moments
 from game.lessons.files import lesson_after
 from game.lessons.lesson import Lesson, Step
 from game.lessons.moments import Script
+from game.scenes.manager import SceneManager
 from game.scenes.run_scene import RunScene
+from game.services.context import Context
 from solvers.errors import InputError
 from solvers.runs.units import NEVER, Unit
 from solvers.teaching.questions.answers import Answer, answer, find_state
 from solvers.teaching.questions.question import Question
-
-if TYPE_CHECKING:
-    from game.app import App
 
 _HURRY_SECONDS = 0.05  # a small step is staged within one frame, so nothing half-made is seen
 _LONGEST_GUESS = 12  # letters
 
 
 class Player:
-    def __init__(self, app: "App", lesson: Lesson, index: int = 0) -> None:
+    def __init__(
+        self,
+        context: Context,
+        scenes: SceneManager,
+        lesson: Lesson,
+        index: int,
+        begin: Callable[[Lesson], object],
+    ) -> None:
+        """`begin` is called with the next lesson of the course, when the user goes on to it."""
         self.lesson = lesson
         self.answer: Answer | None = None
         self.asked_state: int | None = None
         self.guess = ""
-        self._app = app
+        self._context, self._scenes, self._begin = context, scenes, begin
         self._script: Script | None = None
         self._reveal_at: tuple[int, Unit] | None = None
         self.go_to(index)
@@ -42,7 +49,7 @@ class Player:
     @property
     def in_its_world(self) -> bool:
         """Whether the world that the step opened is still open, edited or not."""
-        return self._app.session is self._session
+        return self._context.session is self._session
 
     @property
     def finished(self) -> bool:
@@ -55,7 +62,7 @@ class Player:
     @property
     def on_stage(self) -> bool:
         """Whether the step's own world and scene are still the ones on screen."""
-        return self.in_its_world and self._app.scene_name == self.step.scene
+        return self.in_its_world and self._context.workspace.tab == self.step.scene
 
     @property
     def unanswered(self) -> Question | None:
@@ -66,8 +73,8 @@ class Player:
         self.answer = self.asked_state = self._reveal_at = None
         self._wants_answer = self._offered_next = False
         self.guess = ""
-        self._app.documents.begin(self.step.world, self.step.scene, quietly=True)
-        self._session = self._app.session
+        self._context.documents.begin(self.step.world, self.step.scene, quietly=True)
+        self._session = self._context.session
         self._script = self._stage()
 
     def type_guess(self, letter: str) -> None:
@@ -85,17 +92,17 @@ class Player:
         elif self.index + 1 < len(self.lesson.steps):
             self.go_to(self.index + 1)
         elif (following := lesson_after(self.lesson)) is None:
-            self._app.say("That was the last step of this lesson.")
+            self._context.say("That was the last step of this lesson.")
         elif self._offered_next:
-            self._app.begin_lesson(following)
+            self._begin(following)
         else:
             self._offered_next = True
-            self._app.say(f"That was the last step. Page Down again begins “{following.title}”.")
+            self._context.say(f"That was the last step. Page Down again begins “{following.title}”.")
 
     def resume(self) -> None:
         """Come back from the gallery, to things as they were left if the world is still open."""
         if self.in_its_world:
-            self._app.switch(self.step.scene)
+            self._context.switch(self.step.scene)
         else:
             self.go_to(self.index)
 
@@ -103,13 +110,11 @@ class Player:
         self.go_to(self.index - 1)
 
     def update(self) -> None:
-        if self.finished and not self.in_its_world:
-            self._app.end_lesson()
         if not self.on_stage:
             self._script, self._wants_answer = None, False
         if self._script is None and self._wants_answer and (question := self.unanswered):
             self._script = self._reveal(question)
-        deadline = perf_counter() + (_HURRY_SECONDS if self._app.waiting_for < 0.3 else 0)
+        deadline = perf_counter() + (_HURRY_SECONDS if self._scenes.waiting_for < 0.3 else 0)
         while script := self._script:
             self._script = None  # stays so if the script ends or fails
             try:
@@ -123,16 +128,16 @@ class Player:
             self._script = script
             if perf_counter() > deadline or self._seeking_long():
                 return
-            self._app.jobs.collect_all()
-            self._app.advance(0.0)
+            self._context.jobs.collect_all()
+            self._scenes.advance(0.0)
 
     def _seeking_long(self) -> bool:
-        scene = self._app.shown_scene
+        scene = self._scenes.shown
         return bool(scene and scene.playback and scene.playback.seeking_for > 0)
 
     def _stage(self) -> Script:
-        yield from moments.stage(self._app, self.step)
-        question, scene, problem = self.step.question, self._app.shown_scene, self._session.problem
+        yield from moments.stage(self._context, self._scenes, self.step)
+        question, scene, problem = self.step.question, self._scenes.shown, self._session.problem
         if question and question.state is not None and problem:
             self.asked_state = find_state(problem, question.state)
             if scene:
@@ -142,7 +147,7 @@ class Player:
             self._reveal_at = min(scene.playback.seekable.count(unit) + count, NEVER), unit
 
     def _reveal(self, question: Question) -> Script:
-        scene = self._app.shown_scene
+        scene = self._scenes.shown
         if scene and self._reveal_at:
             moments.go_to(scene, *self._reveal_at)
             yield from moments.arrive(scene)

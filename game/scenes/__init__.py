@@ -6,33 +6,35 @@ if TYPE_CHECKING:
     from solvers.worlds import World
 
 
-class Entry(NamedTuple):
-    """A scene's class is imported on first use, which keeps the engine out of the launch."""
+class SceneEntry(NamedTuple):
+    """A tab. Its scene's class is imported on first use, which keeps the engine out of the launch."""
 
     title: str
     purpose: str
-    location: str
+    location: str  # of the class, unless the world's presenter names another
     still_at: str | None = None  # the point in the run that `render` shows unless told
 
 
 RACE_LEARNER = "off-policy-mc"
 
 SCENES = {
-    "edit": Entry("Edit", "Draw the world", "game.scenes.edit:EditScene"),
-    "play": Entry("Play", "Follow a policy, or play it yourself", "game.scenes.play:PlayScene"),
-    "plan": Entry("Plan", "Solve the world from its rules", "game.scenes.plan:PlanScene", "end"),
-    "learn": Entry("Learn", "Learn from experience alone", "game.scenes.learn:LearnScene", "200000 steps"),
-    "race": Entry("Race", "Train a race car", "game.scenes.race:RaceScene", "50000 episodes"),
-    "compare": Entry(
+    "edit": SceneEntry("Edit", "Draw the world", "game.scenes.edit:EditScene"),
+    "play": SceneEntry("Play", "Follow a policy, or play it yourself", "game.scenes.play:PlayScene"),
+    "plan": SceneEntry("Plan", "Solve the world from its rules", "game.scenes.plan:PlanScene", "end"),
+    "learn": SceneEntry(
+        "Learn", "Learn from experience alone", "game.scenes.learn:LearnScene", "200000 steps"
+    ),
+    "race": SceneEntry("Race", "Train a race car", "game.scenes.race:RaceScene", "50000 episodes"),
+    "compare": SceneEntry(
         "Compare", "Race algorithms against each other", "game.scenes.compare:CompareScene", "20000 steps"
     ),
 }
 
 
 def usual_scene(world: "World") -> str:
-    from solvers.worlds import TrackWorld  # --help is quicker without numpy
+    from game.views.presenters import presenter_for  # --help is quicker without pygame
 
-    return "race" if isinstance(world, TrackWorld) else "plan"
+    return presenter_for(world).scene
 
 
 def learning_scene(world: "World", learner: str) -> str:

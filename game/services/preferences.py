@@ -7,6 +7,7 @@ from pathlib import Path
 
 import tomli_w
 
+from game.ui.theme import DARK, DESIGN_SIZE, LIGHT, Theme
 from solvers.errors import InputError
 from solvers.folders import data_folder
 from solvers.formats.saving import write_atomically
@@ -33,6 +34,10 @@ class Preferences:
         loaded = cls(**{f.name: saved[f.name] for f in fields(cls) if type(saved.get(f.name)) is f.type})
         loaded.zoom = loaded.zoom if loaded.zoom in ZOOMS else 1.0
         return loaded
+
+    def theme_for(self, size: tuple[int, int]) -> Theme:
+        fit = min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1])
+        return Theme(LIGHT if self.light else DARK, round(fit * self.zoom, 2))
 
     def save(self) -> None:
         with suppress(InputError):

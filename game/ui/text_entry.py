@@ -1,11 +1,10 @@
 """A line of text being typed. Selection, the clipboard and accents are pygame_gui's work."""
 
-from importlib.resources import files
-
 import pygame
 import pygame_gui
 from pygame import Event, Rect
 
+from game import ASSETS
 from game.ui.frame import Ui
 from game.ui.theme import FONT_FILES, HEADING, Colour, Theme
 from game.ui.typeset import chinese_font_file, has_chinese
@@ -63,7 +62,7 @@ def _style(theme: Theme, chinese: bool) -> dict[str, object]:
         return "#{:02x}{:02x}{:02x}".format(*colour)
 
     colours = theme.colours
-    font = chinese_font_file() if chinese else files("assets") / "fonts" / FONT_FILES["text"]
+    font = chinese_font_file() if chinese else ASSETS / "fonts" / FONT_FILES["text"]
     return {
         "text_entry_line": {
             "colours": {

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.resources import files
 from typing import Literal
 
 import pygame
+
+from game import ASSETS
 
 Colour = tuple[int, int, int]
 Face = Literal["text", "bold", "mono"]
@@ -16,6 +17,7 @@ FONT_FILES: dict[Face, str] = {
     "mono": "JetBrainsMono-Medium.ttf",
 }
 
+DESIGN_SIZE = (1280, 720)  # the window in which a point is a pixel
 SMALL, BODY, HEADING, TITLE = 14, 16, 19, 28
 
 
@@ -94,4 +96,4 @@ def mix(one: Colour, other: Colour, share: float) -> Colour:
 
 @lru_cache(maxsize=128)
 def font(face: Face, pixels: int) -> pygame.Font:
-    return pygame.Font(str(files("assets") / "fonts" / FONT_FILES[face]), max(pixels, 1))
+    return pygame.Font(str(ASSETS / "fonts" / FONT_FILES[face]), max(pixels, 1))

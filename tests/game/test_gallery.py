@@ -15,13 +15,13 @@ def test_a_clicker_begins_the_course_resumes_it_and_goes_on_to_the_next_lesson(d
     first, second = map(read_lesson, builtin_lessons()[:2])
     driver = drive()
     driver.press("page down")
-    player = driver.app.lesson
+    player = driver.app.lessons.player
     assert player.lesson.title == first.title
     player.go_to(len(first.steps) - 1)
     driver.press("0", "page down")
-    assert driver.app.shown_lesson is player
+    assert driver.app.lessons.shown is player
     driver.press(*["page down"] * (1 + bool(player.unanswered)))
-    assert driver.app.lesson is player
-    assert second.title in driver.app.messages.remark
+    assert driver.app.lessons.player is player
+    assert second.title in driver.app.context.messages.remark
     driver.press("page down")
-    assert (driver.app.lesson.lesson.title, driver.app.lesson.index) == (second.title, 0)
+    assert (driver.app.lessons.player.lesson.title, driver.app.lessons.player.index) == (second.title, 0)

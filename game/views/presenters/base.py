@@ -1,7 +1,7 @@
 """What views and scenes need to know in order to show a world, whatever its kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
 
 from game.views.frame import States
@@ -30,6 +30,7 @@ class Presenter(ABC, Generic[WorldT]):
     # How it opens
 
     scene = "plan"
+    scene_classes: Mapping[str, str] = {}  # "module:Class" for each tab in which it has a scene of its own
     editor: str  # "board" or "graph"
     main_rules: tuple[str, ...] = ("gamma",)  # these have sliders that are always in sight
     learning_layer = "q"  # what a learner's board shows at first: "q" or "values"

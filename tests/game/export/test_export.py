@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 from game.cli import main
-from game.export.pictures import picture
 from game.scenes import SCENES
 from game.ui.canvas import Canvas
 from solvers.catalogue import load_world, save_world
@@ -67,7 +66,7 @@ def test_the_board_alone_has_no_buttons_or_hints(drive, monkeypatch, scene):
     user.app.draw(user.surface)
     assert labels & set(written)
     written.clear()
-    picture(user.app, (820, 570), board_only=True)
+    user.app.screen.picture((820, 570), board_only=True)
     assert not labels & set(written)
     assert not [text for text in written if "Click" in text or "Press" in text]
 

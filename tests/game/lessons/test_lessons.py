@@ -40,7 +40,7 @@ def test_page_down_plays_a_lesson_to_its_end(drive, monkeypatch, number, hurry):
     driver, lesson = drive(), read_lesson(builtin_lessons()[number - 1])
     driver.click(lesson.title)
     for index, step in enumerate(lesson.steps):
-        player = driver.app.lesson
+        player = driver.app.lessons.player
         assert (player.index, driver.app.scene_name, player.answer) == (index, step.scene, None)
         if step.question:
             driver.press("page down")
@@ -53,7 +53,7 @@ def test_page_down_plays_a_lesson_to_its_end(drive, monkeypatch, number, hurry):
         assert not driver.app.dialogs
         driver.press("page down")
     driver.press("page up")
-    assert driver.app.lesson.index == len(lesson.steps) - 2
+    assert driver.app.lessons.player.index == len(lesson.steps) - 2
 
 
 def test_an_answer_follows_what_the_lecturer_changed(drive):
@@ -64,7 +64,7 @@ def test_an_answer_follows_what_the_lecturer_changed(drive):
     driver.scene.change_rule("gamma", 0.5)
     driver.settle()
     driver.press("page down")
-    assert driver.app.lesson.answer.number == pytest.approx(0.8 * 0.5)
+    assert driver.app.lessons.player.answer.number == pytest.approx(0.8 * 0.5)
     assert "Discount γ" in driver.names()
 
 
@@ -96,7 +96,7 @@ def test_a_moment_reopens_exactly_with_its_edits_and_moves(drive):
 
     other = drive()
     other.drop(path)
-    assert other.app.lesson.step.caption == 'Trượt "ngã" = 滑'
+    assert other.app.lessons.player.step.caption == 'Trượt "ngã" = 滑'
     assert (other.scene.run.tick, other.scene.world) == (900, scene.world)
     assert np.array_equal(other.scene.run.action_values(), scene.run.action_values())
 
@@ -150,7 +150,7 @@ def test_a_step_that_cannot_be_shown_does_not_end_the_lesson(drive, tmp_path):
 
 def at_step(drive, number, step):
     driver = drive()
-    driver.app.begin_lesson(read_lesson(builtin_lessons()[number - 1]), step - 1)
+    driver.app.lessons.begin(read_lesson(builtin_lessons()[number - 1]), step - 1)
     driver.settle()
     return driver
 
@@ -174,7 +174,7 @@ def test_no_action_stands_out_before_reveal_and_nothing_moves_at_it(drive, monke
 
 def test_page_down_never_skips_an_answer_that_is_being_worked_out(drive):
     driver = at_step(drive, 4, 8)
-    player = driver.app.lesson
+    player = driver.app.lessons.player
     player.forward()
     player.forward()
     driver.settle()

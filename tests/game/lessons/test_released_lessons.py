@@ -13,7 +13,7 @@ from tests.places import RELEASED
 
 def staged(drive, lesson, index):
     driver = drive()
-    driver.app.begin_lesson(lesson, index)
+    driver.app.lessons.begin(lesson, index)
     driver.settle()
     assert not driver.app.dialogs
     return driver
@@ -39,5 +39,5 @@ def test_a_lesson_written_by_hand_keeps_the_rule_that_its_captions_describe(driv
 def test_a_step_added_to_an_old_lesson_keeps_todays_aids(drive, tmp_path):
     path = Path(shutil.copy(RELEASED / "recorded.lesson", tmp_path))
     driver = drive("track-small", "race")
-    lesson = add_step(path, capture(driver.app, driver.scene))
+    lesson = add_step(path, capture(driver.scene, driver.app.scene_name))
     assert [lesson.steps[index].settings["textbook"] for index in (2, -1)] == [True, False]

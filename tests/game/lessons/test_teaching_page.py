@@ -14,7 +14,7 @@ def test_the_example_lesson_works(drive, tmp_path):
     driver = drive()
     driver.drop(path)
     driver.press("page down")
-    assert driver.app.lesson.answer.number == pytest.approx(0.72)
+    assert driver.app.lessons.player.answer.number == pytest.approx(0.72)
 
 
 @pytest.mark.parametrize("line", re.findall(r"^bellman-arcade (.*)", PAGE, re.M))

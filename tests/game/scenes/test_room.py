@@ -19,7 +19,7 @@ def test_no_words_are_cut_at_the_largest_interface(drive, words, monkeypatch, wo
     driver.app.preferences.zoom = max(ZOOMS)
     monkeypatch.setattr(canvas, "shorten", spy)
     for scene in ("edit", "play", "plan", "learn", "race", "compare"):
-        driver.app.switch(scene)
+        driver.app.context.switch(scene)
         driver.settle()
         driver.wait(1, step=0.25)
         assert not cut, scene

@@ -120,7 +120,7 @@ def test_a_failed_save_keeps_the_window_open(trained, tmp_path):
 
 def test_a_lesson_sets_the_users_run_aside_but_not_its_own(trained, scratch_home):
     step = Step(world=load_world("windy"), scene="learn", at=(LONG_RUN, Unit.TICK))
-    trained.app.begin_lesson(Lesson("", "", (step, step)))
+    trained.app.lessons.begin(Lesson("", "", (step, step)))
     trained.settle()
     assert trained.scene.run.tick == LONG_RUN
     trained.press("page down")

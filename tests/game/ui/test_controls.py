@@ -27,7 +27,7 @@ def sheet(drive):
             for number in range(30):
                 button(ui, rows.top(), f"Row {number}", lambda n=number: state.update(far=n))
 
-    driver.app.show(Sheet("Controls", (500, 400), fill))
+    driver.app.context.show(Sheet("Controls", (500, 400), fill))
     driver.settle()
     return driver, state
 

@@ -116,7 +116,7 @@ def test_a_loop_stays_inside_the_picture(last):
 @pytest.mark.parametrize("repeats", [1, 5, 30])
 def test_a_remark_covers_no_text_and_no_control(drive, places, scene, repeats):
     driver = drive("track-small", scene, size=(1024, 640))
-    driver.app.say("Remark: saved. " * repeats)
+    driver.app.context.say("Remark: saved. " * repeats)
     written = places(driver)
     card = driver.app.input.named("Dismiss").rect
     assert (

@@ -1,0 +1,84 @@
+"""Makes each tab's scene when it is first needed, and runs the one that is open."""
+
+from collections.abc import Callable
+from functools import partial
+from pkgutil import resolve_name
+
+from game.scenes import SCENES
+from game.scenes.base import Scene
+from game.services.context import Context
+from game.services.workspace import GALLERY
+from game.views.presenters import presenter_for
+
+
+class SceneManager:
+    def __init__(self, context: Context, make_gallery: Callable[[], Scene]) -> None:
+        self.time = 0.0  # the scenes' clock, which a recording takes over
+        self.shown: Scene | None = None  # the open scene, if it has all that it needs to run
+        self.waiting_for = 0.0  # seconds since a scene could last be shown
+        self._context, self._workspace, self._make_gallery = context, context.workspace, make_gallery
+        self._gallery: Scene | None = None
+        self._scenes: dict[tuple[str, str], Scene] = {}  # by tab and class
+        self._workspace.before_switching = self._leave
+        self._workspace.before_closing = self._scenes.clear
+
+    @property
+    def current(self) -> Scene | None:
+        """The open tab's scene, unless its code is still loading."""
+        return self._gallery if self._workspace.tab == GALLERY else self._scenes.get(self._wanted())
+
+    @property
+    def unsuited(self) -> Scene | None:
+        """The open tab's scene, if it cannot run on this world."""
+        scene = self.current
+        return scene if scene and not scene.suits(self._workspace.session.world) else None
+
+    def advance(self, elapsed: float) -> None:
+        """Let time pass in the open scene, if it is ready."""
+        session = self._workspace.session
+        self.time += elapsed
+        self._context.messages.age_remark(elapsed)
+        if self.shown and self.shown is not self.current:  # an edit has changed the kind of world
+            self._leave()
+        self.shown = None
+        self.waiting_for += elapsed
+        scene = self.current or self._load()
+        if scene is None or not scene.suits(session.world):
+            return
+        if scene.needs_problem:
+            session.solve()
+        if self._context.kernels.ready(scene.kernels) and (session.problem or not scene.needs_problem):
+            scene.catch_up()
+            scene.update(elapsed)
+            self.shown, self.waiting_for = scene if scene is self.current else None, 0.0
+
+    def abandon(self) -> None:
+        """Drop a scene that has failed, without calling it again, and go to the gallery."""
+        for key in [key for key in self._scenes if key[0] == self._workspace.tab]:
+            del self._scenes[key]
+        self._workspace.tab, self.shown, self._gallery = GALLERY, None, None
+
+    def _wanted(self) -> tuple[str, str]:
+        tab, presenter = self._workspace.tab, presenter_for(self._workspace.session.world)
+        return tab, presenter.scene_classes.get(tab, SCENES[tab].location)
+
+    def _load(self) -> Scene | None:
+        if self._workspace.tab == GALLERY:
+            self._gallery = self._make_gallery()
+            return self._gallery
+        jobs, session, wanted = self._context.jobs, self._workspace.session, self._wanted()
+
+        def create(kind: type[Scene]) -> None:
+            if session is self._workspace.session:
+                self._scenes[wanted] = kind(self._context)
+
+        if not jobs.busy(slot := (wanted, session)):
+            jobs.start(slot, partial(resolve_name, wanted[1]), create)
+            jobs.hurry(slot)
+        return self.current
+
+    def _leave(self) -> None:
+        self._context.input.let_go()
+        if self.shown:
+            self.shown.leave()
+        self.shown, self.waiting_for = None, 0.0
