@@ -159,7 +159,7 @@ class Painter(ABC):
 
 
 def thinned(states: Ints) -> Ints:
-    """No more states than can be marked in a frame."""
+    """An even sample of the states, few enough to mark in one frame."""
     return states[:: len(states) // _MOST_MARKS + 1]
 
 
@@ -183,7 +183,7 @@ def pill(canvas: Canvas, text: str, centre: Point, points: float, fill: Colour, 
 
 
 def dots(canvas: Canvas, points: Path, colours: Pixels, side: int) -> None:
-    """Very many small squares."""
+    """Draw a small square at each point, straight into the pixels, for speed."""
     side, clip = max(side, 1), canvas.surface.get_clip()
     x, y = (points.real - side / 2).astype(np.intp), (points.imag - side / 2).astype(np.intp)
     inside = (x >= clip.left) & (x <= clip.right - side) & (y >= clip.top) & (y <= clip.bottom - side)
@@ -198,23 +198,23 @@ def dots(canvas: Canvas, points: Path, colours: Pixels, side: int) -> None:
 
 @lru_cache(maxsize=2)
 def _scatter(count: int) -> Path:
-    """A place of its own for each of a crowd, in a sunflower pattern about a state's middle."""
+    """An offset for each agent of a crowd, in a sunflower pattern about a state's middle."""
     index = np.arange(count)
     return np.asarray(0.38 * np.sqrt((index + 0.5) / max(count, 1)) * np.exp(2.399963j * index))
 
 
 @sprite
 def _cross(pixels: int) -> Surface:
-    pen = SpriteCanvas(pixels)
-    pen.disc((0.5, 0.5), 0.46, art.WHITE, edged=True)
+    canvas = SpriteCanvas(pixels)
+    canvas.disc((0.5, 0.5), 0.46, art.WHITE, edged=True)
     for x in (0.32, 0.68):
-        pen.stroke([(x, 0.32), (1 - x, 0.68)], mix(art.RED, DARK_INK, 0.2), 0.15)
-    return pen.finish()
+        canvas.stroke([(x, 0.32), (1 - x, 0.68)], mix(art.RED, DARK_INK, 0.2), 0.15)
+    return canvas.finish()
 
 
 @sprite
 def _halo(pixels: int, strength: int, colour: Colour) -> Surface:
-    pen = SpriteCanvas(pixels, colour)
-    pen.disc((0.5, 0.5), 0.2 + 0.03 * strength, (*colour, 110 + 18 * strength))
-    pen.disc((0.5, 0.5), 0.16 + 0.03 * strength, (*colour, 24 + 7 * strength))
-    return pen.finish()
+    canvas = SpriteCanvas(pixels, colour)
+    canvas.disc((0.5, 0.5), 0.2 + 0.03 * strength, (*colour, 110 + 18 * strength))
+    canvas.disc((0.5, 0.5), 0.16 + 0.03 * strength, (*colour, 24 + 7 * strength))
+    return canvas.finish()

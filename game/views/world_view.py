@@ -20,7 +20,7 @@ from solvers.worlds.description import Cell
 
 
 class WorldView:
-    """Keep one across edits and worlds. Its answers are about the frame that it drew last.
+    """Draws any world, keeping its zoom across edits. Its answers are about the frame drawn last.
 
     Draw it on a panel: the gaps between cells have the panel's colour.
     """
@@ -47,7 +47,7 @@ class WorldView:
 
     @property
     def problem(self) -> Problem | None:
-        """The one that its state numbers refer to."""
+        """The problem that its state numbers refer to."""
         return self._painter.frame.problem if self._painter else None
 
     @property

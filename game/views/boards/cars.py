@@ -48,7 +48,7 @@ class Overlay:
         return self._corner + place * self._cell
 
     def trail(self, route: Route, colour: Colour, width: float = 0) -> None:
-        """`width` is in points. With none it is a hairline, which is far quicker."""
+        """Draw a whole route, `width` points wide. A width of 0 draws a hairline, which is far quicker."""
         if route.moves:
             self.wake(Car(route, route.moves, colour), colour, width, route.moves)
 
@@ -91,13 +91,13 @@ class Overlay:
         self.canvas.disc(xy(self.pixel(place)), self._size(cells, least, 30), colour, outline=2)
 
     def arrow(self, place: complex, velocity: complex, colour: Colour) -> None:
-        """From a car to where its velocity would take it."""
+        """An arrow from a car to where its velocity would take it."""
         if abs(velocity) * self.cell_points > 14:
             path = self.pixel(place) + np.linspace(0, 1, 2) * velocity * self._cell
             draw_curve(self.canvas, path, colour, 2.5, 11)
 
     def car(self, car: Car, least: float = 22) -> None:
-        """At least `least` points long, however small the cells are."""
+        """Draw a car at least `least` points long, however small the cells are."""
         if not self._in_sight.collidepoint(xy(self.pixel(car.place))):
             return
         turn = math.degrees(cmath.phase(direction(car.velocity or -1j)))

@@ -66,7 +66,7 @@ class CellParts(ABC):
 
 
 class _Triangles(CellParts):
-    """One along each side."""
+    """Four actions, each a triangle along one side of the cell."""
 
     moves = MOVES
     number_width, number_offset = 0.37, (0.265, 0.35)
@@ -80,17 +80,17 @@ class _Triangles(CellParts):
 
     @sprite
     def _outline(self, size: int, move: Move, weight: int, ink: Colour, alone: bool) -> Surface:
-        pen = SpriteCanvas(size, ink, turn=math.atan2(*move))
+        canvas = SpriteCanvas(size, ink, turn=math.atan2(*move))
         shade, width = (*ink, _OUTLINE_ALPHAS[weight - 1]), _OUTLINE_WIDTHS[weight - 1]
         # A frame round the triangle would point the opposite way, and a straight bar would pass for a wall.
-        pen.stroke([(0.905, 0.22), (0.972, 0.5), (0.905, 0.78)], shade, width)
+        canvas.stroke([(0.905, 0.22), (0.972, 0.5), (0.905, 0.78)], shade, width)
         if alone:  # several would make a blot
-            pen.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
-        return pen.finish()
+            canvas.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
+        return canvas.finish()
 
 
 class _Squares(CellParts):
-    """Three rows of three."""
+    """Nine actions, in three rows of three squares."""
 
     moves = ACCELERATIONS
     number_width, number_offset = 0.3, (1 / 3, 1 / 3)
@@ -105,11 +105,13 @@ class _Squares(CellParts):
 
     @sprite
     def _outline(self, size: int, move: Move, weight: int, ink: Colour, alone: bool) -> Surface:
-        pen = SpriteCanvas(size, ink)
+        canvas = SpriteCanvas(size, ink)
         x, y = 0.5 + move[1] / 3, 0.5 + move[0] / 3
         corners = rounded(x - 0.15, y - 0.15, x + 0.15, y + 0.15, 0.04)
-        pen.stroke([*corners, corners[0]], (*ink, _OUTLINE_ALPHAS[weight - 1]), _OUTLINE_WIDTHS[weight - 1])
-        return pen.finish()
+        canvas.stroke(
+            [*corners, corners[0]], (*ink, _OUTLINE_ALPHAS[weight - 1]), _OUTLINE_WIDTHS[weight - 1]
+        )
+        return canvas.finish()
 
 
 TRIANGLES, SQUARES = _Triangles(), _Squares()
@@ -117,15 +119,17 @@ TRIANGLES, SQUARES = _Triangles(), _Squares()
 
 @sprite
 def _arrow(size: int, move: Move, weight: int, style: str, ink: Colour) -> Surface:
-    pen = SpriteCanvas(size, ink, turn=math.atan2(*move))
+    canvas = SpriteCanvas(size, ink, turn=math.atan2(*move))
     scale = (0.55, 0.78, 1.0)[weight - 1]
     paint = (*ink, 170 if style == "spoke" else 235)
     if move == (0, 0):
-        pen.disc((0.5, 0.76 if style == "edge" else 0.5), (0.05 if style == "edge" else 0.08) * scale, paint)
+        canvas.disc(
+            (0.5, 0.76 if style == "edge" else 0.5), (0.05 if style == "edge" else 0.08) * scale, paint
+        )
     elif style == "alone":
-        pen.polygon([(0.76, 0.5), (0.29, 0.27), (0.39, 0.5), (0.29, 0.73)], paint)
+        canvas.polygon([(0.76, 0.5), (0.29, 0.27), (0.39, 0.5), (0.29, 0.73)], paint)
     else:
         tip, length, half = _HEADS[style]
         base = tip - length * scale
-        pen.polygon([(tip, 0.5), (base, 0.5 - half * scale), (base, 0.5 + half * scale)], paint)
-    return pen.finish()
+        canvas.polygon([(tip, 0.5), (base, 0.5 - half * scale), (base, 0.5 + half * scale)], paint)
+    return canvas.finish()

@@ -34,7 +34,7 @@ class Hatch:
 
 @lru_cache(maxsize=2)
 def _stripes(size: tuple[int, int], pitch: int, colours: Palette) -> Surface:
-    """Over a veil, so that they stand out from any colour of the heatmap."""
+    """Diagonal stripes on a translucent ground, which shows on any colour of the heatmap."""
     stripe = (pitch / 10 + 0.5 - np.abs(np.arange(pitch) - pitch / 2)).clip(0, 1)
     period = np.array(
         [(*mix(colours.panel, colours.bad, share), 150 + 70 * share) for share in stripe], np.uint8

@@ -142,8 +142,10 @@ def _read(frame: Frame, states: Ints, split: bool, actions: int) -> tuple[Floats
     pairs = pairs_by_action(model, states, actions)
     # A terminal has no actions, and is one colour all over.
     ends = model.terminal[states]
-    worth = frame.q[model.first_pair[states.clip(0)]] if frame.values is None else frame.values[states]
-    values = np.where(ends[..., None], worth[..., None], frame.q[pairs])
+    terminal_values = (
+        frame.q[model.first_pair[states.clip(0)]] if frame.values is None else frame.values[states]
+    )
+    values = np.where(ends[..., None], terminal_values[..., None], frame.q[pairs])
     offered = ((pairs != NOWHERE) | ends[..., None]) & known[..., None]
     return (values, offered) if split else (np.where(offered, values, -np.inf).max(axis=2), known)
 

@@ -106,7 +106,7 @@ class BoardPainter(Painter, Generic[BoardT]):
             self._draw_agents(canvas, *self._agent_size_and_lift(heat, detail))
 
     def _agent_size_and_lift(self, heat: Heat, detail: CellDetail) -> tuple[float, float]:
-        """As shares of a cell, such that the agent covers no number."""
+        """The agent's width and its height above the middle, in cells, so that it covers no number."""
         if heat.split:
             return 0.3, 0
         return (0.52, PICTURE_LIFT) if detail.numbered else (self.agent_size, 0)

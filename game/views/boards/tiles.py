@@ -138,14 +138,14 @@ def diagonals(size: int, palette: Palette) -> Surface:
 @sprite
 def gusts(size: int, wind: int) -> Surface:
     """A chevron for each cell that the wind blows, in the corner of a cell."""
-    pen = SpriteCanvas(size)
+    canvas = SpriteCanvas(size)
     tip = -0.035 if wind > 0 else 0.035
     for index in range(min(abs(wind), 3)):
         y = 0.87 - 0.1 * index
         chevron = [(0.75, y - tip), (0.83, y + tip), (0.91, y - tip)]
-        pen.stroke(chevron, DARK_INK, 0.062)
-        pen.stroke(chevron, SKY, 0.034)
-    return pen.finish()
+        canvas.stroke(chevron, DARK_INK, 0.062)
+        canvas.stroke(chevron, SKY, 0.034)
+    return canvas.finish()
 
 
 @sprite

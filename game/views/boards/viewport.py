@@ -45,17 +45,18 @@ class Viewport:
         return self.size >= TILED
 
     def cut(self, cells: NDArray[Any]) -> NDArray[Any]:
+        """The visible part of an array that covers the whole board."""
         return cells[self.top : self.top + self.rows, self.left : self.left + self.columns]
 
     def pixel_cells(self) -> tuple[Ints, Ints]:
-        """The row of the cut under each line of pixels, and the column under each column of them."""
+        """The visible row under each row of pixels, and the visible column under each column."""
         x, y, width, height = self.box
         rows = (np.arange(y, y + height) + 0.5 - self.origin[1]) / self.size - self.top
         columns = (np.arange(x, x + width) + 0.5 - self.origin[0]) / self.size - self.left
         return rows.astype(np.intp).clip(0, self.rows - 1), columns.astype(np.intp).clip(0, self.columns - 1)
 
     def corners(self, chosen: Flags, shift: tuple[int, int] = (0, 0)) -> list[tuple[int, int]]:
-        """The top left pixel of each chosen cell of the cut, in reading order."""
+        """The top left pixel of each chosen visible cell, in reading order."""
         rows, columns = np.nonzero(chosen)
         xs = ((columns + self.left) * self.size).astype(int) + self.origin[0] + shift[0]
         ys = ((rows + self.top) * self.size).astype(int) + self.origin[1] + shift[1]
@@ -69,7 +70,7 @@ class Viewport:
         image: Callable[[int], Surface],
         shift: tuple[int, int] = (0, 0),
     ) -> None:
-        """Draw `image(code)` on each chosen cell of the cut."""
+        """Draw `image(code)` on each chosen visible cell."""
         listed = codes[chosen].tolist()
         images = {code: image(code) for code in set(listed)}
         surface.fblits(zip(map(images.__getitem__, listed), self.corners(chosen, shift), strict=True))

@@ -210,7 +210,7 @@ def _draw_reference(canvas: Canvas, plot: Plot, reference: Reference) -> None:
 
 
 def _bin_edges(values: Floats, span: Axis, most: int) -> Floats:
-    """Totals often lie on a lattice, and bins that are not a multiple of its step would show false teeth."""
+    """Histogram bins. Where samples are multiples of one step, so is the width, to avoid false gaps."""
     width = (span.high - span.low) / most
     distinct = np.unique(values[:2000])
     steps = np.diff(distinct)
@@ -251,7 +251,7 @@ def _draw_key(canvas: Canvas, rect: Rect, title: str, keys: list[_Key]) -> Rect:
     return Rect(rect.left, top, rect.width, rect.bottom - top)
 
 
-def _stretches(across: Floats, pixels: float) -> tuple[Floats, Ints]:
+def _pixel_columns(across: Floats, pixels: float) -> tuple[Floats, Ints]:
     """Group points into columns `pixels` wide: each group's x, and where it starts."""
     firsts = np.flatnonzero(np.diff(across // pixels, prepend=-1))
     return across[firsts], firsts
@@ -265,14 +265,14 @@ def _draw_series(canvas: Canvas, plot: Plot, series: Series) -> None:
     with canvas.clipped(plot.rect.inflate(canvas.px(8), canvas.px(4))):
         _draw_line(canvas, plot, series, across, plot.up(values, _OVERSHOOT))
     beyond, side = np.flatnonzero(plot.y.excludes(values)), canvas.px(4)
-    for index in beyond[_stretches(across[beyond], canvas.px(16))[1]].tolist():
+    for index in beyond[_pixel_columns(across[beyond], canvas.px(16))[1]].tolist():
         x, y = across[index], float(plot.up(values[index]))
         tip = side if values[index] < plot.y.low else -side
         canvas.polygon([(x - side, y - tip), (x + side, y - tip), (x, y + tip)], series.colour)
 
 
 def _draw_line(canvas: Canvas, plot: Plot, series: Series, across: Floats, up: Floats) -> None:
-    columns, firsts = _stretches(across, canvas.px(2) or 1)
+    columns, firsts = _pixel_columns(across, canvas.px(2) or 1)
     width = series.width
     if len(across) > 2 * len(columns):
         # Each column keeps its highest and lowest point, in the order of the trend, so no spike is lost.
@@ -311,7 +311,7 @@ def _draw_band(canvas: Canvas, plot: Plot, series: Series) -> None:
     known = ~np.isnan(top + bottom)
     if np.count_nonzero(known) < 2:
         return
-    columns, firsts = _stretches(across[known], canvas.px(2) or 1)
+    columns, firsts = _pixel_columns(across[known], canvas.px(2) or 1)
     upper = np.stack([columns, np.minimum.reduceat(top[known], firsts)], axis=1)
     lower = np.stack([columns, np.maximum.reduceat(bottom[known], firsts)], axis=1)
     if len(columns) > 1:

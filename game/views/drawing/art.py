@@ -27,66 +27,66 @@ def chomp(time: float | None) -> int:
 @sprite
 def pacman(pixels: int, heading: int, mouth: int) -> Surface:
     """`heading` is in degrees, clockwise from the right."""
-    pen = SpriteCanvas(pixels, turn=math.radians(heading))
+    canvas = SpriteCanvas(pixels, turn=math.radians(heading))
     gape = 3 + 40 * mouth / MOUTHS
-    pen.polygon([(0.42, 0.5), *arc((0.5, 0.5), 0.46, gape, 360 - gape)], YELLOW, edged=True)
-    pen.disc((0.52, 0.75 if 90 < heading % 360 < 270 else 0.25), 0.06, DARK_INK)
-    return pen.finish()
+    canvas.polygon([(0.42, 0.5), *arc((0.5, 0.5), 0.46, gape, 360 - gape)], YELLOW, edged=True)
+    canvas.disc((0.52, 0.75 if 90 < heading % 360 < 270 else 0.25), 0.06, DARK_INK)
+    return canvas.finish()
 
 
 @sprite
 def ghost(pixels: int, colour: Colour, ripple: int) -> Surface:
     """`ripple`, from 0 to 3, waves its hem."""
-    pen = SpriteCanvas(pixels)
+    canvas = SpriteCanvas(pixels)
     hem = [(0.9 - 0.8 * i / 36, 0.88 + 0.06 * math.cos((i / 12 + ripple / 4) * math.tau)) for i in range(37)]
-    pen.polygon([*arc((0.5, 0.45), 0.4, 180, 360), *hem], colour, edged=True)
+    canvas.polygon([*arc((0.5, 0.45), 0.4, 180, 360), *hem], colour, edged=True)
     for x in (0.35, 0.65):
-        pen.polygon(arc((x, 0.43), 0.115, 0, 360, squash=1.25), WHITE)
-        pen.disc((x - 0.04, 0.46), 0.062, (24, 36, 120))
-    return pen.finish()
+        canvas.polygon(arc((x, 0.43), 0.115, 0, 360, squash=1.25), WHITE)
+        canvas.disc((x - 0.04, 0.46), 0.062, (24, 36, 120))
+    return canvas.finish()
 
 
 @sprite
 def robot(pixels: int, heading: int) -> Surface:
     """It stays upright, and looks the way it is heading."""
-    pen = SpriteCanvas(pixels)
+    canvas = SpriteCanvas(pixels)
     dx, dy = 0.055 * math.cos(math.radians(heading)), 0.05 * math.sin(math.radians(heading))
-    pen.stroke([(0.5, 0.26), (0.5, 0.12)], DARK_INK, 0.07)
-    pen.disc((0.5, 0.11), 0.07, RED, edged=True)
-    pen.polygon(rounded(0.04, 0.46, 0.96, 0.72, 0.06), STEEL, edged=True)
-    pen.polygon(rounded(0.13, 0.25, 0.87, 0.93, 0.18), YELLOW, edged=True)
-    pen.polygon(rounded(0.21, 0.37, 0.79, 0.69, 0.14), DARK_INK)
+    canvas.stroke([(0.5, 0.26), (0.5, 0.12)], DARK_INK, 0.07)
+    canvas.disc((0.5, 0.11), 0.07, RED, edged=True)
+    canvas.polygon(rounded(0.04, 0.46, 0.96, 0.72, 0.06), STEEL, edged=True)
+    canvas.polygon(rounded(0.13, 0.25, 0.87, 0.93, 0.18), YELLOW, edged=True)
+    canvas.polygon(rounded(0.21, 0.37, 0.79, 0.69, 0.14), DARK_INK)
     for x in (0.38, 0.62):
-        pen.disc((x + dx, 0.53 + dy), 0.07, SKY)
-    pen.stroke([(0.4, 0.8), (0.6, 0.8)], DARK_INK, 0.045)
-    return pen.finish()
+        canvas.disc((x + dx, 0.53 + dy), 0.07, SKY)
+    canvas.stroke([(0.4, 0.8), (0.6, 0.8)], DARK_INK, 0.045)
+    return canvas.finish()
 
 
 @sprite
 def car(pixels: int, heading: int, colour: Colour) -> Surface:
-    pen = SpriteCanvas(pixels, turn=math.radians(heading))
+    canvas = SpriteCanvas(pixels, turn=math.radians(heading))
     for x in (0.16, 0.6):
-        pen.polygon(rounded(x, 0.22, x + 0.2, 0.78, 0.05), DARK_INK)
+        canvas.polygon(rounded(x, 0.22, x + 0.2, 0.78, 0.05), DARK_INK)
     nose = arc((0.83, 0.5), 0.12, -70, 70)
-    pen.polygon([(0.12, 0.33), (0.5, 0.3), *nose, (0.5, 0.7), (0.12, 0.67)], colour, edged=True)
-    pen.polygon(rounded(0.08, 0.27, 0.17, 0.73, 0.03), mix(colour, WHITE, 0.5), edged=True)
-    pen.polygon(rounded(0.36, 0.39, 0.62, 0.61, 0.09), DARK_INK)
-    return pen.finish()
+    canvas.polygon([(0.12, 0.33), (0.5, 0.3), *nose, (0.5, 0.7), (0.12, 0.67)], colour, edged=True)
+    canvas.polygon(rounded(0.08, 0.27, 0.17, 0.73, 0.03), mix(colour, WHITE, 0.5), edged=True)
+    canvas.polygon(rounded(0.36, 0.39, 0.62, 0.61, 0.09), DARK_INK)
+    return canvas.finish()
 
 
-def _cherries(pen: SpriteCanvas) -> None:
+def _cherries(canvas: SpriteCanvas) -> None:
     for paint, width in ((DARK_INK, 0.09), (GREEN, 0.045)):
-        pen.stroke(
+        canvas.stroke(
             [(0.3, 0.56), (0.38, 0.36), (0.5, 0.2), (0.62, 0.1), (0.62, 0.34), (0.69, 0.6)], paint, width
         )
-    pen.polygon([*arc((0.8, 0.0), 0.21, 148, 50), *arc((0.76, 0.27), 0.21, 328, 230)], GREEN, edged=True)
+    canvas.polygon([*arc((0.8, 0.0), 0.21, 148, 50), *arc((0.76, 0.27), 0.21, 328, 230)], GREEN, edged=True)
     for x, y in ((0.27, 0.68), (0.7, 0.75)):
-        pen.disc((x, y), 0.21, RED, edged=True)
-        pen.stroke(arc((x, y), 0.125, 190, 250), (255, 206, 214), 0.045)
+        canvas.disc((x, y), 0.21, RED, edged=True)
+        canvas.stroke(arc((x, y), 0.125, 190, 250), (255, 206, 214), 0.045)
 
 
-def _pellet(pen: SpriteCanvas) -> None:
-    pen.disc((0.5, 0.5), 0.22, (255, 228, 184), edged=True)
+def _pellet(canvas: SpriteCanvas) -> None:
+    canvas.disc((0.5, 0.5), 0.22, (255, 228, 184), edged=True)
 
 
 def _star_points(outer: float, inner: float, tips: int) -> list[Point]:
@@ -95,43 +95,43 @@ def _star_points(outer: float, inner: float, tips: int) -> list[Point]:
     return [(0.5 + r * math.sin(i * step), 0.52 - r * math.cos(i * step)) for i, r in enumerate(radii)]
 
 
-def _coin(pen: SpriteCanvas) -> None:
-    pen.disc((0.5, 0.52), 0.4, (226, 156, 24), edged=True)
-    pen.disc((0.5, 0.52), 0.33, YELLOW)
-    pen.polygon(_star_points(0.25, 0.11, 5), (200, 128, 10))
+def _coin(canvas: SpriteCanvas) -> None:
+    canvas.disc((0.5, 0.52), 0.4, (226, 156, 24), edged=True)
+    canvas.disc((0.5, 0.52), 0.33, YELLOW)
+    canvas.polygon(_star_points(0.25, 0.11, 5), (200, 128, 10))
 
 
-def _star(pen: SpriteCanvas) -> None:
-    pen.polygon(_star_points(0.46, 0.21, 5), YELLOW, edged=True)
+def _star(canvas: SpriteCanvas) -> None:
+    canvas.polygon(_star_points(0.46, 0.21, 5), YELLOW, edged=True)
 
 
-def _lightning(pen: SpriteCanvas) -> None:
+def _lightning(canvas: SpriteCanvas) -> None:
     points = [(0.64, 0.04), (0.2, 0.56), (0.45, 0.56), (0.35, 0.96), (0.8, 0.4), (0.54, 0.4)]
-    pen.polygon(points, YELLOW, edged=True)
+    canvas.polygon(points, YELLOW, edged=True)
 
 
-def _mine(pen: SpriteCanvas) -> None:
-    pen.polygon(_star_points(0.46, 0.24, 8), STEEL, edged=True)
-    pen.disc((0.5, 0.52), 0.3, (62, 68, 98), edged=True)
-    pen.stroke(arc((0.5, 0.52), 0.21, 195, 255), STEEL, 0.04)
-    pen.disc((0.5, 0.52), 0.1, RED, edged=True)
+def _mine(canvas: SpriteCanvas) -> None:
+    canvas.polygon(_star_points(0.46, 0.24, 8), STEEL, edged=True)
+    canvas.disc((0.5, 0.52), 0.3, (62, 68, 98), edged=True)
+    canvas.stroke(arc((0.5, 0.52), 0.21, 195, 255), STEEL, 0.04)
+    canvas.disc((0.5, 0.52), 0.1, RED, edged=True)
 
 
-def _hole(pen: SpriteCanvas) -> None:
+def _hole(canvas: SpriteCanvas) -> None:
     ice = [(x, 0.52 + (y - 0.52) * 0.84) for x, y in _star_points(0.47, 0.39, 9)]
-    pen.polygon(ice, (206, 236, 255), edged=True)
-    pen.polygon(arc((0.5, 0.52), 0.33, 0, 360, squash=0.78), (10, 34, 86))
+    canvas.polygon(ice, (206, 236, 255), edged=True)
+    canvas.polygon(arc((0.5, 0.52), 0.33, 0, 360, squash=0.78), (10, 34, 86))
     for left, y in ((0.3, 0.47), (0.42, 0.6)):
-        pen.stroke([(left + 0.025 * i, y + 0.02 * math.sin(i)) for i in range(12)], (70, 140, 230), 0.035)
+        canvas.stroke([(left + 0.025 * i, y + 0.02 * math.sin(i)) for i in range(12)], (70, 140, 230), 0.035)
 
 
-def _trap(pen: SpriteCanvas) -> None:
+def _trap(canvas: SpriteCanvas) -> None:
     for x, top in ((0.22, 0.34), (0.78, 0.34), (0.5, 0.14)):
-        pen.polygon([(x - 0.15, 0.8), (x, top), (x + 0.15, 0.8)], STEEL, edged=True)
-    pen.polygon(rounded(0.05, 0.78, 0.95, 0.9, 0.04), (112, 122, 156), edged=True)
+        canvas.polygon([(x - 0.15, 0.8), (x, top), (x + 0.15, 0.8)], STEEL, edged=True)
+    canvas.polygon(rounded(0.05, 0.78, 0.95, 0.9, 0.04), (112, 122, 156), edged=True)
 
 
-def _flag(pen: SpriteCanvas) -> None:
+def _flag(canvas: SpriteCanvas) -> None:
     def at(column: float, row: float) -> Point:
         return 0.22 + 0.165 * column, 0.12 + 0.15 * row + 0.035 * math.sin(column * 1.6)
 
@@ -139,24 +139,24 @@ def _flag(pen: SpriteCanvas) -> None:
     for edged in (True, False):
         for x, y in squares:
             corners = [at(x, y), at(x + 1, y), at(x + 1, y + 1), at(x, y + 1)]
-            pen.polygon(corners, (46, 50, 80) if (x + y) % 2 else WHITE, edged=edged)
-    pen.polygon(rounded(0.15, 0.05, 0.22, 0.95, 0.03), STEEL, edged=True)
+            canvas.polygon(corners, (46, 50, 80) if (x + y) % 2 else WHITE, edged=edged)
+    canvas.polygon(rounded(0.15, 0.05, 0.22, 0.95, 0.03), STEEL, edged=True)
 
 
-def _portal(pen: SpriteCanvas) -> None:
-    pen.disc((0.5, 0.5), 0.44, (58, 30, 120), edged=True)
+def _portal(canvas: SpriteCanvas) -> None:
+    canvas.disc((0.5, 0.5), 0.44, (58, 30, 120), edged=True)
     for arm in range(3):
         angles = [arm * math.tau / 3 + i * 0.22 for i in range(17)]
         points = [
             (0.5 + 0.023 * i * math.cos(a), 0.5 + 0.023 * i * math.sin(a)) for i, a in enumerate(angles)
         ]
-        pen.stroke(points, VIOLET, 0.07)
+        canvas.stroke(points, VIOLET, 0.07)
 
 
-def _cliff(pen: SpriteCanvas) -> None:
-    pen.polygon([(0.5, 0.1), (0.95, 0.88), (0.05, 0.88)], (255, 150, 70), edged=True)
-    pen.stroke([(0.5, 0.38), (0.5, 0.7)], DARK_INK, 0.08)
-    pen.stroke([(0.38, 0.62), (0.5, 0.76), (0.62, 0.62)], DARK_INK, 0.08)
+def _cliff(canvas: SpriteCanvas) -> None:
+    canvas.polygon([(0.5, 0.1), (0.95, 0.88), (0.05, 0.88)], (255, 150, 70), edged=True)
+    canvas.stroke([(0.5, 0.38), (0.5, 0.7)], DARK_INK, 0.08)
+    canvas.stroke([(0.38, 0.62), (0.5, 0.76), (0.62, 0.62)], DARK_INK, 0.08)
 
 
 _DRAWINGS: dict[str, Callable[[SpriteCanvas], None]] = {
@@ -187,9 +187,9 @@ def picture_of(tile: Tile) -> str | None:
 def picture(name: str, pixels: int) -> Surface:
     if name == "monster":
         return ghost(pixels, GHOST_COLOURS[0], 0)
-    pen = SpriteCanvas(pixels)
-    _DRAWINGS[name](pen)
-    return pen.finish()
+    canvas = SpriteCanvas(pixels)
+    _DRAWINGS[name](canvas)
+    return canvas.finish()
 
 
 def tile_icon(tile: Tile, pixels: int) -> Surface | None:

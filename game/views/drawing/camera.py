@@ -10,7 +10,7 @@ from game.ui.canvas import Point
 
 @dataclass
 class Gaze:
-    """Cameras that share one zoom and pan together."""
+    """A zoom and a pan, which several cameras can share."""
 
     magnification: float = 1.0
     centre: Point = (0.5, 0.5)  # as shares of the world's extent

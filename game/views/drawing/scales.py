@@ -64,7 +64,7 @@ class ColourScale:
 
     @classmethod
     def of_answer(cls, values: Floats, rewards: Floats) -> "ColourScale":
-        """For a whole run. On its way to values that are all gains, a poor policy can still make a loss."""
+        """One scale for a whole run, fitted to its final values, with room for losses on the way."""
         gains_only = _finite(values).min(initial=0) >= 0
         return cls.of_values(np.append(values, rewards.min(initial=0)) if gains_only else values)
 
@@ -114,7 +114,7 @@ def _half_scale(sizes: Floats, largest: float, rival: float) -> list[tuple[float
 
 
 class Ramp(NamedTuple):
-    """By level, BLANK included."""
+    """The colour of each level of a scale, BLANK included."""
 
     colours: tuple[Colour, ...]
     pixels: Pixels

@@ -34,14 +34,14 @@ def arrange(count: int, links: Ints, start: int) -> Path:
 
 
 def usual_spacing(places: Path) -> float:
-    """How far a typical place is from its nearest neighbour. Of very many, it is not worked out."""
+    """How far a typical place is from its nearest neighbour. Not computed for very many places."""
     if not 2 <= len(places) <= 5 * _MOST_ARRANGED:
         return math.inf
     return float(np.median(np.partition(np.abs(places[:, None] - places), 1, axis=1)[:, 1]))
 
 
 def _rows(count: int) -> Path:
-    """Back and forth, so that a long chain stays joined."""
+    """Places in rows of alternating direction, so that a long chain stays joined."""
     width = math.ceil(math.sqrt(1.5 * count))
     row, column = np.divmod(np.arange(count), width)
     return _stretched(np.where(row % 2, width - 1 - column, column) + row * 1j)

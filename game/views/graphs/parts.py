@@ -131,8 +131,8 @@ def _emphasis(style: GraphStyle, fan: Fan, pair: int | None) -> tuple[float, Col
         return 0.4, colours.muted
     if not frame.policy[pair] > 0:
         return 0.0, mix(colours.muted, colours.panel, 0.5)
-    flips = fan.state in frame.flipped and flashing(frame.time)
-    return 0.6 + float(frame.policy[pair]), colours.accent if flips else colours.text
+    policy_changed = fan.state in frame.flipped and flashing(frame.time)
+    return 0.6 + float(frame.policy[pair]), colours.accent if policy_changed else colours.text
 
 
 def _draw_action(style: GraphStyle, fan: Fan, pair: int | None, colour: Colour, weight: float) -> None:
@@ -162,8 +162,8 @@ def _draw_label(style: GraphStyle, edge: Edge) -> None:
     if edge.label_at is None:
         return
     canvas, size = style.canvas, style.text_size
-    chance, reward = edge_label(edge)
-    whole = f"{chance} {reward}".strip()
+    probability, reward = edge_label(edge)
+    whole = f"{probability} {reward}".strip()
     place = pill(canvas, whole, xy(edge.label_at), size, canvas.colours.panel, canvas.colours.text)
     if reward:
         half = canvas.measure(whole, size, "mono") / 2

@@ -116,10 +116,12 @@ def draw_options(
         if option.pair == lit:
             canvas.box(rect.inflate(canvas.px(8), 0), canvas.colours.raised, 8)
         top = Rect(rect.left, rect.top + margin, rect.width, line)
-        ahead = _draw_total(
+        next_place = _draw_total(
             canvas, top, problem, option, option.pair in winners, option.pair == lit, digits, concealed
         )
-        places = draw_pieces(canvas, beneath.move(0, top.bottom), pieces, size) if spelled_out else [ahead]
+        places = (
+            draw_pieces(canvas, beneath.move(0, top.bottom), pieces, size) if spelled_out else [next_place]
+        )
         rows.append(OptionRow(option, rect, list(zip(option.terms, places, strict=False))))
     return rows
 
@@ -144,12 +146,12 @@ def _draw_total(
     digits: int,
     concealed: bool,
 ) -> Rect:
-    """Draw "→ right   R + γ×ahead = Q", and return where the value ahead is."""
+    """Draw "→ right   R + γ×next = Q", and return where the expected next value is."""
     colours = canvas.colours
     ink = colours.accent if wins else colours.text
     total = f" {'?' if concealed else figure(option.q, digits):>{digits + 3}}"
     left = canvas.text(total, rect.midright, "midright", face="mono", colour=ink).left
-    ahead = rect
+    next_place = rect
     if option.terms:
         discount = "" if option.discount == 1 else f"{plain(option.discount)} × "
         mean = "?" if concealed and len(option.terms) > 1 else operand(option.expected_value, digits)
@@ -163,7 +165,7 @@ def _draw_total(
             place = canvas.text(
                 text, (left, rect.centery), "midright", face="mono", colour=colour, width=room
             )
-            ahead, left = place if index == 1 else ahead, place.left
+            next_place, left = place if index == 1 else next_place, place.left
     sign, name = action_sign(problem, option.action), action_name(problem, option.action)
     room = left - rect.left - canvas.px(6)
     used = canvas.text(sign, rect.midleft, size=BODY if sign == name else HEADING, colour=ink, width=room)
@@ -171,4 +173,4 @@ def _draw_total(
     x = max(used.right + canvas.px(6), rect.left + canvas.px(_ARROW_WIDTH))
     if x + canvas.measure(beside) < left:
         canvas.text(beside, (x, rect.centery), colour=colours.accent if wins else colours.muted)
-    return ahead
+    return next_place

@@ -21,7 +21,7 @@ class Pad(NamedTuple):
 
 
 def pad_keys(canvas: Canvas, rect: Rect) -> list[Rect]:
-    """By action."""
+    """Where each action's key is drawn."""
     return [key for line in rows(canvas, rect, 3, 3) for key in columns(canvas, line, 3, 3)]
 
 

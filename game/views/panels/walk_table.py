@@ -18,7 +18,7 @@ _COLUMNS = {"move": 0.12, "a": 0.19, "G": 0.31, "W": 0.47, "C": 0.63, "Q before"
 
 
 def weight_text(weight: float) -> str:
-    """Weights run from 1 to astronomical."""
+    """An importance-sampling weight as text. It can be very large."""
     if weight >= 1e5:
         return f"{weight:.1e}".replace("e+0", "e").replace("e+", "e")
     return narrow(weight)
