@@ -66,7 +66,7 @@ def _read_lessons(paths: Sequence[Path]) -> dict[Path, Lesson | None]:
 
 
 def _places(ui: Ui, space: Space, name: str, count: int, height: float) -> list[Rect]:
-    """Head a shelf, and return the places of its cards."""
+    """Write a section's heading, and return the places of its cards."""
     ui.text(name, space.top(24).midleft, size=HEADING, face="bold", colour=ui.colours.muted)
     across = max(1, space.rest.width // ui.px(_CARD_WIDTH))
     return [place for _ in range(0, count, across) for place in columns(ui, space.top(height), across, 12)][
@@ -109,10 +109,10 @@ class Gallery(Scene):
         self._cards = []
         with ui.scrolling("Gallery", rect.inflate(-ui.px(20), 0), gap=12) as space:
             self._heading(ui, space.top(62))
-            self._lesson_shelf(ui, space)
+            self._lesson_section(ui, space)
             if self._own:
-                self._shelf(ui, space, "Your maps", self._own)
-            self._shelf(ui, space, "Worlds", self._builtin)
+                self._world_section(ui, space, "Your maps", self._own)
+            self._world_section(ui, space, "Worlds", self._builtin)
         arrow_keys(ui, lambda _: ui.input.focus_on(self._cards[0][0]), "Arrows move among the cards")
         ui.shortcut("page down", "Go on with the lesson, or begin the first", self._teach)
 
@@ -146,11 +146,11 @@ class Gallery(Scene):
         )
         ui.text("Pick a world and watch it being solved", row.rest.midleft, size=TITLE, face="bold")
 
-    def _shelf(self, ui: Ui, space: Space, name: str, entries: Sequence[WorldCard]) -> None:
+    def _world_section(self, ui: Ui, space: Space, name: str, entries: Sequence[WorldCard]) -> None:
         for place, entry in zip(_places(ui, space, name, len(entries), _CARD_HEIGHT), entries, strict=True):
             self._card(ui, place, entry)
 
-    def _lesson_shelf(self, ui: Ui, space: Space) -> None:
+    def _lesson_section(self, ui: Ui, space: Space) -> None:
         places = _places(ui, space, "Lessons", len(self._lessons), _LESSON_HEIGHT)
         for number, (place, (path, lesson)) in enumerate(zip(places, self._lessons.items(), strict=True), 1):
             title, tip = (lesson.title, lesson.about) if lesson else (path.stem, "")

@@ -1,4 +1,4 @@
-"""A cat on the keyboard: seeded random clicks, drags, keys, drops and resizes, in a scratch folder.
+"""A monkey on the keyboard: seeded random clicks, drags, keys, drops and resizes, in a scratch folder.
 
 For a long run: python -m tests.monkey EVENTS [SEED]
 """
@@ -56,9 +56,9 @@ FILES = {
 }
 
 
-class Cat:
+class Monkey:
     def __init__(self, folder, seed):
-        self.dice = random.Random(seed)
+        self.rng = random.Random(seed)
         self.driver = Driver()
         self.events = 0
         self.slowest = 0.0
@@ -75,7 +75,7 @@ class Cat:
         self.events += len(events)
         while True:
             started = time.thread_time()
-            app.frame(self.driver.surface, self.dice.choice([0.016, 0.016, 0.1]))
+            app.frame(self.driver.surface, self.rng.choice([0.016, 0.016, 0.1]))
             self.slowest = max(self.slowest, time.thread_time() - started)
             self.frames_by_scene[app.scene_name] += bool(app.shown_scene)
             app.context.spare_seconds = 0.0005
@@ -84,51 +84,50 @@ class Cat:
 
     def spot(self):
         """Mostly on a control, since that is where things happen."""
-        dice, window = self.dice, self.driver.surface.get_rect()
+        rng, window = self.rng, self.driver.surface.get_rect()
         rects = [control.rect for control in self.driver.app.input.controls if control.rect]
-        rect = dice.choice([*rects, *sorted(rects, key=lambda r: r.w * r.h)[-1:] * 8, window.inflate(60, 60)])
-        return dice.randint(rect.left, rect.right), dice.randint(rect.top, rect.bottom)
+        rect = rng.choice([*rects, *sorted(rects, key=lambda r: r.w * r.h)[-1:] * 8, window.inflate(60, 60)])
+        return rng.randint(rect.left, rect.right), rng.randint(rect.top, rect.bottom)
 
     def move(self, at):
         return pygame.Event(pygame.MOUSEMOTION, pos=at)
 
     def click(self, stops=0):
-        button, at = self.dice.choice([1] * 8 + [2, 3]), self.spot()
+        button, at = self.rng.choice([1] * 8 + [2, 3]), self.spot()
         self.send(self.move(at), pygame.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=button))
         for _ in range(stops):
             path = [
-                at := (at[0] + self.dice.randint(-40, 40), at[1] + self.dice.randint(-30, 30))
-                for _ in range(8)
+                at := (at[0] + self.rng.randint(-40, 40), at[1] + self.rng.randint(-30, 30)) for _ in range(8)
             ]
             self.send(*map(self.move, path))
-            if self.dice.random() < 0.05:
+            if self.rng.random() < 0.05:
                 self.key()
         self.send(pygame.Event(pygame.MOUSEBUTTONUP, pos=at, button=button))
 
     def drag(self):
-        self.click(stops=self.dice.randint(1, 4))
+        self.click(stops=self.rng.randint(1, 4))
 
     def key(self):
         offered = [control.key.split("|")[0] for control in self.driver.app.input.controls if control.key]
-        self.send(*key_events(self.dice.choice(self.dice.choice([KEYS, offered or KEYS]))))
+        self.send(*key_events(self.rng.choice(self.rng.choice([KEYS, offered or KEYS]))))
 
     def wheel(self):
-        self.send(self.move(self.spot()), pygame.Event(pygame.MOUSEWHEEL, x=0, y=self.dice.randint(-9, 9)))
+        self.send(self.move(self.spot()), pygame.Event(pygame.MOUSEWHEEL, x=0, y=self.rng.randint(-9, 9)))
 
     def type(self):
-        self.send(pygame.Event(pygame.TEXTINPUT, text=self.dice.choice(TEXTS)), *key_events("return"))
+        self.send(pygame.Event(pygame.TEXTINPUT, text=self.rng.choice(TEXTS)), *key_events("return"))
 
     def drop(self):
-        self.send(pygame.Event(pygame.DROPFILE, file=str(self.dice.choice(self.files))))
+        self.send(pygame.Event(pygame.DROPFILE, file=str(self.rng.choice(self.files))))
 
     def resize(self):
-        self.driver.surface = pygame.Surface(self.dice.choice(SIZES))
+        self.driver.surface = pygame.Surface(self.rng.choice(SIZES))
         self.send(pygame.Event(pygame.WINDOWRESIZED))
 
     def wander(self):
         app = self.driver.app
         if not app.dialogs:
-            app.documents.open(self.dice.choice(builtin_names()), self.dice.choice(list(SCENES)))
+            app.documents.open(self.rng.choice(builtin_names()), self.rng.choice(list(SCENES)))
             self.driver.settle()
 
     def walk(self, events):
@@ -136,14 +135,14 @@ class Cat:
         moves |= {self.resize: 0.7, self.wander: 1.5}
         while self.events < events:
             in_dialog = bool(self.driver.app.dialogs)
-            if in_dialog and self.dice.random() < 0.3:
-                self.dice.choice([self.type, lambda: self.send(*key_events("escape"))])()
+            if in_dialog and self.rng.random() < 0.3:
+                self.rng.choice([self.type, lambda: self.send(*key_events("escape"))])()
             else:
-                self.dice.choices(list(moves), list(moves.values()))[0]()
+                self.rng.choices(list(moves), list(moves.values()))[0]()
 
 
 def let_loose(folder, events, seed):
-    """The cat cannot browse out of `folder`, so it writes nowhere else."""
+    """The monkey cannot browse out of `folder`, so it writes nowhere else."""
     folder, browse = folder.resolve(), FileDialog._go_to
 
     def fenced(dialog, to):
@@ -154,11 +153,11 @@ def let_loose(folder, events, seed):
         patch.dict(os.environ, BELLMAN_ARCADE_HOME=str(folder / "home")),
         chdir(folder),
     ):
-        cat = Cat(folder, seed)
-        cat.walk(events)
-        cat.driver.app.context.workspace.start_session(cat.driver.app.session.world, "gallery")
-        cat.driver.settle()
-    return cat
+        monkey = Monkey(folder, seed)
+        monkey.walk(events)
+        monkey.driver.app.context.workspace.start_session(monkey.driver.app.session.world, "gallery")
+        monkey.driver.settle()
+    return monkey
 
 
 def compiled_kernels():
@@ -168,14 +167,15 @@ def compiled_kernels():
 
 
 def main(events, seed=0):
-    """Fails, too, if the cat met a kernel that no warm-up stage prepares: the window would freeze on it."""
+    """Also fails on a kernel that no warm-up stage prepares, since the window would freeze on it."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     for stage in STAGES.values():
         stage()
     prepared = compiled_kernels()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        cat = let_loose(Path(scratch), events, seed)
-    print(f"{cat.events:,} events, slowest frame {cat.slowest:.2f} s, frames {dict(+cat.frames_by_scene)}")
+        monkey = let_loose(Path(scratch), events, seed)
+    frames = dict(+monkey.frames_by_scene)
+    print(f"{monkey.events:,} events, slowest frame {monkey.slowest:.2f} s, frames {frames}")
     unprepared = sorted(f"{module}.{name}" for module, name, _ in compiled_kernels() - prepared)
     return f"Compiled on first use: {', '.join(unprepared)}" if unprepared else 0
 

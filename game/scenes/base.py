@@ -35,10 +35,11 @@ class Scene:
     """A scene lives as long as its session, so a run survives a visit to another scene.
 
     The app calls `update` and `draw` only once `kernels` are ready and, if the scene `needs_problem`,
-    the world is built and solved. Until then it shows why it is waiting.
+    the world is built and, where it has a model, solved. Until then it shows why it is waiting.
     """
 
     needs_problem = True
+    needs_model = True  # whether that problem must have a model, and so an optimum
     kernels: tuple[str, ...] = ()  # stages of `solvers.warmup`
     view_state_type: type[ViewState] = ViewState
     playback: "Playback | None" = None
@@ -99,7 +100,8 @@ class Scene:
         raise NotImplementedError
 
     def draw_unsuited(self, ui: Ui, rect: Rect) -> None:
-        raise NotImplementedError
+        words = "This scene needs a model of the world, and this world's states cannot be listed."
+        ui.paragraph(words, ui.panel(rect), colour=ui.colours.muted, centred=True, middle=True)
 
     def regions(self, ui: Ui, rect: Rect) -> Regions:
         """The standard layout: a board, a column that explains it, and the transport bar."""

@@ -7,8 +7,15 @@ from pkgutil import resolve_name
 from game.scenes import SCENES
 from game.scenes.base import Scene
 from game.services.context import Context
+from game.services.session import Session
 from game.services.workspace import GALLERY
 from game.views.presenters import presenter_for
+
+
+def _lacks_model(scene: Scene, session: Session) -> bool:
+    return (
+        scene.needs_problem and scene.needs_model and bool(session.problem and not session.problem.has_model)
+    )
 
 
 class SceneManager:
@@ -30,8 +37,8 @@ class SceneManager:
     @property
     def unsuited(self) -> Scene | None:
         """The open tab's scene, if it cannot run on this world."""
-        scene = self.current
-        return scene if scene and not scene.suits(self._workspace.session.world) else None
+        scene, session = self.current, self._workspace.session
+        return scene if scene and (not scene.suits(session.world) or _lacks_model(scene, session)) else None
 
     def advance(self, elapsed: float) -> None:
         """Let time pass in the open scene, if it is ready."""
@@ -47,7 +54,9 @@ class SceneManager:
             return
         if scene.needs_problem:
             session.solve()
-        if self._context.kernels.ready(scene.kernels) and (session.problem or not scene.needs_problem):
+            if session.problem is None or _lacks_model(scene, session):
+                return
+        if self._context.kernels.ready(scene.kernels):
             scene.catch_up()
             scene.update(elapsed)
             self.shown, self.waiting_for = scene if scene is self.current else None, 0.0

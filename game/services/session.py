@@ -11,7 +11,7 @@ from game.services.kernels import Kernels
 from solvers.errors import InputError
 from solvers.mdp import Policy
 from solvers.problem import Problem, build
-from solvers.worlds import GridWorld, TrackWorld, World
+from solvers.worlds import World
 
 if TYPE_CHECKING:
     from solvers.learning import Learner
@@ -25,16 +25,14 @@ class Trainer(Protocol):
 
 
 def kernels_for(world: World) -> tuple[str, ...]:
-    """The stages that building and solving this world call on."""
-    if isinstance(world, TrackWorld):
-        return "exact", "track"
-    return ("exact", "chase") if isinstance(world, GridWorld) and world.rules.mode == "chase" else ("exact",)
+    return world.kernel_stages
 
 
 def solved(world: World) -> Problem:
-    """For a worker: the problem, with its optimum already found."""
+    """For a worker: the problem, with its optimum already found if it has one."""
     problem = build(world)
-    _ = problem.optimum
+    if problem.has_model:
+        _ = problem.optimum
     return problem
 
 
@@ -75,7 +73,7 @@ class Session:
 
     def solve(self) -> None:
         """Bring `problem` up to date with `world`. Called on each frame in which a scene needs it."""
-        if self._requested is not self.world and self._kernels.ready(kernels_for(self.world)):
+        if self._requested is not self.world and self._kernels.ready(self.world.kernel_stages):
             self._requested = self.world
             accept = partial(self._accept, self._gesture_requested)
             self._jobs.start(self, partial(solved, self.world), accept, self._refuse)

@@ -92,7 +92,7 @@ def _read_limited(kind: Any, limit: object, given: Any, key: str, what: str, pro
 
 
 def _solved(problem: Problem | None, key: str) -> Problem:
-    if problem is None:
+    if problem is None or not problem.has_model:
         raise InputError(f"{key} needs a world whose states are listed.")
     return problem
 

@@ -256,7 +256,7 @@ def field(
 
 
 def progress_bar(ui: Ui, rect: Rect, share: float | None) -> None:
-    """A bar along the middle of `rect`. With no share known, a stretch of it sweeps to and fro."""
+    """A bar along the middle of `rect`. With no share known, a part of it sweeps to and fro."""
     bar = rect.inflate(0, ui.px(6) - rect.height)
     ui.box(bar, ui.colours.raised, 3)
     if share is None:

@@ -62,6 +62,15 @@ def test_the_gallery_appears_without_the_compiler():
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
+def test_a_students_own_assets_module_hides_neither_lessons_nor_fonts(tmp_path):
+    (tmp_path / "assets.py").write_text("raise SystemExit('imported')")
+    script = (
+        f"import sys; sys.path.append({str(ROOT)!r}); from game.window import Window; Window().frame(0);"
+        "from game.lessons.files import builtin_lessons; sys.exit(not builtin_lessons())"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=False).returncode == 0
+
+
 def test_an_unexpected_error_saves_the_work_and_says_where(drive, scratch_home):
     driver = drive("pacman-4x4", "edit")
     cells = driver.app.session.world.cells.copy()
@@ -92,7 +101,7 @@ def test_the_mouse_is_scaled_on_a_dense_screen():
     assert window._in_pixels(pygame.Event(pygame.MOUSEMOTION, pos=(100, 50))).pos == (200, 100)
 
 
-def test_a_cat_on_the_keyboard_breaks_nothing():
+def test_a_monkey_on_the_keyboard_breaks_nothing():
     command = [sys.executable, "-m", "tests.monkey", "2500", "1"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr

@@ -42,6 +42,18 @@ def test_the_mouse_works_every_control(sheet):
     assert state == {"gamma": 1.0, "on": True, "fruit": "b", "size": "l", "far": 29}
 
 
+def test_the_focus_stays_on_a_control_whose_label_changes(drive):
+    driver, presses = drive(), []
+
+    def fill(ui, rect):
+        button(ui, rect, f"Pressed {len(presses)}", lambda: presses.append(1), id="counter")
+
+    driver.app.context.show(Sheet("Controls", (500, 200), fill))
+    driver.settle()
+    driver.press("tab", "return", "return")
+    assert driver.focused() == "Pressed 2"
+
+
 def test_the_keyboard_works_every_control(sheet):
     driver, state = sheet
     driver.press("tab", "right", "tab", "return", "tab", "return", "down", "return")
