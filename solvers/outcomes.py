@@ -11,8 +11,8 @@ Outcome = tuple[float, int, float, bool]
 def step_reward(model: Model, outcome: int) -> float:
     """Nothing follows `done`, so a step into a terminal also pays what the terminal is worth, discounted."""
     successor = model.successor[outcome]
-    ahead = terminal_value(model, successor) if model.terminal[successor] else 0.0
-    return float(model.payoff[outcome] + model.gamma * ahead)
+    bootstrap = terminal_value(model, successor) if model.terminal[successor] else 0.0
+    return float(model.payoff[outcome] + model.gamma * bootstrap)
 
 
 def listed_outcomes(model: Model, pair: int) -> list[Outcome]:

@@ -17,7 +17,7 @@ from solvers.teaching.checking.starter import write_starter
 from solvers.worlds.description import Rule
 
 if TYPE_CHECKING:
-    from solvers.teaching.checking.marking import Line, Verdict
+    from solvers.teaching.checking.marking import TracedLine, Verdict
 
 _TIMEOUT = Rule("Timeout", "", low=1, high=3600)
 _FIRST_LINES, _LAST_LINES = 10, 6
@@ -175,7 +175,7 @@ def _rounded(value: object) -> object:
     return round(value, 6) if isinstance(value, float) else value
 
 
-def _trace(lines: tuple["Line", ...]) -> Table:
+def _trace(lines: tuple["TracedLine", ...]) -> Table:
     rows = [(f"line {number}", code, effect) for number, code, effect in lines]
     if (left_out := len(rows) - _FIRST_LINES - _LAST_LINES) > 1:
         rows[_FIRST_LINES:-_LAST_LINES] = [("", f"… {left_out} more (see --json)", "")]

@@ -91,10 +91,10 @@ def remove_action(world: GraphWorld, state: str, action: str) -> GraphWorld:
 
 def add_outcome(world: GraphWorld, state: str, action: str, to: str) -> GraphWorld:
     """It gets the probability that is missing or, if none is, an even share taken from the others."""
-    chances = [each.probability for each in world.transitions if each[:2] == (state, action)]
-    missing = round(1 - sum(chances), 12)
-    chance = missing if missing > SUM_TOLERANCE else 1 / len(chances)
-    world = replace(world, transitions=(*world.transitions, Transition(state, action, to, chance, 0.0)))
+    probabilities = [each.probability for each in world.transitions if each[:2] == (state, action)]
+    missing = round(1 - sum(probabilities), 12)
+    probability = missing if missing > SUM_TOLERANCE else 1 / len(probabilities)
+    world = replace(world, transitions=(*world.transitions, Transition(state, action, to, probability, 0.0)))
     return world if missing > SUM_TOLERANCE else balance(world, [(state, action)])
 
 
@@ -115,13 +115,13 @@ def balance(world: GraphWorld, pairs: Collection[tuple[str, str]]) -> GraphWorld
     groups: dict[tuple[str, str], list[float]] = {pair: [] for pair in pairs}
     for each in world.transitions:
         groups.get(each[:2], []).append(max(each.probability, 0))
-    totals = {pair: sum(chances) for pair, chances in groups.items()}
+    totals = {pair: sum(probabilities) for pair, probabilities in groups.items()}
 
     def scaled(each: Transition) -> Transition:
         if (total := totals.get(each[:2])) is None:
             return each
-        chance = max(each.probability, 0) / total if total > 0 else 1 / len(groups[each[:2]])
-        return each._replace(probability=round(chance, 12))
+        probability = max(each.probability, 0) / total if total > 0 else 1 / len(groups[each[:2]])
+        return each._replace(probability=round(probability, 12))
 
     return replace(world, transitions=tuple(map(scaled, world.transitions)))
 

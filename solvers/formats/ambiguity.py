@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from solvers.errors import InputError
-from solvers.formats.legend import Choices
+from solvers.formats.legend import LegendChoices
 from solvers.worlds import World
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     name: str
     meaning: str
-    choices: Choices  # what selects it
+    choices: LegendChoices  # what selects it
     world: World
 
 
 class Ambiguous(InputError):
-    def __init__(self, doubt: str, readings: Sequence[Reading]) -> None:
+    def __init__(self, doubt: str, readings: Sequence[Interpretation]) -> None:
         ways = [f"--legend {each.choices.text()} reads {each.meaning}" for each in readings]
         super().__init__(f"This grid is ambiguous: {doubt}. {'; '.join(ways)}.")
         self.doubt, self.readings = doubt, readings

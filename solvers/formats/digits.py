@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.formats.ambiguity import Ambiguous, Reading
-from solvers.formats.legend import Choices, grid_from_symbols, track_from_symbols
+from solvers.formats.ambiguity import Ambiguous, Interpretation
+from solvers.formats.legend import LegendChoices, grid_from_symbols, track_from_symbols
 from solvers.formats.rewards import world_from_rewards
 from solvers.text.symbols import SymbolGrid
 from solvers.worlds import World
@@ -20,25 +20,25 @@ _SMALL_TRACK = 36  # cells
 class AmbiguousGrid(Ambiguous):
     """A digit grid that is more likely a racetrack. It carries the symbols, since any may have any role."""
 
-    def __init__(self, symbols: SymbolGrid, choices: Choices, grid: World) -> None:
+    def __init__(self, symbols: SymbolGrid, choices: LegendChoices, grid: World) -> None:
         roles = _as_track(symbols)
         track = track_from_symbols(symbols, roles)
         super().__init__(
             f"{symbols.count('1'):,} of its {symbols.cells.size:,} cells would be goals",
             [
-                Reading(
+                Interpretation(
                     "Racetrack",
                     "a racetrack (change the digits to suit)",
                     replace(choices, roles=roles),
                     track,
                 ),
-                Reading("Grid world", "a grid world", replace(choices, roles=GRID_DIGITS), grid),
+                Interpretation("Grid world", "a grid world", replace(choices, roles=GRID_DIGITS), grid),
             ],
         )
         self.symbols = symbols
 
 
-def world_from_digits(symbols: SymbolGrid, choices: Choices) -> World:
+def world_from_digits(symbols: SymbolGrid, choices: LegendChoices) -> World:
     walls = symbols.count("-1")
     # Where both kinds of wall appear, the rarer one is the mistake to report.
     is_track = walls > symbols.count("3")
@@ -53,10 +53,10 @@ def world_from_digits(symbols: SymbolGrid, choices: Choices) -> World:
         raise Ambiguous(
             "its numbers could be rewards, or the cells of a very small racetrack",
             [
-                Reading(
+                Interpretation(
                     "Rewards", "each number as an exit that pays it", replace(choices, rewards=True), rewards
                 ),
-                Reading(
+                Interpretation(
                     "Racetrack",
                     "−1 as wall, 1 as start and 2 as finish",
                     replace(choices, roles=TRACK_DIGITS),

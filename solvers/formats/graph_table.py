@@ -9,7 +9,7 @@ from itertools import count
 
 from solvers.errors import InputError
 from solvers.formats.cells import Row, split_fields, without_rules
-from solvers.formats.numerals import Numerals, standard_spelling
+from solvers.formats.numerals import NumberReader, standard_spelling
 from solvers.formats.sheet import are_row_numbers
 from solvers.formats.spreadsheet import csv_bytes, unmarked
 from solvers.text.lines import Body, Line, quoted, tidy
@@ -69,7 +69,7 @@ def read(body: Body) -> World:
     rows = list(_rows(table, headings))
     if not rows:
         raise header.error("the table has no rows.")
-    numerals = Numerals((row[4] for _, row, _ in rows), (row[3] for _, row, _ in rows), separator)
+    numerals = NumberReader((row[4] for _, row, _ in rows), (row[3] for _, row, _ in rows), separator)
     name_of = _names({field for _, row, _ in rows for field in row[:3]})
     transitions = tuple(
         Transition(

@@ -7,13 +7,19 @@ from typing import NamedTuple
 
 from solvers.errors import InputError
 from solvers.formats import lake
-from solvers.formats.ambiguity import Ambiguous, Reading
+from solvers.formats.ambiguity import Ambiguous, Interpretation
 from solvers.formats.cells import cut, usual_separator
 from solvers.formats.digits import GRID_DIGITS, TRACK_DIGITS, world_from_digits
-from solvers.formats.legend import FIRST_COLUMN, FIRST_ROW, Choices, grid_from_symbols, world_from_symbols
+from solvers.formats.legend import (
+    FIRST_COLUMN,
+    FIRST_ROW,
+    LegendChoices,
+    grid_from_symbols,
+    world_from_symbols,
+)
 from solvers.formats.numerals import MISSING, is_number, standard_spelling
 from solvers.formats.rewards import MARKS, sign_of_rewards, whole_numbers, world_from_rewards
-from solvers.formats.sheet import SPACE, Alphabet, Sheet, read_sheet
+from solvers.formats.sheet import SPACE, Alphabet, MapRows, read_sheet
 from solvers.text.lines import TITLE_LINES, Body, Line, quoted
 from solvers.text.symbols import SymbolGrid
 from solvers.worlds import World
@@ -39,7 +45,7 @@ class Found(NamedTuple):
     has_blank_cells: bool = False  # whether a blank means something in this kind of map
 
 
-def rows_among(head: Sequence[Line], choices: Choices) -> tuple[list[Line], Alphabet]:
+def rows_among(head: Sequence[Line], choices: LegendChoices) -> tuple[list[Line], Alphabet]:
     """Those of a file's first lines that look like rows of a map, and the alphabet that fits them best."""
     separator = usual_separator(head)
     alphabets = (Alphabet(choices.roles),) if choices.roles else _ALPHABETS
@@ -63,7 +69,7 @@ def is_banner(line: Line) -> bool:
     return set(line.text.strip(',;"\t ')) == {"#"}
 
 
-def read_grid(body: Body, head: Sequence[Line], choices: Choices) -> Found | None:
+def read_grid(body: Body, head: Sequence[Line], choices: LegendChoices) -> Found | None:
     """None if the text is no map."""
     rows, alphabet = rows_among(head, choices)
     top = head.index(rows[0]) if rows else len(head)
@@ -81,7 +87,7 @@ def read_grid(body: Body, head: Sequence[Line], choices: Choices) -> Found | Non
     return _read_sheet(sheet, choices)
 
 
-def world_from_cells(symbols: SymbolGrid, choices: Choices, separator: str = "") -> Found:
+def world_from_cells(symbols: SymbolGrid, choices: LegendChoices, separator: str = "") -> Found:
     if choices.roles:
         world = world_from_symbols(_spelt_as(symbols, choices.roles), choices.roles)
         return Found(world, "symbols with a legend", has_blank_cells=" " in choices.roles)
@@ -117,7 +123,7 @@ def _spelt_as(symbols: SymbolGrid, known: Collection[str]) -> SymbolGrid:
     return symbols.respelled(spell)
 
 
-def _read_sheet(sheet: Sheet, choices: Choices) -> Found:
+def _read_sheet(sheet: MapRows, choices: LegendChoices) -> Found:
     """Settles the first row, then the first column, and then reads what is left."""
     if choices.edges.get(FIRST_ROW) == "labels" and not sheet.has_header:
         sheet = sheet.without_first_row()
@@ -133,7 +139,7 @@ def _read_sheet(sheet: Sheet, choices: Choices) -> Found:
     return Found(replace(world, notes=sheet.notes + world.notes), kind, sheet.titles)
 
 
-def _either_way(sheet: Sheet, choices: Choices, edge: str) -> Found:
+def _either_way(sheet: MapRows, choices: LegendChoices, edge: str) -> Found:
     """A row or column that counts is labels, unless the map could hold it too."""
     as_labels, as_map = (replace(choices, edges={**choices.edges, edge: what}) for what in ("labels", "map"))
     try:
@@ -144,13 +150,13 @@ def _either_way(sheet: Sheet, choices: Choices, edge: str) -> Found:
     raise Ambiguous(
         f"its {part} counts up, so it could be labels or part of the map",
         [
-            Reading("Labels", f"the map without its {part}", as_labels, _preview(sheet, as_labels)),
-            Reading("Part of the map", f"the map with its {part}", as_map, whole),
+            Interpretation("Labels", f"the map without its {part}", as_labels, _preview(sheet, as_labels)),
+            Interpretation("Part of the map", f"the map with its {part}", as_map, whole),
         ],
     )
 
 
-def _preview(sheet: Sheet, choices: Choices) -> World:
+def _preview(sheet: MapRows, choices: LegendChoices) -> World:
     """The world, or its first reading where a further question remains."""
     try:
         return _read_sheet(sheet, choices).world

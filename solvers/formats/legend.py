@@ -26,7 +26,7 @@ TRACK_ROLES = {
 
 
 @dataclass(frozen=True)
-class Choices:
+class LegendChoices:
     """What `--legend` says about a file: the roles of its symbols, and the answers to what is ambiguous."""
 
     roles: Legend = field(default_factory=dict)
@@ -40,7 +40,7 @@ class Choices:
         return ",".join(edges + ["rewards"] * self.rewards + roles)
 
 
-def parse_legend(text: str) -> Choices:
+def parse_legend(text: str) -> LegendChoices:
     """From `wall=0,road=1,…`. A role may come twice, and the word `space` stands for a space."""
     roles: dict[str, str] = {}
     edges, rewards = {}, False
@@ -65,7 +65,7 @@ def parse_legend(text: str) -> Choices:
         raise InputError("The legend is empty. Write it like wall=0,road=1,start=2,finish=3.")
     if roles and rewards:
         raise InputError("A legend says either that the cells are rewards or what each symbol is, not both.")
-    return Choices(roles, rewards, edges)
+    return LegendChoices(roles, rewards, edges)
 
 
 def grid_from_symbols(symbols: SymbolGrid, legend: Legend) -> GridWorld:

@@ -9,7 +9,7 @@ import tomli_w
 
 from solvers.errors import InputError
 from solvers.text.lines import quoted
-from solvers.text.tables import BadEntry, Table, blaming, naming_lines, parse_toml, without_defaults
+from solvers.text.tables import BadEntry, TomlTable, blaming, naming_lines, parse_toml, without_defaults
 from solvers.worlds import KINDS, World
 
 FORMAT = 1
@@ -35,7 +35,7 @@ def native_text(world: World) -> str:
 
 def world_from_table(content: Mapping[str, Any], map_line: int = 1) -> World:
     """`map_line` is the line of the file on which the map's first row stands."""
-    table = Table(content, "the world")
+    table = TomlTable(content, "the world")
     version = table.need("format", int)
     if version > FORMAT:
         raise InputError(

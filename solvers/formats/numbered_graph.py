@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.formats.graph_table import check_sums, terminals_note
-from solvers.formats.numerals import Numerals
+from solvers.formats.numerals import NumberReader
 from solvers.text.lines import Body, Line, quoted
 from solvers.worlds import GraphWorld, World
 from solvers.worlds.graph import Transition
@@ -44,7 +44,7 @@ def read(body: Body) -> World:
             raise given.error(f"discount must be from 0 to 1, not {gamma:g}.")
 
     numbers = [line.text.split(None, 6)[4:6] for line in moves]
-    numerals = Numerals(
+    numerals = NumberReader(
         (field for each in numbers for field in each[:1]), (each[-1] for each in numbers if each[1:])
     )
     listed = [(_transition(line, states, actions, numerals), line.number) for line in moves]
@@ -83,7 +83,7 @@ def _index(line: Line, field: str, what: str, count: int) -> str:
     return str(index)
 
 
-def _transition(line: Line, states: int, actions: int, numerals: Numerals) -> Transition:
+def _transition(line: Line, states: int, actions: int, numerals: NumberReader) -> Transition:
     fields = line.text.split(None, 6)[1:]
     if len(fields) != 5:
         raise line.error("a transition has five numbers: state, action, next state, reward and probability.")

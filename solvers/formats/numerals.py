@@ -41,7 +41,7 @@ def standard_spelling(written: str) -> str:
     return symbol
 
 
-class Numerals:
+class NumberReader:
     """Reads a file's rewards, with the decimal mark that its other numbers show."""
 
     def __init__(self, rewards: Iterable[str], probabilities: Iterable[str] = (), separator: str = ""):

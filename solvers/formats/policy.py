@@ -43,8 +43,8 @@ def policy_text(problem: Problem, policy: Policy) -> str:
     """Each cell's likeliest action, with pickups and ghosts as they are at the start."""
     world, layout = _board(problem)
     model = problem.model
-    by_chance = np.lexsort((-policy, pair_states(model)))
-    action = model.action[by_chance[model.first_pair[:-1]]]
+    by_probability = np.lexsort((-policy, pair_states(model)))
+    action = model.action[by_probability[model.first_pair[:-1]]]
     states = layout.layer(int(model.starts[0]))
     acts = (states != NOWHERE) & (action[states] != EXIT)
     symbols = {

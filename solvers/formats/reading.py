@@ -15,7 +15,7 @@ from solvers.formats.brackets import body_of
 from solvers.formats.cells import without_rules
 from solvers.formats.decoding import KINDS_THAT_OPEN, decode, other_kind
 from solvers.formats.grids import Found
-from solvers.formats.legend import Choices
+from solvers.formats.legend import LegendChoices
 from solvers.formats.native import read_native
 from solvers.text.lines import TITLE_LINES, Body, Line, quoted, tidy
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
@@ -57,7 +57,7 @@ READERS = (
 """The kinds that their first lines give away. Any other text is a grid, or no world."""
 
 
-def read_world(path: Path, choices: Choices | None = None) -> World:
+def read_world(path: Path, choices: LegendChoices | None = None) -> World:
     with _opened(path) as file:
         return read_stream(file, path.name, choices)
 
@@ -73,8 +73,8 @@ def read_text(path: str | Path) -> str:
         return decode(content)
 
 
-def read_stream(file: BinaryIO, name: str, choices: Choices | None = None) -> World:
-    content, choices, stem = file.read(), choices or Choices(), Path(name).stem
+def read_stream(file: BinaryIO, name: str, choices: LegendChoices | None = None) -> World:
+    content, choices, stem = file.read(), choices or LegendChoices(), Path(name).stem
     if content.startswith(npy.MAGIC):
         return _described(_read_array(content, choices), stem)
     if content.startswith(zipped.MAGIC):
@@ -93,14 +93,14 @@ def read_stream(file: BinaryIO, name: str, choices: Choices | None = None) -> Wo
     return _described(_read_plain(body_of(text), stem, choices), stem)
 
 
-def _read_array(content: bytes, choices: Choices) -> Found:
+def _read_array(content: bytes, choices: LegendChoices) -> Found:
     if choices.edges:
         raise InputError("An array has no labels, so its legend cannot name a first row or column.")
     found = grids.world_from_cells(npy.read_npy(content), choices)
     return found._replace(kind=f"an array of {found.kind}")
 
 
-def _read_arrays(members: dict[str, bytes], choices: Choices) -> Found:
+def _read_arrays(members: dict[str, bytes], choices: LegendChoices) -> Found:
     if len(members) == 1:
         return _read_array(next(iter(members.values())), choices)
     if choices.text():
@@ -109,7 +109,7 @@ def _read_arrays(members: dict[str, bytes], choices: Choices) -> Found:
     return Found(world_from_named(arrays), "the arrays P and R")
 
 
-def _read_plain(body: Body, stem: str, choices: Choices) -> Found:
+def _read_plain(body: Body, stem: str, choices: LegendChoices) -> Found:
     head = list(islice(without_rules(body.lines()), TITLE_LINES + _HEADER_LINES))
     if not head:
         raise InputError("The file is empty.")
@@ -137,7 +137,7 @@ def _choose(head: list[Line]) -> tuple[Reader, int] | None:
             if reader.recognises(head[skipped:]):
                 above = head[:skipped]
                 is_inside_grid = above and not all(
-                    map(grids.is_banner, grids.rows_among(above, Choices())[0])
+                    map(grids.is_banner, grids.rows_among(above, LegendChoices())[0])
                 )
                 return None if is_inside_grid and reader.read is not graph_table.read else (reader, skipped)
     return None

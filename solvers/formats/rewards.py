@@ -6,7 +6,7 @@ from string import ascii_letters
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.formats.numerals import MISSING, Numerals, is_number
+from solvers.formats.numerals import MISSING, NumberReader, is_number
 from solvers.text.lines import quoted
 from solvers.text.symbols import SymbolGrid
 from solvers.worlds import GridWorld
@@ -75,7 +75,7 @@ def world_from_rewards(symbols: SymbolGrid, separator: str = "") -> GridWorld:
 
 def _values(symbols: SymbolGrid, separator: str) -> dict[str, float]:
     numbers = [symbol for symbol in symbols.symbols if is_number(symbol)]
-    numerals, values = Numerals(numbers, separator=separator), {}
+    numerals, values = NumberReader(numbers, separator=separator), {}
     for symbol in numbers:
         try:
             values[symbol] = numerals.reward(symbol) + 0.0  # which makes −0 plain 0

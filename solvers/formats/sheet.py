@@ -43,7 +43,7 @@ class Alphabet:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class MapRows:
     """Rows of equal width, which hold the map and nothing that is certainly not the map."""
 
     rows: Sequence[Row]
@@ -91,7 +91,7 @@ def counts(cells: Sequence[str]) -> bool:
     )
 
 
-def read_sheet(body: Body, first_row: int, alphabet: Alphabet, any_map: Alphabet) -> Sheet:
+def read_sheet(body: Body, first_row: int, alphabet: Alphabet, any_map: Alphabet) -> MapRows:
     """`first_row` is the first line that looks like a row. `any_map` holds whatever could be a cell."""
     lines = take_rows(without_rules(body.lines()), spare=TITLE_LINES + 2)
     separator = usual_separator([line for line in lines if line.number >= first_row][:_SAMPLE])
@@ -106,7 +106,7 @@ def read_sheet(body: Body, first_row: int, alphabet: Alphabet, any_map: Alphabet
     top = next((at for at in alike if _is_faulty_row(rows[at], width, any_map)), top)
     above, rows = rows[:top], rows[top:]
 
-    sheet = _without_labels(Sheet(rows, separator), above, any_map)
+    sheet = _without_labels(MapRows(rows, separator), above, any_map)
     sheet = replace(sheet, rows=_trimmed(sheet.rows))
     if len(sheet.rows[0].cells) == 1 and (sheet.has_index or separator):  # a whole row in each cell
         whole = [cut(Line(line.number, cells[0]), alphabet.symbols) for line, cells in sheet.rows]
@@ -123,7 +123,7 @@ def _checked(row: Row, lines: Sequence[Line]) -> Row:
     return row
 
 
-def _without_labels(sheet: Sheet, above: list[Row], any_map: Alphabet) -> Sheet:
+def _without_labels(sheet: MapRows, above: list[Row], any_map: Alphabet) -> MapRows:
     """Drops the labels that a blank corner or names give away. A row or column that only counts stays."""
     rows = list(sheet.rows)
     if len(rows) > 2 and len(rows[1].filled()) == 1 < len(rows[2].filled()) and counts(rows[0].filled()):
@@ -256,7 +256,7 @@ def _trimmed(rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _blank_lines(body: Body, sheet: Sheet, spaces_count: bool) -> list[Line]:
+def _blank_lines(body: Body, sheet: MapRows, spaces_count: bool) -> list[Line]:
     first, last = sheet.rows[0].line.number, sheet.rows[-1].line.number
     if last - first < len(sheet.rows) or not (sheet.separator or spaces_count):
         return []

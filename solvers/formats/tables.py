@@ -1,3 +1,4 @@
-from solvers.text.tables import Table, parse_toml, typed, without_defaults
+from solvers.text.tables import TomlTable as Table
+from solvers.text.tables import parse_toml, typed, without_defaults
 
 __all__ = ["Table", "parse_toml", "typed", "without_defaults"]

@@ -90,8 +90,8 @@ def read_keyed_track(body: Body) -> World:
     for line in takewhile(lambda line: line.text.strip() != "---", lines):
         key, value = line.key_and_value()
         if rule := {"discount": "gamma", "errorprobability": "noise"}.get(key):
-            changes[rule] = chance = line.number_in(value, key)
-            if not 0 <= chance <= 1:
+            changes[rule] = probability = line.number_in(value, key)
+            if not 0 <= probability <= 1:
                 raise line.error(f"{key} must be from 0 to 1, not {value}.")
         elif key == "useerroriswind" and line.number_in(value, key):
             notes.append("Its error is meant as wind, but is read as an acceleration that fails.")

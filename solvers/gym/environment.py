@@ -55,11 +55,11 @@ class WorldEnv(gymnasium.Env[int, int]):
         self._state_count = state_count(model) - (model.restart != NOWHERE)
         self.observation_space: Discrete[Any] = Discrete(self._state_count)
         self.action_space: Discrete[Any] = Discrete(len(self.action_names))
-        self._state, self._steps, self._dice = NOWHERE, 0, make_rng(0)
+        self._state, self._steps, self._rng = NOWHERE, 0, make_rng(0)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[int, Info]:
         super().reset(seed=seed)
-        self._dice = self.np_random.integers(2**64, size=1, dtype=np.uint64)
+        self._rng = self.np_random.integers(2**64, size=1, dtype=np.uint64)
         self._state, self._steps = int(self.np_random.choice(self.problem.model.starts)), 0
         return self._state, {"action_mask": self.action_mask(self._state)}
 
@@ -70,7 +70,7 @@ class WorldEnv(gymnasium.Env[int, int]):
             raise InputError(f"An action is a whole number below {len(self.action_names)}, not {action!r}.")
         model, reward, taken = self.problem.model, 0.0, int(action)
         if not model.terminal[self._state]:
-            self._state, reward, taken = _step(model, self._state, taken, self._dice)
+            self._state, reward, taken = _step(model, self._state, taken, self._rng)
         self._steps += 1
         terminated = bool(model.terminal[self._state])
         truncated = not terminated and self._steps >= self.max_steps

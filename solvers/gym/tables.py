@@ -112,11 +112,13 @@ def _starts(core: Any, states: tuple[str, ...], notes: list[str]) -> tuple[str, 
     if not hasattr(core, "initial_state_distrib"):
         notes.append("It has no initial_state_distrib, so the start is where reset(seed=0) put it.")
         return (str(core.reset(seed=0)[0]),)
-    chances = np.asarray(core.initial_state_distrib, np.float64)
-    if chances.shape != (len(states),) or not (chances.min() >= 0 and np.isclose(chances.sum(), 1)):
+    probabilities = np.asarray(core.initial_state_distrib, np.float64)
+    if probabilities.shape != (len(states),) or not (
+        probabilities.min() >= 0 and np.isclose(probabilities.sum(), 1)
+    ):
         raise InputError("initial_state_distrib must hold one probability for each state, adding up to 1.")
-    possible = np.flatnonzero(chances)
-    shares = chances[possible] / chances.max()
+    possible = np.flatnonzero(probabilities)
+    shares = probabilities[possible] / probabilities.max()
     for scale in range(1, _MOST_STARTS // len(possible) + 2):
         counts = np.rint(shares * scale).astype(int)
         if np.allclose(counts, shares * scale, rtol=1e-9, atol=0):

@@ -66,7 +66,7 @@ def typed(value: object, kind: type[T], what: str) -> T:
     return value
 
 
-class Table:
+class TomlTable:
     """Hands out each key once. `finish` then refuses what is left, so that a misspelt key is not ignored."""
 
     def __init__(self, content: object, name: str) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from solvers.errors import check_size
 from solvers.text.lines import lines_of
 from solvers.text.symbols import SymbolGrid, read_symbols, take_rows
-from solvers.text.tables import Table
+from solvers.text.tables import TomlTable
 from solvers.worlds.description import Cell
 from solvers.worlds.world import World
 
@@ -62,5 +62,5 @@ class BoardWorld(World):
         return replace(self, cells=cells)
 
 
-def read_map(table: Table, known: Mapping[str, int], map_line: int) -> SymbolGrid:
+def read_map(table: TomlTable, known: Mapping[str, int], map_line: int) -> SymbolGrid:
     return read_symbols(take_rows(lines_of(table.need("map", str), map_line)), known, split=str.strip)

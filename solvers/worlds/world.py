@@ -9,7 +9,7 @@ import numpy as np
 
 from solvers.errors import InputError
 from solvers.mdp import Model
-from solvers.text.tables import Table
+from solvers.text.tables import TomlTable
 from solvers.worlds.description import GAMMA, Rules
 from solvers.worlds.layout import Layout
 
@@ -40,7 +40,7 @@ class World(ABC):
 
     @classmethod
     @abstractmethod
-    def from_table(cls, table: Table, map_line: int) -> "World":
+    def from_table(cls, table: TomlTable, map_line: int) -> "World":
         """Read this kind's own entries of a .toml file. A map's first row stands on `map_line`."""
 
     @abstractmethod

@@ -9,7 +9,7 @@ from solvers.exact.explain import explain_backup
 from solvers.mdp import Floats
 from solvers.outcomes import listed_outcomes
 from solvers.teaching.checking.exercise import LEFTOVER, Case, Changes, Course, Exercise, Trial, shown, term
-from solvers.teaching.checking.slips import LOOKING_AHEAD, largest, target
+from solvers.teaching.checking.mistakes import LOOKING_AHEAD, largest, target
 
 _MISTAKES = LOOKING_AHEAD | {
     "no-probability": "The outcomes are added up without their probabilities.",
@@ -47,12 +47,14 @@ def _case(course: Course, values: Floats, table: dict[Any, float], state: int) -
     actions, working = {}, []
     for option in backup.options:
         outcomes, action = listed_outcomes(model, option.pair), course.action(option.pair)
-        actions[action] = [(chance, course.states[to], reward, done) for chance, to, reward, done in outcomes]
+        actions[action] = [
+            (probability, course.states[to], reward, done) for probability, to, reward, done in outcomes
+        ]
         terms = (
-            f"{shown(chance)} × {term(reward)} [done]"
+            f"{shown(probability)} × {term(reward)} [done]"
             if done
-            else f"{shown(chance)} × ({shown(reward)} + {shown(model.gamma)} × {term(values[to])})"
-            for chance, to, reward, done in outcomes
+            else f"{shown(probability)} × ({shown(reward)} + {shown(model.gamma)} × {term(values[to])})"
+            for probability, to, reward, done in outcomes
         )
         working.append(f"{action}: {' + '.join(terms)} = {shown(option.q)}")
     working.append(f"max({', '.join(shown(option.q) for option in backup.options)}) = {shown(backup.new)}")
@@ -61,21 +63,21 @@ def _case(course: Course, values: Floats, table: dict[Any, float], state: int) -
 
 
 def _imitate(
-    slips: Set[str], state: Any, actions: dict[str, Any], V: dict[Any, float], gamma: float
+    mistakes: Set[str], state: Any, actions: dict[str, Any], V: dict[Any, float], gamma: float
 ) -> Changes:
     totals = [0.0]
     for outcomes in actions.values():
-        total = totals[-1] if "running-total" in slips else 0.0
-        for chance, to, reward, done in outcomes[-1:] if "last-outcome" in slips else outcomes:
-            weight = 1.0 if "no-probability" in slips else chance
-            later = V[state if "own-state" in slips else to]
-            total += weight * target(slips, reward, later, done, gamma)
-            if "unweighted-future" in slips:
-                total += (1 - weight) * target(slips, 0.0, later, done, gamma)
-            total += (1 - weight) * reward if "unweighted-reward" in slips else 0.0
+        total = totals[-1] if "running-total" in mistakes else 0.0
+        for probability, to, reward, done in outcomes[-1:] if "last-outcome" in mistakes else outcomes:
+            weight = 1.0 if "no-probability" in mistakes else probability
+            later = V[state if "own-state" in mistakes else to]
+            total += weight * target(mistakes, reward, later, done, gamma)
+            if "unweighted-future" in mistakes:
+                total += (1 - weight) * target(mistakes, 0.0, later, done, gamma)
+            total += (1 - weight) * reward if "unweighted-reward" in mistakes else 0.0
         totals.append(total)
-    new = largest(slips, totals[1:])
-    return {("V", state): max(new, V[state]) if "never-falls" in slips else new}
+    new = largest(mistakes, totals[1:])
+    return {("V", state): max(new, V[state]) if "never-falls" in mistakes else new}
 
 
 BACKUP = Exercise("bellman_backup", _trials, _MISTAKES, _imitate)

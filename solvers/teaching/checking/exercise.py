@@ -73,10 +73,10 @@ class Course:
             for state, name in enumerate(self.states)
         }
 
-    def half_learned_q(self, random: np.random.Generator) -> Floats:
+    def half_learned_q(self, rng: np.random.Generator) -> Floats:
         """The best Q, blurred, and rounded for working by hand."""
         best = self.problem.optimum.action_values
-        blur = random.normal(0, min(np.std(best) / 4, 1.0), len(best))
+        blur = rng.normal(0, min(np.std(best) / 4, 1.0), len(best))
         return np.where(self.model.terminal[self.state_of_pair], 0.0, best + blur).round(2)
 
 

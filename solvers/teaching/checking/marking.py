@@ -21,7 +21,7 @@ TOLERANCE = 1e-6
 _MOST_MISTAKES = 3
 
 
-class Line(NamedTuple):
+class TracedLine(NamedTuple):
     """A line of the student's file, and what happened there."""
 
     number: int | None
@@ -45,11 +45,11 @@ class Verdict:
     answers: tuple[Changes, ...] = ()  # to its cases, as far as the student's function got
     case: Case | None = None
     difference: Difference | None = None
-    working: tuple[Line, ...] = ()  # the student's, in that case
+    working: tuple[TracedLine, ...] = ()  # the student's, in that case
     printed: str = ""
     mistakes: tuple[str, ...] = ()  # keys of the exercise's
     remark: str = ""
-    error: Line | None = None
+    error: TracedLine | None = None
 
 
 def check_file(path: Path, required: Sequence[str] = (), seconds: float = 10.0) -> list[Verdict]:
@@ -113,7 +113,7 @@ def _trial_of(trials: list[Trial], index: int) -> tuple[Trial, int]:
 
 def _read(
     file: StudentFile, cases: list[Case], replies: list[Reply], in_place: bool
-) -> tuple[list[Changes], Line | None]:
+) -> tuple[list[Changes], TracedLine | None]:
     """The answers up to the first failure, and that failure.
 
     A function works `in_place` if any call wrote to the table. Its other calls may change nothing.
@@ -121,7 +121,7 @@ def _read(
     answers: list[Changes] = []
     for case, reply in zip(cases, replies, strict=False):
         if problem := reply.get("error") or ("" if in_place else _unusable(case, reply)):
-            return answers, Line(reply["line"], file.line(reply["line"]), problem)
+            return answers, TracedLine(reply["line"], file.line(reply["line"]), problem)
         answers.append(_answer(case, reply, in_place))
     return answers, None
 
@@ -160,7 +160,9 @@ def _explained(file: StudentFile, verdict: Verdict, case: Case, answer: Changes,
     elif not answer and not verdict.mistakes:
         copied = "Q and C must be changed in place, not copied."
         remark = f"It changed nothing. {'Is this case skipped?' if in_place else copied}"
-    working = tuple(Line(number, file.line(number), effect) for number, effect in reply.get("steps", ()))
+    working = tuple(
+        TracedLine(number, file.line(number), effect) for number, effect in reply.get("steps", ())
+    )
     return replace(verdict, difference=difference, working=working, remark=remark)
 
 
@@ -168,9 +170,9 @@ def _diagnose(exercise: Exercise, cases: list[Case], answers: list[Changes], tel
     """The fewest mistakes that give every one of the student's answers, if no other as few do."""
     order = [telling, *range(len(answers))]
 
-    def fits(slips: frozenset[str]) -> bool:
+    def fits(suspected: frozenset[str]) -> bool:
         for index in order:
-            imitated = exercise.imitate(slips, **cases[index].arguments)
+            imitated = exercise.imitate(suspected, **cases[index].arguments)
             if imitated is not None and differences(cases[index], answers[index], imitated):
                 return False
         return True

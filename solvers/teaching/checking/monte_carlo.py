@@ -11,7 +11,7 @@ from solvers.learning.recording import NOT_GREEDY, Walk
 from solvers.mdp import pairs_of
 from solvers.runs.units import Unit
 from solvers.teaching.checking.exercise import Case, Changes, Course, Exercise, Trial, shown, term
-from solvers.teaching.checking.slips import DISCOUNTING, discounted
+from solvers.teaching.checking.mistakes import DISCOUNTING, discounted
 
 _EPISODES, _LONGEST = 60, 8  # tried in each world; short enough to follow by hand
 
@@ -49,13 +49,13 @@ def _difficulty(case: Case) -> tuple[bool, int]:
 
 def _case(course: Course, seed: int) -> Case | None:
     """One episode from a random state. None if it is long, or if a tie leaves the greedy action open."""
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     run = OffPolicyMonteCarlo(course.problem, textbook=True, seed=seed, epsilon=0.2, max_steps=_LONGEST)
     q, total_weights, model = run.action_values(), run.tables.total_weights, course.model
-    q[:] = course.half_learned_q(random)
-    total_weights[:] = random.integers(2, 10, len(q)) if seed % 4 else 0
+    q[:] = course.half_learned_q(rng)
+    total_weights[:] = rng.integers(2, 10, len(q)) if seed % 4 else 0
     run.tables.target[:] = [max(pairs_of(model, s), key=q.item) for s in range(len(course.states))]
-    run.agent["state"] = random.choice(course.live_states)
+    run.agent["state"] = rng.choice(course.live_states)
     tables = {"Q": course.table(q), "C": course.table(total_weights)}
     run.step(1, Unit.ROUND)
     walk = run.last_walk()
@@ -88,40 +88,40 @@ def _working(course: Course, walk: Walk, episode: list[Any]) -> Iterator[str]:
         yield f"  the greedy action there is {course.action(walk.greedy)}, so stop"
 
 
-def _imitate(slips: Set[str], Q: Table, C: Table, episode: list[Any], gamma: float) -> Changes | None:
+def _imitate(mistakes: Set[str], Q: Table, C: Table, episode: list[Any], gamma: float) -> Changes | None:
     changes: Changes = {}
     G, weight = 0.0, 1.0
-    for state, action, reward, b in episode if "forward" in slips else reversed(episode):
-        G = discounted(slips, reward, G, gamma)
+    for state, action, reward, b in episode if "forward" in mistakes else reversed(episode):
+        G = discounted(mistakes, reward, G, gamma)
         row = {each: changes.get(("Q", state, each), value) for each, value in Q[state].items()}
         was_greedy = row[action] == max(row.values())
-        if "early-stop" in slips and not was_greedy:
+        if "early-stop" in mistakes and not was_greedy:
             break
-        if "early-weight" in slips:
-            weight = _reweighted(slips, weight, b)
+        if "early-weight" in mistakes:
+            weight = _reweighted(mistakes, weight, b)
         before = changes.get(("C", state, action), C[state][action])
-        total = before + (1.0 if "counts-visits" in slips else weight)
-        divisor = before if "late-total" in slips else total
+        total = before + (1.0 if "counts-visits" in mistakes else weight)
+        divisor = before if "late-total" in mistakes else total
         row[action] += (weight / divisor if divisor else math.inf) * (G - row[action])
         if sum(math.isclose(value, max(row.values())) for value in row.values()) > 1:
             return None
         changes["C", state, action], changes["Q", state, action] = total, row[action]
-        greedy = was_greedy if slips & {"stale-greedy", "early-stop"} else row[action] == max(row.values())
-        if not greedy and "skips" in slips:
+        greedy = was_greedy if mistakes & {"stale-greedy", "early-stop"} else row[action] == max(row.values())
+        if not greedy and "skips" in mistakes:
             continue
-        if not greedy and "no-stop" not in slips:
+        if not greedy and "no-stop" not in mistakes:
             break
-        if "early-weight" not in slips:
-            weight = _reweighted(slips, weight, b)
+        if "early-weight" not in mistakes:
+            weight = _reweighted(mistakes, weight, b)
     return changes
 
 
-def _reweighted(slips: Set[str], weight: float, b: float) -> float:
-    if "no-weight" in slips:
+def _reweighted(mistakes: Set[str], weight: float, b: float) -> float:
+    if "no-weight" in mistakes:
         return weight
-    if "weight-times-b" in slips:
+    if "weight-times-b" in mistakes:
         return weight * b
-    return (1.0 if "weight-forgets" in slips else weight) / b
+    return (1.0 if "weight-forgets" in mistakes else weight) / b
 
 
 MONTE_CARLO = Exercise("monte_carlo_update", _trials, _MISTAKES, _imitate)

@@ -11,7 +11,7 @@ from solvers.learning.value_functions import Table
 from solvers.mdp import Floats, pairs_of
 from solvers.outcomes import Outcome, listed_outcomes
 from solvers.teaching.checking.exercise import LEFTOVER, Case, Changes, Course, Exercise, Trial, shown, term
-from solvers.teaching.checking.slips import LOOKING_AHEAD, largest, target
+from solvers.teaching.checking.mistakes import LOOKING_AHEAD, largest, target
 
 _MISTAKES = LOOKING_AHEAD | {
     "same-action": "It looks at the same action in the next state, where it should take the best one.",
@@ -23,13 +23,13 @@ _MISTAKES = LOOKING_AHEAD | {
 
 
 def _trials(course: Course) -> Iterator[Trial]:
-    random = np.random.default_rng(0)
-    yield _trial(course, "a step from a half-learned Q", course.half_learned_q(random), 0.1, 0.0, turn=0)
+    rng = np.random.default_rng(0)
+    yield _trial(course, "a step from a half-learned Q", course.half_learned_q(rng), 0.1, 0.0, turn=0)
     yield _trial(course, "a step from Q = 0", np.zeros(len(course.model.action)), 0.5, 0.0, turn=1)
     if not course.problem.endless:
         title = f"a step with {LEFTOVER:g} left in the terminals"
-        yield _trial(course, title, course.half_learned_q(random), 0.25, LEFTOVER, turn=0)
-    yield _trial(course, "a step from another Q", course.half_learned_q(random), 0.3, 0.0, turn=2)
+        yield _trial(course, title, course.half_learned_q(rng), 0.25, LEFTOVER, turn=0)
+    yield _trial(course, "a step from another Q", course.half_learned_q(rng), 0.3, 0.0, turn=2)
 
 
 def _trial(course: Course, title: str, q: Floats, alpha: float, at_terminals: float, turn: int) -> Trial:
@@ -48,9 +48,9 @@ def _case(course: Course, q: Floats, table: object, alpha: float, pair: int, out
     update = q_learning_update(
         ModelEnvironment(course.model, gamma), Table(q.copy()), pair, reward, to, alpha
     )
-    ahead = f"{shown(reward)} + {shown(gamma)} × max({', '.join(map(shown, next_row))}) = "
+    bootstrap = f"{shown(reward)} + {shown(gamma)} × max({', '.join(map(shown, next_row))}) = "
     working = (
-        f"target = {'the reward alone [done] = ' if done else ahead}{shown(update.target)}",
+        f"target = {'the reward alone [done] = ' if done else bootstrap}{shown(update.target)}",
         f"Q = {shown(update.old)} + {shown(alpha)} × ({shown(update.target)} − {term(update.old)})"
         f" = {shown(update.new)}",
     )
@@ -60,7 +60,7 @@ def _case(course: Course, q: Floats, table: object, alpha: float, pair: int, out
 
 
 def _imitate(
-    slips: Set[str],
+    mistakes: Set[str],
     Q: dict[Any, dict[str, float]],
     state: Any,
     action: str,
@@ -70,11 +70,11 @@ def _imitate(
     alpha: float,
     gamma: float,
 ) -> Changes:
-    old, row = Q[state][action], Q[state if "own-state" in slips else next_state]
-    later = row.get(action, 0.0) if "same-action" in slips else largest(slips, row.values())
-    share = 1.0 if "no-alpha" in slips else 1 - alpha if "swapped-alpha" in slips else alpha
-    error = target(slips, reward, later, done, gamma) - (0.0 if "no-subtraction" in slips else old)
-    return {("Q", state, action): share * error + (0.0 if "only-the-step" in slips else old)}
+    old, row = Q[state][action], Q[state if "own-state" in mistakes else next_state]
+    later = row.get(action, 0.0) if "same-action" in mistakes else largest(mistakes, row.values())
+    share = 1.0 if "no-alpha" in mistakes else 1 - alpha if "swapped-alpha" in mistakes else alpha
+    error = target(mistakes, reward, later, done, gamma) - (0.0 if "no-subtraction" in mistakes else old)
+    return {("Q", state, action): share * error + (0.0 if "only-the-step" in mistakes else old)}
 
 
 Q_LEARNING = Exercise("q_learning_update", _trials, _MISTAKES, _imitate)

@@ -3,14 +3,14 @@
 from typing import Any
 
 from solvers.errors import InputError
-from solvers.text.tables import Table, typed
+from solvers.text.tables import TomlTable, typed
 from solvers.worlds.graph.description import GraphDescription, Transition, states_named_in
 
 
-def read_fields(table: Table) -> dict[str, Any]:
+def read_fields(table: TomlTable) -> dict[str, Any]:
     names, positions = [], {}
     for entry in table.get("states", list, []):
-        state = Table({"name": entry} if isinstance(entry, str) else entry, "a state")
+        state = TomlTable({"name": entry} if isinstance(entry, str) else entry, "a state")
         names.append(state.need("name", str))
         if state.holds("x", int) or state.holds("x", float):
             positions[names[-1]] = x, y = state.need("x", float), state.need("y", float)
@@ -19,7 +19,7 @@ def read_fields(table: Table) -> dict[str, Any]:
         state.finish()
     transitions = []
     for number, entry in enumerate(table.get("transitions", list, []), 1):
-        row = Table(entry, f"transition {number}")
+        row = TomlTable(entry, f"transition {number}")
         ends = row.need("state", str), row.need("action", str), row.need("next", str)
         transitions.append(
             Transition(*ends, row.get("probability", float, 1.0), row.get("reward", float, 0.0))

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 from solvers.mdp import Model
-from solvers.text.tables import Table
+from solvers.text.tables import TomlTable
 from solvers.worlds.graph.description import GraphDescription
 from solvers.worlds.graph.model import build_graph
 from solvers.worlds.graph.table import read_fields, write_entries
@@ -15,7 +15,7 @@ class GraphWorld(GraphDescription):
     kind = "graph"
 
     @classmethod
-    def from_table(cls, table: Table, map_line: int) -> Self:
+    def from_table(cls, table: TomlTable, map_line: int) -> Self:
         return cls(**read_fields(table))
 
     def to_table(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import numpy as np
 from solvers.errors import InputError
 from solvers.text.lines import quoted
 from solvers.text.symbols import MAX_SYMBOLS, write_symbols
-from solvers.text.tables import BadEntry, Table, typed, without_defaults
+from solvers.text.tables import BadEntry, TomlTable, typed, without_defaults
 from solvers.worlds.board import read_map
 from solvers.worlds.description import Cell
 from solvers.worlds.grid.description import EMPTY, STANDARD_TILES, GridDescription, Tile
@@ -18,7 +18,7 @@ START_SYMBOL = "S"
 MAX_TILES = MAX_SYMBOLS - 1  # the start takes a symbol too
 
 
-def read_fields(table: Table, map_line: int) -> dict[str, Any]:
+def read_fields(table: TomlTable, map_line: int) -> dict[str, Any]:
     tiles = _read_tiles(table.get("tiles", list, []))
     meanings = {tile.symbol: index for index, tile in enumerate(tiles)} | {START_SYMBOL: EMPTY}
     grid = read_map(table, meanings, map_line)
@@ -41,7 +41,7 @@ def _read_tiles(entries: list[Any]) -> tuple[Tile, ...]:
     tiles = {tile.symbol: tile for tile in STANDARD_TILES}
     seen = set()
     for entry in entries:
-        table = Table(entry, "a tile")
+        table = TomlTable(entry, "a tile")
         symbol = table.need("symbol", str)
         if len(symbol) != 1 or not symbol.isprintable() or symbol in START_SYMBOL + " ,;'\"":
             raise InputError(
@@ -68,7 +68,7 @@ def _read_tiles(entries: list[Any]) -> tuple[Tile, ...]:
     return tuple(tiles.values())
 
 
-def _read_cell(table: Table, key: str) -> Cell | None:
+def _read_cell(table: TomlTable, key: str) -> Cell | None:
     if table.holds(key, list):
         pair = table.need(key, list)
         if len(pair) != 2:
@@ -76,13 +76,13 @@ def _read_cell(table: Table, key: str) -> Cell | None:
         return typed(pair[0], int, f"The row of {key}"), typed(pair[1], int, f"The column of {key}")
     if (entry := table.optional(key, dict)) is None:
         return None
-    place = Table(entry, key)
+    place = TomlTable(entry, key)
     cell = place.need("row", int), place.need("column", int)
     place.finish()
     return cell
 
 
-def _read_wind(table: Table) -> tuple[int, ...]:
+def _read_wind(table: TomlTable) -> tuple[int, ...]:
     written = table.need("wind", list) if table.holds("wind", list) else table.get("wind", str, "").split()
     if not all(re.fullmatch(r"[-+]?\d{1,4}", str(push)) for push in written):
         raise BadEntry("wind", "wind is a small whole number for each column, such as 0 0 1 2 0.")

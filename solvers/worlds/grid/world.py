@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 from numpy.typing import NDArray
 
 from solvers.mdp import Model
-from solvers.text.tables import Table
+from solvers.text.tables import TomlTable
 from solvers.worlds.compass import ACTIONS, ARROWS
 from solvers.worlds.description import Cell
 from solvers.worlds.grid.description import EMPTY, WALL, GridDescription
@@ -24,7 +24,7 @@ class GridWorld(GridDescription):
     arrows: ClassVar = dict(zip(ACTIONS, ARROWS, strict=True))
 
     @classmethod
-    def from_table(cls, table: Table, map_line: int) -> Self:
+    def from_table(cls, table: TomlTable, map_line: int) -> Self:
         return cls(**read_fields(table, map_line))
 
     def to_table(self) -> dict[str, Any]:

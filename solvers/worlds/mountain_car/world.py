@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from solvers.text.tables import Table
+from solvers.text.tables import TomlTable
 from solvers.worlds.world import World
 
 if TYPE_CHECKING:  # these import numba
@@ -23,7 +23,7 @@ class MountainCar(World):
     gamma: float = 1.0
 
     @classmethod
-    def from_table(cls, table: Table, map_line: int) -> Self:
+    def from_table(cls, table: TomlTable, map_line: int) -> Self:
         return cls()
 
     def to_table(self) -> dict[str, Any]:

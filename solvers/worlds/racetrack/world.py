@@ -7,7 +7,7 @@ import numpy as np
 
 from solvers.mdp import Model
 from solvers.text.symbols import write_symbols
-from solvers.text.tables import Table
+from solvers.text.tables import TomlTable
 from solvers.worlds.board import read_map
 from solvers.worlds.layout import Layout
 from solvers.worlds.racetrack.description import FINISH, ROAD, START, WALL, TrackDescription
@@ -21,7 +21,7 @@ class TrackWorld(TrackDescription):
     ground = ROAD
 
     @classmethod
-    def from_table(cls, table: Table, map_line: int) -> Self:
+    def from_table(cls, table: TomlTable, map_line: int) -> Self:
         return cls(cells=read_map(table, _MEANINGS, map_line).translate(_MEANINGS).astype(np.int8))
 
     def to_table(self) -> dict[str, Any]:

@@ -27,16 +27,16 @@ REWARDS = [(-1, 0, 0, 1), (-2, -1, 0), (0, 0, 0, 1), (-3, -2, -1, 1, 2), (-1,), 
 
 
 def random_model(seed, gamma):
-    dice = random.Random(seed)
-    names = [f"s{index}" for index in range(dice.randint(2, 6))]
-    rewards = dice.choice(REWARDS)
+    rng = random.Random(seed)
+    names = [f"s{index}" for index in range(rng.randint(2, 6))]
+    rewards = rng.choice(REWARDS)
     transitions = []
     for index, state in enumerate(names[:-1]):
-        near = names[max(index - 1, 0) : index + 2] if dice.random() < 0.6 else names
-        for action in "abc"[: dice.choice([1, 1, 2, 2, 3])]:
-            reward = dice.choice(rewards)
+        near = names[max(index - 1, 0) : index + 2] if rng.random() < 0.6 else names
+        for action in "abc"[: rng.choice([1, 1, 2, 2, 3])]:
+            reward = rng.choice(rewards)
             transitions += [
-                Transition(state, action, dice.choice(near), p, reward) for p in dice.choice(SPLITS)
+                Transition(state, action, rng.choice(near), p, reward) for p in rng.choice(SPLITS)
             ]
     return build(GraphWorld(states=tuple(names), transitions=tuple(transitions), gamma=gamma)).model
 
@@ -46,10 +46,10 @@ def matrices(model, policy):
     moves, pay = [[Fraction(0)] * count for _ in range(count)], [Fraction(0)] * count
     for state in range(count):
         for pair in pairs_of(model, state):
-            chance = Fraction(policy[pair]).limit_denominator(100)
-            pay[state] += chance * Fraction(model.reward[pair])
+            probability = Fraction(policy[pair]).limit_denominator(100)
+            pay[state] += probability * Fraction(model.reward[pair])
             for outcome in outcomes_of(model, pair):
-                step = chance * Fraction(model.probability[outcome]) * Fraction(model.gamma)
+                step = probability * Fraction(model.probability[outcome]) * Fraction(model.gamma)
                 moves[state][model.successor[outcome]] += step
     return moves, pay
 

@@ -25,11 +25,11 @@ CONVENTIONS = [{"reward_on": on, "terminal": end} for on in ("state", "entry") f
 def iterate(table, gamma):
     """Value iteration straight on a Gymnasium table, sharing nothing with the engine."""
     rows = [(s, a, *outcome) for s in table for a in table[s] for outcome in table[s][a]]
-    state, action, chance, to, reward, done = map(np.array, zip(*rows, strict=True))
+    state, action, probability, to, reward, done = map(np.array, zip(*rows, strict=True))
     values = np.zeros(len(table))
     while True:
         q = np.zeros((len(table), action.max() + 1))
-        np.add.at(q, (state, action), chance * (reward + gamma * values[to] * ~done))
+        np.add.at(q, (state, action), probability * (reward + gamma * values[to] * ~done))
         values, before = q.max(axis=1), values
         if np.abs(values - before).max() < 1e-11:
             return values
@@ -71,8 +71,8 @@ def test_a_discounted_return_is_the_planners_value(rules):
     start, _ = env.reset(seed=0)
     steps = [env.step(env.action_names.index(name)) for name in ["right"] * 3 + ["down"] * 3]
     assert [step[2] for step in steps] == [False] * 5 + [True]
-    earned = sum(0.85**time * step[1] for time, step in enumerate(steps))
-    assert earned == pytest.approx(env.problem.optimum.values[start])
+    G = sum(0.85**time * step[1] for time, step in enumerate(steps))
+    assert pytest.approx(env.problem.optimum.values[start]) == G
     assert env.step(0)[1:3] == (0, True)
 
 
@@ -136,10 +136,10 @@ def test_our_maps_have_gymnasiums_own_transitions(ours, theirs, actions):
     number = np.ravel_multi_index(env.problem.layout.cell.T, env.problem.layout.shape)
 
     def merged(outcomes, rename):
-        chances = defaultdict(float)
-        for chance, to, reward, done in outcomes:
-            chances[int(rename(to)), reward, done] += chance
-        return dict(chances)
+        probabilities = defaultdict(float)
+        for probability, to, reward, done in outcomes:
+            probabilities[int(rename(to)), reward, done] += probability
+        return dict(probabilities)
 
     assert number[env.reset()[0]] == table.reset()[0]
     for state in np.flatnonzero(~env.problem.model.terminal):

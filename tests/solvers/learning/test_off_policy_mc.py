@@ -72,17 +72,19 @@ def test_many_episodes_agree_with_the_textbook_written_plainly(floor):
             epsilon, target = run.settings.epsilon, run.tables.target.copy()
             run.step()
             state, pair = run.recent_steps(1)[["state", "pair"]][0].tolist()
-            chance = epsilon / len(pairs_of(problem.model, state)) + (1 - epsilon) * (pair == target[state])
-            episode.append((state, pair, chance))
-        earned, weight, used = 0.0, 1.0, 0
-        for state, pair, chance in reversed(episode):
-            earned, used = earned - 1, used + 1
+            probability = epsilon / len(pairs_of(problem.model, state)) + (1 - epsilon) * (
+                pair == target[state]
+            )
+            episode.append((state, pair, probability))
+        G, weight, used = 0.0, 1.0, 0
+        for state, pair, probability in reversed(episode):
+            G, used = G - 1, used + 1
             total[pair] += weight
-            q[pair] += max(weight / total[pair], floor) * (earned - q[pair])
+            q[pair] += max(weight / total[pair], floor) * (G - q[pair])
             target[state] = max([target[state], *pairs_of(problem.model, state)], key=q.__getitem__)
             if pair != target[state]:
                 break
-            weight /= chance
+            weight /= probability
         walk = run.last_walk()
         assert (walk.moves, walk.used) == (len(episode), used)
         assert run.action_values() == approx(q) and run.tables.total_weights == approx(total)
@@ -172,7 +174,7 @@ def test_no_car_crosses_a_wall(order):
 
 
 def test_importance_sampling_matches_a_case_solved_by_hand():
-    """Two links, ε = 0.5: an episode matches with chance 9/16, and then has ρ = 16/9 and G = −2."""
+    """Two links, ε = 0.5: an episode matches with probability 9/16, and then has ρ = 16/9 and G = −2."""
     found = estimate_start_value(chain(2), epsilon=0.5, runs=4000, episodes=10)
     assert (found.truth, found.heaviest) == (-2, approx(16 / 9))
     assert np.unique(found.ordinary.runs[:, 0]) == approx([-32 / 9, 0])

@@ -29,8 +29,8 @@ def test_on_the_cliff_sarsa_earns_more_and_q_learning_finds_the_shorter_path():
         sarsa, q = (
             trained(name, cliff, 2000, seed=seed, final_alpha=0.001) for name in ("sarsa", "q-learning")
         )
-        earned = [run.curves().means["return"][run.curves().rounds > 1000].mean() for run in (sarsa, q)]
-        assert earned[0] > earned[1] + 10
+        returns = [run.curves().means["return"][run.curves().rounds > 1000].mean() for run in (sarsa, q)]
+        assert returns[0] > returns[1] + 10
         assert greedy_value(q) == approx(-13)
         assert -17.001 < greedy_value(sarsa) < -14.999
 

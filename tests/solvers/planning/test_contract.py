@@ -35,10 +35,12 @@ def random_graph(seed, gamma, rewards):
     rng = np.random.default_rng(seed)
     states = [f"s{index}" for index in range(rng.integers(2, 8))]
     transitions = [
-        Transition(state, f"a{action}", str(rng.choice([*states, "end"])), chance, float(rng.choice(rewards)))
+        Transition(
+            state, f"a{action}", str(rng.choice([*states, "end"])), probability, float(rng.choice(rewards))
+        )
         for state in states
         for action in range(rng.integers(1, 4))
-        for chance in [(1.0,), (1.0,), (0.5, 0.5), (0.7, 0.2, 0.1)][rng.integers(4)]
+        for probability in [(1.0,), (1.0,), (0.5, 0.5), (0.7, 0.2, 0.1)][rng.integers(4)]
     ]
     return build(GraphWorld(states=(*states, "end"), transitions=tuple(transitions), gamma=gamma))
 

@@ -39,10 +39,10 @@ def new_timeline(name="q-learning", **options):
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_seeking_equals_running_straight(name):
-    timeline, dice = new_timeline(name), random.Random(1)
+    timeline, rng = new_timeline(name), random.Random(1)
     for _ in range(12):
-        unit = dice.choice(list(timeline.units))
-        count = dice.randrange({Unit.TICK: 6000, Unit.ROUND: 30, Unit.PHASE: 8}[unit])
+        unit = rng.choice(list(timeline.units))
+        count = rng.randrange({Unit.TICK: 6000, Unit.ROUND: 30, Unit.PHASE: 8}[unit])
         timeline.seek(count, unit)
         straight = new_timeline(name).run
         straight.step(count, unit)

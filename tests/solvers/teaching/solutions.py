@@ -14,8 +14,8 @@ def bellman_backup(state, actions, V, gamma):
 
 def q_learning_update(Q, state, action, reward, next_state, done, alpha, gamma):
     row = list(Q[next_state].values())
-    ahead = 0 if done else max(row)
-    target = reward + gamma * ahead
+    bootstrap = 0 if done else max(row)
+    target = reward + gamma * bootstrap
     Q[state][action] += alpha * (target - Q[state][action])
 
 

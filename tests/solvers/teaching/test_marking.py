@@ -33,8 +33,8 @@ MISTAKES = {
         "never-falls": ("values = []", "values = [V[state]]"),
     },
     Q_LEARNING: {
-        "no-gamma": ("gamma * ahead", "ahead"),
-        "discounted-reward": ("reward + gamma * ahead", "gamma * (reward + ahead)"),
+        "no-gamma": ("gamma * bootstrap", "bootstrap"),
+        "discounted-reward": ("reward + gamma * bootstrap", "gamma * (reward + bootstrap)"),
         "past-terminal": ("0 if done else max", "max"),
         "no-last-reward": ("target = ", "target = 0 if done else "),
         "own-state": ("Q[next_state]", "Q[state]"),

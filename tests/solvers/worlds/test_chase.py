@@ -26,9 +26,9 @@ def situation(layout, state):
 
 
 def by_the_rules(world, pacman, ghosts, pellets, action):
-    """The chance of each (situation, reward on entry) after one turn."""
+    """The probability of each (situation, reward on entry) after one turn."""
     open_cells = {tuple(cell) for cell in np.argwhere(world.cells != 3).tolist()}
-    rules, chances = world.rules, defaultdict(float)
+    rules, probabilities = world.rules, defaultdict(float)
 
     def beside(cell):
         return [(cell[0] + down, cell[1] + right) for down, right in MOVES]
@@ -38,7 +38,7 @@ def by_the_rules(world, pacman, ghosts, pellets, action):
         weights = [3 if math.dist(cell, prey) < math.dist(ghost, prey) else 1 for cell in steps]
         return [(cell, weight / sum(weights)) for cell, weight in zip(steps, weights, strict=True)]
 
-    for turn, chance in ((0, 1 - rules.slip), (1, rules.slip / 2), (3, rules.slip / 2)):
+    for turn, probability in ((0, 1 - rules.slip), (1, rules.slip / 2), (3, rules.slip / 2)):
         there = beside(pacman)[(action + turn) % 4]
         there = there if there in open_cells else pacman
         over = there in ghosts or pellets == {there}
@@ -48,8 +48,10 @@ def by_the_rules(world, pacman, ghosts, pellets, action):
             after = tuple(cell for cell, _ in reply)
             reward = rules.goal_reward if there in pellets else rules.step_reward
             reward = rules.pit_reward if there in after else reward
-            chances[(there, after, pellets - {there}), reward] += chance * math.prod(p for _, p in reply)
-    return {key: chance for key, chance in chances.items() if chance}
+            probabilities[(there, after, pellets - {there}), reward] += probability * math.prod(
+                p for _, p in reply
+            )
+    return {key: probability for key, probability in probabilities.items() if probability}
 
 
 @pytest.mark.parametrize("rows", ["..G/.#X/G..", ".XG/X#./G..", ".G#X/.X##", ".G#X", ".G/G."])

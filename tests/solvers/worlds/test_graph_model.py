@@ -11,7 +11,7 @@ def graph(*moves, states=("a", "end"), **more):
 
 
 def test_a_fair_bet_cannot_be_farmed():
-    bet = [("a", "bet", "a", chance, pay) for chance, pay in ((0.1, 3), (0.3, -1), (0.6, 0))]
+    bet = [("a", "bet", "a", probability, pay) for probability, pay in ((0.1, 3), (0.3, -1), (0.6, 0))]
     assert graph(*bet, ("a", "leave", "end", 1, -1), gamma=1).optimum.values[0] == 0
 
 

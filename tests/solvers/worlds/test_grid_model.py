@@ -61,10 +61,10 @@ def one_move(world, cell, taken, direction):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_every_outcome_follows_the_rules(seed):
-    dice = random.Random(seed)
-    rows = ["." + dice.choice(".Gp") + "j", *("".join(dice.choices(".." + SYMBOLS, k=3)) for _ in range(2))]
-    slip = dice.choice([0, 0.2, 1])
-    rules = {"reward_on": dice.choice(["state", "entry"]), "terminal": dice.choice(["once", "repeat"])}
+    rng = random.Random(seed)
+    rows = ["." + rng.choice(".Gp") + "j", *("".join(rng.choices(".." + SYMBOLS, k=3)) for _ in range(2))]
+    slip = rng.choice([0, 0.2, 1])
+    rules = {"reward_on": rng.choice(["state", "entry"]), "terminal": rng.choice(["once", "repeat"])}
     world = world_of("/".join(rows), jump=(0, 1), slip=slip, edge_reward=-0.5, **rules)
     problem = build(world)
     model, layout = problem.model, problem.layout
@@ -78,9 +78,9 @@ def test_every_outcome_follows_the_rules(seed):
         assert model.action[pairs_of(model, state)].tolist() == [0, 1, 2, 3]
         for action, pair in enumerate(pairs_of(model, state)):
             expected, found = defaultdict(float), defaultdict(float)
-            for turn, chance in ((0, 1 - slip), (1, slip / 2), (3, slip / 2)):
-                if chance:
-                    expected[one_move(world, *situation(state), (action + turn) % 4)] += chance
+            for turn, probability in ((0, 1 - slip), (1, slip / 2), (3, slip / 2)):
+                if probability:
+                    expected[one_move(world, *situation(state), (action + turn) % 4)] += probability
             for outcome in outcomes_of(model, pair):
                 result = *situation(model.successor[outcome]), round(model.payoff[outcome], 9)
                 assert result == one_move(world, *situation(state), model.effect[outcome])

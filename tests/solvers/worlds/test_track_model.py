@@ -62,8 +62,8 @@ def one_move(world, row, column, down, right, push):
 @pytest.mark.parametrize("order", ["accelerate-first", "move-first"])
 @pytest.mark.parametrize("directions", ["up-right", "any"])
 def test_every_outcome_follows_the_rules(directions, order, collision, crash, noise):
-    dice = np.random.default_rng(len(directions + order + collision + crash))
-    cells = dice.choice([ROAD, WALL], (9, 9), p=[0.85, 0.15]).astype(np.int8)
+    rng = np.random.default_rng(len(directions + order + collision + crash))
+    cells = rng.choice([ROAD, WALL], (9, 9), p=[0.85, 0.15]).astype(np.int8)
     cells[-1, :2], cells[:2, -1] = START, FINISH
     rules = {"directions": directions, "order": order, "collision": collision, "crash": crash, "noise": noise}
     world = TrackWorld(cells=cells).with_rules(rules | {"max_speed": 3})

@@ -20,23 +20,23 @@ LOOKING_AHEAD = DISCOUNTING | {
 }
 
 
-def discounted(slips: Set[str], reward: float, later: float, gamma: float) -> float:
-    if "no-gamma" in slips:
+def discounted(mistakes: Set[str], reward: float, later: float, gamma: float) -> float:
+    if "no-gamma" in mistakes:
         return reward + later
-    return gamma * (reward + later) if "discounted-reward" in slips else reward + gamma * later
+    return gamma * (reward + later) if "discounted-reward" in mistakes else reward + gamma * later
 
 
-def target(slips: Set[str], reward: float, later: float, done: bool, gamma: float) -> float:
-    if done and "no-last-reward" in slips:
+def target(mistakes: Set[str], reward: float, later: float, done: bool, gamma: float) -> float:
+    if done and "no-last-reward" in mistakes:
         return 0.0
-    return discounted(slips, reward, 0.0 if done and "past-terminal" not in slips else later, gamma)
+    return discounted(mistakes, reward, 0.0 if done and "past-terminal" not in mistakes else later, gamma)
 
 
-def largest(slips: Set[str], values: Collection[float]) -> float:
-    if "sum-for-max" in slips:
+def largest(mistakes: Set[str], values: Collection[float]) -> float:
+    if "sum-for-max" in mistakes:
         return sum(values)
-    if "mean-for-max" in slips:
+    if "mean-for-max" in mistakes:
         return sum(values) / len(values)
-    if "min-for-max" in slips:
+    if "min-for-max" in mistakes:
         return min(values)
-    return max(0.0, *values) if "max-from-zero" in slips else max(values)
+    return max(0.0, *values) if "max-from-zero" in mistakes else max(values)
