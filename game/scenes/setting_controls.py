@@ -16,8 +16,6 @@ from solvers.runs.run import Run
 Change = Callable[..., object]
 """Takes the settings to change, as keywords."""
 
-AIDS_ROW = 40  # points
-
 _SHARES = (0.0, 0.001, 0.002, 0.005, *steps(0.01, 0.09, 0.01), *steps(0.1, 1, 0.05))
 _ROUND_NUMBERS = tuple(lead * 10**power for power in range(1, 8) for lead in (1, 2, 5))
 _STOPS = {
@@ -33,7 +31,7 @@ _STOPS = {
 _OF_ANY_SIZE = ("episodes", "max_steps", "tolerance")
 _FALLING = ("alpha", "epsilon", "step_floor")
 _USUAL = 0.1  # where each of those is held when its decay is switched off
-_DECAY_WIDTH = 60
+_DECAY_WIDTH, _AIDS_ROW, _AIDS_GAP = 60, 40, 12  # points
 
 
 def setting_stops(name: str) -> Sequence[float]:
@@ -70,8 +68,8 @@ def _falling_control(ui: Ui, rect: Rect, run: Learner, name: str, change: Change
         tip="Let it fall as the run goes on, or hold it",
         selected=falls,
         enabled=can_fall,
+        id=f"Decay {name}",
     )
-    ui.last_control.name = f"Decay {name}"
     about = run.catalogue()[name]
     slider(
         ui,
@@ -84,13 +82,20 @@ def _falling_control(ui: Ui, rect: Rect, run: Learner, name: str, change: Change
     )
 
 
+def aids_height(ui: Ui, width: int, run: Learner) -> float:
+    """In points: enough for the whole list of aids, in a row that is `width` pixels wide."""
+    room = width - ui.px(toggle_width(ui, run.catalogue()["textbook"].label)) - ui.px(_AIDS_GAP)
+    return max(_AIDS_ROW, ui.paragraph_height(_aids_text(run), room, SMALL) / ui.theme.scale + 2)
+
+
 def aids_control(ui: Ui, rect: Rect, run: Learner, start_over: Change) -> None:
     """The switch to the textbook's rule, beside the aids that are in use."""
-    space, aids = Space(ui, rect, gap=12), run.aids()
-    label = run.catalogue()["textbook"].label
+    space, label = Space(ui, rect, gap=_AIDS_GAP), run.catalogue()["textbook"].label
     setting_control(ui, space.left(toggle_width(ui, label)), run, "textbook", start_over)
-    text = "Aids: " + (", ".join(aid.label for aid in aids) or "none")
-    size = SMALL if ui.paragraph_height(text, space.rest.width, SMALL) <= rect.height else SMALL - 3
-    ui.paragraph(text, space.rest, size=size, colour=ui.colours.muted, middle=True)
-    if aids:
+    ui.paragraph(_aids_text(run), space.rest, size=SMALL, colour=ui.colours.muted, middle=True)
+    if aids := run.aids():
         ui.hint(space.rest, "\n".join(f"{aid.label}: {aid.meaning}." for aid in aids))
+
+
+def _aids_text(run: Learner) -> str:
+    return "Aids: " + (", ".join(aid.label for aid in run.aids()) or "none")

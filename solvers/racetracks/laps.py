@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from solvers.errors import InputError
 from solvers.jit import kernel
 from solvers.learning.learner import Learner
-from solvers.learning.state import GOES_ON, STEP, TERMINATED
+from solvers.learning.state import EXPLORING_START, GOES_ON, STEP, TERMINATED
 from solvers.learning.value_functions import Table, argmax
 from solvers.mdp import Flags, Floats, Ints, Model, pairs_of
 from solvers.operators import arrive, draw_outcome, pair_span, signed
@@ -42,6 +42,10 @@ class Route(NamedTuple):
     @property
     def finished(self) -> bool:
         return bool(self.moves and self.steps["end"][-1] == TERMINATED)
+
+    @property
+    def from_exploring_start(self) -> bool:
+        return bool(self.moves and self.steps["why"][0] == EXPLORING_START)
 
     def part(self, first: int, end: int | None = None) -> "Route":
         return Route._make(each[first:end] for each in self)

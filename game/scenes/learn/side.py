@@ -7,7 +7,7 @@ from pygame import Rect
 
 from game.scenes.learn.inspector import draw_inspector
 from game.scenes.rule_controls import rules_button
-from game.scenes.setting_controls import AIDS_ROW, aids_control, setting_control
+from game.scenes.setting_controls import aids_control, aids_height, setting_control
 from game.ui.controls import button, dropdown, segmented
 from game.ui.dialogs import Drawer
 from game.ui.figures import counted
@@ -42,10 +42,8 @@ _UPDATE_HEIGHT = 7 * LINE + 8
 
 def draw_side(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     space = Space(ui, rect, gap=8)
-    sliders = len(scene.run.sliders)
-    _draw_settings(
-        ui, ui.panel(space.top(ROW + sliders * SLIDER_ROW + AIDS_ROW + 2 * _PADDING), _PADDING), scene
-    )
+    sliders, aids = len(scene.run.sliders), aids_height(ui, rect.width - 2 * ui.px(_PADDING), scene.run)
+    _draw_settings(ui, ui.panel(space.top(ROW + sliders * SLIDER_ROW + aids + 2 * _PADDING), _PADDING), scene)
 
     # The chart has a panel of its own under the update, where there is room.
     needed = 30 + 6 + _UPDATE_HEIGHT + LINE * _has_secondary_updates(scene) + 2 * _PADDING
@@ -80,7 +78,7 @@ def _draw_settings(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
     dropdown(ui, top.rest, "Learner", _TITLES, scene.algorithm.name, scene.choose, key="n")
     for name in scene.run.sliders:
         setting_control(ui, space.top(SLIDER_ROW), scene.run, name, scene.change_settings)
-    aids_control(ui, space.top(AIDS_ROW), scene.run, scene.start_over)
+    aids_control(ui, space.top(aids_height(ui, rect.width, scene.run)), scene.run, scene.start_over)
 
 
 def _show_all_settings(scene: "LearnScene") -> None:

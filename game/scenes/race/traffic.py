@@ -52,8 +52,12 @@ class Swarm:
         colours = overlay.colours
         for replay in self._replays:
             route, fade = replay.route, max(replay.age - 1, 0) / 0.3
-            car = Car(route, route.moves * (min(replay.age, 1) if self._moving else 1), art.SKY)
-            overlay.wake(car, mix(colours.blue, colours.panel, 0.25 + 0.7 * fade), 0, route.moves)
+            aided = route.from_exploring_start
+            ink, paint = (colours.violet, art.VIOLET) if aided else (colours.blue, art.SKY)
+            car = Car(route, route.moves * (min(replay.age, 1) if self._moving else 1), paint)
+            overlay.wake(car, mix(ink, colours.panel, 0.25 + 0.7 * fade), 0, route.moves)
+            if aided:
+                overlay.explorations(route.part(0, 1))
             overlay.crashes(route, most=3, before=int(car.progress))
             if car.progress >= route.moves:
                 if replay.used:

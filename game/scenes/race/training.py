@@ -10,7 +10,7 @@ from pygame import Rect
 from game.scenes.race.stage import Show, outcome_words, q_pad
 from game.scenes.race.tab import Tab, say, what_is_left
 from game.scenes.race.traffic import Swarm, TestLaps
-from game.scenes.setting_controls import AIDS_ROW, aids_control, setting_control
+from game.scenes.setting_controls import aids_control, aids_height, setting_control
 from game.services.playback import SPEEDS
 from game.ui import icons
 from game.ui.controls import button, segmented, segmented_width
@@ -110,11 +110,12 @@ class Training(Tab):
                 f"Finished in {car.route.moves} moves." + f" The ghost took {best.moves}." * best.finished
             )
         if best.crashed.any() and not best.failed.any():
-            status += " The ghost crashes on purpose: here it pays."
+            status += " The ghost crashes on purpose."
         key = [("● greedy car", colours.accent), ("● optimal ghost", colours.good)]
         swarming = self.scene.layers.layer == "track"
         if swarming:
             key += [("— exploring", colours.blue), ("— learned from", colours.text), ("× crash", colours.bad)]
+            key += [("◆ exploring start", colours.violet)] * run.state.hyperparameters.exploring_starts
 
         def paint(overlay: Overlay) -> None:
             if swarming:
@@ -137,6 +138,7 @@ class Training(Tab):
         moves, episode = int(run.agent["steps"]), run.round + 1
         if ended and not route.moves:
             route, moves, episode = ended[0], run.last_walk().moves, run.round
+        aided = route.from_exploring_start if route.moves else run.agent["exploring_start"]
         route = route.part(-200)
         car = Car(
             route,
@@ -145,7 +147,7 @@ class Training(Tab):
             place_of(problem, state),
         )
         pad, status = q_pad(run, state), "At rest on the start line."
-        if run.agent["exploring_start"]:
+        if aided:
             status = "An exploring start: a random place and speed."
         if route.moves:
             reason = route.steps["why"][-1]
@@ -153,6 +155,7 @@ class Training(Tab):
             pad = q_pad(run, int(route.steps["state"][-1]), route.steps["pair"][-1])
             pad = pad._replace(colour=colours.violet if explores else None)
             status = f"Move {moves:,}. {why}\n{outcome_words(problem, car)}"
+            status += "\nFrom an exploring start." * bool(aided)
 
         def paint(overlay: Overlay) -> None:
             overlay.wake(car, mix(colours.accent, colours.panel, 0.25), 2, route.moves)
@@ -175,14 +178,15 @@ class Training(Tab):
     def draw_side(self, ui: Ui, space: Space) -> None:
         scene, run = self.scene, self.scene.run
         optimum = start_value(run.problem.model, run.problem.optimum.values)
+        aids = aids_height(ui, space.rest.width, run)
         self._draw_scores(ui, space.top(56), optimum)
-        place = what_is_left(ui, space, 150, kept=66 + 3 * (SLIDER_ROW + 6) + AIDS_ROW + 6)
+        place = what_is_left(ui, space, 180, kept=66 + 3 * (SLIDER_ROW + 6) + aids + 6)
         self._chart.draw(ui, place, partial(self._draw_chart, ui, place, optimum), hold=scene.playback.moving)
         say(ui, Space(ui, space.top(60)), self._story(optimum))
+        aids_control(ui, space.top(aids), run, scene.start_over)
         for name in ("epsilon", "step_floor"):
             setting_control(ui, space.top(SLIDER_ROW), run, name, scene.change_settings)
         setting_control(ui, space.top(SLIDER_ROW), run, "initial_q", scene.start_over)
-        aids_control(ui, space.top(AIDS_ROW), run, scene.start_over)
 
     def _draw_chart(self, ui: Ui, rect: Rect, optimum: float) -> None:
         scene, timeline = self.scene, self.scene.timeline

@@ -154,7 +154,9 @@ class Walking(Tab):
 
 
 def _aids_used(walk: Walk) -> str:
-    words = "An exploring start. " * walk.exploring_start
+    words = (
+        "An exploring start. After its random first move the car is greedy, so b = 1. " * walk.exploring_start
+    )
     if walk.truncated and walk.used:
         words += f"It was cut, so G begins at the best Q where it stopped, {narrow(walk.tail)}. "
     return words

@@ -272,3 +272,18 @@ def test_only_the_textbooks_car_circles_and_it_is_said_how_often(drive, words):
     train(app, 210_000)
     grade = app.scene.curve.latest.grade
     assert grade.value == -np.inf and f"finishes {grade.finishes:.0%} of its laps" in words(app)
+
+
+def test_exploring_starts_are_told_apart_from_laps_from_the_line(app, words):
+    train(app, 3000)
+    assert "◆ exploring start" in words(app)
+    app.click("One car")
+    app.press("space")
+    seen = set()
+    for _ in range(60):
+        app.press(".")
+        if app.scene.run.agent["steps"]:
+            said = "From an exploring start" in words(app).replace("\n", " ")
+            assert said == app.scene.run.agent["exploring_start"]
+            seen.add(said)
+    assert seen == {True, False}
