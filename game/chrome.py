@@ -44,6 +44,7 @@ class Chrome:
         self._context, self._scenes, self._lessons, self._menu = context, scenes, lessons, menu
 
     def draw(self, ui: Ui, notices: bool = True) -> None:
+        context = self._context
         self._lessons.tell_scenes()
         ui.surface.fill(ui.colours.background)
         space = Space(ui, ui.surface.get_rect(), gap=0)
@@ -51,23 +52,18 @@ class Chrome:
         notice = self._notice(ui) if notices else None
         if notice and _fits(ui, notice, corner):
             _draw_notice(ui, corner, notice)
-        elif self._context.workspace.tab != GALLERY:
-            scene = self._scenes.shown
-            _world_label(
-                ui,
-                corner,
-                scene.world if scene else self._context.session.world,
-                self._context.documents.unsaved,
-            )
+        elif context.workspace.tab != GALLERY:
+            _world_label(ui, corner, (self._scenes.shown or context.session).world, context.documents.unsaved)
         ui.share_controls()
         if notice and not _fits(ui, notice, corner):
             width = space.rest.width - 2 * ui.px(GAP)
-            height = min(
-                ui.paragraph_height(notice.text, width - ui.px(_NOTICE_PADDING)), space.rest.height // 3
-            )
+            height = ui.paragraph_height(notice.text, width - ui.px(_NOTICE_PADDING))
+            height = min(height, space.rest.height // 3)
             space.top(GAP)
             _draw_notice(ui, space.top_pixels(height + ui.px(12)).inflate(-2 * ui.px(GAP), 0), notice)
-        area = space.rest.inflate(-2 * ui.px(GAP), -2 * ui.px(GAP))
+        self._scene_and_lesson(ui, space.rest.inflate(-2 * ui.px(GAP), -2 * ui.px(GAP)))
+
+    def _scene_and_lesson(self, ui: Ui, area: Rect) -> None:
         lesson = self._lessons.shown
         if lesson and not lesson.in_its_world:
             ui.shortcut("page down", "Back to the lesson", lesson.resume)
@@ -83,55 +79,31 @@ class Chrome:
         elif scene := self._scenes.unsuited:
             scene.draw_unsuited(ui, area)
         else:
-            self._waiting(ui, area)
+            ui.panel(area)
+            if self._context.session.fault and self._context.workspace.tab in SCENES:
+                _draw_fault(ui, area, self._context)
+            elif self._scenes.waiting_for > 0.15:
+                _draw_waiting(ui, area, self._context)
         if lesson:
             guess_keys(ui, lesson)
 
     def _top_bar(self, ui: Ui, rect: Rect) -> Rect:
         """Returns the room that is left between the tabs and the menu."""
-        colours = ui.colours
+        colours, switch = ui.colours, self._context.switch
         ui.surface.fill(colours.panel, rect)
         space = Space(ui, rect.inflate(-2 * ui.px(GAP), -ui.px(12)), gap=2)
         roomy = rect.width >= ui.px(1200)
         home = space.left(176 if roomy else 40)
-        if ui.hovered(
-            ui.add(
-                Control("Gallery", home, "Worlds and lessons", "0", partial(self._context.switch, GALLERY))
-            )
-        ):
+        if ui.hovered(ui.add(Control("Gallery", home, "Worlds and lessons", "0", partial(switch, GALLERY)))):
             ui.box(home, colours.raised, 9)
         ui.icon(icons.LOGO, (home.left + ui.px(20), home.centery), 26, icons.LOGO_COLOUR)
         if roomy:
             ui.text("Bellman Arcade", (home.left + ui.px(40), home.centery), face="bold")
         for number, (name, entry) in enumerate(SCENES.items(), start=1):
             tab = space.left(button_width(ui, entry.title))
-            control = ui.add(
-                Control(
-                    entry.title,
-                    tab,
-                    entry.purpose,
-                    str(number),
-                    partial(self._context.switch, name),
-                    id=f"tab/{name}",
-                )
-            )
-            chosen = name == self._context.workspace.tab
-            if chosen or ui.hovered(control):
-                ui.box(tab, colours.raised, 9)
-            if chosen:
-                ui.box(
-                    Rect(0, 0, tab.width - ui.px(26), ui.px(3)).move_to(midbottom=tab.midbottom),
-                    colours.accent,
-                    2,
-                )
-            ui.text(
-                entry.title,
-                tab.center,
-                "center",
-                face="bold",
-                colour=colours.text if chosen else colours.muted,
-            )
-
+            choose = partial(switch, name)
+            control = Control(entry.title, tab, entry.purpose, str(number), choose, id=f"tab/{name}")
+            _draw_tab(ui, tab, ui.add(control), chosen=name == self._context.workspace.tab)
         items = self._menu()
         for item in items:
             ui.shortcut(item.key, item.label, item.action)
@@ -139,48 +111,6 @@ class Chrome:
         space.right(8)
         space.left(12)
         return space.rest
-
-    def _waiting(self, ui: Ui, rect: Rect) -> None:
-        colours = ui.colours
-        ui.panel(rect)
-        if self._context.session.fault and self._context.workspace.tab in SCENES:
-            space = Space(ui, centred(ui, rect, 620, 200), gap=14)
-            ui.text(
-                "This world cannot be solved yet", space.top().center, "center", size=HEADING, face="bold"
-            )
-            words = space.top_pixels(ui.paragraph_height(self._context.session.fault, space.rest.width))
-            ui.paragraph(self._context.session.fault, words, colour=colours.muted, centred=True)
-            edit, other = columns(ui, centred(ui, space.top(40), 360, 40), 2)
-            button(ui, edit, "Fix it in Edit", partial(self._context.switch, "edit"), primary=True)
-            button(ui, other, "Another world", partial(self._context.switch, GALLERY))
-        elif self._scenes.waiting_for > 0.15:
-            space = Space(ui, centred(ui, rect, 620, 210), gap=12)
-            stage = space.top(56)
-            for index in range(4):
-                x = stage.centerx + ui.px(34) * (index + 1 - ui.time * 2.5 % 1 - 1.5)
-                ui.disc((x, stage.centery), 5, colours.muted)
-            mouth = icons.chomping(round(22 + 20 * sin(ui.time * 15.7)))
-            ui.icon(mouth, (stage.centerx - ui.px(56), stage.centery), 52, icons.LOGO_COLOUR)
-            compiling = self._context.kernels.compiling
-            heading = (
-                "Compiling the engine" if compiling else f"Preparing {self._context.session.world.title}"
-            )
-            ui.text(heading, space.top().center, "center", size=HEADING, face="bold", width=rect.width)
-            if compiling:
-                ui.text(
-                    "This happens on the first launch only.",
-                    space.top(22).center,
-                    "center",
-                    colour=colours.muted,
-                )
-            progress_bar(ui, centred(ui, space.top(12), 240, 12), None)
-            button(
-                ui,
-                centred(ui, space.top(36), 120, 36),
-                "Cancel",
-                partial(self._context.switch, GALLERY),
-                quiet=True,
-            )
 
     def _notice(self, ui: Ui) -> _Notice | None:
         """A fault of the last edit, a passing remark, or word of a slow solve.
@@ -202,6 +132,44 @@ class Chrome:
 
 def summary(world: World) -> str:
     return presenter_for(world).summary
+
+
+def _draw_tab(ui: Ui, tab: Rect, control: Control, chosen: bool) -> None:
+    colours = ui.colours
+    if chosen or ui.hovered(control):
+        ui.box(tab, colours.raised, 9)
+    if chosen:
+        ui.box(
+            Rect(0, 0, tab.width - ui.px(26), ui.px(3)).move_to(midbottom=tab.midbottom), colours.accent, 2
+        )
+    ui.text(control.name, tab.center, "center", face="bold", colour=colours.text if chosen else colours.muted)
+
+
+def _draw_fault(ui: Ui, rect: Rect, context: Context) -> None:
+    space, fault = Space(ui, centred(ui, rect, 620, 200), gap=14), context.session.fault
+    ui.text("This world cannot be solved yet", space.top().center, "center", size=HEADING, face="bold")
+    words = space.top_pixels(ui.paragraph_height(fault, space.rest.width))
+    ui.paragraph(fault, words, colour=ui.colours.muted, centred=True)
+    edit, other = columns(ui, centred(ui, space.top(40), 360, 40), 2)
+    button(ui, edit, "Fix it in Edit", partial(context.switch, "edit"), primary=True)
+    button(ui, other, "Another world", partial(context.switch, GALLERY))
+
+
+def _draw_waiting(ui: Ui, rect: Rect, context: Context) -> None:
+    space, muted = Space(ui, centred(ui, rect, 620, 210), gap=12), ui.colours.muted
+    stage = space.top(56)
+    for index in range(4):
+        x = stage.centerx + ui.px(34) * (index + 1 - ui.time * 2.5 % 1 - 1.5)
+        ui.disc((x, stage.centery), 5, muted)
+    mouth = icons.chomping(round(22 + 20 * sin(ui.time * 15.7)))
+    ui.icon(mouth, (stage.centerx - ui.px(56), stage.centery), 52, icons.LOGO_COLOUR)
+    compiling = context.kernels.compiling
+    heading = "Compiling the engine" if compiling else f"Preparing {context.session.world.title}"
+    ui.text(heading, space.top().center, "center", size=HEADING, face="bold", width=rect.width)
+    if compiling:
+        ui.text("This happens on the first launch only.", space.top(22).center, "center", colour=muted)
+    progress_bar(ui, centred(ui, space.top(12), 240, 12), None)
+    button(ui, centred(ui, space.top(36), 120, 36), "Cancel", partial(context.switch, GALLERY), quiet=True)
 
 
 def _world_label(ui: Ui, rect: Rect, world: World, unsaved: bool) -> None:

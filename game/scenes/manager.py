@@ -10,6 +10,7 @@ from game.services.context import Context
 from game.services.session import Session
 from game.services.workspace import GALLERY
 from game.views.presenters import presenter_for
+from solvers.worlds import World
 
 
 def _lacks_model(scene: Scene, session: Session) -> bool:
@@ -32,7 +33,9 @@ class SceneManager:
     @property
     def current(self) -> Scene | None:
         """The open tab's scene, unless its code is still loading."""
-        return self._gallery if self._workspace.tab == GALLERY else self._scenes.get(self._wanted())
+        if self._workspace.tab == GALLERY:
+            return self._gallery
+        return self._scenes.get(self._wanted(self._workspace.session.world))
 
     @property
     def unsuited(self) -> Scene | None:
@@ -56,6 +59,8 @@ class SceneManager:
             session.solve()
             if session.problem is None or _lacks_model(scene, session):
                 return
+            if self._wanted(session.problem.world) != self._wanted(session.world):
+                return  # the problem is still that of another kind of world
         if self._context.kernels.ready(scene.kernels):
             scene.catch_up()
             scene.update(elapsed)
@@ -67,15 +72,16 @@ class SceneManager:
             del self._scenes[key]
         self._workspace.tab, self.shown, self._gallery = GALLERY, None, None
 
-    def _wanted(self) -> tuple[str, str]:
-        tab, presenter = self._workspace.tab, presenter_for(self._workspace.session.world)
-        return tab, presenter.scene_classes.get(tab, SCENES[tab].location)
+    def _wanted(self, world: World) -> tuple[str, str]:
+        tab = self._workspace.tab
+        return tab, presenter_for(world).scene_classes.get(tab, SCENES[tab].location)
 
     def _load(self) -> Scene | None:
         if self._workspace.tab == GALLERY:
             self._gallery = self._make_gallery()
             return self._gallery
-        jobs, session, wanted = self._context.jobs, self._workspace.session, self._wanted()
+        jobs, session = self._context.jobs, self._workspace.session
+        wanted = self._wanted(session.world)
 
         def create(kind: type[Scene]) -> None:
             if session is self._workspace.session:

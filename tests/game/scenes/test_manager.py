@@ -19,6 +19,9 @@ class Unlisted(GridWorld):
 class ModelFree(Scene):
     needs_model = False
 
+    def problem_changed(self, problem):
+        assert type(problem.world) is Unlisted
+
     def draw(self, ui, rect):
         ui.hint(rect, "No model here")
 
