@@ -28,7 +28,7 @@ from solvers.racetracks.importance import estimate_start_value
 from solvers.racetracks.laps import driven, lap
 from solvers.racetracks.track_maps import track_maps
 from solvers.runs.run import Run
-from solvers.simulation.rollouts import Swarm, outlook
+from solvers.simulation.rollouts import RolloutBatch, expectation
 from solvers.simulation.trajectory import Trajectory
 from solvers.worlds import GridWorld, TrackWorld
 
@@ -62,8 +62,8 @@ def _algorithm(algorithm: type[Run]) -> None:
 
 def _rollouts() -> None:
     problem = _grid()
-    Swarm(problem.model, problem.optimum.policy, 1, seed=0).walk(1)
-    outlook(problem.model, problem.optimum.policy)
+    RolloutBatch(problem.model, problem.optimum.policy, 1, seed=0).walk(1)
+    expectation(problem.model, problem.optimum.policy)
     evaluate(problem.model, uniform_policy(problem.model))
     trajectory = Trajectory(problem.model, 0, 1000)
     trajectory.follow(problem.optimum.policy, 1000)

@@ -15,7 +15,7 @@ from solvers.rng import Rng
 from solvers.rounding import NEGLIGIBLE
 from solvers.runs.clock import Records
 
-WALKER = np.dtype(
+ROLLOUT = np.dtype(
     [
         ("state", np.int64),
         ("before", np.int64),  # the state that its last step left
@@ -29,33 +29,42 @@ WALKER = np.dtype(
 _BATCH, _SLICE = 10_000, 2_000_000
 
 
-class Swarm:
-    """Agents that follow one policy. Each has its own rng, so how the work is sliced changes nothing."""
+class RolloutBatch:
+    """Episodes under one policy. Each has its own rng, so how the work is sliced changes nothing."""
 
     def __init__(
         self, model: Model, policy: Policy, count: int, seed: int | tuple[int, ...], start: int = NOWHERE
     ) -> None:
-        """They set out from `start`, or else from the model's starts."""
+        """They begin at `start`, or else from the model's starts."""
         self.model, self.policy = model, policy
-        self.walkers: Records = np.zeros(count, WALKER)
-        self._dice: Rng = np.random.SeedSequence(seed).generate_state(count, np.uint64).astype(np.uint64)
-        _set_out(model, self.walkers, self._dice, start)
+        self.rollouts: Records = np.zeros(count, ROLLOUT)
+        self._rng: Rng = np.random.SeedSequence(seed).generate_state(count, np.uint64).astype(np.uint64)
+        _begin(model, self.rollouts, self._rng, start)
 
     @property
     def finished(self) -> Flags:
-        return np.asarray(self.model.terminal[self.walkers["state"]])
+        return np.asarray(self.model.terminal[self.rollouts["state"]])
 
     def walk(self, steps: int, budget: int = 2**62) -> bool:
         """Go on until each has made `steps` in all or has finished. False if `budget` steps were too few."""
-        return _walk(self.model, self.policy, self.walkers, self._dice, steps, budget)
+        return _walk(self.model, self.policy, self.rollouts, self._rng, steps, budget)
 
     def returns(self, *, discounted: bool) -> Floats:
-        """What each has earned so far."""
-        return np.array(self.walkers["discounted" if discounted else "total"])
+        """The return of each so far, or its undiscounted total."""
+        return np.array(self.rollouts["discounted" if discounted else "total"])
+
+    def count_trapped(self, expected: "Expectation") -> int:
+        """How many are in a state from which they can never finish."""
+        return int(np.count_nonzero(expected.cannot_finish[self.rollouts["state"]]))
+
+    def count_ends(self) -> dict[int, int]:
+        """How many have finished in each terminal state."""
+        states, counts = np.unique(self.rollouts["state"][self.finished], return_counts=True)
+        return dict(zip(states.tolist(), counts.tolist(), strict=True))
 
 
 class Rollouts(NamedTuple):
-    """A summary of rollouts. Those that were cut short count with what they had earned."""
+    """A summary of rollouts. Truncated ones count with their returns so far."""
 
     count: int  # type: ignore[assignment]
     finished: int  # at any terminal, pits too
@@ -75,33 +84,33 @@ def roll_out(
     """Any number of rollouts, a batch at a time so that memory stays small."""
     finished, best, total, discounted = 0, -math.inf, 0.0, 0.0
     for first in range(0, count, _BATCH):
-        swarm = Swarm(model, policy, min(_BATCH, count - first), (seed, first))
+        batch = RolloutBatch(model, policy, min(_BATCH, count - first), (seed, first))
         complete = False
         while not complete:
-            complete = swarm.walk(max_steps, _SLICE)
+            complete = batch.walk(max_steps, _SLICE)
             progress(
-                (first + np.count_nonzero(swarm.finished | (swarm.walkers["steps"] == max_steps))) / count
+                (first + np.count_nonzero(batch.finished | (batch.rollouts["steps"] == max_steps))) / count
             )
-        totals = swarm.returns(discounted=False)
-        finished += int(swarm.finished.sum())
+        totals = batch.returns(discounted=False)
+        finished += int(batch.finished.sum())
         best = max(best, float(totals.max()))
         total += float(totals.sum())
-        discounted += float(swarm.returns(discounted=True).sum())
+        discounted += float(batch.returns(discounted=True).sum())
     return Rollouts(count, finished, best, total / count, discounted / count)
 
 
-class Outlook(NamedTuple):
-    """What a swarm is bound for."""
+class Expectation(NamedTuple):
+    """What is known exactly about a policy's rollouts."""
 
-    total: float  # the exact expectation of its undiscounted totals
-    doomed: Flags  # by state: the policy can never finish from there
+    total: float  # the expected undiscounted total
+    cannot_finish: Flags  # by state: the policy never reaches a terminal from there
 
 
-def outlook(model: Model, policy: Policy, start: int = NOWHERE) -> Outlook:
+def expectation(model: Model, policy: Policy, start: int = NOWHERE) -> Expectation:
     if start != NOWHERE:
         model = model._replace(starts=np.array([start], np.int64))
     total = mean_value(evaluate_starts(undiscounted(model), policy))
-    return Outlook(total, ~Reachability(model).toward(model.terminal, policy > 0).reaches)
+    return Expectation(total, ~Reachability(model).toward(model.terminal, policy > 0).reaches)
 
 
 def undiscounted(model: Model) -> Model:
@@ -129,31 +138,31 @@ def final_reward(model: Model, state: int) -> float:
 
 
 @kernel
-def _set_out(model: Model, walkers: Records, rng: Rng, start: int) -> None:
-    for index in range(len(walkers)):
-        walker = walkers[index]
-        walker.state = draw_start(model, rng[index : index + 1]) if start == NOWHERE else start
-        walker.before, walker.discount = walker.state, 1.0
-        if model.terminal[walker.state]:
-            walker.total = final_reward(model, walker.state)
-            walker.discounted = terminal_value(model, walker.state)
+def _begin(model: Model, rollouts: Records, rng: Rng, start: int) -> None:
+    for index in range(len(rollouts)):
+        rollout = rollouts[index]
+        rollout.state = draw_start(model, rng[index : index + 1]) if start == NOWHERE else start
+        rollout.before, rollout.discount = rollout.state, 1.0
+        if model.terminal[rollout.state]:
+            rollout.total = final_reward(model, rollout.state)
+            rollout.discounted = terminal_value(model, rollout.state)
 
 
 @kernel
-def _walk(model: Model, policy: Policy, walkers: Records, rng: Rng, steps: int, budget: int) -> bool:
-    for index in range(len(walkers)):
-        walker, own = walkers[index], rng[index : index + 1]
-        while walker.steps < steps and not model.terminal[walker.state]:
+def _walk(model: Model, policy: Policy, rollouts: Records, rng: Rng, steps: int, budget: int) -> bool:
+    for index in range(len(rollouts)):
+        rollout, own = rollouts[index], rng[index : index + 1]
+        while rollout.steps < steps and not model.terminal[rollout.state]:
             if budget == 0:
                 return False
             budget -= 1
-            outcome = draw_outcome(model, draw_pair(model, policy, walker.state, own), own)
-            walker.before, walker.state = walker.state, arrive(model, outcome, own)
-            walker.steps += 1
-            walker.total += model.payoff[outcome]
-            walker.discounted += walker.discount * model.payoff[outcome]
-            walker.discount = walker.discount * model.gamma if walker.discount > NEGLIGIBLE else 0.0
-            if model.terminal[walker.state]:
-                walker.total += final_reward(model, walker.state)
-                walker.discounted += walker.discount * terminal_value(model, walker.state)
+            outcome = draw_outcome(model, draw_pair(model, policy, rollout.state, own), own)
+            rollout.before, rollout.state = rollout.state, arrive(model, outcome, own)
+            rollout.steps += 1
+            rollout.total += model.payoff[outcome]
+            rollout.discounted += rollout.discount * model.payoff[outcome]
+            rollout.discount = rollout.discount * model.gamma if rollout.discount > NEGLIGIBLE else 0.0
+            if model.terminal[rollout.state]:
+                rollout.total += final_reward(model, rollout.state)
+                rollout.discounted += rollout.discount * terminal_value(model, rollout.state)
     return True

@@ -1,10 +1,10 @@
-"""A trajectory and a swarm as rows, the heading first."""
+"""A trajectory and a batch of rollouts as rows, the heading first."""
 
 from itertools import chain
 
 from solvers.problem import Problem
 from solvers.runs.tables import Rows
-from solvers.simulation.rollouts import Swarm
+from solvers.simulation.rollouts import RolloutBatch
 from solvers.simulation.trajectory import Trajectory
 
 
@@ -19,7 +19,7 @@ def trajectory_rows(problem: Problem, trajectory: Trajectory, time: int) -> Rows
         yield t, layout.describe(trajectory.state(t)), *row
 
 
-def rollout_rows(swarm: Swarm) -> Rows:
-    columns = swarm.finished, *(swarm.walkers[name] for name in ("steps", "total", "discounted"))
+def rollout_rows(batch: RolloutBatch) -> Rows:
+    columns = batch.finished, *(batch.rollouts[name] for name in ("steps", "total", "discounted"))
     rows = zip(*(column.tolist() for column in columns), strict=True)
     return chain([("finished", "steps", "total", "discounted return")], rows)

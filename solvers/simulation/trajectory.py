@@ -19,7 +19,7 @@ STEP = np.dtype(
         ("outcome", np.int64),
         ("next", np.int64),
         ("reward", np.float64),
-        ("rng", np.uint64),  # as this step found them, so that taking a move back does not change the luck
+        ("rng", np.uint64),  # as this step found it, so that taking a move back does not change the luck
     ]
 )
 
@@ -31,19 +31,24 @@ class Terms(NamedTuple):
     discounted: Floats
     last: float  # the last discounted term, before its discount
 
+    @property
+    def total(self) -> float:
+        return float(self.plain.sum())
+
+    @property
+    def discounted_return(self) -> float:
+        return float(self.discounted.sum())
+
 
 class Score(NamedTuple):
-    """The return so far + `ahead` = `par` + Σ γᵗ decisions + Σ γᵗ luck."""
+    """Splits an episode's return: `projected_return` = `optimal_value` + `decisions` + `luck`."""
 
-    par: float  # V*(S₀)
-    decisions: Floats  # by step: Q*(S, A) − V*(S), never above 0
-    luck: Floats  # by step: R + γ V*(S′) − Q*(S, A), 0 on average
-    weights: Floats  # by step: γᵗ
-    ahead: float  # what the best play would still add, discounted
-
-    def in_all(self, by_step: Floats) -> float:
-        with np.errstate(invalid="ignore"):
-            return float((by_step * self.weights).sum())
+    optimal_value: float  # V*(S₀)
+    advantages: Floats  # by step: Q*(S, A) − V*(S), never above 0
+    td_errors: Floats  # by step: R + γ V*(S′) − Q*(S, A), 0 on average
+    decisions: float  # Σ γᵗ · advantage
+    luck: float  # Σ γᵗ · TD error
+    projected_return: float  # the return so far, and what optimal play would still add
 
 
 class Trajectory:
@@ -51,10 +56,10 @@ class Trajectory:
 
     def __init__(self, model: Model, seed: int, max_steps: int, start: int = NOWHERE) -> None:
         self.model, self.max_steps, self.length = model, max_steps, 0
-        self._dice = make_rng(seed)
+        self._rng = make_rng(seed)
         self._steps = np.zeros(max_steps + 1, STEP)
-        self._steps["state"][0] = draw_start(model, self._dice) if start == NOWHERE else start
-        self._steps["rng"][0] = self._dice[0]
+        self._steps["state"][0] = draw_start(model, self._rng) if start == NOWHERE else start
+        self._steps["rng"][0] = self._rng[0]
 
     def steps(self, time: int) -> Records:
         return self._steps[:time]
@@ -68,14 +73,20 @@ class Trajectory:
     def over(self, time: int) -> bool:
         return self.finished(time) or time == self.max_steps
 
+    def states_since_restart(self, time: int, most: int) -> list[int]:
+        """The states that the latest steps left, back to the last crash and no more than `most`."""
+        steps = self.steps(time)[-most:]
+        crashes = np.flatnonzero(self.model.successor[steps["outcome"]] == self.model.restart)
+        return list(steps["state"][crashes[-1] + 1 if len(crashes) else 0 :].tolist())
+
     def follow(self, policy: Policy, time: int) -> None:
         """Grow to this many steps, unless the episode ends first."""
         end = min(time, self.max_steps)
-        self.length = _grow(self.model, policy, NOWHERE, self._steps, self._dice, self.length, end)
+        self.length = _grow(self.model, policy, NOWHERE, self._steps, self._rng, self.length, end)
 
     def take(self, pair: int, time: int) -> None:
         """Make a move of one's own at this time, in place of all that came after."""
-        self.length = _grow(self.model, np.empty(0), pair, self._steps, self._dice, time, time + 1)
+        self.length = _grow(self.model, np.empty(0), pair, self._steps, self._rng, time, time + 1)
 
     def terms(self, time: int) -> Terms:
         plain = discounted = self.steps(time)["reward"]
@@ -93,11 +104,13 @@ class Trajectory:
         steps, values, weights = self.steps(time), optimum.values, self._weights(time + 1)
         q = optimum.action_values[steps["pair"]]
         with np.errstate(invalid="ignore"):
-            decisions = np.where(optimum.best[steps["pair"]], 0.0, q - values[steps["state"]])
-            luck = steps["reward"] + self.model.gamma * values[steps["next"]] - q
-            to_come = values[self.state(time)] - (self._reward_here(time) or 0.0)
-            ahead = 0.0 if self.finished(time) else float(weights[time] * to_come)
-        return Score(float(values[self.state(0)]), decisions, luck, weights[:time], ahead)
+            advantages = np.where(optimum.best[steps["pair"]], 0.0, q - values[steps["state"]])
+            td_errors = steps["reward"] + self.model.gamma * values[steps["next"]] - q
+            decisions, luck = (float((each * weights[:time]).sum()) for each in (advantages, td_errors))
+            bootstrap_value = values[self.state(time)] - (self._reward_here(time) or 0.0)
+            to_come = 0.0 if self.finished(time) else weights[time] * bootstrap_value
+            projected = float(self.terms(time).discounted_return + to_come)
+        return Score(float(values[self.state(0)]), advantages, td_errors, decisions, luck, projected)
 
     def _reward_here(self, time: int) -> float | None:
         """A reward for the cell one is in counts on arrival, unless the move will decide it."""

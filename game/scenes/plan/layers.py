@@ -1,17 +1,19 @@
 """What the board's colours stand for."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from game.services.cache import BackgroundCache
 from game.services.jobs import Jobs
 from game.views.drawing.scales import ColourScale
 from solvers.exact import expected_visits, why_not_finite
-from solvers.mdp import Flags, Floats, Ints, Model, state_count
+from solvers.mdp import Flags, Floats, Ints, state_count
 from solvers.planning import Planner
 from solvers.planning.readings import changes, errors, following, states_with_new_policy
+from solvers.problem import Problem
 
 LAYERS = {"values": "Values", "q": "Q", "change": "Change", "error": "Error", "visits": "Visits"}
 TIPS = {
@@ -29,35 +31,21 @@ class Shading(NamedTuple):
     scale: ColourScale | None = None
 
 
-class Outlook(NamedTuple):
-    """Chosen to suit the exact answer, so that they stay the same from the first sweep to the last."""
-
+class PlanLayers:
+    # From the first `follow` on:
+    shading: Shading
+    policy_changes: Ints  # the states whose arrows have just changed
+    # These suit the exact answer, so that they stay the same from the first sweep to the last:
     scale: ColourScale
     digits: int
-    why_not_finite: tuple[str, ...]
-
-
-def _outlook(run: Planner) -> Outlook:
-    answer = run.state.reference
-    scale = ColourScale.of_answer(answer, run.problem.model.reward)
-    slight = np.abs(scale.knots).max() < 2
-    reasons = why_not_finite(run.problem.model, answer, run.policy() if run.evaluates else None)
-    return Outlook(scale, 3 if slight else 2, tuple(reasons.values()))
-
-
-class Layers:
-    # From the first `follow` on:
-    outlook: Outlook
-    shading: Shading
-    flipped: Ints
+    notes: tuple[str, ...]  # why some values are not finite
 
     def __init__(self, jobs: Jobs) -> None:
         self.name = "values"
-        self._jobs = jobs
         self._moment: tuple[Planner, int, str] | None = None
         self._answer: Floats | None = None
         self._arrows: Callable[[], Flags | Floats]
-        self._visits: tuple[Model, Flags | Floats, Floats] | None = None
+        self._visits = BackgroundCache[Floats](jobs, done=lambda _: setattr(self, "_moment", None))
 
     @property
     def arrows(self) -> Flags | Floats:
@@ -66,34 +54,32 @@ class Layers:
 
     def follow(self, run: Planner) -> None:
         if self._answer is not run.settings.reference:
-            self._answer, self.outlook = run.settings.reference, _outlook(run)
+            self._answer, model, answer = run.settings.reference, run.problem.model, run.state.reference
+            self.scale = ColourScale.of_answer(answer, model.reward)
+            self.digits = 3 if np.abs(self.scale.knots).max() < 2 else 2
+            self.notes = tuple(
+                why_not_finite(model, answer, run.policy() if run.evaluates else None).values()
+            )
         if self._moment != (run, run.tick, self.name):
             self._moment = (run, run.tick, self.name)
-            self._arrows, self.flipped = cache(run.arrows), states_with_new_policy(run)
+            self._arrows, self.policy_changes = cache(run.arrows), states_with_new_policy(run)
             self.shading = self._shade(run)
 
     def _shade(self, run: Planner) -> Shading:
         if self.name in ("values", "q"):
             q = run.action_values() if self.name == "q" else None
-            return Shading(run.values(), q, self.outlook.scale)
+            return Shading(run.values(), q, self.scale)
         if self.name == "visits":
-            amounts = self._visits_for(run.problem.model, self.arrows)
+            amounts = self._latest_visits(run.problem)
         else:
             amounts = errors(run) if self.name == "error" else changes(run)
         # The scale stops shrinking at the last decimal shown, so that a settled board goes dark.
-        return Shading(amounts, scale=ColourScale.of_amounts(amounts, least=10.0**-self.outlook.digits))
+        return Shading(amounts, scale=ColourScale.of_amounts(amounts, least=10.0**-self.digits))
 
-    def _visits_for(self, model: Model, arrows: Flags | Floats) -> Floats:
+    def _latest_visits(self, problem: Problem) -> Floats:
         """The latest that are known, while a worker finds those of the present arrows."""
-        known = self._visits if self._visits and self._visits[0] is model else None
-        if not (known and np.array_equal(known[1], arrows)) and not self._jobs.busy(self):
-            arrows = arrows.copy()
-            self._jobs.start(
-                self,
-                lambda: expected_visits(model, following(model, arrows)),
-                partial(self._accept, model, arrows),
-            )
-        return known[2] if known else np.zeros(state_count(model))
-
-    def _accept(self, model: Model, arrows: Flags | Floats, visits: Floats) -> None:
-        self._visits, self._moment = (model, arrows, visits), None
+        model, arrows = problem.model, self.arrows.copy()
+        visits = self._visits.update(
+            arrows.tobytes(), lambda: expected_visits(model, following(model, arrows)), subject=problem
+        )
+        return np.zeros(state_count(model)) if visits is None else visits

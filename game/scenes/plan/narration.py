@@ -7,13 +7,13 @@ import numpy as np
 
 from game.ui.figures import brief, counted, figure, plain
 from game.views.panels.equation import action_name
+from game.views.presenters import presenter_for
 from solvers.exact.explain import Backup, Term
 from solvers.mdp import EXIT, NOWHERE
 from solvers.planning import Planner
 from solvers.planning.readings import sweep_status
 from solvers.planning.state import EVALUATING, EVALUATING_EXACTLY, IMPROVING, POINTING, SEARCHING
 from solvers.problem import Problem
-from solvers.worlds import GraphWorld
 
 STAGE_NAMES = {
     EVALUATING: "Evaluating",
@@ -69,7 +69,7 @@ def heading(problem: Problem, state: int, as_the_start: bool) -> str:
     name = problem.layout.describe(state)
     if as_the_start:
         return f"The start: {name}"
-    return name if isinstance(problem.world, GraphWorld) else name.capitalize()
+    return presenter_for(problem.world).capitalized(name)
 
 
 def formula(run: Planner, backup: Backup) -> str:
@@ -77,20 +77,20 @@ def formula(run: Planner, backup: Backup) -> str:
     if options[0].action == EXIT:
         repeats = "V(s) ← R(s) + γ · V(s)"
         return repeats if options[0].terms else "V(s) ← R(s)" if run.problem.model.pays_at_end else "V(s) ← 0"
-    ahead = "Σ P(s′ | s, a) · V(s′)"
+    expected_value = "Σ P(s′ | s, a) · V(s′)"
     if backup.pair != NOWHERE:
         return "Q(s, a) ← R + γ Σ P(s′ | s, a) · max Q(s′, ·)"
     if run.stage() == POINTING and not run.done:
         return "π(s) ← a move toward a terminal"
     if not run.writes_values():
-        return f"π(s) ← argmax [ R + γ {ahead} ]"
+        return f"π(s) ← argmax [ R + γ {expected_value} ]"
     if options[0].probability is not None:
         if run.evaluates:
-            return f"V(s) ← Σ π(a | s) · [ R + γ {ahead} ]"
+            return f"V(s) ← Σ π(a | s) · [ R + γ {expected_value} ]"
         return "V(s) ← R + γ Σ P(s′ | s, π(s)) · V(s′)"
     if run.problem.model.pays_at_end and len({each.reward for each in options}) == 1:
-        return f"V(s) ← R(s) + γ · max {ahead}"
-    return f"V(s) ← max [ R(s, a) + γ {ahead} ]"
+        return f"V(s) ← R(s) + γ · max {expected_value}"
+    return f"V(s) ← max [ R(s, a) + γ {expected_value} ]"
 
 
 def verdict(run: Planner, backup: Backup, winners: Sequence[int], digits: int) -> str:
@@ -104,7 +104,7 @@ def verdict(run: Planner, backup: Backup, winners: Sequence[int], digits: int) -
         )
     if not math.isfinite(backup.old):
         return "No number of sweeps would reach this value, so a search set it"
-    name = names[0] if isinstance(run.problem.world, GraphWorld) else names[0].capitalize()
+    name = presenter_for(run.problem.world).capitalized(names[0])
     if backup.pair != NOWHERE:
         return f"Only {names[0]} is backed up"
     if not run.writes_values():
@@ -130,5 +130,5 @@ def verdict(run: Planner, backup: Backup, winners: Sequence[int], digits: int) -
 
 def outcome(problem: Problem, term: Term) -> str:
     where = problem.layout.describe(term.successor)
-    chance, worth = plain(term.probability), figure(term.value, 4)
-    return f"Chance {chance} of {where}, worth {worth}. The move pays {plain(term.payoff)}."
+    probability, value = plain(term.probability), figure(term.value, 4)
+    return f"Chance {probability} of {where}, worth {value}. The move pays {plain(term.payoff)}."

@@ -1,25 +1,35 @@
 """Wires a planner's run to the board, the side panel and the transport."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 from pygame import BUTTON_LEFT, Rect
 
-from game.scenes.plan import narration, view_state
-from game.scenes.plan.board_panel import draw_board_panel
+from game.scenes.plan import narration
+from game.scenes.plan.board_panel import PlanBoard
 from game.scenes.plan.chain_tab import ChainTab
+from game.scenes.plan.equation_tab import draw_equation_tab
 from game.scenes.plan.given_policy import GivenPolicy
 from game.scenes.plan.inspector import Inspector
-from game.scenes.plan.layers import Layers
-from game.scenes.plan.side_panel import draw_side_panel, main_rules
+from game.scenes.plan.layers import PlanLayers
+from game.scenes.plan.policy_tab import draw_policy_tab
+from game.scenes.plan.side_panel import draw_chart_tab, draw_code_tab, draw_controls
 from game.scenes.plan.slider_marks import SliderMarks
+from game.scenes.plan.view_state import ActionProbabilities, PlanView
 from game.scenes.run_scene import RunScene
 from game.scenes.transport import draw_transport
+from game.services.context import Context
 from game.services.playback import Playback
+from game.services.view_state import chosen
+from game.ui.controls import segmented
 from game.ui.frame import Ui
 from game.ui.input import Pointer
+from game.ui.layout import Space
 from game.views.drawing.held import HeldPicture
+from game.views.presenters import presenter_for
 from game.views.world_view import WorldView
 from solvers.editing.board import paint
 from solvers.editing.shapes import line
@@ -27,79 +37,64 @@ from solvers.mdp import state_of
 from solvers.planning import PLANNERS, Planner
 from solvers.planning.policy_spec import PolicySpec
 from solvers.planning.readings import following
+from solvers.policies import place_of, state_at
 from solvers.problem import Problem
 from solvers.runs.settings import Settings
 from solvers.runs.timeline import Segment, Timeline
 from solvers.runs.units import NEVER, Unit
-from solvers.worlds import GraphWorld, GridWorld, TrackWorld, grid, racetrack
+from solvers.worlds import BoardWorld
 
-if TYPE_CHECKING:
-    from game.app import App
-
-# Sweeps a second for maps of up to so many cells a side. News travels one cell a sweep.
+# Sweeps a second for worlds of up to so many moves across. Values spread by one move a sweep.
 _PACES = ((12, 2), (40, 4), (128, 10), (NEVER, 50))
 _MOST_SCOUTED_OUTCOMES, _SCOUTING_SECONDS = 10_000, 0.004
+_FASTEST_TO_READ = 20  # steps a second
 
 
 class PlanScene(RunScene[Planner]):
     algorithms = PLANNERS
     kernels = ("explain",)
+    view_state_type = PlanView
     view: WorldView
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.view = WorldView()
         self.inspector = Inspector()
-        self.layers = Layers(app.jobs)
-        self.marks = SliderMarks(app.jobs)
-        self.given = GivenPolicy(app.jobs)
+        self.layers = PlanLayers(context.jobs)
+        self.marks = SliderMarks(context.jobs)
+        self.given = GivenPolicy(context.jobs)
         self.chain = ChainTab()
-        self.held_chart = HeldPicture(frames=6)
+        self.board = PlanBoard(
+            view=self.view,
+            inspector=self.inspector,
+            layers=self.layers,
+            predict=self.predict,
+            point_arrow=self.point_arrow,
+            paint_walls=self.paint_walls,
+            move_node=self.change_world,
+        )
         self.tab = "equation"
-        self.tool = "inspect"
+        self._chart = HeldPicture(frames=6)
         self._spec_in_use = self.given.spec
         self._scouted: Segment | None = None
-
-    @property
-    def active(self) -> int | None:
-        """The state just backed up, while the run goes slowly enough to follow it."""
-        by_backup = self.playback.can_be_followed()
-        state = self.run.last_state() if by_backup and not self.run.done else None
-        return None if state == self.run.problem.model.restart else state
 
     @property
     def transported(self) -> Playback:
         return self.chain.playback if self.tab == "chain" else self.playback
 
     @property
-    def digits(self) -> int:
-        return self.layers.outlook.digits
-
-    @property
     def notes(self) -> Sequence[str]:
         of_policy = self.given.notes_on(vars(self.run.settings).get("policy"))
-        return *of_policy, *self.layers.outlook.why_not_finite, *self.run.notes()
+        return *of_policy, *self.layers.notes, *self.run.notes()
 
     @property
     def tabs(self) -> dict[str, str]:
         tabs = {"equation": "Equation", "code": "Code", "chart": "Chart"}
         if self.run.evaluates:
             tabs["policy"] = "Policy"
-        if isinstance(self.world, GraphWorld):
+        if presenter_for(self.world).shows_chain:
             tabs["chain"] = "Chain"
         return tabs
-
-    @property
-    def tools(self) -> dict[str, str]:
-        tools = {"inspect": "Inspect"}
-        if not isinstance(self.world, GraphWorld):
-            tools["walls"] = "Walls"
-        if self.run.evaluates:
-            tools["arrows"] = "Arrows"
-        return tools
-
-    def show_tab(self, tab: str) -> None:
-        self.tab = tab
 
     def point_at(self, state: int) -> None:
         if self.inspector.selected is None:
@@ -109,9 +104,6 @@ class PlanScene(RunScene[Planner]):
         """Take a step with its result hidden."""
         self.inspector.concealed, self.tab = True, "equation"
         self.playback.step()
-
-    def reveal(self) -> None:
-        self.inspector.concealed = False
 
     def tune(self, **changes: Any) -> None:
         self._go_on_after(lambda: self.change_settings(**changes))
@@ -123,24 +115,22 @@ class PlanScene(RunScene[Planner]):
         if self.timeline.segments[-1].world is not self.world:
             self.session.adopt(self.run.problem)  # the later edits of the world go with the discarded future
 
-    def change_chance(self, state: int, pair: int, chance: float) -> None:
-        run = self.run
-        self.change_policy(self.given.spec.with_probability(run.problem, run.policy(), state, pair, chance))
+    def set_probability(self, pair: int, probability: float) -> None:
+        problem, policy = self.run.problem, self.run.policy()
+        state = state_of(problem.model, pair)
+        self.change_policy(self.given.spec.with_probability(problem, policy, state, pair, probability))
 
     def point_arrow(self, pair: int) -> None:
-        state = state_of(self.run.problem.model, pair)
-        self.inspector.select(state)
-        self.change_chance(state, pair, 1.0)
+        self.inspector.select(state_of(self.run.problem.model, pair))
+        self.set_probability(pair, 1.0)
 
     def paint_walls(self, pointer: Pointer) -> None:
         """A stroke that begins on a wall takes walls away."""
-        world, cell = self.editable_world(), self.view.cell_at(pointer.at)
+        world, cell = cast(BoardWorld, self.editable_world()), self.view.cell_at(pointer.at)
         if pointer.button != BUTTON_LEFT:
             self.view.pan(pointer.moved)
-        elif cell is not None and not isinstance(world, GraphWorld):
-            wall, ground = (
-                (grid.WALL, grid.EMPTY) if isinstance(world, GridWorld) else (racetrack.WALL, racetrack.ROAD)
-            )
+        elif cell is not None:
+            wall, ground = world.wall, world.ground
             previous, erasing = pointer.holding or (cell, world.cells[cell] == wall)
             pointer.holding = (cell, erasing)
             stroke = line(world.cells.shape, previous, cell) & (world.cells == (wall if erasing else ground))
@@ -155,15 +145,12 @@ class PlanScene(RunScene[Planner]):
 
     def _with_answer(self, settings: Settings, problem: Problem) -> Settings:
         if self.algorithm.evaluates and (given := self.given.for_problem(problem, wait=True)):
-            self._spec_in_use = given.spec
+            self._spec_in_use = self.given.spec
             return settings.changed(policy=given.policy, reference=given.values)
         return settings.changed(reference=problem.optimum.values)
 
     def first_playback(self, timeline: Timeline[Planner]) -> Playback:
-        world = timeline.run.problem.world
-        side = 0 if isinstance(world, GraphWorld) else max(world.cells.shape)
-        if isinstance(world, TrackWorld):
-            side //= 4  # news travels as fast as a car
+        side = presenter_for(timeline.run.problem.world).moves_across
         return Playback(
             timeline, Unit.ROUND, next(pace for most, pace in _PACES if side <= most), playing=True
         )
@@ -187,7 +174,7 @@ class PlanScene(RunScene[Planner]):
         super().catch_up()
         if problem and evaluates and self.given.spec is not self._spec_in_use:
             settings = self.carried_settings(problem)
-            self._go_on_after(lambda: self.timeline.edit(problem, settings, self.app.input.gesture))
+            self._go_on_after(lambda: self.timeline.edit(problem, settings, self.context.input.gesture))
 
     def problem_changed(self, problem: Problem) -> None:
         self._go_on_after(lambda: RunScene.problem_changed(self, problem))
@@ -204,12 +191,18 @@ class PlanScene(RunScene[Planner]):
         self._scout()
         super().update(elapsed)
         run = self.run
-        self.tab = self.tab if self.tab in self.tabs else "equation"
-        self.tool = self.tool if self.tool in self.tools else "inspect"
-        self.inspector.concealed &= not self.playback.moving
-        self.inspector.follow(run, self.active)
+        active = run.last_state() if self.playback.can_be_followed() and not run.done else None
         self.layers.follow(run)
-        self.marks.follow(run.problem, main_rules(self.world), dragging=self.app.input.pointer is not None)
+        self.inspector.concealed &= not self.playback.moving
+        self.inspector.follow(
+            run, None if active == run.problem.model.restart else active, self.layers.digits
+        )
+        dragging = self.context.input.pointer is not None
+        self.marks.follow(run.problem, presenter_for(self.world).main_rules, dragging=dragging)
+        if self.tab not in self.tabs:
+            self.tab = "equation"
+        if self.board.tool not in self.board.tools:
+            self.board.tool = "inspect"
         if self.tab == "chain":
             self.chain.update(elapsed, run.problem, following(run.problem.model, self.layers.arrows))
 
@@ -230,9 +223,13 @@ class PlanScene(RunScene[Planner]):
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         regions = self.regions(ui, rect)
-        draw_board_panel(ui, regions.board, self)
+        if self.tab == "chain":
+            self.board.draw_chain(ui, regions.board, self.notes, self.chain)
+        else:
+            self.board.draw(ui, regions.board, self.notes, self.open_question, moving=self.playback.moving)
         if regions.side:
-            draw_side_panel(ui, regions.side, self)
+            rest = draw_controls(ui, regions.side, self.algorithm.name, self.choose, self.rules, self.marks)
+            self._draw_tabs(ui, Space(ui, rest, gap=6))
         if self.tab == "chain":
             self.chain.draw_transport(ui, regions.transport)
             return
@@ -247,8 +244,45 @@ class PlanScene(RunScene[Planner]):
             finite=True,
         )
 
-    def view_state(self) -> dict[str, Any]:
-        return view_state.capture(self)
+    def _draw_tabs(self, ui: Ui, space: Space) -> None:
+        segmented(ui, space.top(), "Explanation", self.tabs, self.tab, partial(setattr, self, "tab"), key="t")
+        if self.tab == "equation":
+            draw_equation_tab(ui, space.rest, self.inspector)
+        elif self.tab == "chart":
+            racing = self.playback.moving and self.playback.speed > _FASTEST_TO_READ
+            self._chart.draw(ui, space.rest, partial(draw_chart_tab, ui, space.rest, self.run), hold=racing)
+        elif self.tab == "chain":
+            self.chain.draw(ui, space.rest)
+        else:
+            with ui.scrolling(self.tab, space.rest, gap=4) as room:
+                if self.tab == "policy":
+                    draw_policy_tab(
+                        ui, room, self.inspector, self.given.spec, self.change_policy, self.set_probability
+                    )
+                else:
+                    draw_code_tab(ui, room, self.run, self.tune)
 
-    def set_view_state(self, state: Mapping[str, Any]) -> None:
-        view_state.restore(self, state)
+    def capture_view(self) -> PlanView:
+        problem, chain, spec = self.run.problem, self.chain, self.given.spec
+        view = PlanView(tab=self.tab, layer=self.layers.name).selecting(problem, self.inspector.selected)
+        if self.tab == "chain":
+            start = None if chain.start is None else place_of(problem, chain.start)
+            view = replace(
+                view, chain_start=start, chain_step=chain.clock.time, chain_paused=not chain.playback.playing
+            )
+        if self.run.evaluates:
+            mixes = tuple(ActionProbabilities(at=at, actions=dict(mix)) for at, mix in spec.mixes.items())
+            view = replace(view, policy=spec.source, policy_seed=spec.seed, chances=mixes)
+        return view
+
+    def restore_view(self, view: PlanView) -> None:
+        problem = self.run.problem
+        spec = view.policy_spec(problem)
+        self.tab, self.layers.name = chosen(view.tab, self.tabs, "tab"), view.layer
+        self.chain.begin_at(None if view.chain_start is None else state_at(problem, view.chain_start))
+        self.chain.clock.aim(view.chain_step)
+        self.chain.playback.playing = not view.chain_paused
+        self.inspector.select(view.selected_state(problem))
+        if spec != self.given.spec:
+            self.change_policy(spec)
+            self.given.for_problem(problem, wait=True)

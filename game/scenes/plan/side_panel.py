@@ -1,89 +1,63 @@
-"""The column beside the board: the planner and the main rules, then tabs that explain the run."""
+"""The column beside the board: the planner and the main rules, and the tabs of code and of the chart."""
 
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from pygame import Rect
 
 from game.scenes.base import GAP
-from game.scenes.plan.given_policy import draw_policy_tab
-from game.scenes.plan.inspector import draw_equation_tab
-from game.scenes.rule_controls import rule_control, rules_button
-from game.scenes.setting_controls import setting_control
-from game.ui.controls import dropdown, segmented
+from game.scenes.plan.slider_marks import SliderMarks
+from game.scenes.rule_controls import RuleControls
+from game.scenes.setting_controls import Change, setting_control
+from game.ui.controls import dropdown
 from game.ui.frame import Ui
 from game.ui.layout import ROW, Space, footnote
 from game.ui.sliders import SLIDER_ROW
 from game.views.charts.chart import Chart, Reference, Series, draw_chart
 from game.views.panels.pseudocode import draw_pseudocode
-from solvers.worlds import GridWorld, TrackWorld, World
-
-if TYPE_CHECKING:
-    from game.scenes.plan.scene import PlanScene
+from game.views.presenters import presenter_for
+from solvers.planning import PLANNERS, Planner
 
 _PADDING = 12
-_FASTEST_TO_READ = 20  # steps a second
 _LEAST_FOR_TABS = 290  # points; with less, the sliders make way
 
 
-def main_rules(world: World) -> tuple[str, ...]:
-    if isinstance(world, GridWorld):
-        return "gamma", "slip", "step_reward"
-    return ("gamma", "noise") if isinstance(world, TrackWorld) else ("gamma",)
-
-
-def draw_side_panel(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
-    space = Space(ui, rect, GAP)
-    rules, bare = main_rules(scene.world), 2 * _PADDING + ROW
-    rules = rules[: max(0, int((rect.height / ui.theme.scale - bare - _LEAST_FOR_TABS) // SLIDER_ROW))]
-    _draw_controls(ui, ui.panel(space.top(bare + SLIDER_ROW * len(rules)), _PADDING), scene, rules)
-
-    inside = Space(ui, ui.panel(space.rest, _PADDING + 2), gap=6)
-    segmented(ui, inside.top(), "Explanation", scene.tabs, scene.tab, scene.show_tab, key="t")
-    if scene.tab == "equation":
-        draw_equation_tab(ui, inside.rest, scene)
-    elif scene.tab == "chart":
-        racing = scene.playback.moving and scene.playback.speed > _FASTEST_TO_READ
-        scene.held_chart.draw(
-            ui, inside.rest, partial(_draw_convergence, ui, inside.rest, scene), hold=racing
-        )
-    elif scene.tab == "chain":
-        scene.chain.draw(ui, inside.rest)
-    else:
-        with ui.scrolling(scene.tab, inside.rest, gap=4) as room:
-            (draw_policy_tab if scene.tab == "policy" else _draw_code)(ui, room, scene)
-
-
-def _draw_controls(ui: Ui, rect: Rect, scene: "PlanScene", rules: tuple[str, ...]) -> None:
-    space = Space(ui, rect, gap=0)
+def draw_controls(
+    ui: Ui, rect: Rect, planner: str, choose: Callable[[str], object], rules: RuleControls, marks: SliderMarks
+) -> Rect:
+    """The top panel of the column. Returns the inside of the panel beneath it, which is for the tabs."""
+    column, bare = Space(ui, rect, GAP), 2 * _PADDING + ROW
+    room = max(0, int((rect.height / ui.theme.scale - bare - _LEAST_FOR_TABS) // SLIDER_ROW))
+    names = presenter_for(rules.world()).main_rules[:room]
+    inside = ui.panel(column.top(bare + SLIDER_ROW * len(names)), _PADDING)
+    space = Space(ui, inside, gap=0)
     row = Space(ui, space.top())
-    more = row.right(84) if scene.world.rules.catalogue() or not rules else None
-    titles = {name: planner.title for name, planner in scene.algorithms.items()}
-    dropdown(ui, row.rest, "Planner", titles, scene.algorithm.name, scene.choose, key="a")
+    more = row.right(84) if len(rules.catalogue()) > 1 or not names else None
+    titles = {name: each.title for name, each in PLANNERS.items()}
+    dropdown(ui, row.rest, "Planner", titles, planner, choose, key="a")
     if more:
-        rules_button(ui, more, scene)
+        rules.button(ui, more)
     space.top(5)
-    for name in rules:
-        rule_control(ui, space.top(SLIDER_ROW), scene, name, scene.marks.of(name))
-    if any(scene.marks.of(name) for name in rules):
+    for name in names:
+        rules.control(ui, space.top(SLIDER_ROW), name, marks.of(name))
+    if any(marks.of(name) for name in names):
         ui.hint(
-            Rect(rect.left, row.rest.bottom, ui.px(110), rect.height - ui.px(ROW)),
+            Rect(inside.left, row.rest.bottom, ui.px(110), inside.height - ui.px(ROW)),
             "The optimal policy changes at each mark",
         )
+    return ui.panel(column.rest, _PADDING + 2)
 
 
-def _draw_code(ui: Ui, space: Space, scene: "PlanScene") -> None:
-    run = scene.run
+def draw_code_tab(ui: Ui, space: Space, run: Planner, change_settings: Change) -> None:
     draw_pseudocode(ui, space.top(28 * len(run.pseudocode)), run.pseudocode, run.line())
     space.top(6)
     for name in (*run.sliders, "tolerance"):
-        setting_control(ui, space.top(SLIDER_ROW), run, name, scene.tune)
+        setting_control(ui, space.top(SLIDER_ROW), run, name, change_settings)
 
 
-def _draw_convergence(ui: Ui, rect: Rect, scene: "PlanScene") -> None:
-    run, colours, space = scene.run, ui.colours, Space(ui, rect, gap=4)
+def draw_chart_tab(ui: Ui, rect: Rect, run: Planner) -> None:
+    colours, space = ui.colours, Space(ui, rect, gap=4)
     curves = run.curves()
-    exact = "V^π" if scene.run.evaluates else "V*"
+    exact = "V^π" if run.evaluates else "V*"
     series = [
         Series("largest change", curves.rounds, curves.means["change"], colours.blue),
         Series("true error", curves.rounds, curves.means["error"], colours.bad),

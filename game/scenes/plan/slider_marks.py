@@ -1,9 +1,11 @@
 """The points on each slider at which the optimal policy changes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
 from game.scenes.rule_controls import rule_stops
+from game.services.cache import BackgroundCache
 from game.services.jobs import Jobs
 from solvers.exact.breakpoints import policy_changes
 from solvers.mdp import state_count
@@ -17,34 +19,25 @@ class SliderMarks:
     """Found by a worker, one rule at a time, for small worlds only."""
 
     def __init__(self, jobs: Jobs) -> None:
-        self._jobs = jobs
         self._problem: Problem | None = None
-        self._found: dict[str, tuple[World, Sequence[float]]] = {}  # each with the world that it holds for
+        self._holds_for: dict[str, World] = {}  # by rule: the world apart from that rule
+        self._caches = defaultdict[str, BackgroundCache[Sequence[float]]](partial(BackgroundCache, jobs))
+        self._outdated: set[str] = set()
 
     def of(self, rule: str) -> Sequence[float]:
-        return self._found[rule][1] if rule in self._found else ()
+        current = rule in self._holds_for and rule not in self._outdated
+        return (self._caches[rule].fresh or ()) if current else ()
 
     def follow(self, problem: Problem, rules: Sequence[str], *, dragging: bool) -> None:
-        if problem is not self._problem:
-            self._problem = problem
-            self._found = {rule: found for rule, found in self._found.items() if self._holds(rule, found[0])}
-        missing = [rule for rule in rules if rule not in self._found]
-        if (
-            missing
-            and not dragging
-            and state_count(problem.model) <= _MOST_STATES
-            and not self._jobs.busy(self)
-        ):
-            rule, stops = missing[0], rule_stops(missing[0])
-            work = partial(policy_changes, problem.world, rule, stops[0], stops[-1])
-            self._jobs.start(self, work, partial(self._accept, rule, problem.world))
-
-    def _holds(self, rule: str, world: World) -> bool:
         """A slider's marks stay where they are while only that slider moves."""
-        assert self._problem is not None
-        now = self._problem.world
-        return type(now) is type(world) and now.with_rules({rule: 0}) == world.with_rules({rule: 0})
-
-    def _accept(self, rule: str, world: World, marks: Sequence[float]) -> None:
-        if self._holds(rule, world):
-            self._found[rule] = (world, marks)
+        if problem is not self._problem:
+            small, before = state_count(problem.model) <= _MOST_STATES, self._holds_for
+            self._problem = problem
+            self._holds_for = {rule: problem.world.with_rules({rule: 0}) for rule in rules if small}
+            self._outdated |= {rule for rule, world in self._holds_for.items() if before.get(rule) != world}
+        rule = next((rule for rule in self._holds_for if rule in self._outdated), None)
+        if rule and not dragging and not any(cache.busy for cache in self._caches.values()):
+            self._outdated.remove(rule)
+            stops = rule_stops(rule)
+            work = partial(policy_changes, problem.world, rule, stops[0], stops[-1])
+            self._caches[rule].update(self._holds_for[rule], work)

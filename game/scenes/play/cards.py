@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pygame import Rect
 
-from game.scenes.play.reels import Episode, Game, Release
-from game.scenes.play.words import mishap, short_name
+from game.scenes.play.episodes import CrowdEpisodes, SteeredEpisode, WatchedEpisode
+from game.scenes.play.simulator import CROWD_SIZES, Simulator
+from game.scenes.play.words import short_name
 from game.scenes.steering import steering_buttons
 from game.ui.controls import button, segmented
 from game.ui.figures import amount, figure, plain, raised
@@ -18,20 +18,16 @@ from game.ui.theme import BODY, HEADING, SMALL, Colour, Face
 from game.views.charts.chart import Reference, draw_histogram
 from game.views.panels.equation import action_sign
 from game.views.panels.scoreboard import draw_scores
+from game.views.presenters import presenter_for
 from solvers.problem import Problem
 from solvers.runs.clock import Record
-
-if TYPE_CHECKING:
-    from game.scenes.play.scene import PlayScene
-
-CROWD_SIZES = {100: "100", 10_000: "10,000"}
 
 _LINE, _ENTRY = 26, 18  # points: the pitch and the text of a table
 _MOST_TERMS = 14
 _Entry = tuple[str, Colour]
 
 
-def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode) -> None:
+def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: WatchedEpisode) -> None:
     space, colours, terms = Space(ui, rect, gap=4), ui.colours, episode.terms
     first = max(0, len(terms.plain) - _MOST_TERMS)
     rewards = terms.plain[first:].tolist()
@@ -41,10 +37,8 @@ def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode)
         (value, f"{gamma}{raised(time) * (time > 1)}·" * (time > 0 and gamma != "1"))
         for time, value in enumerate(worth, first)
     ]
-    _draw_sum(ui, space.bottom(48), "Return G, discounted", powers, first > 0, terms.discounted.sum())
-    _draw_sum(
-        ui, space.bottom(48), "Total, plain", [(each, "") for each in rewards], first > 0, terms.plain.sum()
-    )
+    _draw_sum(ui, space.bottom(48), "Return G, discounted", powers, first > 0, terms.discounted_return)
+    _draw_sum(ui, space.bottom(48), "Total, plain", [(each, "") for each in rewards], first > 0, terms.total)
 
     steps = episode.trajectory.steps(episode.time)
 
@@ -64,75 +58,90 @@ def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: Episode)
     _draw_table(ui, space.rest, ("t", "Sₜ", "Aₜ", "Rₜ₊₁", "γᵗ·R"), episode.time + 1, row)
 
 
-def draw_score_card(ui: Ui, rect: Rect, scene: "PlayScene", game: Game) -> None:
-    space, colours, problem = Space(ui, rect), ui.colours, scene.problem
-    if game.done:
-        button(ui, space.top(36), "Play again", scene.playback.restart, key="r", primary=True)
+def draw_score_card(ui: Ui, rect: Rect, simulator: Simulator, episode: SteeredEpisode) -> None:
+    space, colours, problem = Space(ui, rect), ui.colours, simulator.problem
+    if episode.done:
+        button(ui, space.top(36), "Play again", simulator.playback.restart, key="r", primary=True)
     else:
-        steering_buttons(ui, space.top(36), problem, game.state, scene.steer)
-    score = game.trajectory.score(game.time, problem.optimum)
-    decisions, luck = score.in_all(score.decisions), score.in_all(score.luck)
+        steering_buttons(ui, space.top(36), problem, episode.state, simulator.steer)
+    score = episode.trajectory.score(episode.time, problem.optimum)
 
     def ink(value: float) -> Colour:
         return colours.bad if value < -5e-4 else colours.good if value > 5e-4 else colours.text
 
     parts = [
-        ("Best play expects", figure(score.par), colours.text),
-        ("Your decisions", figure(decisions), ink(decisions)),
-        ("Your luck", figure(luck, signed=True), ink(luck)),
+        ("Best play expects", figure(score.optimal_value), colours.text),
+        ("Your decisions", figure(score.decisions), ink(score.decisions)),
+        ("Your luck", figure(score.luck, signed=True), ink(score.luck)),
     ]
     draw_scores(ui, space.top(52), parts)
-    line, earned = space.top(28), game.terms.discounted.sum()
-    ui.text("= your discounted return" if game.done else "= your return, if you now play best", line.midleft)
+    line = space.top(28)
     ui.text(
-        figure(earned + score.ahead), line.midright, "midright", size=24, face="mono", colour=colours.accent
+        "= your discounted return" if episode.done else "= your return, if you now play best", line.midleft
     )
-    steps, flawless = game.trajectory.steps(game.time), np.count_nonzero(score.decisions == 0)
-    tally = f"{flawless:,} of {game.time:,} moves were best. Move t is discounted by γᵗ." if game.time else ""
+    ui.text(
+        figure(score.projected_return), line.midright, "midright", size=24, face="mono", colour=colours.accent
+    )
+    steps, optimal_moves = episode.trajectory.steps(episode.time), np.count_nonzero(score.advantages == 0)
+    tally = (
+        f"{optimal_moves:,} of {episode.time:,} moves were best. Move t is discounted by γᵗ."
+        if episode.time
+        else ""
+    )
     ui.text(tally, space.top(18).midleft, size=SMALL, colour=colours.muted, width=rect.width)
 
     def row(time: int) -> list[_Entry]:
-        loss, fortune = score.decisions[time], score.luck[time]
+        advantage, td_error = score.advantages[time], score.td_errors[time]
         return [
             (str(time), colours.muted),
             (short_name(problem, int(steps[time]["state"])), colours.text),
             _move(ui, problem, steps[time]),
-            ("best", colours.good) if loss == 0 else (figure(loss), colours.bad),
-            (figure(fortune, signed=True), ink(fortune)),
+            ("best", colours.good) if advantage == 0 else (figure(advantage), colours.bad),
+            (figure(td_error, signed=True), ink(td_error)),
         ]
 
-    _draw_table(ui, space.rest, ("t", "Sₜ", "Aₜ", "Q* − V*", "luck"), game.time, row)
+    _draw_table(ui, space.rest, ("t", "Sₜ", "Aₜ", "Q* − V*", "luck"), episode.time, row)
 
 
-def draw_crowd_card(ui: Ui, rect: Rect, scene: "PlayScene", release: Release) -> None:
-    space, colours, swarm, outlook = Space(ui, rect, gap=6), ui.colours, release.swarm, scene.outlook
+def draw_crowd_card(ui: Ui, rect: Rect, simulator: Simulator, crowd: CrowdEpisodes) -> None:
+    space, colours, batch, expected = (
+        Space(ui, rect, gap=6),
+        ui.colours,
+        crowd.batch,
+        simulator.expectation.fresh,
+    )
     size, kind = columns(ui, space.top(), 2)
-    segmented(ui, size, "How many", CROWD_SIZES, scene.crowd_size, scene.set_crowd_size, key="k")
-    kinds, change = {False: "Plain", True: "Discounted"}, partial(setattr, scene, "discounted")
-    segmented(ui, kind, "Totals", kinds, scene.discounted, change, key="t")
+    segmented(ui, size, "How many", CROWD_SIZES, simulator.crowd_size, simulator.set_crowd_size, key="k")
+    kinds, change = {False: "Plain", True: "Discounted"}, partial(setattr, simulator, "discounted")
+    segmented(ui, kind, "Totals", kinds, simulator.discounted, change, key="t")
 
-    finished, returns = swarm.finished, swarm.returns(discounted=scene.discounted)
-    doomed = outlook.doomed[swarm.walkers["state"]] if outlook else np.zeros(len(finished), bool)
-    never = np.count_nonzero(doomed | (~finished & release.done))
-    if scene.problem.endless:
+    finished, returns = batch.finished, batch.returns(discounted=simulator.discounted)
+    unfinished = len(finished) - np.count_nonzero(finished)
+    trapped = batch.count_trapped(expected) if expected else 0
+    never = unfinished if crowd.done else trapped
+    if simulator.problem.endless:
         counted, tally = returns, "This world never ends: these are the totals so far."
     else:
-        counted, walking = returns[finished], len(finished) - np.count_nonzero(finished) - never
-        fate = f"cut at {release.cap:,} steps" if never > np.count_nonzero(doomed) else "never finish"
-        tally = f"{len(counted):,} finished · {walking:,} on the way · {never:,} {fate}"
+        counted = returns[finished]
+        why = f"cut at {crowd.max_steps:,} steps" if never > trapped else "never finish"
+        tally = f"{len(counted):,} finished · {unfinished - never:,} on the way · {never:,} {why}"
     ink = colours.bad if never else colours.text
     ui.text(tally, space.top(22).midleft, size=(BODY, SMALL), colour=ink, width=rect.width)
 
     references = []
-    if scene.discounted or outlook:
-        exact = outlook.total if outlook and not scene.discounted else scene.from_start(scene.shown.values)
+    if simulator.discounted or expected:
+        exact = (
+            expected.total
+            if expected and not simulator.discounted
+            else simulator.evaluated.value_from(simulator.start_state)
+        )
         references.append(Reference(f"expected {figure(exact)}", exact, colours.good))
     if len(counted):
         references.append(Reference(f"mean {figure(counted.mean())}", counted.mean(), colours.accent))
     if 0 < never < len(finished):
         note = "The expectation counts them all; the bars, only finishers."
         ui.text(note, space.bottom(18).midleft, size=SMALL, colour=colours.muted, width=rect.width)
-    label = "discounted return" if scene.discounted else "total reward"
+    label = "discounted return" if simulator.discounted else "total reward"
     if len(counted):
         draw_histogram(ui, space.rest, counted, references, x_label=label, y_label="episodes")
     else:
@@ -144,7 +153,7 @@ def draw_crowd_card(ui: Ui, rect: Rect, scene: "PlayScene", release: Release) ->
 
 
 def _move(ui: Ui, problem: Problem, step: Record) -> _Entry:
-    model, word = problem.model, mishap(problem, step)
+    model, word = problem.model, presenter_for(problem.world).mishap(problem, step["pair"], step["outcome"])
     sign = action_sign(problem, int(model.action[step["pair"]]))
     if word == "slip":
         word += " " + action_sign(problem, int(model.effect[step["outcome"]]))

@@ -1,264 +1,140 @@
-"""The state of the Play scene, and all that the user can do to it."""
+"""Wires the chosen policy and its episodes to the board, the side panel and the transport."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import cast
 
-import numpy as np
 from pygame import Rect
 
 from game.scenes.base import Rows, Scene
 from game.scenes.board_area import BOARD
-from game.scenes.play import view_state
-from game.scenes.play.appraisal import PLANNER, Appraisal, appraise
-from game.scenes.play.board import draw_board_panel
-from game.scenes.play.reels import Episode, Game, Release
+from game.scenes.play.board import PlayBoard
+from game.scenes.play.chooser import PLANNER, PolicyChooser
+from game.scenes.play.episodes import CrowdEpisodes, SteeredEpisode, WatchedEpisode
 from game.scenes.play.side import draw_side_panel
-from game.scenes.play.words import CROWD, WATCH, YOU, caption
-from game.scenes.policy_sources import OPTIMAL, RANDOM, policy_sources
+from game.scenes.play.simulator import Simulator
+from game.scenes.play.view_state import PaintedArrow, PlayView
+from game.scenes.play.words import caption
+from game.scenes.policy_sources import OPTIMAL
 from game.scenes.steering import steering_keys
 from game.scenes.transport import draw_transport
 from game.services.playback import Playback
 from game.ui.frame import Ui
-from game.ui.input import Pixel
 from game.views.world_view import WorldView
 from solvers.errors import InputError
-from solvers.formats.policy import policy_text, read_policy
-from solvers.mdp import NOWHERE, Floats, Policy, pairs_of, start_value
 from solvers.planning.policy_spec import PolicySpec
-from solvers.policies import Place, place_of, state_at
 from solvers.problem import Problem
 from solvers.runs.tables import policy_rows, value_rows
-from solvers.simulation.rollouts import Outlook, outlook
+from solvers.simulation.evaluated_policy import EvaluatedPolicy
 from solvers.simulation.tables import rollout_rows, trajectory_rows
-from solvers.simulation.trajectory import Trajectory
-from solvers.worlds import GridWorld, TrackWorld
-from solvers.worlds.chase import ChaseLayout
-from solvers.worlds.racetrack import COAST
-
-if TYPE_CHECKING:
-    from game.app import App
+from solvers.worlds import GridWorld
 
 
 class PlayScene(Scene):
-    """`shown`, `reel` and `playback` exist from the first `update` on."""
-
     kernels = ("rollouts",)
-    view: WorldView
-    shown: Appraisal  # it lags behind `choice` and the session while a large world is evaluated
-    reel: Episode | Release
-    playback: Playback
+    view_state_type = PlayView
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
-        self.view = WorldView()
-        self.mode = WATCH
-        self.choice = PolicySpec(OPTIMAL)
-        self.painting: PolicySpec | None = None  # kept while another policy is looked at
-        self.brush = False  # whether a click paints an arrow, or moves the start
-        self.hints = True
-        self.start: Place | None = None
-        self.start_state = NOWHERE
-        self.cursor: int | None = None  # for the keyboard
-        self.started_at: Pixel | None = None  # until the mouse leaves this click, the episode is in view
-        self.seed = 0
-        self.crowd_size = 100
-        self.discounted = False  # which totals the histogram counts
-        self.outlook: Outlook | None = None
-        self._planned: tuple[Problem, Policy] | None = None
-        self._started = False
+    # From the first `update` on:
+    chooser: PolicyChooser
+    simulator: Simulator
+    board: PlayBoard
+    view: WorldView
+    playback: Playback
 
     @property
     def problem(self) -> Problem:
-        return self.shown.problem
-
-    @property
-    def evaluating(self) -> bool:
-        return self.app.jobs.busy(self)
-
-    def from_start(self, values: Floats) -> float:
-        usual = self.start_state == NOWHERE
-        return start_value(self.problem.model, values) if usual else float(values[self.start_state])
+        return self.simulator.problem
 
     def problem_changed(self, problem: Problem) -> None:
-        if not self._started:
-            self.discounted = problem.endless
-            self._show(appraise(problem, PolicySpec(OPTIMAL), None))
+        if self.playback:
+            self.chooser.choose(self.chooser.spec, refused=self._fall_back)
         else:
-            self.choose(self.choice, refused=self._fall_back)
+            self.chooser = PolicyChooser(problem, self.session, self.context.jobs, self._follow)
+            self.simulator = Simulator(self.chooser.evaluated, self.context.jobs)
+            self.view, self.playback = WorldView(), self.simulator.playback
+            self.board = PlayBoard(self.view, self.simulator, self.chooser, self.change_world)
+
+    def _follow(self, evaluated: EvaluatedPolicy) -> None:
+        if evaluated.problem is not self.problem:
+            self.board.cursor = None
+        self.simulator.follow(evaluated)
+
+    def _fall_back(self, error: InputError) -> None:
+        self.context.say(f"The policy no longer fits the map, so this is the optimal one. {error}")
+        self.chooser.choose(PolicySpec(OPTIMAL))
 
     def update(self, elapsed: float) -> None:
-        if self.choice.source == PLANNER and self._planned is not self.session.planner_policy:
-            self.choose(self.choice)
-        before = self.reel.time
+        self.chooser.follow_planner()
+        before = self.simulator.episode.time
         super().update(elapsed)
-        if isinstance(self.reel, Episode) and self.reel.time != before:
-            self.view.follow(self.reel.state)
-        if self.cursor is None and self.app.input.focus == BOARD:
-            self.cursor = self.reel.state if isinstance(self.reel, Episode) else self._first_state()
-
-    def choose(
-        self,
-        choice: PolicySpec,
-        refused: Callable[[InputError], object] | None = None,
-    ) -> None:
-        """Follow another policy, as soon as it has been evaluated."""
-        if choice.source == PLANNER and self.session.planner_policy is None:
-            raise InputError(
-                "The planner has no policy yet. Open Plan, run it as far as you like, and come back."
-            )
-        problem, before = self.session.problem, self.choice
-        assert problem is not None
-        self.choice, self._planned = choice, self.session.planner_policy
-        if choice.arrows:
-            self.painting = choice
-
-        def refuse(error: InputError) -> None:
-            self.choice = before
-            raise error
-
-        self.app.jobs.start(
-            self, partial(appraise, problem, choice, self._planned), self._show, refused or refuse
-        )
-        self.app.jobs.hurry(self)
-
-    def draw_another(self) -> None:
-        self.choose(PolicySpec(RANDOM, seed=self.choice.seed + 1))
-
-    def paint(self, state: int, pair: int | None = None) -> None:
-        """Point a state's arrow at a pair, or else turn it to the next action."""
-        model, names = self.problem.model, self.problem.layout.action_names
-        if model.terminal[state]:
-            return
-        place, pairs = place_of(self.problem, state), pairs_of(model, state)
-        if pair is None:
-            offered = [names[action] for action in model.action[pairs]]
-            now = self.choice.arrows.get(place)
-            index = offered.index(now) if now in offered else self.usual_pair(state) - pairs[0]
-            pair = pairs[(index + 1) % len(pairs)]
-        self.choose(self.choice.with_arrows({place: names[model.action[pair]]}))
-
-    def usual_pair(self, state: int) -> int:
-        """The pair that the policy is likeliest to take."""
-        pairs = pairs_of(self.problem.model, state)
-        return pairs[int(np.argmax(self.shown.policy[pairs]))]
+        episode, state = self.simulator.episode, self.simulator.first_state
+        if isinstance(episode, WatchedEpisode):
+            state = episode.state
+            if episode.time != before:
+                self.view.follow(state)
+        if self.board.cursor is None and self.context.input.focus == BOARD:
+            self.board.cursor = state
 
     def save_policy(self, name: str) -> None:
         """Keep the policy in the world, so that it is saved with the map."""
-        world, name, text = self.session.world, name.strip(), policy_text(self.problem, self.shown.policy)
-        assert isinstance(world, GridWorld)
-        if not name or name in (PLANNER, *policy_sources(self.problem), *world.policies):
-            raise InputError(f"There is already a policy called “{name}”." if name else "Give it a name.")
-        if not np.array_equal(read_policy(text, self.problem), self.shown.policy):
-            raise InputError("Only a policy with one fixed arrow in each cell can be saved in the map.")
-        self.choice = PolicySpec(name)
-        self.change_world(replace(world, policies={**world.policies, name: text}))
-
-    def start_from(self, state: int | None) -> None:
-        """With None, from the world's own start."""
-        self.start = None if state is None else place_of(self.problem, state)
-        self.release()
-        self.playback.playing = self.mode != YOU
-
-    def set_mode(self, mode: str) -> None:
-        # The values would give every move away. In a chase they change with the ghosts, and are the show.
-        if (mode == YOU) != (self.mode == YOU) and not isinstance(self.problem.layout, ChaseLayout):
-            self.hints = mode != YOU
-        self.mode = mode
-        self.release()
-        self.playback.playing = mode != YOU
-
-    def set_crowd_size(self, size: int) -> None:
-        self.crowd_size = size
-        self.set_mode(CROWD)
-
-    def steer(self, action: int) -> None:
-        """Take over, if need be. In real time the move waits for the next beat."""
-        if self.mode != YOU:
-            self.set_mode(YOU)
-        assert isinstance(self.reel, Game)
-        self.reel.turn(action)
-        if not self.playback.playing:
-            self.playback.step()
-
-    def again(self) -> None:
-        self.seed += 1
-        self.release()
-
-    def release(self) -> None:
-        """Begin a new episode, game or crowd."""
-        problem, policy, cap = self.problem, self.shown.policy, self.problem.default_max_steps
-        start = self.start_state = NOWHERE if self.start is None else state_at(problem, self.start)
-        if self.mode == CROWD:
-            self.reel = Release(problem.model, policy, self.crowd_size, self.seed, start, cap, self.again)
-            self._look_ahead()
-        else:
-            trajectory = Trajectory(problem.model, self.seed, cap, start)
-            if self.mode == YOU:
-                self.reel = Game(
-                    trajectory, self.again, COAST if isinstance(problem.world, TrackWorld) else None
-                )
-            else:
-                trajectory.follow(policy, cap)
-                self.reel = Episode(trajectory, self.again)
-        if self._started:
-            self.playback.reel = self.reel
-        else:
-            self.playback, self._started = Playback(self.reel, speed=3, playing=True), True
+        world, name = cast(GridWorld, self.session.world), name.strip()
+        self.change_world(replace(world, policies={**world.policies, name: self.chooser.keep_as(name)}))
 
     def draw(self, ui: Ui, rect: Rect) -> None:
-        regions = self.regions(ui, rect)
-        own_game = isinstance(self.reel, Game)
-        state = self.reel.state if isinstance(self.reel, Game) else self._first_state()
-        if own_game or not self.brush:
-            steering_keys(ui, self.problem, state, self.steer)
-        if self.start is not None:
-            ui.shortcut("o", "Back to the world's own start", partial(self.start_from, None))
-        draw_board_panel(ui, regions.board, self)
+        regions, simulator, episode = self.regions(ui, rect), self.simulator, self.simulator.episode
+        if isinstance(episode, SteeredEpisode):
+            steering_keys(ui, self.problem, episode.state, simulator.steer)
+        elif not self.board.paints:
+            steering_keys(ui, self.problem, simulator.first_state, simulator.steer)
+        if simulator.start is not None:
+            ui.shortcut("o", "Back to the world's own start", partial(simulator.start_from, None))
+        self.board.draw(ui, regions.board, self.rules)
         if regions.side:
-            draw_side_panel(ui, regions.side, self)
-        draw_transport(
-            ui, regions.transport, self.playback, caption(self.problem, self.reel), finite=not own_game
+            draw_side_panel(ui, regions.side, simulator, self.chooser, self.save_policy)
+        finite = not isinstance(episode, SteeredEpisode)
+        draw_transport(ui, regions.transport, self.playback, caption(self.problem, episode), finite=finite)
+
+    def capture_view(self) -> PlayView:
+        simulator, episode, evaluated = self.simulator, self.simulator.episode, self.chooser.evaluated
+        # The planner's run is not part of this moment, so its arrows are written out.
+        spec = evaluated.as_changes_to_optimum() if evaluated.spec.source == PLANNER else evaluated.spec
+        if spec is None:
+            raise InputError(
+                "A lesson holds one arrow a cell, and the planner's policy needs more. Choose another."
+            )
+        moves = episode.actions() if isinstance(episode, SteeredEpisode) else []
+        return PlayView(
+            mode=simulator.mode,
+            policy=spec.source,
+            seed=simulator.seed,
+            policy_seed=spec.seed,
+            arrows=tuple(PaintedArrow(at=place, action=action) for place, action in spec.arrows.items()),
+            start=simulator.start,
+            moves=tuple(self.problem.layout.action_names[action] for action in moves),
+            crowd=simulator.crowd_size,
+            discounted=simulator.discounted,
+            values=simulator.shows_values,
+            paint=self.board.paints,
         )
 
-    def view_state(self) -> dict[str, Any]:
-        return view_state.capture(self)
-
-    def set_view_state(self, state: Mapping[str, Any]) -> None:
-        view_state.restore(self, state)
+    def restore_view(self, view: PlayView) -> None:
+        simulator, arrows = self.simulator, {arrow.at: arrow.action for arrow in view.arrows}
+        simulator.mode, simulator.seed, simulator.start = view.mode, view.seed, view.start
+        simulator.crowd_size, simulator.shows_values, self.board.paints = view.crowd, view.values, view.paint
+        self.chooser.choose_and_wait(PolicySpec(view.policy, view.policy_seed).with_arrows(arrows))
+        simulator.discounted = self.problem.endless if view.discounted is None else view.discounted
+        if isinstance(episode := simulator.episode, SteeredEpisode):
+            self.playback.pause()
+            for name in view.moves:
+                episode.turn(self.problem.layout.action_names.index(name))
+                episode.aim(episode.time + 1)
 
     def tables(self) -> dict[str, Rows]:
-        reel, problem = self.reel, self.problem
+        episode, evaluated, problem = self.simulator.episode, self.chooser.evaluated, self.problem
         tables: dict[str, Rows] = {
-            "values": partial(value_rows, problem, self.shown.values),
-            "policy": partial(policy_rows, problem, self.shown.policy),
+            "values": partial(value_rows, problem, evaluated.values),
+            "policy": partial(policy_rows, problem, evaluated.policy),
         }
-        if isinstance(reel, Release):
-            return tables | {"rollouts": partial(rollout_rows, reel.swarm)}
-        return tables | {"trajectory": partial(trajectory_rows, problem, reel.trajectory, reel.time)}
-
-    def _first_state(self) -> int:
-        return int(self.problem.model.starts[0]) if self.start_state == NOWHERE else self.start_state
-
-    def _show(self, appraisal: Appraisal) -> None:
-        if self._started and appraisal.problem is not self.problem:
-            self.cursor = None
-        self.shown = appraisal
-        self.release()
-
-    def _fall_back(self, error: InputError) -> None:
-        self.app.say(f"The policy no longer fits the map, so this is the optimal one. {error}")
-        self.choose(PolicySpec(OPTIMAL))
-
-    def _look_ahead(self) -> None:
-        slot, self.outlook = (self, CROWD), None
-        work = partial(outlook, self.problem.model, self.shown.policy, self.start_state)
-        reel = self.reel
-
-        def keep(found: Outlook) -> None:
-            if self.reel is reel:
-                self.outlook = found
-
-        self.app.jobs.start(slot, work, keep)
-        self.app.jobs.hurry(slot)
+        if isinstance(episode, CrowdEpisodes):
+            return tables | {"rollouts": partial(rollout_rows, episode.batch)}
+        return tables | {"trajectory": partial(trajectory_rows, problem, episode.trajectory, episode.time)}

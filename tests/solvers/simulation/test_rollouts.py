@@ -7,7 +7,7 @@ import solvers
 from solvers.exact import evaluate_starts
 from solvers.mdp import pairs_of, uniform_policy
 from solvers.policies import carried, count_policies, find_policy, painted, random_policy, state_at
-from solvers.simulation.rollouts import Swarm, roll_out, undiscounted
+from solvers.simulation.rollouts import RolloutBatch, roll_out, undiscounted
 from solvers.simulation.trajectory import Trajectory
 
 WORLDS = [
@@ -23,27 +23,27 @@ WORLDS = [
 
 
 @pytest.mark.parametrize(("name", "rules"), WORLDS)
-def test_a_swarm_earns_what_the_exact_evaluation_expects(name, rules):
+def test_a_batch_earns_what_the_exact_evaluation_expects(name, rules):
     problem = solvers.load(name, **rules)
     model = problem.model
     policy = 0.8 * problem.optimum.policy + 0.2 * uniform_policy(model)
-    swarm = Swarm(model, policy, 20_000, seed=1)
-    swarm.walk(problem.default_max_steps)
-    assert swarm.finished.all()
+    batch = RolloutBatch(model, policy, 20_000, seed=1)
+    batch.walk(problem.default_max_steps)
+    assert batch.finished.all()
     for discounted, exact in ((True, model), (False, undiscounted(model))):
-        returns = swarm.returns(discounted=discounted)
+        returns = batch.returns(discounted=discounted)
         error = returns.std() / np.sqrt(len(returns))
         assert returns.mean() == pytest.approx(evaluate_starts(exact, policy).mean(), abs=4.5 * error)
 
 
 def test_slicing_the_work_changes_nothing():
     model = solvers.load("pacman-4x4").model
-    whole, sliced = (Swarm(model, uniform_policy(model), 50, seed=3) for _ in range(2))
+    whole, sliced = (RolloutBatch(model, uniform_policy(model), 50, seed=3) for _ in range(2))
     whole.walk(40)
     for steps in (1, 2, 17, 40):
         while not sliced.walk(steps, budget=7):
             pass
-    assert (whole.walkers == sliced.walkers).all()
+    assert (whole.rollouts == sliced.rollouts).all()
 
 
 def test_a_total_counts_the_first_and_last_cell():
@@ -64,9 +64,9 @@ def test_rollouts_that_loop_are_cut_at_the_cap():
 def test_setting_out_from_a_terminal_earns_its_reward():
     problem = solvers.load("pacman-4x4")
     monster = state_at(problem, (3, 1))
-    swarm = Swarm(problem.model, problem.optimum.policy, 2, seed=0, start=monster)
-    assert swarm.finished.all()
-    assert swarm.returns(discounted=False).tolist() == [-10, -10]
+    batch = RolloutBatch(problem.model, problem.optimum.policy, 2, seed=0, start=monster)
+    assert batch.finished.all()
+    assert batch.returns(discounted=False).tolist() == [-10, -10]
     assert Trajectory(problem.model, 0, 10, monster).terms(0).plain.tolist() == [-10]
 
 
@@ -80,18 +80,17 @@ def test_a_trajectory_has_the_terms_of_its_return():
 
 
 @pytest.mark.parametrize(("name", "rules"), WORLDS)
-def test_par_decisions_and_luck_add_up_to_the_return(name, rules):
+def test_the_optimal_value_decisions_and_luck_add_up_to_the_return(name, rules):
     problem = solvers.load(name, **rules)
     for seed in range(5):
         trajectory = Trajectory(problem.model, seed, 60)
         trajectory.follow(uniform_policy(problem.model), 60)
         for time in (trajectory.length // 2, trajectory.length):
             score = trajectory.score(time, problem.optimum)
-            earned = trajectory.terms(time).discounted.sum()
-            assert earned + score.ahead == pytest.approx(
-                score.par + (score.decisions + score.luck) @ score.weights
-            )
-            assert (score.decisions <= 0).all()
+            assert score.projected_return == pytest.approx(score.optimal_value + score.decisions + score.luck)
+            assert (score.advantages <= 0).all()
+            if trajectory.finished(time):
+                assert score.projected_return == trajectory.terms(time).discounted.sum()
 
 
 def test_without_slip_there_is_no_luck():
@@ -99,7 +98,7 @@ def test_without_slip_there_is_no_luck():
     trajectory = Trajectory(problem.model, 0, 10)
     trajectory.take(pairs_of(problem.model, trajectory.state(0))[2], 0)  # right, over the cliff
     score = trajectory.score(1, problem.optimum)
-    assert (score.par, score.decisions[0], score.luck[0]) == pytest.approx((-13, -100, 0))
+    assert (score.optimal_value, score.advantages[0], score.td_errors[0]) == pytest.approx((-13, -100, 0))
 
 
 def test_taking_a_move_back_does_not_change_the_luck():

@@ -104,13 +104,13 @@ def test_policy_iteration_steps_by_phase_and_flashes_what_flipped(drive):
     driver.press(".")
     assert "could not finish" in status(driver)
     driver.press(".")
-    assert not len(driver.scene.layers.flipped)
+    assert not len(driver.scene.layers.policy_changes)
     driver = paused(drive, "pacman-4x4", "policy-iteration")
     driver.press(".")
     before = driver.scene.run.choices.copy()
     driver.press(".")
     flipped = np.flatnonzero(before != driver.scene.run.choices)
-    assert list(driver.scene.layers.flipped) == list(flipped) != []
+    assert list(driver.scene.layers.policy_changes) == list(flipped) != []
     assert status(driver) == f"{len(flipped)} arrows flipped"
 
 

@@ -49,7 +49,7 @@ def test_a_click_starts_from_that_cell(drive, words):
     assert "Score\n9.9" in words(driver)
     assert "Value of (2,3)\n8.400" in words(driver)
     driver.press("o")
-    assert driver.scene.reel.trajectory.state(0) == 0
+    assert driver.scene.simulator.episode.trajectory.state(0) == 0
 
 
 def test_a_slip_is_called_out(drive, words):
@@ -63,10 +63,10 @@ def test_saved_and_random_policies_show_their_worth(drive, words):
     choose(driver, "Policy 3")
     assert "2.428\nOptimal\n2.524\nGap\n0.095" in words(driver)
     choose(driver, "A random policy")
-    first = driver.scene.shown.policy
+    first = driver.scene.chooser.evaluated.policy
     assert "4¹³ = 67,108,864" in words(driver)
     driver.press("n")
-    assert not np.array_equal(first, driver.scene.shown.policy)
+    assert not np.array_equal(first, driver.scene.chooser.evaluated.policy)
 
 
 def test_the_planners_policy_follows_the_plan_scene(drive):
@@ -78,12 +78,12 @@ def test_the_planners_policy_follows_the_plan_scene(drive):
     driver.press("home", ".")
     driver.click("Play")
     choose(driver, "The planner's policy")
-    assert (driver.scene.shown.policy == driver.app.session.planner_policy[1]).all()
-    assert driver.scene.shown.values[0] < 2.5
+    assert (driver.scene.chooser.evaluated.policy == driver.app.session.planner_policy[1]).all()
+    assert driver.scene.chooser.evaluated.values[0] < 2.5
     driver.click("Plan")
     driver.press("end")
     driver.click("Play")
-    assert driver.scene.shown.values[0] == pytest.approx(2.5237, abs=1e-4)
+    assert driver.scene.chooser.evaluated.values[0] == pytest.approx(2.5237, abs=1e-4)
 
 
 def test_the_value_follows_each_painted_arrow_and_the_painting_can_be_kept(drive, words):
@@ -98,7 +98,7 @@ def test_the_value_follows_each_painted_arrow_and_the_painting_can_be_kept(drive
     driver.click("Keep…")
     driver.answer("Mine")
     assert driver.app.session.world.policies["Mine"].startswith(">")
-    assert driver.scene.shown.choice.source == "Mine"
+    assert driver.scene.chooser.evaluated.spec.source == "Mine"
 
 
 def test_painting_works_from_the_keyboard_and_survives_an_edit(drive):
@@ -107,14 +107,14 @@ def test_painting_works_from_the_keyboard_and_survives_an_edit(drive):
     while driver.app.input.focus != "Board":
         driver.press("tab")
     driver.press("right", "return")
-    ((place, action),) = driver.scene.choice.arrows.items()
+    ((place, action),) = driver.scene.chooser.spec.arrows.items()
     assert place == (0, 1)
     world = driver.app.session.world
     driver.scene.change_world(replace(world, cells=np.where(np.eye(4, k=-3), np.uint8(WALL), world.cells)))
     driver.settle()
     problem = driver.scene.problem
     assert len(problem.model.terminal) == 14
-    pair = driver.scene.usual_pair(state_at(problem, place))
+    pair = driver.scene.chooser.evaluated.likeliest_pair(state_at(problem, place))
     assert problem.layout.action_names[problem.model.action[pair]] == action
 
 
@@ -123,7 +123,7 @@ def test_a_saved_policy_that_no_longer_fits_gives_way(drive):
     choose(driver, "Policy 3")
     driver.scene.change_world(replace(driver.app.session.world, cells=np.array([[0, 0, 1]], np.uint8)))
     driver.settle()
-    assert driver.scene.shown.choice.source == "optimal"
+    assert driver.scene.chooser.evaluated.spec.source == "optimal"
     assert driver.scene.problem.layout.shape == (1, 3)
 
 
@@ -140,13 +140,15 @@ def test_a_crowd_meets_its_expectation_and_rewinds(drive, words):
     driver.click("A crowd")
     driver.click("10,000")
     driver.press("home", ".", ".", ".")
-    early = driver.scene.reel.swarm.walkers.copy()
+    early = driver.scene.simulator.episode.batch.rollouts.copy()
     driver.press("end")
     assert "10,000 finished · 0 on the way · 0 never finish" in words(driver)
-    totals = driver.scene.reel.swarm.returns(discounted=False)
-    assert totals.mean() == pytest.approx(driver.scene.outlook.total, abs=4 * totals.std() / 100)
+    totals = driver.scene.simulator.episode.batch.returns(discounted=False)
+    assert totals.mean() == pytest.approx(
+        driver.scene.simulator.expectation.fresh.total, abs=4 * totals.std() / 100
+    )
     driver.press("home", ".", ".", ".", ".", ",")
-    assert (driver.scene.reel.swarm.walkers == early).all()
+    assert (driver.scene.simulator.episode.batch.rollouts == early).all()
 
 
 def test_those_that_never_finish_are_counted_apart(drive, words):
@@ -171,7 +173,7 @@ def test_in_real_time_he_keeps_his_heading(drive):
     driver = drive("cliff", "play")
     driver.press("up", "right", "space")
     driver.wait(5)
-    assert driver.scene.reel.state == state_at(driver.scene.problem, (2, 11))
+    assert driver.scene.simulator.episode.state == state_at(driver.scene.problem, (2, 11))
 
 
 def test_the_heatmap_follows_a_chase(drive):
@@ -181,15 +183,15 @@ def test_the_heatmap_follows_a_chase(drive):
         driver.press(".")
         driver.wait(0.5)
         layout, under = driver.scene.problem.layout, driver.scene.view.state_at(at(driver, (0, 0)))
-        assert layout.ghost_cells(under) == layout.ghost_cells(driver.scene.reel.state)
+        assert layout.ghost_cells(under) == layout.ghost_cells(driver.scene.simulator.episode.state)
 
 
 def test_a_graphs_action_is_painted_by_clicking_its_state(drive):
     driver = drive("three-states", "play")
     driver.press("b")
     driver.click(at(driver, "s0"))
-    assert driver.scene.choice.arrows == {"s0": "a1"}
-    assert driver.scene.shown.values[0] == 0
+    assert driver.scene.chooser.spec.arrows == {"s0": "a1"}
+    assert driver.scene.chooser.evaluated.values[0] == 0
 
 
 @pytest.mark.parametrize(
@@ -235,16 +237,16 @@ def test_the_exported_trajectory_adds_up(drive):
     "world", ["mine-robot", "jumping-grid", "track-small", "exam-week", "weather-chain", SMALL_CHASE]
 )
 def test_any_keys_and_clicks_are_safe(drive, world):
-    driver, dice = drive(world, "play", size=(1024, 640)), np.random.default_rng(0)
+    driver, rng = drive(world, "play", size=(1024, 640)), np.random.default_rng(0)
     keys = ["m", "m", "b", "k", "t", "v", "r", "o", "a", "e", "up", "right", ".", ",", "end", "home", "space"]
     board = pygame.Rect(driver.scene.view.camera.rect).scale_by(0.6)
     for _ in range(40):
-        driver.press(dice.choice(keys).item())
-        if dice.random() < 0.3:
-            driver.click(dice.uniform(board.topleft, board.bottomright))
+        driver.press(rng.choice(keys).item())
+        if rng.random() < 0.3:
+            driver.click(rng.uniform(board.topleft, board.bottomright))
         driver.app.frame(driver.surface, 0.2)
         assert not driver.app.dialogs
-        assert 0 <= driver.scene.reel.time <= driver.scene.reel.end
+        assert 0 <= driver.scene.simulator.episode.time <= driver.scene.simulator.episode.end
 
 
 def test_the_planners_policy_is_written_as_arrows(drive):
@@ -254,8 +256,8 @@ def test_the_planners_policy_is_written_as_arrows(drive):
     driver.app.session.planner_policy = scene.problem, policy
     choose(driver, "The planner's policy")
     scene.set_view_state(scene.view_state())
-    assert scene.choice.source == "optimal"
-    assert (scene.shown.policy == policy).all()
+    assert scene.chooser.spec.source == "optimal"
+    assert (scene.chooser.evaluated.policy == policy).all()
 
 
 def test_infinite_values_do_not_trouble_any_mode(drive, words):

@@ -1,56 +1,29 @@
 """What the transport bar drives in Play: one episode, a person's game, or a crowd."""
 
 from collections.abc import Callable
-from functools import partial
 from time import perf_counter
 
 import numpy as np
 
-from solvers.mdp import Model, Policy, pairs_of
+from game.scenes.step_counter import StepCounter
+from solvers.mdp import pairs_of
 from solvers.runs.units import Unit
-from solvers.simulation.rollouts import Swarm
+from solvers.simulation.rollouts import RolloutBatch
 from solvers.simulation.trajectory import Terms, Trajectory
 
 _CROWD_SLICE = 30_000  # steps between looks at the clock
 
 
-class _Reel:
-    units = {Unit.TICK: "step"}  # noqa: RUF012
-    begin = 0
-    rewinds_slowly = False
-
+class _Repeatable(StepCounter):
     def __init__(self, again: Callable[[], object]) -> None:
-        self.time = self.end = 0
-        self.stepped = False  # whether it came to `time` by one step forward, which can be animated
         self._again = again
-
-    @property
-    def busy(self) -> bool:
-        return False
-
-    @property
-    def progress(self) -> float:
-        return 1.0
-
-    def count(self, unit: Unit) -> int:
-        return self.time
-
-    def halt(self) -> None:
-        """Only a crowd takes time to get anywhere."""
-
-    def work(self, seconds: float) -> None:
-        """Likewise."""
 
     def restart(self) -> None:
         self._again()
 
-    def _arrive(self, time: int) -> None:
-        if time != self.time:
-            self.stepped, self.time = time == self.time + 1, time
 
-
-class Episode(_Reel):
-    """A trajectory that is already made, with a place in it."""
+class WatchedEpisode(_Repeatable):
+    """A trajectory that is already made, and the time step on show."""
 
     def __init__(self, trajectory: Trajectory, again: Callable[[], object]) -> None:
         super().__init__(again)
@@ -70,7 +43,7 @@ class Episode(_Reel):
         self.terms = self.trajectory.terms(self.time)
 
 
-class Game(Episode):
+class SteeredEpisode(WatchedEpisode):
     """A person's episode. A step past its end takes `heading`, so that it can run in real time."""
 
     def __init__(self, trajectory: Trajectory, again: Callable[[], object], idle: int | None) -> None:
@@ -78,6 +51,10 @@ class Game(Episode):
         super().__init__(trajectory, again)
         self.heading: int | None = None
         self._idle = idle
+
+    def actions(self) -> list[int]:
+        """All that were taken, also those after the time step on show."""
+        return list(self.trajectory.model.action[self.trajectory.steps(self.end)["pair"]].tolist())
 
     def turn(self, action: int) -> None:
         """Choose the next move, in place of any that were made from here."""
@@ -96,28 +73,20 @@ class Game(Episode):
         super().aim(count)
 
 
-class Release(_Reel):
-    """A crowd. Going back lets the same crowd out again, out of sight until it has caught up."""
+class CrowdEpisodes(_Repeatable):
+    """A batch of rollouts. Going back runs the same batch again, out of sight until it has caught up."""
 
     def __init__(
-        self,
-        model: Model,
-        policy: Policy,
-        size: int,
-        seed: int,
-        start: int,
-        cap: int,
-        again: Callable[[], object],
+        self, new_batch: Callable[[], RolloutBatch], max_steps: int, again: Callable[[], object]
     ) -> None:
         super().__init__(again)
-        self.cap = cap
-        self._let_out = partial(Swarm, model, policy, size, seed, start)
-        self.swarm = self._walking = self._let_out()
+        self.max_steps, self._new_batch = max_steps, new_batch
+        self.batch = self._walking = new_batch()
         self._walked = self._target = 0
 
     @property
     def done(self) -> bool:
-        return self.time == self.cap or bool(self.swarm.finished.all())
+        return self.time == self.max_steps or bool(self.batch.finished.all())
 
     @property
     def busy(self) -> bool:
@@ -128,11 +97,11 @@ class Release(_Reel):
         return self._walked / max(self._target, 1)
 
     def aim(self, count: int, unit: Unit = Unit.TICK) -> None:
-        self._target = min(max(count, 0), self.cap)
+        self._target = min(max(count, 0), self.max_steps)
         if self._target >= self.time:
-            self._walking, self._walked = self.swarm, self.time
+            self._walking, self._walked = self.batch, self.time
         elif self._target < self._walked:
-            self._walking, self._walked = self._let_out(), 0
+            self._walking, self._walked = self._new_batch(), 0
 
     def halt(self) -> None:
         self.aim(self.time)
@@ -140,14 +109,14 @@ class Release(_Reel):
     def work(self, seconds: float) -> None:
         deadline = perf_counter() + seconds
         while self.busy:
-            swarm = self._walking
-            if walking := np.count_nonzero(~swarm.finished):
-                swarm.walk(min(self._walked + 1 + _CROWD_SLICE // int(walking), self._target))
-                self._walked = int(swarm.walkers["steps"].max())
+            batch = self._walking
+            if walking := np.count_nonzero(~batch.finished):
+                batch.walk(min(self._walked + 1 + _CROWD_SLICE // int(walking), self._target))
+                self._walked = int(batch.rollouts["steps"].max())
             else:
                 self._target = self._walked
-            if swarm is self.swarm or self._walked == self._target:
-                self.swarm, self.end = swarm, max(self.end, self._walked)
+            if batch is self.batch or self._walked == self._target:
+                self.batch, self.end = batch, max(self.end, self._walked)
                 self._arrive(self._walked)
             if perf_counter() > deadline:
                 return

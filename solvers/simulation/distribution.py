@@ -1,0 +1,22 @@
+"""Where an agent that follows a policy may be after any number of steps."""
+
+import numpy as np
+
+from solvers.exact import markov
+from solvers.mdp import Floats, Model, Policy
+
+
+class StateDistribution:
+    """Raises InputError if the model has too many states for a transition matrix."""
+
+    def __init__(self, model: Model, policy: Policy, start: int | None = None) -> None:
+        self.matrix = markov.transition_matrix(model, policy)
+        self._first = np.eye(len(self.matrix))[model.starts[0] if start is None else start]
+        self.long_run = markov.long_run(self.matrix, self._first)
+
+    def after(self, steps: int) -> Floats:
+        return markov.after(self.matrix, self._first, steps)
+
+    def distance_from_limit(self, steps: int) -> float:
+        """The largest difference in any state's probability."""
+        return float(np.abs(self.after(steps) - self.long_run.shares).max())
