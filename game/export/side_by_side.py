@@ -8,7 +8,6 @@ from game.ui.canvas import Canvas
 from game.ui.theme import HEADING, TITLE, Theme
 from game.views.drawing.scales import ColourScale
 from game.views.frame import Frame
-from game.views.presenters import presenter_for
 from game.views.world_view import WorldView
 from solvers.teaching.checking.comparison import Comparison
 
@@ -18,7 +17,7 @@ _GAP, _HEADER, _LABEL, _CELL, _GRAPH = 16, 84, 34, 160, (960, 560)  # in points
 
 def side_by_side(comparison: Comparison) -> Surface:
     pygame.font.init()
-    panels = _panels(presenter_for(comparison.problem.world).shape)
+    panels = _panels(comparison.problem.world.shape)
     size = [edge + _THEME.px(_GAP) for edge in panels[1].bottomright]
     canvas = Canvas(Surface(size, 0, 32), _THEME)
     px, colours, problem = canvas.px, canvas.colours, comparison.problem
@@ -56,7 +55,7 @@ def _summary(comparison: Comparison) -> str:
     return f"{world.title}, γ = {world.gamma:g}: {found}"
 
 
-def _panels(shape: tuple[int, int] | None) -> tuple[Rect, Rect]:
+def _panels(shape: tuple[int, ...]) -> tuple[Rect, Rect]:
     """Large enough to show every number. A wide map has one panel above the other."""
     board = (shape[1] * _CELL, shape[0] * _CELL) if shape else _GRAPH
     size = (board[0] + 2 * _GAP, board[1] + 2 * _GAP + _LABEL)

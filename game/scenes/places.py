@@ -55,26 +55,6 @@ def read_selection(table: LessonTable, problem: Problem) -> int | None:
     return states[layer % len(states)]
 
 
-def selected_state(problem: Problem, place: Place | None, layer: int | None) -> int | None:
-    """The state at a place: the usual one, or the one at index `layer` among all that share the cell."""
-    if place is None:
-        return None
-    state = state_at(problem, place)
-    if layer is None:
-        return state
-    states = states_on_same_cell(problem, state)
-    return states[layer % len(states)]
-
-
-def place_and_layer(problem: Problem, state: int | None) -> tuple[Place | None, int | None]:
-    """The reverse of `selected_state`."""
-    if state is None:
-        return None, None
-    place = problem.layout.place_of(state)
-    usual = state == state_at(problem, place)
-    return place, None if usual else states_on_same_cell(problem, state).index(state)
-
-
 def same_state(state: int, old: Problem, new: Problem) -> int | None:
     """Its number in the edited world, if it is still there."""
     same = (new.layout.keys() == old.layout.keys()[state]).nonzero()[0]

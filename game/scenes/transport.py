@@ -35,7 +35,7 @@ def draw_transport(
     space = Space(ui, ui.panel(rect, 10), gap=6)
     _buttons(ui, space, playback, finite, skips)
     space.left(2)
-    units = {unit: name.capitalize() for unit, name in playback.reel.units.items()}
+    units = {unit: name.capitalize() for unit, name in playback.seekable.units.items()}
     if len(units) > 1:
         place = space.left(segmented_width(ui, units))
         tips = {unit: f"Step and play by {name.lower()}" for unit, name in units.items()}
@@ -56,8 +56,8 @@ def draw_transport(
 
 
 def _buttons(ui: Ui, space: Space, playback: Playback, finite: bool, skips: bool) -> None:
-    reel = playback.reel
-    unit = reel.units[playback.unit]
+    seekable = playback.seekable
+    unit = seekable.units[playback.unit]
 
     def place(size: float = 38) -> Rect:
         return centred(ui, space.left(size), size, size)
@@ -72,12 +72,12 @@ def _buttons(ui: Ui, space: Space, playback: Playback, finite: bool, skips: bool
     icon = icons.PAUSE if playback.moving or playback.seeking_for > _PROGRESS_AFTER else icons.PLAY
     button(ui, place(48), "Play or pause", playback.toggle, key="space", icon=icon, primary=True)
     button(ui, place(), "Step", playback.step, key=".", icon=icons.STEP, tip=forward, repeats=True)
-    ui.shortcut("home", "Rewind to the beginning", partial(playback.go_to, reel.begin))
+    ui.shortcut("home", "Rewind to the beginning", partial(playback.go_to, seekable.begin))
     if finite:
         button(ui, place(), "To the end", partial(playback.go_to, NEVER), key="end", icon=icons.FINISH)
     elif skips:
         count, by = _next_milestone(playback)
-        tip = f"Skip to {reel.units[by]} {count:,}"
+        tip = f"Skip to {seekable.units[by]} {count:,}"
         button(
             ui,
             place(),
@@ -88,16 +88,16 @@ def _buttons(ui: Ui, space: Space, playback: Playback, finite: bool, skips: bool
             tip=tip,
         )
     else:
-        ui.shortcut("end", "Go to the furthest point reached", partial(playback.go_to, reel.end))
+        ui.shortcut("end", "Go to the furthest point reached", partial(playback.go_to, seekable.end))
 
 
 def _next_milestone(playback: Playback) -> tuple[int, Unit]:
     """The furthest point reached, or from there the next power of ten, in episodes if it has them."""
-    reel = playback.reel
-    if playback.tick < reel.end:
-        return reel.end, Unit.TICK
-    unit = Unit.ROUND if Unit.ROUND in reel.units else Unit.TICK
-    return 10 ** len(str(reel.count(unit))), unit
+    seekable = playback.seekable
+    if playback.tick < seekable.end:
+        return seekable.end, Unit.TICK
+    unit = Unit.ROUND if Unit.ROUND in seekable.units else Unit.TICK
+    return 10 ** len(str(seekable.count(unit))), unit
 
 
 def _halves(ui: Ui, rect: Rect) -> tuple[Rect, Rect]:
@@ -111,7 +111,7 @@ def _speed(ui: Ui, rect: Rect, playback: Playback) -> None:
     ui.text("Speed", words.midleft, size=SMALL, colour=ui.colours.muted)
     shown = "full" if playback.speed == inf else f"{playback.speed:,g}/s"
     ui.text(shown, words.midright, "midright", size=SMALL, face="mono")
-    tip = f"{playback.reel.units[playback.unit].capitalize()}s a second  ([ and ])"
+    tip = f"{playback.seekable.units[playback.unit].capitalize()}s a second  ([ and ])"
     bare_slider(ui, bar, "Speed", playback.speed, SPEEDS, playback.set_speed, tip=tip)
     for key, name, by in (("[", "Slower", -1), ("]", "Faster", 1)):
         ui.shortcut(
@@ -122,29 +122,29 @@ def _speed(ui: Ui, rect: Rect, playback: Playback) -> None:
 def _timeline(
     ui: Ui, rect: Rect, playback: Playback, caption: str, marks: Sequence[int], marks_mean: str
 ) -> None:
-    reel, tick = playback.reel, playback.tick
+    seekable, tick = playback.seekable, playback.tick
     words, bar = _halves(ui, rect)
     used = ui.text(caption, words.midleft, face="bold", width=words.width)
     seeking = playback.seeking_for > _PROGRESS_AFTER
     aside = marks_mean if len(marks) else ""
     if seeking:
         aside = "On the way; Space stops"
-    elif reel.rewinds_slowly:
+    elif seekable.rewinds_slowly:
         aside = "Too large for checkpoints: going back replays"
     if ui.measure(aside, SMALL) < words.width - used.width - ui.px(16):
         ui.text(aside, words.midright, "midright", size=SMALL, colour=ui.colours.muted)
 
-    length = max(reel.end - reel.begin, 1)
+    length = max(seekable.end - seekable.begin, 1)
 
     def scrub(pointer: Pointer) -> None:
-        wanted = reel.begin + round(share_at(ui, bar, pointer) * (reel.end - reel.begin))
+        wanted = seekable.begin + round(share_at(ui, bar, pointer) * (seekable.end - seekable.begin))
         nearest = int(min(marks, key=lambda mark: abs(mark - wanted), default=wanted))
         # A click on a mark means that very moment. A drag can still reach every other.
         on_mark = not pointer.dragged and abs(nearest - wanted) / length * bar.width <= ui.px(_MARK_REACH)
         playback.go_to(nearest if on_mark else wanted)
 
     def nudge(across: int, down: int) -> None:
-        playback.go_to(min(tick + (across - down) * max(1, length // 50), reel.end))
+        playback.go_to(min(tick + (across - down) * max(1, length // 50), seekable.end))
 
     control = ui.add(
         Control(
@@ -157,13 +157,13 @@ def _timeline(
         )
     )
     if seeking and ui.input.pointer is None:
-        progress_bar(ui, bar.inflate(-ui.px(16), 0), reel.progress if reel.progress > 1e-6 else None)
+        progress_bar(ui, bar.inflate(-ui.px(16), 0), seekable.progress if seekable.progress > 1e-6 else None)
     else:
-        shares = [(mark - reel.begin) / length for mark in marks]
-        track(ui, bar, (tick - reel.begin) / length, lit=ui.hovered(control), marks=shares)
+        shares = [(mark - seekable.begin) / length for mark in marks]
+        track(ui, bar, (tick - seekable.begin) / length, lit=ui.hovered(control), marks=shares)
     if marks_mean:
-        earlier = next((mark for mark in reversed(marks) if mark < tick), reel.begin)
-        later = next((mark for mark in marks if mark > tick), reel.end)
+        earlier = next((mark for mark in reversed(marks) if mark < tick), seekable.begin)
+        later = next((mark for mark in marks if mark > tick), seekable.end)
         ui.shortcut(
             "<", "Back to the last mark", partial(playback.go_to, int(earlier), Unit.TICK), repeats=True
         )

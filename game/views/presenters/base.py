@@ -22,11 +22,6 @@ class Presenter(ABC, Generic[WorldT]):
 
     painter: type[Painter]
 
-    @property
-    def shape(self) -> tuple[int, int] | None:
-        """Its rows and columns, or None if it stretches to fill any rectangle."""
-        return self.world.shape or None  # type: ignore[return-value]
-
     # How it opens
 
     scene = "plan"
