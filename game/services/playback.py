@@ -44,7 +44,7 @@ class Playback:
     def __init__(
         self, seekable: Seekable, unit: Unit = Unit.TICK, speed: float = 4, playing: bool = False
     ) -> None:
-        self.seekable = self.reel = seekable
+        self.seekable = seekable
         self.unit = unit if unit in seekable.units else next(iter(seekable.units))
         self.speed = speed
         self.before_restart: Callable[[Callable[[], None]], None] = operator.call  # a scene may ask first
@@ -54,6 +54,14 @@ class Playback:
         self._owed = 0.0
         self._seeking = self._then_align = False
         self._seen_tick = self.tick
+
+    @property
+    def reel(self) -> Seekable:
+        return self.seekable
+
+    @reel.setter
+    def reel(self, seekable: Seekable) -> None:
+        self.seekable = seekable
 
     @property
     def tick(self) -> int:
