@@ -1,9 +1,22 @@
-"""Where an agent that follows a policy may be after any number of steps."""
+"""Where an agent may be after one action, or after any number of steps under a policy."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
 from solvers.exact import markov
-from solvers.mdp import Floats, Model, Policy
+from solvers.mdp import Floats, Model, Policy, outcomes_of
+
+
+def successor_probabilities(model: Model, pair: int, group: Callable[[int], Hashable]) -> Counter[int]:
+    """P(s′ | s, a), summed over the successors in each group. A group's last state stands for it."""
+    totals, states = Counter[Hashable](), {}
+    for outcome in outcomes_of(model, pair):
+        key = group(state := int(model.successor[outcome]))
+        totals[key] += model.probability[outcome]
+        states[key] = state
+    return Counter({states[key]: total for key, total in totals.items()})
 
 
 class StateDistribution:

@@ -88,6 +88,14 @@ class Trajectory:
         """Make a move of one's own at this time, in place of all that came after."""
         self.length = _grow(self.model, np.empty(0), pair, self._steps, self._rng, time, time + 1)
 
+    def take_action(self, action: int | None, time: int) -> bool:
+        """Likewise, if the state at this time offers the action. Returns whether it does."""
+        for pair in pairs_of(self.model, self.state(time)):
+            if self.model.action[pair] == action:
+                self.take(pair, time)
+                return True
+        return False
+
     def terms(self, time: int) -> Terms:
         plain = discounted = self.steps(time)["reward"]
         if self.finished(time):

@@ -6,7 +6,6 @@ from time import perf_counter
 import numpy as np
 
 from game.scenes.step_counter import StepCounter
-from solvers.mdp import pairs_of
 from solvers.runs.units import Unit
 from solvers.simulation.rollouts import RolloutBatch
 from solvers.simulation.trajectory import Terms, Trajectory
@@ -62,14 +61,10 @@ class SteeredEpisode(WatchedEpisode):
         self.end = self.trajectory.length = self.time
 
     def aim(self, count: int, unit: Unit = Unit.TICK) -> None:
-        if count > self.end == self.time and not self.done:
-            model = self.trajectory.model
-            for pair in pairs_of(model, self.state):
-                if model.action[pair] == self.heading:
-                    self.trajectory.take(pair, self.time)
-                    self.end = self.trajectory.length
-                    self.heading = self.heading if self._idle is None else self._idle
-                    break
+        past_the_end = count > self.end == self.time and not self.done
+        if past_the_end and self.trajectory.take_action(self.heading, self.time):
+            self.end = self.trajectory.length
+            self.heading = self.heading if self._idle is None else self._idle
         super().aim(count)
 
 

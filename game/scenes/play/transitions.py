@@ -1,6 +1,6 @@
 """T(s′ | s, a) of the action that is pointed at on Play's board."""
 
-from collections import Counter
+from functools import partial
 
 from pygame import Rect
 
@@ -12,26 +12,14 @@ from game.views.panels.equation import action_sign
 from game.views.presenters import presenter_for
 from solvers.mdp import outcomes_of
 from solvers.problem import Problem
+from solvers.simulation.distribution import successor_probabilities
 
 _MOST_PLACES = 12
 
 
-def _by_place(problem: Problem, pair: int) -> tuple[Counter[str], dict[str, int]]:
-    """The probability of each place that a pair can lead to, and a state there."""
-    model, probabilities, states = problem.model, Counter[str](), {}
-    for outcome in outcomes_of(model, pair):
-        state = int(model.successor[outcome])
-        name = short_name(problem, state)
-        probabilities[name] += model.probability[outcome]
-        states[name] = state
-    return probabilities, states
-
-
 def successor_labels(problem: Problem, pair: int) -> dict[int, str]:
-    probabilities, states = _by_place(problem, pair)
-    return {
-        state: chance(probabilities[name]) for name, state in states.items() if state != problem.model.restart
-    }
+    by_place = successor_probabilities(problem.model, pair, partial(short_name, problem))
+    return {state: chance(each) for state, each in by_place.items() if state != problem.model.restart}
 
 
 def draw_transitions(ui: Ui, rect: Rect, problem: Problem, state: int, pair: int) -> None:
@@ -40,9 +28,10 @@ def draw_transitions(ui: Ui, rect: Rect, problem: Problem, state: int, pair: int
         ui.text(f"{name} ends the episode", rect.midright, "midright", size=HEADING, width=rect.width)
         return
     label = f"T(s′ | {name}, {action_sign(problem, int(model.action[pair]))})"
-    probabilities, _ = _by_place(problem, pair)
+    probabilities = successor_probabilities(model, pair, partial(short_name, problem))
     text = "    ".join(
-        f"{chance(share)} to {place}" for place, share in probabilities.most_common(_MOST_PLACES)
+        f"{chance(share)} to {short_name(problem, to)}"
+        for to, share in probabilities.most_common(_MOST_PLACES)
     )
     hidden = presenter_for(problem.world).hidden_outcomes
     if hidden and (ways := len(outcomes_of(model, pair))) > len(probabilities):

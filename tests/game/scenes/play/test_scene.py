@@ -169,6 +169,13 @@ def test_an_arrow_key_takes_over_and_is_scored(drive, words):
     assert "Your decisions\n−4.00" in words(driver)
 
 
+def test_the_timeline_spans_the_episode_on_show(drive):
+    driver = drive("cliff", "play")
+    driver.press("up", "right", "right", "right")
+    driver.click("Timeline", 0.5)
+    assert driver.scene.simulator.episode.time == 2
+
+
 def test_in_real_time_he_keeps_his_heading(drive):
     driver = drive("cliff", "play")
     driver.press("up", "right", "space")
