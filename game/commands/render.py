@@ -23,7 +23,7 @@ from solvers.algorithms import SETTINGS
 from solvers.errors import InputError
 from solvers.formats.saving import write_atomically
 from solvers.formats.spreadsheet import write_csv
-from solvers.formats.tables import parse_toml, without_defaults
+from solvers.text.tables import parse_toml, without_defaults
 from solvers.worlds import World
 
 if TYPE_CHECKING:

@@ -19,9 +19,9 @@ from solvers.folders import data_folder
 from solvers.formats.native import world_from_table, world_to_table
 from solvers.formats.reading import read_text
 from solvers.formats.saving import write_atomically
-from solvers.formats.tables import parse_toml, without_defaults
 from solvers.runs.units import NEVER, Unit
 from solvers.teaching.questions.question import KINDS, Question
+from solvers.text.tables import parse_toml, without_defaults
 from solvers.worlds import World
 
 FORMAT = 2

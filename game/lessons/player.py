@@ -12,7 +12,7 @@ from game.scenes.run_scene import RunScene
 from game.services.context import Context
 from solvers.errors import InputError
 from solvers.runs.units import NEVER, Unit
-from solvers.teaching.questions.answers import Answer, answer, find_state
+from solvers.teaching.questions.answers import CorrectAnswer, answer, find_state
 from solvers.teaching.questions.question import Question
 
 _HURRY_SECONDS = 0.05  # a small step is staged within one frame, so nothing half-made is seen
@@ -30,7 +30,7 @@ class Player:
     ) -> None:
         """`begin` is called with the next lesson of the course, when the user goes on to it."""
         self.lesson = lesson
-        self.answer: Answer | None = None
+        self.answer: CorrectAnswer | None = None
         self.asked_state: int | None = None
         self.guess = ""
         self._context, self._scenes, self._begin = context, scenes, begin
@@ -122,7 +122,7 @@ class Player:
             except StopIteration:
                 return
             except InputError as error:
-                self._wants_answer, self.answer = False, Answer(words="?")
+                self._wants_answer, self.answer = False, CorrectAnswer(words="?")
                 where = f"{self.lesson.title}, step {self.index + 1}: " if self.lesson.title else ""
                 raise InputError(f"{where}{error}") from None
             self._script = script

@@ -13,7 +13,7 @@ from solvers.runs.units import Unit
 from solvers.teaching.questions.question import ABOUT_THE_RUN, Question
 
 
-class Answer(NamedTuple):
+class CorrectAnswer(NamedTuple):
     number: float | None = None
     words: str = ""
 
@@ -25,36 +25,38 @@ def find_state(problem: Problem, place: Place | None) -> int:
     return state
 
 
-def answer(question: Question, problem: Problem, run: Run | None) -> Answer:
+def answer(question: Question, problem: Problem, run: Run | None) -> CorrectAnswer:
     """`run` is the scene's, already moved on by `question.after`."""
     model, ask = problem.model, question.ask
     state = find_state(problem, question.state)
 
-    def at_state(values: Floats) -> Answer:
-        return Answer(start_value(model, values) if question.state is None else float(values[state]))
+    def at_state(values: Floats) -> CorrectAnswer:
+        return CorrectAnswer(start_value(model, values) if question.state is None else float(values[state]))
 
     if ask in ABOUT_THE_RUN:
         if run is None:
             raise InputError(f"A question of kind {ask!r} needs a scene that runs one algorithm.")
         if ask == "count":
-            return Answer(words=f"{run.round:,} {run.units[Unit.ROUND]}{'s' * (run.round != 1)}")
+            return CorrectAnswer(words=f"{run.round:,} {run.units[Unit.ROUND]}{'s' * (run.round != 1)}")
         if ask == "q":
-            return Answer(float(run.action_values()[_find_pair(problem, state, question.action)]))
+            return CorrectAnswer(float(run.action_values()[_find_pair(problem, state, question.action)]))
         return at_state(run.values() if ask == "value" else evaluate(model, run.policy()))
     if ask == "exact-value":
         return at_state(_exact_values(problem, question.policy))
     if ask == "exact-q":
         q = action_values(model, _exact_values(problem, question.policy))
-        return Answer(float(q[_find_pair(problem, state, question.action)]))
+        return CorrectAnswer(float(q[_find_pair(problem, state, question.action)]))
     if ask == "best-action":
         best = [model.action[pair] for pair in pairs_of(model, state) if problem.optimum.best[pair]]
-        return Answer(words=" or ".join(problem.layout.action_names[a] for a in best if a != EXIT) or "none")
+        return CorrectAnswer(
+            words=" or ".join(problem.layout.action_names[a] for a in best if a != EXIT) or "none"
+        )
     if ask == "chance":
         pair = _find_pair(problem, state, question.action)
         outcomes = slice(model.first_outcome[pair], model.first_outcome[pair + 1])
         arrives = model.successor[outcomes] == find_state(problem, question.to)
-        return Answer(float(model.probability[outcomes][arrives].sum()))
-    return Answer(words=_policy_count(problem))
+        return CorrectAnswer(float(model.probability[outcomes][arrives].sum()))
+    return CorrectAnswer(words=_policy_count(problem))
 
 
 def _find_pair(problem: Problem, state: int, action: str | None) -> int:
