@@ -2,13 +2,16 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from pygame import Rect
 
 from game.scenes import learning_scene
 from game.scenes.run_scene import RunScene
+from game.scenes.watched_run import AnyLearner, WatchedRun
+from game.services.context import Context
 from game.services.documents.user_maps import file_stem, unused_path
+from game.services.greedy_curve import GreedyCurve
 from game.ui.controls import MenuItem, menu_button, progress_bar
 from game.ui.dialogs import Dialog, Question
 from game.ui.file_dialog import FileDialog
@@ -23,33 +26,39 @@ from solvers.problem import Problem
 from solvers.runs.settings import Settings
 from solvers.runs.timeline import Timeline
 
-if TYPE_CHECKING:
-    from game.app import App
-
 FILE_MENU = "Save, resume"
-AnyLearner = TypeVar("AnyLearner", bound=Learner)
 
 LONG_RUN = 1_000_000  # unsaved steps from which the user is asked
 
 
 class TrainingScene(RunScene[AnyLearner]):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
-        self._on_disk: tuple[Timeline[AnyLearner], int, int] | None = (
-            None  # the timeline, its revision and the tick
-        )
+    curve: GreedyCurve
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        # The timeline, its revision and its tick when it was last saved.
+        self._on_disk: tuple[Timeline[AnyLearner], int, int] | None = None
         self.session.trainers.append(self)
+
+    @property
+    def watched(self) -> WatchedRun[AnyLearner]:
+        return WatchedRun(self.timeline, self.playback, self.curve)
+
+    def update(self, elapsed: float) -> None:
+        super().update(elapsed)
+        self.curve.update()
 
     def catch_up(self) -> None:
         if (run := self.session.resumed) and run.name in self.algorithms:
             self.kernels = (*type(self).kernels, run.name)
-            if self.app.kernels.ready(self.kernels):
+            if self.context.kernels.ready(self.kernels):
                 self.session.resumed = None
                 self.when_safe(partial(self._take_resumed, run))
         super().catch_up()
 
     def take(self, timeline: Timeline[AnyLearner]) -> None:
         super().take(timeline)
+        self.curve = GreedyCurve(timeline, self.context.jobs)
         self.playback.before_restart = self.when_safe
 
     def choose(self, name: str, settings: Settings | None = None) -> None:
@@ -68,7 +77,7 @@ class TrainingScene(RunScene[AnyLearner]):
     @property
     def at_risk(self) -> bool:
         """Whether much training is not saved. A lesson's own runs are not the user's work."""
-        if not self._started or (self.session.staged and self.app.lesson):
+        if not self._started or self.session.staged:
             return False
         timeline, saved = self.timeline, self._on_disk
         saved_steps = saved[2] if saved and saved[:2] == (timeline, timeline.revision) else 0
@@ -87,7 +96,7 @@ class TrainingScene(RunScene[AnyLearner]):
         self.playback.pause()
         text = f"{self.run.title} has trained for {self.timeline.end:,} steps, and is not saved."
         choices = {"Save the run": save, "Cancel": None, "Discard": then}
-        self.app.show(Question("Save the training run?", text, choices))
+        self.context.show(Question("Save the training run?", text, choices))
 
     def set_aside(self) -> Path | None:
         """Save a run that is at risk under a name of its own, and return where."""
@@ -106,7 +115,7 @@ class TrainingScene(RunScene[AnyLearner]):
 
     def _ask_to_save(self, then: Action | None = None) -> None:
         path, save = self._unused_path(), partial(self._save, then)
-        self.app.show(FileDialog("Save the run", path.parent, save, path.name, caution=self._caution))
+        self.context.show(FileDialog("Save the run", path.parent, save, path.name, caution=self._caution))
 
     def _caution(self, path: Path) -> str:
         """What a file holds, unless that is an earlier run on this world."""
@@ -117,35 +126,37 @@ class TrainingScene(RunScene[AnyLearner]):
         return ""
 
     def _save(self, then: Action | None, path: Path) -> None:
-        app, run = self.app, self.run
-        waiting = _Saving(path, partial(app.jobs.finish, self))
+        context, run = self.context, self.run
+        waiting = _Saving(path, partial(context.jobs.finish, self))
 
         def saved(_: None) -> None:
             self._mark_saved()
-            app.say(f"Saved {run.round:,} episodes to {path}")
+            context.say(f"Saved {run.round:,} episodes to {path}")
             waiting.close(then)
 
         def refused(error: InputError) -> None:
             waiting.close()
             choices = {"Save somewhere else…": partial(self._ask_to_save, then), "Cancel": None}
-            app.show(Question("Not saved", f"{error}\nThe run is still here.", choices))
+            context.show(Question("Not saved", f"{error}\nThe run is still here.", choices))
 
-        app.show(waiting)
-        app.jobs.start(self, partial(save_run, run, path), saved, refused)
+        context.show(waiting)
+        context.jobs.start(self, partial(save_run, run, path), saved, refused)
 
     def _ask_to_resume(self) -> None:
         folder = _runs_folder() if _runs_folder().is_dir() else Path.cwd()
-        self.app.show(FileDialog("Resume a run", folder, self._resume))
+        self.context.show(FileDialog("Resume a run", folder, self._resume))
 
     def _resume(self, path: Path) -> None:
-        app = self.app
+        context = self.context
 
         def loaded(run: Learner) -> None:
             self.session.resumed = run
             if run.name not in self.algorithms:
-                app.switch(learning_scene(run.problem.world, run.name))
+                context.switch(learning_scene(run.problem.world, run.name))
 
-        app.jobs.start("resume", partial(_load, path, self.run.problem), loaded, partial(_refuse, app, path))
+        context.jobs.start(
+            "resume", partial(_load, path, self.run.problem), loaded, partial(_refuse, context, path)
+        )
 
     def _take_resumed(self, run: Learner) -> None:
         assert isinstance(run, self.algorithms[run.name])
@@ -154,7 +165,7 @@ class TrainingScene(RunScene[AnyLearner]):
         self.take(Timeline(run))
         self.playback.pause()
         self._mark_saved()
-        self.app.say(f"Resumed after {run.round:,} episodes")
+        self.context.say(f"Resumed after {run.round:,} episodes")
 
 
 class _Saving(Dialog):
@@ -174,13 +185,13 @@ class _Saving(Dialog):
         progress_bar(ui, rect, None)
 
 
-def open_run(app: "App", path: Path) -> None:
+def open_run(context: Context, path: Path) -> None:
     """Resume a run on the world that it was saved with."""
 
     def begin(run: Learner) -> None:
-        app.documents.begin(run.problem.world, learning_scene(run.problem.world, run.name), resumed=run)
+        context.documents.begin(run.problem.world, learning_scene(run.problem.world, run.name), resumed=run)
 
-    app.jobs.start("resume", partial(_load, path, None), begin, partial(_refuse, app, path))
+    context.jobs.start("resume", partial(_load, path, None), begin, partial(_refuse, context, path))
 
 
 def _load(path: Path, problem: Problem | None) -> Learner:
@@ -189,10 +200,10 @@ def _load(path: Path, problem: Problem | None) -> Learner:
     return run
 
 
-def _refuse(app: "App", path: Path, error: InputError) -> None:
-    answers = {"Cancel": None, "Open its own world": partial(open_run, app, path)}
+def _refuse(context: Context, path: Path, error: InputError) -> None:
+    answers = {"Cancel": None, "Open its own world": partial(open_run, context, path)}
     elsewhere = isinstance(error, OtherWorldError)
-    app.show(Question("That run cannot be resumed here", str(error), answers if elsewhere else None))
+    context.show(Question("That run cannot be resumed here", str(error), answers if elsewhere else None))
 
 
 def _runs_folder() -> Path:

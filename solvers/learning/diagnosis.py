@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from solvers.learning.dyna_q import DynaQ
-from solvers.learning.grading import Grade
+from solvers.learning.grading import Grade, finishing_share
 from solvers.learning.learner import Learner
 from solvers.learning.settings import is_deterministic
 from solvers.mdp import start_value
@@ -17,6 +17,24 @@ def diagnose(run: Learner, grade: Grade | None = None) -> list[str]:
     if run.done:
         return ["The start is a terminal, so there is nothing to learn."]
     return [*_experience(run), *_estimate(run, grade), *_method(run)]
+
+
+def explain_driving(run: Learner, grade: Grade | None) -> str:
+    """The one main reason why a car that learns by off-policy Monte Carlo drives as it does."""
+    if run.tick == 0:
+        return "The car knows nothing yet. Each move costs 1, so it will learn to hurry."
+    if grade and grade.finishes:
+        share = finishing_share(grade)
+        return f"The greedy car finishes {share} of its laps. The rest circle for ever, so its mean is −∞."
+    reasons, settings = diagnose(run, grade), run.settings
+    hopeless = start_value(run.problem.model, run.problem.optimum.values) == -math.inf
+    if reasons and (settings.textbook or settings.initial_q is not None or hopeless):
+        return reasons[0]
+    if grade and grade.value == -math.inf and not settings.textbook:
+        return "It cannot finish from the line yet. Short runs from random states teach it the end first."
+    steps, used = run.recent_mean("steps"), run.recent_mean("updates")
+    text = "It explores, then learns Q backward from the finish, as long as each move was greedy"
+    return text + (f": lately {used:,.0f} of {steps:,.0f} moves an episode." if run.round else ".")
 
 
 def _experience(run: Learner) -> Iterator[str]:

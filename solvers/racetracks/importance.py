@@ -3,6 +3,7 @@
 Both estimate a target policy's start value from the same episodes of a behaviour that explores around it.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ def short_track() -> TrackWorld:
 
 
 class Estimator(NamedTuple):
-    """How one way of estimating fared. Each array has an entry for every number in `Estimates.episodes`."""
+    """One estimator's results. Each array has an entry for every number in `SamplingResult.episodes`."""
 
     runs: Floats  # a row for each
     mean: Floats
@@ -44,7 +45,7 @@ class Estimator(NamedTuple):
         return cls(runs, mean, mean - truth, spread, np.hypot(mean - truth, spread), middle)
 
 
-class Estimates(NamedTuple):
+class SamplingResult(NamedTuple):
     episodes: Ints
     ordinary: Estimator  # Σ ρ G / n
     weighted: Estimator  # Σ ρ G / Σ ρ, or 0 until an episode has any weight
@@ -52,10 +53,24 @@ class Estimates(NamedTuple):
     matched: float  # the share of episodes with any weight
     heaviest: float  # the largest ρ
 
+    def rows(self) -> Iterator[list[object]]:
+        """For a spreadsheet, the heading first."""
+        yield [
+            "episodes",
+            "true value",
+            "ordinary mean",
+            "ordinary spread",
+            "weighted mean",
+            "weighted spread",
+        ]
+        figures = (self.ordinary.mean, self.ordinary.spread, self.weighted.mean, self.weighted.spread)
+        for count, numbers in zip(self.episodes.tolist(), np.transpose(figures).tolist(), strict=True):
+            yield [count, self.truth, *numbers]
+
 
 def estimate_start_value(
     problem: Problem, epsilon: float = 0.3, runs: int = 4000, episodes: int = 1000, seed: int = 0
-) -> Estimates:
+) -> SamplingResult:
     """The target is an optimal policy, and the behaviour is ε-greedy around it."""
     if problem.endless:
         raise InputError("Importance sampling needs episodes, and this world never ends.")
@@ -69,7 +84,7 @@ def estimate_start_value(
     )
     truth = float(evaluate_starts(model, policy_of_choices(model, target)).mean())
     both = Estimator.of(ordinary, truth), Estimator.of(weighted, truth)
-    return Estimates(counts, *both, truth, matched / (runs * episodes), heaviest)
+    return SamplingResult(counts, *both, truth, matched / (runs * episodes), heaviest)
 
 
 @kernel

@@ -15,7 +15,7 @@ from solvers.operators import arrive, draw_outcome, pair_span, signed
 from solvers.problem import Problem
 from solvers.rng import Rng, make_rng
 from solvers.runs.clock import Record, Records
-from solvers.worlds.racetrack import ACTIONS, WALL
+from solvers.worlds.racetrack import ACCELERATIONS, ACTIONS, WALL
 from solvers.worlds.racetrack.driving import Physics, travel
 from solvers.worlds.racetrack.model import TrackLayout
 
@@ -78,6 +78,12 @@ def choices(problem: Problem, state: int) -> dict[int, int]:
     """The pair of each acceleration that a state allows."""
     model = problem.model
     return {int(model.action[pair]): pair for pair in pairs_of(model, state) if not model.terminal[state]}
+
+
+def landing_places(problem: Problem, state: int) -> dict[int, complex]:
+    """Where each allowed acceleration would take the car, walls and noise aside."""
+    coasting = place_of(problem, state) + velocity_of(problem, state)
+    return {action: coasting + complex(*ACCELERATIONS[action][::-1]) for action in choices(problem, state)}
 
 
 def route_of(problem: Problem, steps: Records) -> Route:

@@ -1,7 +1,5 @@
 """One state's learned Q values beside the exact ones."""
 
-from typing import TYPE_CHECKING
-
 from pygame import Rect
 
 from game.ui.figures import figure
@@ -10,18 +8,14 @@ from game.ui.layout import Space
 from game.ui.theme import SMALL, Colour
 from game.views.panels.equation import action_name, draw_options
 from solvers.exact.explain import explain_backup
-from solvers.mdp import pairs_of
-
-if TYPE_CHECKING:
-    from game.scenes.learn.scene import LearnScene
+from solvers.mdp import Floats, pairs_of
+from solvers.problem import Problem
 
 _LINE, _COLUMN = 23, 84  # points
 
 
-def draw_inspector(ui: Ui, rect: Rect, scene: "LearnScene") -> None:
-    problem, colours = scene.run.problem, ui.colours
-    state = scene.moment.standing if scene.selected is None else scene.selected
-    q, optimum, pairs = scene.estimates.reading.q, problem.optimum, pairs_of(problem.model, state)
+def draw_inspector(ui: Ui, rect: Rect, problem: Problem, q: Floats, state: int) -> None:
+    colours, optimum, pairs = ui.colours, problem.optimum, pairs_of(problem.model, state)
     greatest = q[pairs.start : pairs.stop].max()
     with ui.scrolling("Inspector", rect, gap=0) as space:
         ui.text(problem.layout.describe(state), space.top(_LINE).midleft, face="bold", width=rect.width)

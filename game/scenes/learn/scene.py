@@ -1,59 +1,70 @@
 """The Learn scene's state, and how it changes."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Annotated
 
 from pygame import Rect
 
 from game.scenes.estimates import Estimates
-from game.scenes.learn.board import LAYERS, draw_board
-from game.scenes.learn.moment import Moment
-from game.scenes.learn.side import TABS, draw_side
-from game.scenes.places import read_selection, same_state, selection_keys
+from game.scenes.learn.board import LAYERS, LearnBoard
+from game.scenes.learn.side import TABS, LearnSide
+from game.scenes.learn.snapshot import Snapshot
+from game.scenes.places import same_state
+from game.scenes.selection_view import SelectionView
 from game.scenes.training_scene import TrainingScene
 from game.scenes.transport import draw_transport
-from game.services.greedy_curve import GreedyCurve
-from game.services.view_state import LessonTable
+from game.services.context import Context
+from game.services.view_state import OneOf
 from game.ui.figures import counted
 from game.ui.frame import Ui
-from game.views.drawing.held import HeldPicture
-from game.views.panels.q_table import QTable
+from game.views.presenters import presenter_for
 from game.views.world_view import WorldView
 from solvers.learning import LEARNERS, Learner
+from solvers.learning.latest_step import LatestStep
 from solvers.learning.state import GOES_ON
 from solvers.problem import Problem
-from solvers.worlds import GridWorld, TrackWorld, World
-
-if TYPE_CHECKING:
-    from game.app import App
 
 _FASTEST_FOLLOWED = 20  # steps a second
-_MOST_CELLS_BESIDE_TABLE = 48
 
 
-def _has_room_for_table(world: World) -> bool:
-    """Whether the board stays legible beside it, and its rows have names that mean something."""
-    if isinstance(world, GridWorld):
-        return world.cells.size <= _MOST_CELLS_BESIDE_TABLE and world.rules.mode != "chase"
-    return not isinstance(world, TrackWorld)
+@dataclass(frozen=True, kw_only=True)
+class LearnViewState(SelectionView):
+    described_as = "the Learn view"
+
+    tab: Annotated[str, OneOf(TABS)] | None = None
+    layer: Annotated[str, OneOf(LAYERS)] | None = None
+    table: bool | None = None
+    wrong: bool | None = None
 
 
 class LearnScene(TrainingScene[Learner]):
     algorithms = LEARNERS
+    view_state_type = LearnViewState
     view: WorldView
-    curve: GreedyCurve
     estimates: Estimates
-    moment: Moment
+    latest: LatestStep
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
-        self.view = WorldView()
-        self.table = QTable()
-        self.held_table, self.held_chart = HeldPicture(5), HeldPicture(6)
-        self.layer = "values" if isinstance(self.world, TrackWorld) else "q"
-        self.tab = "update"
-        self.shows_table = _has_room_for_table(self.world)
-        self.marks_wrong = False
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        presenter = presenter_for(self.world)
+        self.board = LearnBoard(
+            layer=presenter.learning_layer,
+            shows_table=presenter.suits_q_table,
+            select=self.select,
+            steer=self.steer,
+            set_wheel=self.set_wheel,
+            move_node=self.change_world,
+            draw_file_menu=self.draw_file_menu,
+        )
+        self.side = LearnSide(
+            rules=self.rules,
+            choose=self.choose,
+            change_settings=self.change_settings,
+            start_over=self.start_over,
+            show=context.show,
+            current_run=lambda: self.run,
+        )
+        self.view = self.board.view
         self.at_the_wheel = False
         self.selected: int | None = None
         self._selected_in: Problem | None = None
@@ -65,29 +76,38 @@ class LearnScene(TrainingScene[Learner]):
         return self.playback.moving and not self.playback.can_be_followed(_FASTEST_FOLLOWED)
 
     def run_started(self) -> None:
-        self.curve = GreedyCurve(self.timeline, self.app.jobs)
-        self.estimates = Estimates(self.app.jobs, self.run)
+        self.estimates = Estimates(self.context.jobs, self.run)
 
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
         run = self.run
-        self.curve.update()
         self.estimates.update(
-            run, elapsed, self.timeline.revision, arrows=self.view.detailed, marks=self.marks_wrong
+            run, elapsed, self.timeline.revision, arrows=self.view.detailed, marks=self.board.marks_wrong
         )
-        self.moment = Moment.of(run)
+        self.latest = LatestStep.of(run)
         self.at_the_wheel &= not self.playback.playing
         before, self._selected_in = self._selected_in, run.problem
         if before is not None and before is not run.problem and self.selected is not None:
             self.selected = same_state(self.selected, before, run.problem)
         self._follow_agent()
-        self.table.glide(elapsed)
+        self.board.table.glide(elapsed)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         regions = self.regions(ui, rect)
-        draw_board(ui, regions.board, self)
+        now = Snapshot(
+            run=self.run,
+            latest=self.latest,
+            estimates=self.estimates.reading,
+            grade=self.watched.grade,
+            cursor=self.latest.standing if self.selected is None else self.selected,
+            inspected=self.selected if self.side.tab == "state" else None,
+            glide=self.playback.glide,
+            brisk=self.brisk,
+            at_the_wheel=self.at_the_wheel,
+        )
+        self.board.draw(ui, regions.board, now)
         if regions.side:
-            draw_side(ui, regions.side, self)
+            self.side.draw(ui, regions.side, now, self.watched)
         draw_transport(ui, regions.transport, self.playback, self._caption(), skips=True)
 
     def set_wheel(self, taken: bool) -> None:
@@ -104,41 +124,43 @@ class LearnScene(TrainingScene[Learner]):
     def select(self, state: int | None) -> None:
         self.selected = state
         if state is not None:
-            self.tab = "state"
-            self.table.centre_on(state)
-        elif self.tab == "state":
-            self.tab = "update"
+            self.side.tab = "state"
+            self.board.table.centre_on(state)
+        elif self.side.tab == "state":
+            self.side.tab = "update"
 
     def point_at(self, state: int) -> None:
         self.selected = state
-        self.table.centre_on(state)
+        self.board.table.centre_on(state)
 
-    def view_state(self) -> dict[str, Any]:
-        state = {"tab": self.tab, "layer": self.layer, "table": self.shows_table, "wrong": self.marks_wrong}
-        return state | selection_keys(self.run.problem, self.selected)
+    def capture_view(self) -> LearnViewState:
+        board = self.board
+        view = LearnViewState(
+            tab=self.side.tab, layer=board.layer, table=board.shows_table, wrong=board.marks_wrong
+        )
+        return view.selecting(self.run.problem, self.selected)
 
-    def set_view_state(self, state: Mapping[str, Any]) -> None:
-        table = LessonTable(dict(state), "the Learn view")
-        self.tab, self.layer = table.one_of("tab", TABS, self.tab), table.one_of("layer", LAYERS, self.layer)
-        self.shows_table = table.get("table", bool, self.shows_table)
-        self.marks_wrong = table.get("wrong", bool, self.marks_wrong)
-        self.selected = read_selection(table, self.run.problem)
-        table.finish()
+    def restore_view(self, view: LearnViewState) -> None:
+        board = self.board
+        self.side.tab, board.layer = view.tab or self.side.tab, view.layer or board.layer
+        board.shows_table = board.shows_table if view.table is None else view.table
+        board.marks_wrong = board.marks_wrong if view.wrong is None else view.wrong
+        self.selected = view.selected_state(self.run.problem)
 
     def _follow_agent(self) -> None:
         """After each step. In a brisk run the table goes to the start once, and can then be scrolled."""
-        run, moment = self.run, self.moment
+        run, latest = self.run, self.latest
         subject = None if self.brisk else (run, run.tick)
         if subject == self._followed:
             return
         self._followed = subject
-        acted_from = moment.standing if moment.step is None else moment.step["state"]
-        self.table.centre_on(int(run.problem.model.starts[0] if self.brisk else acted_from))
+        acted_from = latest.standing if latest.step is None else latest.step["state"]
+        self.board.table.centre_on(int(run.problem.model.starts[0] if self.brisk else acted_from))
         if self.at_the_wheel:
-            self.view.follow(moment.standing)
+            self.view.follow(latest.standing)
 
     def _caption(self) -> str:
-        run, step = self.run, self.moment.step
+        run, step = self.run, self.latest.step
         if step is not None and step["end"] != GOES_ON:
             return f"Episode {run.round:,} is over  ·  {counted(run.tick, 'step')} in all"
         return f"Episode {run.round + 1:,}  ·  {counted(run.tick, 'step')} in all"

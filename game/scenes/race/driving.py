@@ -1,14 +1,16 @@
 """The Drive tab: a person races the learned car and the optimal ghost, a move at a time."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.scenes.race.stage import Show, outcome_words
-from game.scenes.race.tab import Tab, say
-from game.scenes.rule_controls import rule_control
+from game.scenes.race.stage import Show, Stage, outcome_words
+from game.scenes.race.tab import RaceRun, Tab, say
+from game.scenes.race.tracks import is_track
+from game.scenes.rule_controls import RuleControls
 from game.scenes.steering import steering_keys
+from game.services.cache import BackgroundCache
+from game.services.jobs import Jobs
 from game.services.session import solved
 from game.ui import icons
 from game.ui.controls import button, button_width
@@ -21,54 +23,63 @@ from game.views.drawing import art
 from game.views.panels.pad import Pad
 from solvers.mdp import start_value
 from solvers.problem import Problem
-from solvers.racetracks.laps import Route, choices, driven, lap, place_of, start_of_race, velocity_of
-from solvers.worlds import TrackWorld
-from solvers.worlds.racetrack import ACCELERATIONS, COAST
-
-if TYPE_CHECKING:
-    from game.scenes.race.scene import RaceScene
+from solvers.racetracks.laps import (
+    Route,
+    driven,
+    landing_places,
+    lap,
+    place_of,
+    start_of_race,
+    velocity_of,
+)
+from solvers.worlds.racetrack import COAST
 
 _LETTERS = "QWEASDZXC"
 _MOVES_A_SECOND = 6
 _CRAMMING = 3_000_000  # steps, which take the same time on any track
 
 
-class Driving(Tab):
+class DriveTab(Tab):
     title, purpose = "Drive", "Race the learned car and the optimal ghost"
 
-    def __init__(self, scene: "RaceScene") -> None:
-        super().__init__(scene)
-        self.race = 0  # it picks the start and the luck
+    def __init__(self, stage: Stage, rules: RuleControls, jobs: Jobs) -> None:
+        self.race = 0  # it picks the start and the seed
         self.actions: list[int] = []
+        self.lines: list[Route] = []  # the best with noise, and the best without
+        self._stage, self._rules = stage, rules
         self._problem: Problem | None = None
-        self._calm: Problem | None = None
+        self._calm: Problem | None = None  # the same track without noise, if it has any
+        self._calm_cache = BackgroundCache[Problem](jobs)
         self._set_for: object = None
         self._progress = 0.0
         self._yours: Route
         self._rivals: tuple[Route, Route]
-        self.lines: list[Route] = []  # the best with noise, and the best without
 
-    def set_race(self, race: int, actions: list[int]) -> None:
-        problem = self.scene.run.problem
-        self._yours = driven(problem, self._start(race), actions, race)
+    def set_race(self, problem: Problem, race: int, actions: list[int]) -> None:
+        self._yours = driven(problem, start_of_race(problem, race), actions, race)
         self._progress = min(self._progress, len(actions)) if race == self.race else len(actions)
-        self.race, self.actions = race, actions
+        self._problem, self.race, self.actions = problem, race, actions
 
-    def steer(self, action: int) -> None:
-        self.set_race(self.race, [*self.actions, action])
+    def steer(self, problem: Problem, action: int) -> None:
+        self.set_race(problem, self.race, [*self.actions, action])
 
-    def update(self, elapsed: float) -> None:
-        scene, problem = self.scene, self.scene.run.problem
+    def update(self, watched: RaceRun, elapsed: float) -> None:
+        problem = watched.run.problem
         if problem is not self._problem:
-            self._begin_in(problem)
-        if self._set_for != (wanted := (scene.moment, self.race, self._calm)):
-            self._set_for, start, best = wanted, self._start(self.race), problem.optimum.policy
-            self._rivals = (
-                lap(problem, scene.run.action_values(), start, self.race),
-                lap(problem, best, start, self.race),
+            self.set_race(problem, self.race, [])
+        world, self._calm = problem.world, None
+        if is_track(world) and world.rules.noise:
+            self._calm = self._calm_cache.update(
+                None, lambda: solved(world.with_rules({"noise": 0})), subject=problem
             )
-            worlds = (problem, self._calm) if self._calm else ()
-            self.lines = [lap(each, each.optimum.policy, start, lucky=True) for each in worlds]
+        if self._set_for != (wanted := (watched.version, self.race, self._calm)):
+            self._set_for, start = wanted, start_of_race(problem, self.race)
+            self._rivals = (
+                lap(problem, watched.run.action_values(), start, self.race),
+                lap(problem, problem.optimum.policy, start, self.race),
+            )
+            problems = (problem, self._calm) if self._calm else ()
+            self.lines = [lap(each, each.optimum.policy, start, lucky=True) for each in problems]
         # Once the person is home, the others drive on to the finish.
         goal = (
             max(route.moves for route in (self._yours, *self._rivals))
@@ -77,32 +88,17 @@ class Driving(Tab):
         )
         self._progress = max(min(self._progress + elapsed * _MOVES_A_SECOND, goal), len(self.actions) - 1)
 
-    def _begin_in(self, problem: Problem) -> None:
-        self.set_race(self.race, [] if self._problem else self.actions)
-        self._problem, self._calm, jobs = problem, None, self.scene.app.jobs
-        assert isinstance(problem.world, TrackWorld)
-        jobs.cancel(self)
-        if problem.world.rules.noise:
-            jobs.start(
-                self, partial(solved, problem.world.with_rules({"noise": 0})), partial(setattr, self, "_calm")
-            )
-
-    def _start(self, race: int) -> int:
-        return start_of_race(self.scene.run.problem, race)
-
-    def _cars(self) -> list[Car]:
-        start = place_of(self.scene.run.problem, self._start(self.race))
+    def _cars(self, problem: Problem) -> list[Car]:
+        start = place_of(problem, start_of_race(problem, self.race))
         routes, paints = (self._yours, *self._rivals), (art.VIOLET, art.YELLOW, GHOST)
         return [Car(route, self._progress, paint, start) for route, paint in zip(routes, paints, strict=True)]
 
-    def draw_board(self, ui: Ui, rect: Rect) -> None:
-        colours, problem, cars = ui.colours, self.scene.run.problem, self._cars()
-        state = int(self._yours.steps["next"][-1]) if self.actions else self._start(self.race)
+    def draw_board(self, ui: Ui, rect: Rect, watched: RaceRun) -> None:
+        colours, problem = ui.colours, watched.run.problem
+        cars = self._cars(problem)
+        state = int(self._yours.steps["next"][-1]) if self.actions else start_of_race(problem, self.race)
         here, velocity = place_of(problem, state), velocity_of(problem, state)
-        aims = {
-            action: here + velocity + complex(*ACCELERATIONS[action][::-1])
-            for action in choices(problem, state)
-        }
+        aims, steer = landing_places(problem, state), partial(self.steer, problem)
         inks, arrived = (colours.violet, colours.accent, colours.good), self._progress >= len(self.actions)
         if arrived and aims and self.actions and self._yours.crashed[-1]:
             shown = [Car(self._yours.part(0, 0), 0, cars[0].colour, here), *cars[1:]]
@@ -123,12 +119,9 @@ class Driving(Tab):
                 overlay.car(car)
 
         def point(place: complex) -> None:
-            if (
-                aims
-                and abs(aims[nearest := min(aims, key=lambda action: abs(aims[action] - place))] - place)
-                < 1.5
-            ):
-                self.steer(nearest)
+            nearest = min(aims, key=lambda action: abs(aims[action] - place), default=None)
+            if nearest is not None and abs(aims[nearest] - place) < 1.5:
+                steer(nearest)
 
         key = list(zip(("● you", "● learned car", "● optimal ghost"), inks, strict=True))
         if self.lines:
@@ -142,18 +135,18 @@ class Driving(Tab):
             if self.actions
             else "Press a key, or click a ring or the pad.",
             key=key,
-            steer=self.steer,
+            steer=steer,
             point=point,
         )
-        self.scene.stage.draw(ui, rect, problem, show)
-        steering_keys(ui, problem, state, self.steer)
+        self._stage.draw(ui, rect, problem, show)
+        steering_keys(ui, problem, state, steer)
         if COAST in aims:
-            ui.shortcut("space", "Coast", partial(self.steer, COAST), repeats=True)
+            ui.shortcut("space", "Coast", partial(steer, COAST), repeats=True)
 
-    def draw_side(self, ui: Ui, space: Space) -> None:
-        colours, scene = ui.colours, self.scene
+    def draw_side(self, ui: Ui, space: Space, watched: RaceRun) -> None:
+        colours, problem = ui.colours, watched.run.problem
         names = {"You": colours.violet, "Learned car": colours.accent, "Optimal ghost": colours.good}
-        for (name, ink), car in zip(names.items(), self._cars(), strict=True):
+        for (name, ink), car in zip(names.items(), self._cars(problem), strict=True):
             place = space.top(34)
             ui.box(place, colours.raised, 9)
             words, made = place.inflate(-ui.px(24), 0), int(car.progress)
@@ -167,10 +160,10 @@ class Driving(Tab):
             "Each move changes your speed by at most 1 each way. Brake before the bend.",
             muted=True,
         )
-        more = partial(scene.playback.go_to, scene.run.tick + _CRAMMING)
-        say(ui, space, f"The learned car has trained for {counted(scene.run.round, 'episode')}.")
-        if scene.playback.seeking:
-            button(ui, space.top(), "Stop training", scene.playback.pause, key="g")
+        more = partial(watched.playback.go_to, watched.run.tick + _CRAMMING)
+        say(ui, space, f"The learned car has trained for {counted(watched.run.round, 'episode')}.")
+        if watched.playback.seeking:
+            button(ui, space.top(), "Stop training", watched.playback.pause, key="g")
         else:
             button(
                 ui,
@@ -178,29 +171,26 @@ class Driving(Tab):
                 f"Train it for {_CRAMMING:,} more steps",
                 more,
                 key="g",
-                primary=not scene.run.round,
+                primary=not watched.run.round,
             )
         space.top(2)
-        rule_control(ui, space.top(), scene, "noise")
-        say(ui, space, self._noise_words(), muted=True)
+        self._rules.control(ui, space.top(), "noise")
+        say(ui, space, self._noise_words(problem), muted=True)
 
-    def _noise_words(self) -> str:
+    def _noise_words(self, problem: Problem) -> str:
         if not self._calm:
             return "Turn the noise up to see the best line change: an acceleration may then fail."
-        noisy, calm = (
-            figure(start_value(each.model, each.optimum.values))
-            for each in (self.scene.run.problem, self._calm)
-        )
+        noisy, calm = (figure(start_value(each.model, each.optimum.values)) for each in (problem, self._calm))
         return (
             "With noise, the best line keeps room for an acceleration that fails. "
             f"The best value falls from {calm} to {noisy}."
         )
 
-    def draw_bar(self, ui: Ui, rect: Rect) -> None:
+    def draw_bar(self, ui: Ui, rect: Rect, watched: RaceRun) -> None:
         space = Space(ui, centred(ui, ui.panel(rect, 10), 9999, 38))
         again, back = (
-            partial(self.set_race, self.race + 1, []),
-            partial(self.set_race, self.race, self.actions[:-1]),
+            partial(self.set_race, watched.run.problem, self.race + 1, []),
+            partial(self.set_race, watched.run.problem, self.race, self.actions[:-1]),
         )
         for label, action, key, icon in (
             ("New race", again, "r", icons.RESTART),

@@ -1,11 +1,14 @@
 """What lies under the cars: a heatmap or the racing lines, worked out in the background."""
 
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pygame import Rect
 
+from game.scenes.race.tab import RaceRun
+from game.services.cache import BackgroundCache
+from game.services.jobs import Jobs
 from game.ui.controls import dropdown, segmented, segmented_width
 from game.ui.frame import Ui
 from game.ui.layout import ROW, Space
@@ -19,9 +22,6 @@ from solvers.mdp import Floats
 from solvers.problem import Problem
 from solvers.racetracks.laps import Route, racing_lines
 from solvers.racetracks.track_maps import track_maps, velocities
-
-if TYPE_CHECKING:
-    from game.scenes.race.scene import RaceScene
 
 LAYERS = {"track": "Track", "value": "Value", "visits": "Visits", "error": "Error", "lines": "Lines"}
 _TIPS = {
@@ -58,29 +58,33 @@ def _work_out(run: OffPolicyMonteCarlo, layer: str, velocity: Velocity) -> _Pict
     return _Picture(heat, ColourScale.of_amounts(heat, log=layer == "visits"))
 
 
+def velocity_options(problem: Problem) -> dict[Velocity, str]:
+    return dict([(None, "any velocity"), *velocities(problem).items()])
+
+
 class LayerPicker:
-    def __init__(self, scene: "RaceScene") -> None:
+    def __init__(self, jobs: Jobs) -> None:
         self.layer = "track"
         self.velocity: Velocity = None
-        self._scene = scene
         self._picture = _Picture()
-        self._subject: object = None
-        self._moment: object = None
-        self._age = 0.0
-        self._velocities: tuple[Problem, dict[Velocity, str]] | None = None
+        self._cache = BackgroundCache[_Picture](jobs, interval=_SECONDS_BETWEEN)
+        self._problem: Problem | None = None
+        self._velocities: dict[Velocity, str] = {}
 
-    def update(self, elapsed: float) -> None:
-        scene, jobs = self._scene, self._scene.app.jobs
-        self._age += elapsed
-        subject = (scene.run.problem, self.layer, self.velocity)
-        if subject != self._subject:
-            jobs.cancel(self)
-            self._subject, self._moment, self._picture = subject, None, _Picture()
-        due = self._moment is None or self._age > _SECONDS_BETWEEN or not scene.playback.moving
-        if self.layer != "track" and self._moment != scene.moment and due and not jobs.busy(self):
-            self._moment, self._age = scene.moment, 0.0
-            work = partial(_work_out, scene.run, self.layer, self.velocity)
-            jobs.start(self, work, partial(setattr, self, "_picture"))
+    def update(self, watched: RaceRun, elapsed: float) -> None:
+        run, self._picture = watched.run, _Picture()
+        if self.layer == "track":
+            return
+        if self.layer in _HEATMAPS and run.problem is not self._problem:
+            self._problem, self._velocities = run.problem, velocity_options(run.problem)
+        work, subject = (
+            partial(_work_out, run, self.layer, self.velocity),
+            (run.problem, self.layer, self.velocity),
+        )
+        elapsed *= watched.playback.moving
+        self._picture = (
+            self._cache.update(watched.version, work, subject=subject, elapsed=elapsed) or _Picture()
+        )
 
     def frame(self, problem: Problem, time: float) -> Frame:
         picture = self._picture
@@ -110,7 +114,7 @@ class LayerPicker:
         """In points: a heatmap's controls take a second row where one is too short."""
         return 2 * ROW + 6 if self.layer in _HEATMAPS and width < _ONE_ROW_WIDTH else ROW
 
-    def draw_controls(self, ui: Ui, rect: Rect, problem: Problem, view: WorldView) -> None:
+    def draw_controls(self, ui: Ui, rect: Rect, view: WorldView) -> None:
         above = Space(ui, rect, gap=6)
         space = Space(ui, above.bottom())
         place, choose = space.left(segmented_width(ui, LAYERS)), partial(setattr, self, "layer")
@@ -119,19 +123,7 @@ class LayerPicker:
             space = Space(ui, above.rest) if above.rest.height else space
             choose, tip = partial(setattr, self, "velocity"), "Show one velocity, or all together"
             dropdown(
-                ui,
-                space.left(160),
-                "Velocity",
-                self.options(problem),
-                self.velocity,
-                choose,
-                tip=tip,
-                key="v",
+                ui, space.left(160), "Velocity", self._velocities, self.velocity, choose, tip=tip, key="v"
             )
             if self._picture.heat is not None and not np.isnan(self._picture.heat).all():
                 view.legend(ui, space.rest)
-
-    def options(self, problem: Problem) -> dict[Velocity, str]:
-        if self._velocities is None or self._velocities[0] is not problem:
-            self._velocities = problem, dict([(None, "any velocity"), *velocities(problem).items()])
-        return self._velocities[1]

@@ -6,7 +6,10 @@ from functools import cache, partial
 import numpy as np
 from pygame import Rect
 
-from game.scenes.race.tab import Tab, say, what_is_left
+from game.scenes.race.tab import RaceRun, Tab, say, what_is_left
+from game.services.cache import BackgroundCache
+from game.services.jobs import Jobs
+from game.services.kernels import Kernels
 from game.ui import icons
 from game.ui.controls import button, progress_bar
 from game.ui.figures import figure
@@ -19,9 +22,10 @@ from game.views.frame import Frame
 from game.views.world_view import WorldView
 from solvers.learning.settings import LearnerSettings
 from solvers.problem import Problem, build
-from solvers.racetracks.importance import Estimates, Estimator, estimate_start_value, short_track
+from solvers.racetracks.importance import Estimator, SamplingResult, estimate_start_value, short_track
 
 EPSILON = LearnerSettings.catalogue()["epsilon"]
+USUAL_EPSILON = 0.3
 _SINGLE_RUNS = 5
 _TABLE_AT = (1, 10, 100, 1000)  # episodes
 
@@ -31,28 +35,28 @@ def _problem() -> Problem:
     return build(short_track())
 
 
-def _both(found: Estimates, colours: Palette) -> tuple[tuple[str, Estimator, Colour], ...]:
+def _estimate(epsilon: float, seed: int) -> SamplingResult:
+    return estimate_start_value(_problem(), epsilon, seed=seed)
+
+
+def _both(found: SamplingResult, colours: Palette) -> tuple[tuple[str, Estimator, Colour], ...]:
     return ("ordinary", found.ordinary, colours.bad), ("weighted", found.weighted, colours.blue)
 
 
-class Sampling(Tab):
+class SamplingTab(Tab):
     title, purpose = "Sampling", "Ordinary against weighted importance sampling"
 
-    epsilon, seed = 0.3, 0
-    found: Estimates | None = None
-    _asked: object = None
+    def __init__(self, jobs: Jobs, kernels: Kernels) -> None:
+        self.epsilon, self.seed = USUAL_EPSILON, 0
+        self.found: SamplingResult | None = None
+        self._kernels, self._cache = kernels, BackgroundCache[SamplingResult](jobs)
 
-    def update(self, elapsed: float) -> None:
-        app, wanted = self.scene.app, (self.epsilon, self.seed)
-        if self._asked != wanted and app.kernels.ready(("importance",)):
-            self._asked = epsilon, seed = wanted
-            app.jobs.start(
-                self,
-                lambda: estimate_start_value(_problem(), epsilon, seed=seed),
-                partial(setattr, self, "found"),
-            )
+    def update(self, watched: RaceRun, elapsed: float) -> None:
+        if self._kernels.ready(("importance",)):
+            key = self.epsilon, self.seed
+            self.found = self._cache.update(key, partial(_estimate, *key))
 
-    def draw_board(self, ui: Ui, rect: Rect) -> None:
+    def draw_board(self, ui: Ui, rect: Rect, watched: RaceRun) -> None:
         if (found := self.found) is None:
             progress_bar(ui, centred(ui, rect, 240, 20), None)
             return
@@ -94,7 +98,7 @@ class Sampling(Tab):
             )
             draw_chart(ui, space.rest, chart)
 
-    def draw_side(self, ui: Ui, space: Space) -> None:
+    def draw_side(self, ui: Ui, space: Space, watched: RaceRun) -> None:
         top = Space(ui, space.top(122), gap=12)
         WorldView().draw(ui, top.left(100), Frame(world=short_track()))
         say(
@@ -113,7 +117,7 @@ class Sampling(Tab):
         chart = Chart(series=series, x_label="episodes", y_label="RMS error", log_x=True, log_y=True)
         draw_chart(ui, what_is_left(ui, space, 150), chart)
 
-    def _draw_table(self, ui: Ui, rect: Rect, found: Estimates) -> None:
+    def _draw_table(self, ui: Ui, rect: Rect, found: SamplingResult) -> None:
         at, space = np.searchsorted(found.episodes, _TABLE_AT), Space(ui, rect, gap=0)
         lines = [("episodes", [f"{count:,}" for count in _TABLE_AT], ui.colours.muted)]
         for quantity in ("bias", "spread"):
@@ -137,7 +141,7 @@ class Sampling(Tab):
                 )
         ui.hint(rect, "Bias: the mean of the runs less the true value. Spread: their standard deviation")
 
-    def draw_bar(self, ui: Ui, rect: Rect) -> None:
+    def draw_bar(self, ui: Ui, rect: Rect, watched: RaceRun) -> None:
         space = Space(ui, centred(ui, ui.panel(rect, 10), 9999, 38), gap=18)
         again = partial(setattr, self, "seed", self.seed + 1)
         button(
@@ -157,21 +161,4 @@ class Sampling(Tab):
             ui.text(f"{text} · largest ρ {found.heaviest:,.0f}", space.rest.midleft, width=space.rest.width)
 
     def rows(self) -> Iterator[list[object]]:
-        found = self.found or estimate_start_value(_problem(), self.epsilon, seed=self.seed)
-        yield [
-            "episodes",
-            "true value",
-            "ordinary mean",
-            "ordinary spread",
-            "weighted mean",
-            "weighted spread",
-        ]
-        figures = [
-            each
-            for estimator in (found.ordinary, found.weighted)
-            for each in (estimator.mean, estimator.spread)
-        ]
-        for count, *numbers in zip(
-            found.episodes.tolist(), *(each.tolist() for each in figures), strict=True
-        ):
-            yield [count, found.truth, *numbers]
+        return (self.found or _estimate(self.epsilon, self.seed)).rows()

@@ -1,55 +1,66 @@
 """Race: train a car by off-policy Monte Carlo, see why it learns, and drive against it."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Annotated, cast
 
 from pygame import Rect
 
 from game.scenes import RACE_LEARNER
 from game.scenes.base import Rows
 from game.scenes.race import tracks
-from game.scenes.race.driving import Driving
-from game.scenes.race.layers import LAYERS, LayerPicker
-from game.scenes.race.sampling import EPSILON, Sampling
+from game.scenes.race.driving import DriveTab
+from game.scenes.race.layers import LAYERS, LayerPicker, Velocity
+from game.scenes.race.sampling import EPSILON, USUAL_EPSILON, SamplingTab
 from game.scenes.race.stage import Stage
-from game.scenes.race.training import FIRST_SPEED, Training
-from game.scenes.race.walking import Walking
-from game.scenes.rule_controls import rules_button
+from game.scenes.race.training import FIRST_SPEED, TrainTab
+from game.scenes.race.walking import WalkTab
 from game.scenes.training_scene import FILE_MENU, TrainingScene
-from game.services.greedy_curve import GreedyCurve
+from game.services.context import Context
 from game.services.playback import Playback
-from game.services.view_state import LessonTable
+from game.services.view_state import ActionName, Count, OneOf, ViewState
 from game.ui.controls import button, button_width, menu_button, segmented
 from game.ui.frame import Ui
 from game.ui.layout import Space
 from solvers.errors import InputError
-from solvers.formats.tables import typed
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
+from solvers.racetracks.track_maps import velocities
 from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
-from solvers.worlds import TrackWorld, World
+from solvers.worlds import World
 from solvers.worlds.racetrack import ACTIONS
 
-if TYPE_CHECKING:
-    from game.app import App
+
+@dataclass(frozen=True, kw_only=True)
+class RaceViewState(ViewState):
+    described_as = "the Race view"
+
+    tab: Annotated[str, OneOf(("train", "walk", "drive", "sampling"))] = "train"
+    layer: Annotated[str, OneOf(LAYERS)] = "track"
+    velocity: tuple[int, ...] | None = None
+    line: int | None = None  # of the walk, from 1
+    race: Count | None = None
+    moves: tuple[ActionName, ...] | None = None
+    epsilon: Annotated[float, EPSILON] | None = None
+    seed: Count | None = None
 
 
 class RaceScene(TrainingScene[OffPolicyMonteCarlo]):
     algorithms = {RACE_LEARNER: OffPolicyMonteCarlo}  # noqa: RUF012
     kernels = ("racing",)
+    view_state_type = RaceViewState
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
-        self.curve: GreedyCurve
-        self._tracks = tracks.TrackPicker(app)
-        self.layers = LayerPicker(self)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._tracks = tracks.TrackPicker(context)
+        self.layers = LayerPicker(context.jobs)
         self.stage = Stage(self.layers, self._draw_toolbar)
         self.view = self.stage.view
-        self.training, self.walking = Training(self), Walking(self)
-        self.driving, self.sampling = Driving(self), Sampling(self)
+        self.walking = WalkTab(self.stage)
+        self.driving = DriveTab(self.stage, self.rules, context.jobs)
+        self.sampling = SamplingTab(context.jobs, context.kernels)
         self._tabs = {
-            "train": self.training,
+            "train": TrainTab(self.stage, self.change_settings, self.start_over),
             "walk": self.walking,
             "drive": self.driving,
             "sampling": self.sampling,
@@ -58,34 +69,26 @@ class RaceScene(TrainingScene[OffPolicyMonteCarlo]):
 
     @classmethod
     def suits(cls, world: World) -> bool:
-        return isinstance(world, TrackWorld)
-
-    @property
-    def moment(self) -> object:
-        """Differs whenever what the learner knows may have changed."""
-        return self.run, self.run.tick, self.timeline.revision
+        return tracks.is_track(world)
 
     def first_playback(self, timeline: Timeline[OffPolicyMonteCarlo]) -> Playback:
         return Playback(timeline, Unit.ROUND, FIRST_SPEED)
 
-    def run_started(self) -> None:
-        self.curve = GreedyCurve(self.timeline, self.app.jobs)
-
     def show_tab(self, name: str) -> None:
         if name != self.tab:
-            self._tabs[self.tab].leave()
+            self._tabs[self.tab].leave(self.watched)
             self.tab = name
-            self._tabs[name].enter()
+            self._tabs[name].enter(self.watched)
 
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
-        self.curve.update()
-        self.layers.update(elapsed)
-        self._tabs[self.tab].update(elapsed)
+        self._tracks.update()
+        self.layers.update(self.watched, elapsed)
+        self._tabs[self.tab].update(self.watched, elapsed)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
-        regions, tab = self.regions(ui, rect), self._tabs[self.tab]
-        tab.draw_board(ui, ui.panel(regions.board, 12))
+        regions, tab, watched = self.regions(ui, rect), self._tabs[self.tab], self.watched
+        tab.draw_board(ui, ui.panel(regions.board, 12), watched)
         names = list(self._tabs)
         following = names[(names.index(self.tab) + 1) % len(names)]
         ui.shortcut("t", "Next tab", partial(self.show_tab, following))
@@ -95,51 +98,45 @@ class RaceScene(TrainingScene[OffPolicyMonteCarlo]):
             tips = {name: f"{each.purpose}  (T)" for name, each in self._tabs.items()}
             segmented(ui, side.top(36), "Tab", titles, self.tab, self.show_tab, tips=tips)
             with ui.scrolling(f"{tab.title} panel", side.rest, gap=6) as space:
-                tab.draw_side(ui, space)
-        tab.draw_bar(ui, regions.transport)
+                tab.draw_side(ui, space, watched)
+        tab.draw_bar(ui, regions.transport, watched)
 
     def draw_unsuited(self, ui: Ui, rect: Rect) -> None:
         self._tracks.draw(ui, rect)
 
     def _draw_toolbar(self, ui: Ui, rect: Rect) -> None:
-        app, space = self.app, Space(ui, rect, gap=6)
+        space = Space(ui, rect, gap=6)
 
         def place(label: str) -> tuple[Rect, str]:
             return space.left(button_width(ui, label) - 6), label
 
         menu_button(ui, *place("Tracks"), self._tracks.menu(), key="k")
         tip = "Generate the next track"
-        button(ui, *place("New track"), partial(tracks.new_track, app), key="n", tip=tip)
-        rules_button(ui, place("Rules")[0], self)
+        button(ui, *place("New track"), partial(tracks.new_track, self.context), key="n", tip=tip)
+        self.rules.button(ui, place("Rules")[0])
         self.draw_file_menu(ui, place(FILE_MENU)[0])
 
     def tables(self) -> dict[str, Rows]:
         return super().tables() | {"sampling": self.sampling.rows}
 
-    def view_state(self) -> dict[str, Any]:
-        state: dict[str, Any] = {"tab": self.tab, "layer": self.layers.layer}
-        if self.layers.velocity is not None:
-            state["velocity"] = list(self.layers.velocity)
+    def capture_view(self) -> RaceViewState:
+        view = RaceViewState(tab=self.tab, layer=self.layers.layer, velocity=self.layers.velocity)
         if self.tab == "walk" and self.walking.picked is not None:
-            state["line"] = self.walking.picked + 1
+            return replace(view, line=self.walking.picked + 1)
         if self.tab == "drive":
-            state |= {"race": self.driving.race, "moves": [ACTIONS[each] for each in self.driving.actions]}
+            return replace(
+                view, race=self.driving.race, moves=tuple(ACTIONS[each] for each in self.driving.actions)
+            )
         if self.tab == "sampling":
-            state |= {"epsilon": self.sampling.epsilon, "seed": self.sampling.seed}
-        return state
+            return replace(view, epsilon=self.sampling.epsilon, seed=self.sampling.seed)
+        return view
 
-    def set_view_state(self, state: Mapping[str, Any]) -> None:
-        table = LessonTable(dict(state), "the Race view")
-        self.tab, self.layers.layer = table.one_of("tab", self._tabs), table.one_of("layer", LAYERS)
-        given = table.optional("velocity", list)
-        velocity: Any = None if given is None else tuple(typed(each, int, "velocity") for each in given)
-        if velocity not in self.layers.options(self.run.problem):
-            raise InputError(f"No car on this track has the velocity {given}, as [down, right].")
-        self.layers.velocity = velocity
-        line = table.optional("line", int)
-        self.walking.picked = None if line is None else max(line - 1, 0)
-        moves = [ACTIONS.index(name) for name in table.each_of("moves", ACTIONS)]
-        self.driving.set_race(table.count("race"), moves)
-        self.sampling.epsilon = table.number("epsilon", EPSILON, Sampling.epsilon)
-        self.sampling.seed = table.count("seed")
-        table.finish()
+    def restore_view(self, view: RaceViewState) -> None:
+        problem, velocity = self.run.problem, cast(Velocity, view.velocity)
+        if velocity is not None and velocity not in velocities(problem):
+            raise InputError(f"No car on this track has the velocity {list(velocity)}, as [down, right].")
+        self.driving.set_race(problem, view.race or 0, [ACTIONS.index(name) for name in view.moves or ()])
+        self.tab, self.layers.layer, self.layers.velocity = view.tab, view.layer, velocity
+        self.walking.picked = None if view.line is None else max(view.line - 1, 0)
+        self.sampling.epsilon = USUAL_EPSILON if view.epsilon is None else view.epsilon
+        self.sampling.seed = view.seed or 0

@@ -46,7 +46,7 @@ class Show:
 class Stage:
     def __init__(self, layers: LayerPicker, draw_toolbar: Callable[[Ui, Rect], None]) -> None:
         self.view, self._close_up = WorldView(), WorldView()
-        self._layers, self._draw_toolbar = layers, draw_toolbar
+        self.layers, self._draw_toolbar = layers, draw_toolbar
 
     def draw(self, ui: Ui, rect: Rect, problem: Problem, show: Show) -> None:
         """A tall track has the whole height to itself; any other lies between the two rows of controls."""
@@ -56,17 +56,17 @@ class Stage:
         toolbar_height = 0 if ui.bare else ROW
         if beside >= _COLUMN_WIDTHS[0]:
             space = Space(ui, (whole := space).right(min(beside, _COLUMN_WIDTHS[1])), gap=8)
-            toolbar, footer = space.top(toolbar_height), space.bottom(self._layers.height(beside))
+            toolbar, footer = space.top(toolbar_height), space.bottom(self.layers.height(beside))
             track, cockpit = whole.rest.inflate(-ui.px(8), -ui.px(8)), space.rest
         else:
-            toolbar, footer = space.top(toolbar_height), space.bottom(self._layers.height(width))
+            toolbar, footer = space.top(toolbar_height), space.bottom(self.layers.height(width))
             cockpit, track = space.right(_COCKPIT_WIDTH), space.rest
-        frame = self._layers.frame(problem, ui.time)
+        frame = self.layers.frame(problem, ui.time)
         self._draw_track(ui, track, self.view, frame, show)
         self._take_clicks(board_area(ui, track, self.view), self.view, show)
         self._draw_toolbar(ui, toolbar)
         self._draw_cockpit(ui, cockpit, replace(frame, time=None), show)
-        self._layers.draw_controls(ui, footer, problem, self.view)
+        self.layers.draw_controls(ui, footer, self.view)
 
     def _draw_track(self, ui: Ui, rect: Rect, view: WorldView, frame: Frame, show: Show) -> None:
         view.draw(ui, rect, frame)
@@ -74,7 +74,7 @@ class Stage:
             rect if view.camera.zoomed or view is self._close_up else rect.inflate(ui.px(28), ui.px(28))
         ):
             overlay = Overlay(ui, view.camera)
-            self._layers.paint(overlay)
+            self.layers.paint(overlay)
             show.paint(overlay)
 
     def _draw_cockpit(self, ui: Ui, rect: Rect, frame: Frame, show: Show) -> None:
@@ -97,7 +97,7 @@ class Stage:
         else:
             ui.hint(pad, "The nine accelerations, each with its Q. The greyed ones are forbidden here")
         roomy = below.rest.width >= ui.px(240)
-        self._draw_key(ui, below if roomy else space, [*show.key, *self._layers.key(ui.colours)])
+        self._draw_key(ui, below if roomy else space, [*show.key, *self.layers.key(ui.colours)])
         ui.paragraph(show.status, below.rest, size=SMALL + 1)
         if space.rest.height >= ui.px(70):
             self._aim_close_up(space.rest, show.focus)

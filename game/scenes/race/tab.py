@@ -1,17 +1,15 @@
 """One of the things to do in Race. Each has its own board, side panel and bar."""
 
-from typing import TYPE_CHECKING
-
 from pygame import Rect
 
 from game.scenes.transport import draw_transport
+from game.scenes.watched_run import WatchedRun
 from game.ui.figures import counted
 from game.ui.frame import Ui
 from game.ui.layout import Space, write
+from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 
-if TYPE_CHECKING:
-    from game.scenes.race.scene import RaceScene
-
+RaceRun = WatchedRun[OffPolicyMonteCarlo]
 
 _WORDS = 15  # points: Race's panels say much, so a little below BODY
 
@@ -20,30 +18,27 @@ class Tab:
     title: str
     purpose: str
 
-    def __init__(self, scene: "RaceScene") -> None:
-        self.scene = scene
+    def enter(self, watched: RaceRun) -> None:
+        watched.playback.pause()
 
-    def enter(self) -> None:
-        self.scene.playback.pause()
-
-    def leave(self) -> None:
+    def leave(self, watched: RaceRun) -> None:
         """Another tab is about to be shown."""
 
-    def update(self, elapsed: float) -> None:
+    def update(self, watched: RaceRun, elapsed: float) -> None:
         raise NotImplementedError
 
-    def draw_board(self, ui: Ui, rect: Rect) -> None:
+    def draw_board(self, ui: Ui, rect: Rect, watched: RaceRun) -> None:
         raise NotImplementedError
 
-    def draw_side(self, ui: Ui, space: Space) -> None:
+    def draw_side(self, ui: Ui, space: Space, watched: RaceRun) -> None:
         """`space` scrolls, and is as tall as what is in sight."""
         raise NotImplementedError
 
-    def draw_bar(self, ui: Ui, rect: Rect) -> None:
-        run, marks = self.scene.run, [segment.begins for segment in self.scene.timeline.segments[1:]]
+    def draw_bar(self, ui: Ui, rect: Rect, watched: RaceRun) -> None:
+        run, marks = watched.run, [segment.begins for segment in watched.timeline.segments[1:]]
         caption = f"{counted(run.round, 'episode')} · {counted(run.tick, 'step')}"
         draw_transport(
-            ui, rect, self.scene.playback, caption, marks=marks, marks_mean="marks: edits", skips=True
+            ui, rect, watched.playback, caption, marks=marks, marks_mean="marks: edits", skips=True
         )
 
 

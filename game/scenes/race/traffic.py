@@ -25,7 +25,7 @@ class _Replay:
     age: float = 0.0
 
 
-class Swarm:
+class EpisodeReplays:
     """A sample of the learner's real episodes. While it runs, each is replayed by a small car."""
 
     def __init__(self) -> None:
@@ -33,10 +33,10 @@ class Swarm:
         self._seen: object = None
         self._moving = False
 
-    def update(self, run: OffPolicyMonteCarlo, moment: object, moving: bool, elapsed: float) -> None:
+    def update(self, run: OffPolicyMonteCarlo, version: object, moving: bool, elapsed: float) -> None:
         if not moving:
-            if self._moving or moment != self._seen:
-                self._replays, self._seen = _latest(run, _MOST_REPLAYS), moment
+            if self._moving or version != self._seen:
+                self._replays, self._seen = _latest(run, _MOST_REPLAYS), version
         else:
             self._replays = self._replays if self._moving else []
             for replay in self._replays:

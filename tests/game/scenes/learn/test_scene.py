@@ -50,7 +50,7 @@ def test_steered_moves_are_replayed_after_a_rewind(learn):
     driver = learn("cliff", "sarsa")
     driver.press("up", "right", "right")
     run = driver.scene.run
-    learned, standing = run.action_values().copy(), driver.scene.moment.standing
+    learned, standing = run.action_values().copy(), driver.scene.latest.standing
     assert run.problem.layout.describe(standing) == "row 2, column 2"
     driver.press("home")
     assert not driver.scene.run.action_values().any()
@@ -67,7 +67,7 @@ def test_steering_on_graphs_and_tracks(learn, world, key, action):
     driver = learn(world)
     driver.press(key)
     problem = driver.scene.run.problem
-    assert problem.layout.action_names[problem.model.action[driver.scene.moment.pair]] == action
+    assert problem.layout.action_names[problem.model.action[driver.scene.latest.pair]] == action
 
 
 def test_the_board_follows_the_pickups_held(learn):
@@ -88,7 +88,7 @@ def test_the_table_scrolls_with_the_agent(learn, words):
 
 def test_wrong_actions_are_marked_until_learned(learn, words):
     driver = learn("cliff")
-    start = driver.scene.moment.standing
+    start = driver.scene.latest.standing
     driver.press("m")
     assert start in driver.scene.estimates.reading.wrong
     driver.scene.playback.go_to(100_000)
@@ -100,7 +100,7 @@ def test_traces_and_imagined_steps_are_shown(learn, words):
     driver = learn("cliff", "sarsa-lambda")
     driver.press("up", "right", "right", "right")
     assert "Traces: 2 earlier pairs" in words(driver)
-    assert sorted(driver.scene.moment.secondary.strengths.values()) == approx([0.81, 0.9, 1])
+    assert sorted(driver.scene.latest.secondary.strengths.values()) == approx([0.81, 0.9, 1])
     assert "10 imagined steps" in words(learn("dyna-maze", "dyna-q", 50))
 
 
@@ -181,4 +181,4 @@ def test_a_lesson_keeps_the_selected_state_with_its_pickups(learn):
     assert view["selected_layer"] > 0
     scene.select(None)
     scene.set_view_state(view)
-    assert (scene.selected, scene.tab) == (300, "state")
+    assert (scene.selected, scene.side.tab) == (300, "state")

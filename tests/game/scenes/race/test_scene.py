@@ -42,7 +42,7 @@ def test_a_chosen_speed_is_left_alone(app):
 def test_one_car_goes_move_by_move_and_rewinds(app):
     app.click("One car")
     app.wait(1.1)
-    assert app.scene.training.one_car and app.scene.run.tick == 5
+    assert app.scene.playback.can_be_followed() and app.scene.run.tick == 5
     app.press("space")
     before = app.scene.run.agent.copy()
     app.press(".", ".", ",", ",")

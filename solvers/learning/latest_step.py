@@ -1,4 +1,4 @@
-"""The step that a learner has just made."""
+"""The step that a learner has just made, and the update that it made last."""
 
 from typing import NamedTuple
 
@@ -13,18 +13,18 @@ from solvers.runs.clock import Record
 _PATH_LENGTH = 40  # steps
 
 
-class Moment(NamedTuple):
+class LatestStep(NamedTuple):
     standing: int  # the state that the agent acts from next
     step: Record | None
     path: list[int]  # the states that it acted from lately, since its last start or crash
     pair: int | None  # updated last, like the next three
     state: int | None
-    read: int | None  # the state whose value the target took
+    bootstrap_state: int | None  # whose value the target took
     update: Update | None
     secondary: SecondaryUpdates | None
 
     @classmethod
-    def of(cls, run: Learner) -> "Moment":
+    def of(cls, run: Learner) -> "LatestStep":
         steps = run.recent_steps(_PATH_LENGTH)
         model = run.problem.model
         crashed = model.successor[steps["outcome"]] != steps["next"]
@@ -32,14 +32,14 @@ class Moment(NamedTuple):
         path = steps["state"][breaks[-1] + 1 if len(breaks) else 0 :].tolist()
         pair, update = run.last_update() or (None, None)
         state = None if pair is None else state_of(model, pair)
-        taught = steps["next"][steps["pair"] == pair] if run.bootstraps else []
+        reached = steps["next"][steps["pair"] == pair] if run.bootstraps else []
         return cls(
             standing=int(run.agent["state"]),
             step=steps[-1] if len(steps) else None,
             path=path,
             pair=pair,
             state=state,
-            read=int(taught[-1]) if len(taught) else None,
+            bootstrap_state=int(reached[-1]) if len(reached) else None,
             update=update,
             secondary=run.secondary_updates() if update else None,
         )
