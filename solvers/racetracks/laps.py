@@ -69,11 +69,6 @@ def velocity_of(problem: Problem, state: int) -> complex:
     return complex(right, down)
 
 
-def speed_words(problem: Problem, state: int) -> str:
-    """Such as "2 up 1 right"."""
-    return problem.layout.describe(state).rpartition(", ")[2]
-
-
 def choices(problem: Problem, state: int) -> dict[int, int]:
     """The pair of each acceleration that a state allows."""
     model = problem.model

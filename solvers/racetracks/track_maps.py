@@ -8,7 +8,7 @@ from solvers.jit import kernel
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.mdp import Flags, Floats, Ints
 from solvers.problem import Problem
-from solvers.racetracks.laps import speed_words, track_of
+from solvers.racetracks.laps import track_of
 
 
 class TrackMaps(NamedTuple):
@@ -21,9 +21,10 @@ class TrackMaps(NamedTuple):
 
 def velocities(problem: Problem) -> dict[tuple[int, int], str]:
     """Every (down, right) that a car can have, slowest first, and its name."""
-    velocity = track_of(problem).velocity
+    track = track_of(problem)
+    velocity = track.velocity
     examples = np.unique(np.ascontiguousarray(velocity, np.int16).view(np.int32), return_index=True)[1]
-    named = {tuple(velocity[state].tolist()): speed_words(problem, state) for state in examples}
+    named = {tuple(velocity[state].tolist()): track.describe_velocity(state) for state in examples}
     return {each: named[each] for each in sorted(named, key=lambda v: (abs(v[0]), v[0], abs(v[1]), v[1]))}
 
 

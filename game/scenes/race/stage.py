@@ -19,7 +19,7 @@ from game.views.panels.pad import Pad, draw_pad, pad_keys
 from game.views.world_view import WorldView
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.problem import Problem
-from solvers.racetracks.laps import choices, speed_words, track_of
+from solvers.racetracks.laps import choices, track_of
 from solvers.worlds.racetrack import ACTIONS
 
 _COCKPIT_WIDTH = 320
@@ -164,4 +164,4 @@ def outcome_words(problem: Problem, car: Car) -> str:
         return words + ("Crash! Back to the start." if restarts else "Crash! It stops dead.")
     if problem.model.terminal[reached := int(route.steps["next"][move])]:
         return words + "Finish!"
-    return f"{words}Speed: {speed_words(problem, reached)}."
+    return f"{words}Speed: {track_of(problem).describe_velocity(reached)}."

@@ -50,7 +50,7 @@ class TrackPresenter(BoardPresenter[TrackWorld]):
     def layer_note(self, problem: Problem, state: int | None) -> str:
         if state is None:
             return "Each cell shows its best velocity."
-        velocity = problem.layout.describe(state).rpartition(", ")[2]
+        velocity = cast("TrackLayout", problem.layout).describe_velocity(state)
         return f"Every velocity has its own values. These are for: {velocity}."
 
     def substitute_keys(self, actions: Sequence[int]) -> dict[str, int]:

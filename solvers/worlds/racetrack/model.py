@@ -34,10 +34,14 @@ class TrackLayout(BoardLayout):
     def describe(self, state: int) -> str:
         if state >= len(self.cell):
             return "the start line"
+        return f"{super().describe(state)}, {self.describe_velocity(state)}"
+
+    def describe_velocity(self, state: int) -> str:
+        """Such as "2 up 1 right"."""
         down, right = self.velocity[state]
         parts = [f"{abs(down)} {'down' if down > 0 else 'up'}"] if down else []
         parts += [f"{abs(right)} {'right' if right > 0 else 'left'}"] if right else []
-        return f"{super().describe(state)}, {' '.join(parts) or 'at rest'}"
+        return " ".join(parts) or "at rest"
 
     def layer(self, state: int) -> Ints:
         down, right = self.velocity[state]
