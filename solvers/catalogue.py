@@ -13,6 +13,7 @@ from solvers.formats.reading import read_world
 from solvers.formats.saving import write_atomically
 from solvers.formats.writing import world_bytes
 from solvers.worlds import World
+from solvers.worlds.ghost_games import with_rules
 
 # Found by its place and not imported, since a student may well have a maps.py of their own.
 _BUILT_IN = Path(__file__).resolve().parents[1] / "maps"
@@ -22,6 +23,11 @@ _TEACHING_ORDER = (
     "pacman-maze",
     "pacman-chase",
     "pacman-absorbing",
+    "maze-tiny",
+    "maze-small",
+    "maze-medium",
+    "maze-large",
+    "maze-arcade",
     "russell-norvig",
     "berkeley-book",
     "jumping-grid",
@@ -76,7 +82,7 @@ def load_world(
         close = difflib.get_close_matches(str(source).lower(), _TEACHING_ORDER, n=1)
         hint = f" Did you mean {close[0]}?" if close else ""
         raise InputError(f"There is no built-in world or file called {str(source)!r}.{hint}")
-    return world.with_rules({**(rules or {}), **({} if gamma is None else {"gamma": gamma})})
+    return with_rules(world, {**(rules or {}), **({} if gamma is None else {"gamma": gamma})})
 
 
 def is_named(source: str | Path) -> bool:

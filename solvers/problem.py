@@ -38,10 +38,7 @@ class Problem:
 
     def _model_and_layout(self) -> tuple[Model, Layout]:
         if self._compiled is None:
-            raise InputError(
-                f"“{self.world.title}” has no model, because its states cannot be listed. Planning, exact "
-                "values and tables of Q all need one. Use a learner that takes features, such as q-learning."
-            )
+            raise InputError(self.world.why_no_model())
         return self._compiled
 
     @property

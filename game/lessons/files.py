@@ -23,6 +23,7 @@ from solvers.runs.units import NEVER, Unit
 from solvers.teaching.questions.question import KINDS, Question
 from solvers.text.tables import parse_toml, without_defaults
 from solvers.worlds import World
+from solvers.worlds.ghost_games import maze_as_grid, with_rules
 
 FORMAT = 2
 ENDING = ".lesson"
@@ -91,28 +92,34 @@ def _parse(text: str, path: Path) -> Lesson:
             where = f"{path.name}, step {number}"
             world, scene = (steps[-1].world, steps[-1].scene) if steps else (None, "plan")
             own_version = entry.pop("format", version) if isinstance(entry, dict) else version
-            step = read_step(entry, world, scene, path.parent)
+            step = read_step(entry, world, scene, path.parent, own_version)
             steps.append(step if own_version == FORMAT else from_format_1(step))
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     return Lesson(title, about, tuple(steps))
 
 
-def read_step(entry: object, world: World | None = None, scene: str = "plan", folder: Path = Path()) -> Step:
+def read_step(
+    entry: object,
+    world: World | None = None,
+    scene: str = "plan",
+    folder: Path = Path(),
+    version: int = FORMAT,
+) -> Step:
     """`world` and `scene` hold unless the step names its own. A map's path is relative to `folder`."""
     table = LessonTable(entry, "the step")
-    world = _read_world(table, folder) or world
+    world = _read_world(table, folder, version) or world
     if not world:
         raise InputError("The first step needs a world.")
     scene = table.one_of("scene", SCENES, scene)
     by, question = table.optional("by", str), table.optional("question", dict)
     step = Step(
-        world=world.with_rules(table.get("rules", dict, {})),
+        world=with_rules(world, table.get("rules", dict, {})),
         scene=scene,
         caption=" ".join(table.get("caption", str, "").split()),
         algorithm=table.optional("algorithm", str),
         settings=_read_settings(table),
-        changes=_read_changes(table, folder),
+        changes=_read_changes(table, folder, version),
         at=_read_point(table, "at"),
         by=None if by is None else _read_unit(by),
         speed=_read_speed(table),
@@ -125,12 +132,14 @@ def read_step(entry: object, world: World | None = None, scene: str = "plan", fo
     return step
 
 
-def _read_world(table: LessonTable, folder: Path) -> World | None:
+def _read_world(table: LessonTable, folder: Path, version: int) -> World | None:
     if table.holds("world", dict):
         return world_from_table(table.need("world", dict))
     if (name := table.optional("world", str)) is None:
         return None
-    return load_world(name if name in builtin_names() else folder / name)
+    world = load_world(name if name in builtin_names() else folder / name)
+    is_layout = name not in builtin_names() and not name.lower().endswith(".toml")
+    return maze_as_grid(world) if version == 1 and is_layout else world  # as format 1 read them
 
 
 def _read_settings(table: LessonTable) -> dict[str, Any]:
@@ -141,14 +150,16 @@ def _read_settings(table: LessonTable) -> dict[str, Any]:
     return read_settings({name: None if value == "auto" else value for name, value in given.items()})
 
 
-def _read_changes(table: LessonTable, folder: Path) -> tuple[Change, ...]:
+def _read_changes(table: LessonTable, folder: Path, version: int) -> tuple[Change, ...]:
     changes: list[Change] = []
     for entry in table.get("changes", list, []):
         row = LessonTable(entry, "a change")
         tick = row.need("tick", int)
         if tick < (changes[-1].tick if changes else 0):
             raise InputError("The changes must be in the order of their ticks.")
-        changes.append(Change(tick, _read_world(row, folder), _read_settings(row), row.optional("move", int)))
+        changes.append(
+            Change(tick, _read_world(row, folder, version), _read_settings(row), row.optional("move", int))
+        )
         row.finish()
     return tuple(changes)
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from solvers.formats.legend import grid_from_symbols
 from solvers.text.lines import Body, Line
 from solvers.text.symbols import read_symbols, take_rows
-from solvers.worlds import World
+from solvers.worlds import MazeWorld, World
+from solvers.worlds.ghost_games import maze_as_grid
+from solvers.worlds.pacman import CAPSULE, EMPTY, GHOST, PELLET, WALL
+from solvers.worlds.pacman.world import meanings
 
 LEGEND = {" ": "empty", "o": "empty", "%": "wall", ".": "goal", "G": "pit", "P": "start"}
+SYMBOLS = {EMPTY: " ", CAPSULE: "o", WALL: "%", PELLET: ".", GHOST: "G"}
 
 
 def recognises(head: Sequence[Line]) -> bool:
@@ -22,7 +25,10 @@ def recognises(head: Sequence[Line]) -> bool:
 
 
 def read(body: Body) -> World:
-    return grid_from_symbols(read_symbols(take_rows(body.lines()), LEGEND, split=_trimmed), LEGEND)
+    """A game of Pac-Man if there is a ghost in it, and else a grid."""
+    symbols = read_symbols(take_rows(body.lines()), meanings(SYMBOLS), split=_trimmed)
+    world = MazeWorld.from_symbols(symbols, SYMBOLS)
+    return world if (world.cells == GHOST).any() else maze_as_grid(world)
 
 
 def _trimmed(row: str) -> str:

@@ -18,7 +18,7 @@ from solvers.formats.grids import Found
 from solvers.formats.legend import LegendChoices
 from solvers.formats.native import read_native
 from solvers.text.lines import TITLE_LINES, Body, Line, quoted, tidy
-from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
+from solvers.worlds import GraphWorld, GridWorld, MazeWorld, TrackWorld, World
 
 SUFFIXES = (
     ".toml",
@@ -35,6 +35,7 @@ SUFFIXES = (
     ".racetrack",
 )
 
+_NOUNS = {GridWorld: "grid world", MazeWorld: "game of Pac-Man", TrackWorld: "racetrack", GraphWorld: "graph"}
 _HEADER_LINES = 40
 _NATIVE = re.compile(r"^[ \t]*format[ \t]*=", re.MULTILINE)
 
@@ -149,12 +150,11 @@ def _title(lines: Sequence[Line]) -> str:
 
 def _described(found: Found, stem: str) -> World:
     world = found.world
-    what = {GridWorld: "a grid world", TrackWorld: "a racetrack", GraphWorld: "a graph"}[type(world)]
     skipped = [
         f"Line {line.number} was skipped as a title: {quoted(line.text.strip(',; '))}."
         for line in found.titles
     ]
-    notes = (f"Read as {what} from {found.kind}.", *skipped, *world.notes)
+    notes = (f"Read as a {_NOUNS[type(world)]} from {found.kind}.", *skipped, *world.notes)
     return replace(world, title=_title(found.titles) or stem, notes=notes)
 
 

@@ -19,7 +19,8 @@ from solvers.formats.native import native_text
 from solvers.formats.npy import npy_bytes
 from solvers.formats.reading import read_stream
 from solvers.text.symbols import write_symbols
-from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
+from solvers.worlds import GraphWorld, GridWorld, MazeWorld, TrackWorld, World
+from solvers.worlds.ghost_games import maze_as_grid
 from solvers.worlds.grid import EMPTY, GOAL, PIT, STANDARD_TILES, WALL
 
 NATIVE_SUFFIX = ".toml"
@@ -43,10 +44,20 @@ def _lettered(world: GridWorld, legend: Legend, border: bool = False) -> str:
     cells = _plain_cells(world)
     if (start := world.start_cell()) and start[0] < len(cells) and start[1] < cells.shape[1]:
         cells[start] = _START
-    if border and not ((cells[[0, -1]] == WALL).all() and (cells[:, [0, -1]] == WALL).all()):
+    if border and not _is_walled(cells):
         cells = np.pad(cells, 1, constant_values=WALL)
     symbols = symbols_by_code(legend, GRID_ROLES | {"start": _START})
     return write_symbols(cells, {WALL: symbols[PIT]} | symbols)
+
+
+def _is_walled(cells: NDArray[Any]) -> bool:
+    return bool((cells[[0, -1]] == WALL).all() and (cells[:, [0, -1]] == WALL).all())
+
+
+def _layout(world: MazeWorld) -> str:
+    if not _is_walled(world.cells):
+        world = world.reframed(np.pad(world.cells, 1, constant_values=WALL), (1, 1))
+    return world.written(berkeley.SYMBOLS)
 
 
 def _movingai(world: GridWorld) -> str:
@@ -81,6 +92,7 @@ _PLAIN: Mapping[type, Mapping[str, Format]] = {
         ".lake": Format("FrozenLake map", lambda world: _lettered(world, lake.LEGEND)),
         ".map": Format("MovingAI map", _movingai),
     },
+    MazeWorld: {".lay": Format("Berkeley layout", _layout)},
     TrackWorld: {
         ".txt": Format("Track text", _track_text),
         ".track": Format("Track text", _track_text),
@@ -121,8 +133,14 @@ def losses(world: World, path: str | Path) -> list[str]:
     except InputError as error:
         return [f"the world itself, which would not open again ({error})"]
     lost = []
+    if isinstance(world, GridWorld) and isinstance(back, MazeWorld):
+        lost, back = ["that it is a grid world (it will need mode=static to open as one)"], maze_as_grid(back)
     if isinstance(world, GridWorld) and isinstance(back, GridWorld):
         lost += _grid_losses(world, back)
+    elif isinstance(world, MazeWorld):
+        if not isinstance(back, MazeWorld):
+            return ["its capsules and its rules (with no ghost in it, it will open as a grid world)"]
+        lost += ["its size (a wall is added all round)"] * (back.shape != world.shape)
     elif isinstance(world, GraphWorld) and isinstance(back, GraphWorld):
         lost += (_array_losses if path.suffix.lower() == ".npz" else _graph_losses)(world, back)
     elif type(back) is not type(world):

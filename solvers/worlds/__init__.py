@@ -3,9 +3,10 @@
 from solvers.worlds.board import BoardWorld
 from solvers.worlds.graph import GraphWorld
 from solvers.worlds.grid import GridWorld
+from solvers.worlds.pacman import MazeWorld
 from solvers.worlds.racetrack import TrackWorld
 from solvers.worlds.world import World
 
-KINDS: dict[str, type[World]] = {each.kind: each for each in (GridWorld, TrackWorld, GraphWorld)}
+KINDS: dict[str, type[World]] = {each.kind: each for each in (GridWorld, MazeWorld, TrackWorld, GraphWorld)}
 
-__all__ = ["KINDS", "BoardWorld", "GraphWorld", "GridWorld", "TrackWorld", "World"]
+__all__ = ["KINDS", "BoardWorld", "GraphWorld", "GridWorld", "MazeWorld", "TrackWorld", "World"]

@@ -51,6 +51,13 @@ class World(ABC):
         """None if its states cannot be listed. Raises InputError, with the cause, if it is ill-posed."""
         return None
 
+    def why_no_model(self) -> str:
+        """What to tell someone who asks for exact values when `compile` gives None."""
+        return (
+            f"“{self.title}” has no model, because its states cannot be listed. Planning, exact values and "
+            "tables of Q all need one. Use a learner that takes features, such as q-learning."
+        )
+
     def environment(self) -> "Environment":
         """A new simulator. A world with a model needs none, since a model can be sampled."""
         raise NotImplementedError(f"{type(self).__name__} offers neither a model nor an environment.")
@@ -106,7 +113,7 @@ class World(ABC):
 
     def with_rules(self, changes: Mapping[str, object]) -> Self:
         """A copy with rules changed by name. `gamma` counts as a rule."""
-        named: dict[str, Any] = {name.strip().lower().replace("-", "_"): v for name, v in changes.items()}
+        named: dict[str, Any] = {rule_name(name): value for name, value in changes.items()}
         gamma = named.pop("gamma", self.gamma)
         known = self.rules.catalogue()
         for name in named:
@@ -120,6 +127,10 @@ class World(ABC):
             for each in fields(self)
             if each.compare
         )
+
+
+def rule_name(written: str) -> str:
+    return written.strip().lower().replace("-", "_")
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -6,7 +6,7 @@ from game.views.frame import States
 from game.views.presenters.chase_painter import ChasePainter
 from game.views.presenters.grid import GridPresenter
 from solvers.problem import Problem
-from solvers.worlds.chase.layout import ChaseLayout
+from solvers.worlds.pacman.chase_layout import ChaseLayout
 
 
 class ChasePresenter(GridPresenter):

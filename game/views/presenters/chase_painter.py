@@ -15,8 +15,8 @@ from game.views.painter import stamp
 from game.views.presenters.grid_painter import GridPainter
 from game.views.presenters.grid_scenery import GridScenery
 from solvers.worlds import grid
-from solvers.worlds.chase.layout import ChaseLayout
 from solvers.worlds.description import Cell
+from solvers.worlds.pacman.chase_layout import ChaseLayout
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,26 +1,34 @@
-"""Turns a grid world in chase mode into the maze of a chase."""
+"""A grid world in chase mode, as a setting of the ghost game."""
 
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.mdp import NOWHERE, Ints, Model
-from solvers.worlds.chase.ghosts import check_chase_size, ghost_graph
-from solvers.worlds.chase.layout import ChaseLayout
-from solvers.worlds.chase.model import Maze, build_chase
-from solvers.worlds.grid.description import GOAL, PIT, WALL, GridDescription
-from solvers.worlds.grid.model import flat_index, slip_table, walk
+from solvers.worlds.grid.description import EMPTY, GOAL, PIT, WALL, GridDescription
+from solvers.worlds.grid.model import flat_index, walk
+from solvers.worlds.pacman.maze import STOP, Maze, direction_sets, make_maze
 
 
-def build_as_chase(world: GridDescription) -> tuple[Model, ChaseLayout]:
-    start = flat_index(world, world.start_cell(), "The start")
+def chase_maze(world: GridDescription) -> Maze:
+    start = divmod(flat_index(world, world.start_cell(), "The start"), world.shape[1])
     _check_tiles(world)
-    open_cells = world.cells != WALL
-    spot_at = np.where(open_cells, np.cumsum(open_cells).reshape(open_cells.shape) - 1, NOWHERE)
-    homes, pellet_spots = spot_at[world.cells == PIT], spot_at[world.cells == GOAL]
-    graph = ghost_graph(spot_at, homes)
-    check_chase_size(graph, len(pellet_spots), slip_table(world.rules.slip)[0].size)
-    maze = _survey(world, spot_at, pellet_spots)
-    return build_chase(maze, graph, homes, int(spot_at.flat[start]), world.shape, world.gamma)
+    rules, tile = world.rules, world.cells[world.cells != WALL]
+    plain = np.where(world.cells > WALL, EMPTY, world.cells).astype(np.uint8)
+    maze = make_maze(plain, start, "pursuing", np.argwhere(plain == PIT))
+    reached, bumped = walk(world, np.flatnonzero(plain != WALL))
+    maze.reached[:, :STOP] = maze.spot_at.ravel()[reached]
+    floor = (tile == GOAL) | (tile == PIT)
+    return maze._replace(
+        chase=True,
+        offered=np.full_like(maze.offered, (1 << STOP) - 1),
+        bumps=direction_sets(bumped),
+        move_reward=np.where(floor, rules.step_reward, np.array(world.tile_rewards())[tile]),
+        ends_game=np.array([each.terminal for each in world.tiles])[tile] & ~floor,
+        pellet_reward=rules.goal_reward,
+        catch_reward=rules.pit_reward,
+        edge_reward=rules.edge_reward,
+        slip=rules.slip,
+        pays_on_leaving=rules.reward_on == "state",
+    )
 
 
 def _check_tiles(world: GridDescription) -> None:
@@ -29,27 +37,3 @@ def _check_tiles(world: GridDescription) -> None:
     for index, tile in enumerate(world.tiles):
         if (tile.pickup or tile.restart or tile.jump is not None) and (world.cells == index).any():
             raise InputError(f"A chase cannot have {tile.name} tiles. Remove them, or set mode=static.")
-
-
-def _survey(world: GridDescription, spot_at: Ints, pellet_spots: Ints) -> Maze:
-    rules, open_cells = world.rules, spot_at != NOWHERE
-    reached, bumped = walk(world, np.flatnonzero(open_cells))
-    tile = world.cells[open_cells]
-    floor = (tile == GOAL) | (tile == PIT)
-    pellet_bit = np.zeros(len(tile), np.int64)
-    pellet_bit[pellet_spots] = 1 << np.arange(len(pellet_spots))
-    directions, probabilities = slip_table(rules.slip)
-    return Maze(
-        spots=np.ascontiguousarray(np.argwhere(open_cells)),
-        reached=spot_at.ravel()[reached],
-        edge_reward=np.where(bumped, float(rules.edge_reward), 0.0),
-        reward=np.where(floor, rules.step_reward, np.array(world.tile_rewards())[tile]),
-        terminal=np.array([each.terminal for each in world.tiles])[tile] & ~floor,
-        pellet_bit=pellet_bit,
-        directions=np.ascontiguousarray(directions),
-        probabilities=probabilities,
-        pellet_reward=rules.goal_reward,
-        catch_reward=rules.pit_reward,
-        on_entry=rules.reward_on == "entry",
-        repeats=rules.terminal == "repeat",
-    )

@@ -2,18 +2,26 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from numpy.typing import NDArray
 
+from solvers.errors import InputError
 from solvers.mdp import Model
 from solvers.text.tables import TomlTable
 from solvers.worlds.compass import ACTIONS, ARROWS
 from solvers.worlds.description import Cell
+from solvers.worlds.grid.as_chase import chase_maze
 from solvers.worlds.grid.description import EMPTY, WALL, GridDescription
 from solvers.worlds.grid.model import build_grid
 from solvers.worlds.grid.table import read_fields, write_entries
 from solvers.worlds.layout import Layout
+from solvers.worlds.pacman.chase_size import chase_states_in_words, why_chase_is_too_large
+from solvers.worlds.pacman.maze import Maze, check_maze_size, why_too_large_to_play
+from solvers.worlds.pacman.size import WITHOUT_A_MODEL
+
+if TYPE_CHECKING:  # it imports numba, which reading a map does without
+    from solvers.worlds.pacman.environment import MazeEnvironment
 
 
 class GridWorld(GridDescription):
@@ -30,12 +38,33 @@ class GridWorld(GridDescription):
     def to_table(self) -> dict[str, Any]:
         return write_entries(self)
 
-    def compile(self) -> tuple[Model, Layout]:
-        if self.rules.mode == "chase":
-            from solvers.worlds.grid.as_chase import build_as_chase  # imports numba
+    def compile(self) -> tuple[Model, Layout] | None:
+        if self.rules.mode != "chase":
+            return build_grid(self)
+        if why_not := why_chase_is_too_large(maze := chase_maze(self)):
+            if why_too_large_to_play(self.cells):
+                raise InputError(why_not)
+            return None
+        from solvers.worlds.pacman.chase import build_chase  # imports numba
 
-            return build_as_chase(self)
-        return build_grid(self)
+        return build_chase(maze, self.gamma, self.terminals_repeat)
+
+    def maze(self) -> Maze:
+        """Its chase, ready to play. Raises InputError, with the cause, if it cannot be played."""
+        check_maze_size(self.cells)
+        return chase_maze(self)
+
+    def environment(self) -> "MazeEnvironment":
+        from solvers.worlds.pacman.environment import maze_environment
+
+        return maze_environment(self.maze(), self.gamma)
+
+    def states_in_words(self) -> str:
+        """How many states its chase has, told without a model."""
+        return chase_states_in_words(chase_maze(self))
+
+    def why_no_model(self) -> str:
+        return f"{why_chase_is_too_large(chase_maze(self))} {WITHOUT_A_MODEL}"
 
     @property
     def kernel_stages(self) -> tuple[str, ...]:

@@ -3,25 +3,26 @@
 A spot is a cell that is not a wall. Spots are numbered in reading order.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from solvers.errors import InputError
 from solvers.mdp import NOWHERE, Flags, Floats, Ints
+from solvers.worlds.compass import ACTIONS, MOVES
 from solvers.worlds.description import Cell
-from solvers.worlds.grid import ACTIONS, GOAL, MOVES, PIT, WALL
 
-PELLET, GHOST, CAPSULE = GOAL, PIT, WALL + 1
-"""The codes of a maze's cells, beside a grid's EMPTY and WALL."""
+EMPTY, PELLET, GHOST, WALL, CAPSULE = range(5)
+"""The codes of a maze's cells. The first four are a grid's empty, food, monster and wall."""
 
 ACTION_NAMES = (*ACTIONS, "stop")
 LEFT, UP, RIGHT, DOWN, STOP = range(5)
 
 GHOST_STYLES = ("random", "directional", "pursuing")
 RANDOM, DIRECTIONAL, PURSUING = range(3)
+
+SCARED_MOVES = 40
 
 MAX_MAZE_SIDE = 256
 MAX_GHOSTS = 16
@@ -61,7 +62,7 @@ class Maze(NamedTuple):
 
 
 def make_maze(
-    cells: NDArray[np.uint8], start: Cell, ghost_style: str = "random", ghosts: Sequence[Cell] | None = None
+    cells: NDArray[np.uint8], start: Cell, ghost_style: str = "random", ghosts: ArrayLike | None = None
 ) -> Maze:
     """A maze with Berkeley's rules. The map's edge is a wall. `ghosts` gives their order of moving."""
     is_spot = cells != WALL
@@ -74,7 +75,7 @@ def make_maze(
     food_spots = np.concatenate([pellet_spots, spot_at[cells == CAPSULE]])
     food_at = np.full(len(row), NOWHERE, np.int32)
     food_at[food_spots] = np.arange(len(food_spots))
-    homes = [spot_at[cell] for cell in (ghost_cells(cells) if ghosts is None else ghosts)]
+    homes = np.array(ghost_cells(cells) if ghosts is None else ghosts, np.intp).reshape(-1, 2)
     return Maze(
         spot_at=spot_at,
         row=_small(row),
@@ -88,7 +89,7 @@ def make_maze(
         ends_game=np.zeros(len(row), np.bool_),
         food_spots=food_spots,
         pellet_count=len(pellet_spots),
-        homes=_small(homes),
+        homes=spot_at[homes[:, 0], homes[:, 1]],
         start=int(spot_at[start]),
         ghost_style=GHOST_STYLES.index(ghost_style),
     )
@@ -100,18 +101,29 @@ def ghost_cells(cells: NDArray[np.uint8]) -> list[Cell]:
     return sorted(found, key=lambda cell: (cell[1], -cell[0]))
 
 
-def check_maze_size(cells: NDArray[np.uint8]) -> None:
-    """Refuse a maze that is too large to play."""
+def why_too_large_to_play(cells: NDArray[np.uint8]) -> str:
+    """Empty if it is within the simulator's limits."""
     rows, columns = cells.shape
     if max(rows, columns) > MAX_MAZE_SIDE:
-        raise InputError(
+        return (
             f"The maze is {rows} × {columns} cells; the limit for a game with ghosts is "
             f"{MAX_MAZE_SIDE} × {MAX_MAZE_SIDE}. Make it smaller, or set mode=static."
         )
     if (ghosts := np.count_nonzero(cells == GHOST)) > MAX_GHOSTS:
-        raise InputError(
-            f"The maze has {ghosts:,} ghosts; the limit is {MAX_GHOSTS}. Remove some, or set mode=static."
-        )
+        return f"The maze has {ghosts:,} ghosts; the limit is {MAX_GHOSTS}. Remove some, or set mode=static."
+    return ""
+
+
+def check_maze_size(cells: NDArray[np.uint8]) -> None:
+    if why_not := why_too_large_to_play(cells):
+        raise InputError(why_not)
+
+
+def rooms(maze: Maze) -> Ints:
+    """By spot: a number that it shares with all the spots that can be walked to from it."""
+    from scipy.ndimage import label
+
+    return np.asarray(label(maze.spot_at != NOWHERE)[0][maze.row, maze.column])
 
 
 def direction_sets(included: Flags) -> Ints:
@@ -119,5 +131,5 @@ def direction_sets(included: Flags) -> Ints:
     return _small(included @ (1 << np.arange(included.shape[1])))
 
 
-def _small(numbers: Any) -> Ints:
+def _small(numbers: ArrayLike) -> Ints:
     return np.ascontiguousarray(numbers, np.int32)

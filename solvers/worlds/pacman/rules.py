@@ -3,7 +3,7 @@
 from solvers.jit import kernel
 from solvers.rng import Rng, uniform
 from solvers.worlds.pacman.ghosts import draw_ghost_move
-from solvers.worlds.pacman.maze import DOWN, LEFT, RIGHT, STOP, UP, Maze
+from solvers.worlds.pacman.maze import DOWN, LEFT, RIGHT, SCARED_MOVES, STOP, UP, Maze
 from solvers.worlds.pacman.state import (
     A_CAPSULE,
     A_PELLET,
@@ -32,8 +32,6 @@ from solvers.worlds.pacman.state import (
     remove_food,
     set_size,
 )
-
-SCARED_MOVES = 40
 
 
 @kernel

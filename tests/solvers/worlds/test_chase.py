@@ -111,13 +111,12 @@ def test_states_are_found_again_after_an_edit():
 def test_a_refusal_counts_the_states_and_its_advice_fits(monkeypatch):
     world = chase(".GGG/X#.G/G..X")
     states = state_count(build(world).model)
-    monkeypatch.setattr("solvers.worlds.chase.ghosts.MAX_STATES", 5000)
+    monkeypatch.setattr("solvers.worlds.pacman.chase_size.MAX_STATES", 5000)
     with pytest.raises(InputError, match=f"takes {states:,} states") as refusal:
-        build(world)
+        _ = build(world).model
     assert re.search("keep 2 ghosts and 3 pellets or 1 ghost and 5 pellets", str(refusal.value))
     assert state_count(build(chase(".GG./X#../G..X")).model) <= 5000
-    with pytest.raises(InputError):
-        build(chase(".GGG/X#../G..X"))
+    assert not build(chase(".GGG/X#../G..X")).has_model
 
 
 def test_an_astronomical_chase_is_refused():
@@ -128,7 +127,7 @@ def test_an_astronomical_chase_is_refused():
 
 def test_a_chase_with_too_many_outcomes_is_refused():
     with pytest.raises(InputError, match="limit is 100,000,000 outcomes"):
-        build(chase("/".join([".GX.......", "..X....G.G", *["." * 10] * 8])))
+        _ = build(chase("/".join([".GX.......", "..X....G.G", *["." * 10] * 8]))).model
 
 
 def test_a_chase_needs_food_and_plain_tiles():
