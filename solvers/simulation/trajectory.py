@@ -100,9 +100,9 @@ class Trajectory:
         plain = discounted = self.steps(time)["reward"]
         if self.finished(time):
             last = self.state(time)
-            total, worth = final_reward(self.model, last), terminal_value(self.model, last)
-            if self.model.pays_at_end or worth:
-                plain, discounted = np.append(plain, total), np.append(discounted, worth)
+            total, value = final_reward(self.model, last), terminal_value(self.model, last)
+            if self.model.pays_at_end or value:
+                plain, discounted = np.append(plain, total), np.append(discounted, value)
         elif (reward := self._reward_here(time)) is not None:
             plain = discounted = np.append(plain, reward)
         return Terms(plain, discounted * self._weights(len(discounted)), float(discounted[-1:].sum()))

@@ -32,10 +32,10 @@ def draw_trajectory_card(ui: Ui, rect: Rect, problem: Problem, episode: WatchedE
     first = max(0, len(terms.plain) - _MOST_TERMS)
     rewards = terms.plain[first:].tolist()
     gamma = plain(problem.model.gamma).removeprefix("0") or "0"
-    worth = [*rewards[:-1], terms.last] if rewards else []
+    before_discount = [*rewards[:-1], terms.last] if rewards else []
     powers = [
         (value, f"{gamma}{raised(time) * (time > 1)}·" * (time > 0 and gamma != "1"))
-        for time, value in enumerate(worth, first)
+        for time, value in enumerate(before_discount, first)
     ]
     _draw_sum(ui, space.bottom(48), "Return G, discounted", powers, first > 0, terms.discounted_return)
     _draw_sum(ui, space.bottom(48), "Total, plain", [(each, "") for each in rewards], first > 0, terms.total)
@@ -153,9 +153,10 @@ def draw_crowd_card(ui: Ui, rect: Rect, simulator: Simulator, crowd: CrowdEpisod
 
 
 def _move(ui: Ui, problem: Problem, step: Record) -> _Entry:
-    model, word = problem.model, presenter_for(problem.world).mishap(problem, step["pair"], step["outcome"])
+    model, presenter = problem.model, presenter_for(problem.world)
+    word = presenter.mishap(problem, step["pair"], step["outcome"])
     sign = action_sign(problem, int(model.action[step["pair"]]))
-    if word == "slip":
+    if word and presenter.names_slips:
         word += " " + action_sign(problem, int(model.effect[step["outcome"]]))
     return f"{sign} {word}", ui.colours.bad if word else ui.colours.text
 

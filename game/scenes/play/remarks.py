@@ -27,21 +27,16 @@ def draw_remarks(
     lift = max(view.cell_size * 0.36, canvas.px(20))
     if word := presenter.mishap(problem, step["pair"], step["outcome"]):
         x, y = view.centre_of(int(step["state"]))
-        if view.cell_size < 3 * canvas.px(20) and word != "crash":
+        crashed = problem.model.successor[step["outcome"]] == problem.model.restart
+        if view.cell_size < 3 * canvas.px(20) and not crashed:
             y = min(y, view.centre_of(episode.state)[1])  # or the label would hide him
         pill(canvas, f"{word}!", (x, y - lift), HEADING, colours.bad, colours.panel)
     reward = episode.terms.plain[-1]
     if age < _FLOAT_SECONDS and presenter.is_notable(reward):
         x, y = view.centre_of(episode.state)
         fill = colours.good if reward > 0 else colours.bad
-        pill(
-            canvas,
-            amount(reward, signed=True),
-            (x, y - lift - canvas.px(30) * age),
-            HEADING,
-            fill,
-            colours.panel,
-        )
+        risen = y - lift - canvas.px(30) * age
+        pill(canvas, amount(reward, signed=True), (x, risen), HEADING, fill, colours.panel)
 
 
 def draw_arrivals(canvas: Canvas, view: WorldView, problem: Problem, crowd: CrowdEpisodes) -> None:

@@ -92,6 +92,7 @@ class Presenter(ABC, Generic[WorldT]):
     crowd_note = ""
     takeover_hint = ""
     hidden_outcomes = ""  # what tells apart outcomes that lead to the same place, such as "ghost moves"
+    names_slips = False  # whether a mishap is another move, which a table of steps then names
     values_spoil_play = True  # whether they are hidden at first from someone who plays
     idle_action: int | None = None  # taken in real time while no key is pressed; None repeats the last move
 

@@ -16,6 +16,7 @@ class GridPresenter(BoardPresenter[GridWorld]):
     kind_name = "Grid"
     action_names = ACTIONS
     slip_word = "slip"
+    names_slips = True
     main_rules = ("gamma", "slip", "step_reward")
 
     @property
