@@ -20,12 +20,12 @@ from game.commands.options import (
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import heading, number
 from game.commands.window import import_pygame
+from solvers.algorithms import unused_settings
 from solvers.errors import InputError
 from solvers.experiments.contest import Contest
-from solvers.experiments.lineups import RACES, Entrant, make_lanes
+from solvers.experiments.lineups import PRESETS, Entrant, make_specs
 from solvers.experiments.study import MEASURES, Study
 from solvers.formats.spreadsheet import write_csv
-from solvers.mdp import start_value
 from solvers.problem import build
 from solvers.runs.units import NEVER
 
@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_world_options(parser)
     add = parser.add_argument
     who = parser.add_mutually_exclusive_group(required=True)
-    who.add_argument("--race", choices=RACES, help="a ready-made race")
+    who.add_argument("--race", choices=PRESETS, help="a ready-made race")
     who.add_argument(
         "--run",
         action="append",
@@ -54,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Report:
-    race = RACES.get(arguments.race)
+    race = PRESETS.get(arguments.race)
     entrants = race.entrants if race else [Entrant.from_text(text) for text in arguments.run]
     learns = any(entrant.learns for entrant in entrants)
     measures = MEASURES if learns else _PLANNERS_MEASURES
@@ -64,13 +64,13 @@ def run(arguments: Namespace) -> Report:
     _check_outputs(arguments)
     with progress_bar("Comparing") as show, stopping_at_once():
         problem = build(read_world(arguments))
-        lanes = make_lanes(entrants, problem)
+        specs = make_specs(entrants, problem)
         result: Study | Contest
         if learns:
-            result = Study(lanes, arguments.seeds, arguments.episodes or (race.episodes if race else 500))
+            result = Study(specs, arguments.seeds, arguments.episodes or (race.episodes if race else 500))
             result.run(watch=show)
         else:
-            result = Contest(lanes)
+            result = Contest(specs)
             result.seek(NEVER)
     if arguments.csv:
         write_csv(arguments.csv, result.rows())
@@ -80,17 +80,17 @@ def run(arguments: Namespace) -> Report:
 
         image = comparison_picture(result, measure, read_size(arguments.size), light=arguments.light)
         save_png(image, arguments.picture)
-    standings = [_standing(result, index) for index in range(len(lanes))]
+    standings = [_standing(result, index) for index in range(len(specs))]
 
     def data() -> dict[str, Any]:
         return {
             "results": [
                 {
-                    "label": lane.label,
+                    "label": spec.label,
                     "run": entrant.text(),
                     **{name: json_number(x) for name, x in row.items()},
                 }
-                for lane, entrant, row in zip(lanes, entrants, standings, strict=True)
+                for spec, entrant, row in zip(specs, entrants, standings, strict=True)
             ]
         }
 
@@ -99,9 +99,9 @@ def run(arguments: Namespace) -> Report:
         table = Table("", box=None)
         for name in standings[0]:
             table.add_column(name.replace("_", " "), justify="right")
-        for lane, row in zip(lanes, standings, strict=True):
+        for spec, row in zip(specs, standings, strict=True):
             table.add_row(
-                Text(lane.label), *(f"{x:,}" if isinstance(x, int) else number(x) for x in row.values())
+                Text(spec.label), *(f"{x:,}" if isinstance(x, int) else number(x) for x in row.values())
             )
         yield table
         if isinstance(result, Study):
@@ -109,12 +109,16 @@ def run(arguments: Namespace) -> Report:
             yield f"Means over {result.seeds:,} seeds, for episodes {first:,} to {result.episodes:,}."
         yield from (f"Wrote {path}" for path in (arguments.csv, arguments.picture) if path)
 
-    return Report(data, text, problem.notes)
+    unused = (
+        note
+        for spec, entrant in zip(specs, entrants, strict=True)
+        for note in unused_settings(spec.algorithm, entrant.changed(gamma=None).settings)
+    )
+    return Report(data, text, (*problem.notes, *dict.fromkeys(unused)))
 
 
 def _standing(result: Study | Contest, index: int) -> dict[str, float]:
-    problem = result.lanes[index].problem
-    optimum = start_value(problem.model, problem.optimum.values)
+    optimum = result.specs[index].optimal_start_value
     if isinstance(result, Contest):
         return {
             "backups": result.timelines[index].tick,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solvers.experiments.lineups import Lane
+from solvers.experiments.lineups import RunSpec
 from solvers.mdp import Floats, Ints, Model, outcomes_of, pairs_of, start_value, state_count
 from solvers.runs.timeline import HISTORY_BYTES, Timeline
 from solvers.runs.units import NEVER, Unit
@@ -32,12 +32,12 @@ def greedy_route(model: Model, q: Floats) -> list[int]:
     return list(route)
 
 
-class Leg(NamedTuple):
+class Period(NamedTuple):
     """The part of a contest from one edit to the next."""
 
     begins: int  # a tick of the contest
     run_ticks: list[int]  # each run's own tick then, which is less if it was done and has waited
-    optima: list[float]  # each lane's optimal value of the start
+    optima: list[float]  # each run's optimal value of the start
 
 
 class Contest:
@@ -46,34 +46,38 @@ class Contest:
     Its round is as many ticks as there are states, so that it is the same work for every planner.
     """
 
-    def __init__(self, lanes: Sequence[Lane]) -> None:
-        self.lanes = lanes
-        self.timelines = [Timeline(lane.start(), HISTORY_BYTES // len(lanes)) for lane in lanes]
+    def __init__(self, specs: Sequence[RunSpec]) -> None:
+        self.specs = specs
+        self.timelines = [Timeline(spec.start(), HISTORY_BYTES // len(specs)) for spec in specs]
         self._ticks_a_second = 5_000.0
-        self._set_out()
+        self._reset()
 
-    def _set_out(self) -> None:
+    def _reset(self) -> None:
         self.begin = self.tick = self.end = 0
-        self.legs = [self._new_leg()]
+        self.periods = [self._new_period()]
         self._gesture: object = None
         self.sampled_ticks: list[int] = []
         self.start_values: list[list[float]] = []  # at each of those ticks, each run's own estimate
         self._goal = self._waypoint = self._next_sample = 0
         self._sample()
 
-    def _new_leg(self) -> Leg:
-        optima = [start_value(lane.problem.model, lane.problem.optimum.values) for lane in self.lanes]
-        return Leg(self.tick, [each.tick for each in self.timelines], optima)
+    def _new_period(self) -> Period:
+        optima = [spec.optimal_start_value for spec in self.specs]
+        return Period(self.tick, [each.tick for each in self.timelines], optima)
 
     @property
     def _states(self) -> int:
-        return state_count(self.lanes[0].problem.model)
+        return state_count(self.specs[0].problem.model)
+
+    @property
+    def tick_names(self) -> list[str]:
+        """What the runs call a tick, each name once."""
+        return list(dict.fromkeys(each.units[Unit.TICK] for each in self.timelines))
 
     @property
     def units(self) -> Mapping[Unit, str]:
-        names = dict.fromkeys(each.units[Unit.TICK] for each in self.timelines)
-        work = {Unit.TICK: " or ".join(names)}
-        return {**work, Unit.ROUND: "sweep"} if list(names) == ["backup"] else work
+        work = {Unit.TICK: " or ".join(self.tick_names)}
+        return work if any(spec.learns for spec in self.specs) else {**work, Unit.ROUND: "sweep"}
 
     @property
     def done(self) -> bool:
@@ -95,6 +99,11 @@ class Contest:
     def rewinds_slowly(self) -> bool:
         return any(each.rewinds_slowly for each in self.timelines)
 
+    def optimal_values(self) -> Floats:
+        """Those of each different problem that is being run, end to end."""
+        problems = dict.fromkeys(spec.problem for spec in self.specs)
+        return np.concatenate([each.optimum.values for each in problems])
+
     def count(self, unit: Unit) -> int:
         return self.tick if unit is Unit.TICK else self.tick // self._states
 
@@ -110,53 +119,53 @@ class Contest:
     def restart(self) -> None:
         for each in self.timelines:
             each.restart()
-        self._set_out()
+        self._reset()
 
-    def edit(self, lanes: Sequence[Lane], gesture: object = None) -> None:
+    def edit(self, specs: Sequence[RunSpec], gesture: object = None) -> None:
         """Go on with the same algorithms in a changed world or with other settings: see `Timeline.edit`."""
         self.halt()
         self._reach_waypoint(inf)
         gesture = None if self.rewinds_slowly else gesture
         if gesture is not None and gesture == self._gesture:
-            self.tick = self.legs[-1].begins
-        self.lanes, self._gesture = lanes, gesture
-        for lane, timeline in zip(lanes, self.timelines, strict=True):
-            timeline.edit(lane.problem, lane.settings, gesture)
+            self.tick = self.periods[-1].begins
+        self.specs, self._gesture = specs, gesture
+        for spec, timeline in zip(specs, self.timelines, strict=True):
+            timeline.edit(spec.problem, spec.settings, gesture)
         if any(0 < each.begin == each.tick for each in self.timelines):  # it had no room for its history
             self.begin = self.tick
         self.end = self._goal = self._waypoint = self.tick
-        self.legs = [*(leg for leg in self.legs if leg.begins < self.tick), self._new_leg()]
+        self.periods = [*(period for period in self.periods if period.begins < self.tick), self._new_period()]
         kept = bisect_right(self.sampled_ticks, self.tick - 1)
         del self.sampled_ticks[kept:], self.start_values[kept:]
         self._sample()
 
-    def contest_ticks(self, lane: int, run_ticks: ArrayLike) -> Ints:
-        """When a lane's run made these ticks of its own."""
-        firsts = [leg.run_ticks[lane] for leg in self.legs]
-        waited = np.subtract([leg.begins for leg in self.legs], firsts)
+    def contest_ticks(self, index: int, run_ticks: ArrayLike) -> Ints:
+        """When a run made these ticks of its own."""
+        firsts = [period.run_ticks[index] for period in self.periods]
+        waited = np.subtract([period.begins for period in self.periods], firsts)
         return np.asarray(run_ticks + waited[np.searchsorted(firsts[1:], run_ticks)], np.int64)
 
     def finishes(self) -> list[int]:
         """The ticks at which the runs that are done got there, in order."""
-        done = ((lane, each.tick) for lane, each in enumerate(self.timelines) if each.done)
-        return sorted(int(self.contest_ticks(lane, tick)) for lane, tick in done)
+        done = ((index, each.tick) for index, each in enumerate(self.timelines) if each.done)
+        return sorted(int(self.contest_ticks(index, tick)) for index, tick in done)
 
     def work(self, seconds: float) -> None:
-        """Go toward the aim for about this long, in stretches short enough for all to complete."""
+        """Go toward the aim for about this long, in slices short enough for all to complete."""
         deadline = perf_counter() + seconds
         while self._reach_waypoint(deadline) and self.tick != self._goal:
             started, before = perf_counter(), self.tick
             if started > deadline - seconds / 4:
                 return
-            stretch = max(1, int(self._ticks_a_second * min((deadline - started) / 2, 0.05)))
-            self._head_for(min(self._goal, self._next_sample, before + stretch))
+            allowed = max(1, int(self._ticks_a_second * min((deadline - started) / 2, 0.05)))
+            self._head_for(min(self._goal, self._next_sample, before + allowed))
             wanted = self._waypoint - before
             if not self._reach_waypoint(deadline):
                 self._ticks_a_second /= 2
                 return
             rate = (self.tick - before) / max(perf_counter() - started, 1e-6)
-            # A stretch that was cut short is mostly the cost of the calls, so it can only raise the estimate.
-            self._ticks_a_second = max(rate, self._ticks_a_second if wanted < stretch else 1.0)
+            # A slice that was cut short is mostly the cost of the calls, so it can only raise the estimate.
+            self._ticks_a_second = max(rate, self._ticks_a_second if wanted < allowed else 1.0)
 
     def seek(self, tick: int) -> None:
         """Go there now, however long it takes."""
@@ -167,34 +176,34 @@ class Contest:
     def rows(self) -> Iterator[Sequence[object]]:
         """All that the runs have logged, and their estimates of the start's value, as a table."""
         yield "algorithm", "measure", "work", "value"
-        for index, (lane, timeline) in enumerate(zip(self.lanes, self.timelines, strict=True)):
+        for index, (spec, timeline) in enumerate(zip(self.specs, self.timelines, strict=True)):
             curves = timeline.whole_curves()
             ticks = self.contest_ticks(index, curves.ticks).tolist()
             for measure, means in curves.means.items():
                 for tick, mean in zip(ticks, means.tolist(), strict=True):
-                    yield lane.label, measure, tick, mean
+                    yield spec.label, measure, tick, mean
             for tick, values in zip(self.sampled_ticks, self.start_values, strict=True):
-                yield lane.label, "estimate", tick, values[index]
+                yield spec.label, "estimate", tick, values[index]
 
     def _head_for(self, tick: int) -> None:
         self._waypoint = tick
-        leg, *later = self._legs_from(tick)
-        for lane, timeline in enumerate(self.timelines):
+        period, *later = self._periods_from(tick)
+        for index, timeline in enumerate(self.timelines):
             # A run that waited for the next edit would make it on reaching its tick, so it stops just short.
-            last = later[0].run_ticks[lane] - 1 if later else NEVER
-            timeline.aim(min(leg.run_ticks[lane] + tick - leg.begins, last))
+            last = later[0].run_ticks[index] - 1 if later else NEVER
+            timeline.aim(min(period.run_ticks[index] + tick - period.begins, last))
 
-    def _legs_from(self, tick: int) -> list[Leg]:
-        return self.legs[bisect_right(self.legs, tick, key=lambda leg: leg.begins) - 1 :]
+    def _periods_from(self, tick: int) -> list[Period]:
+        return self.periods[bisect_right(self.periods, tick, key=lambda period: period.begins) - 1 :]
 
     def _reach_waypoint(self, deadline: float) -> bool:
         for each in self.timelines:
             each.work(deadline - perf_counter())
         if any(each.busy for each in self.timelines):
             return False
-        leg = self._legs_from(self._waypoint)[0]
-        made = max(each.tick - first for each, first in zip(self.timelines, leg.run_ticks, strict=True))
-        self.tick = self._waypoint = leg.begins + made
+        period = self._periods_from(self._waypoint)[0]
+        made = max(each.tick - first for each, first in zip(self.timelines, period.run_ticks, strict=True))
+        self.tick = self._waypoint = period.begins + made
         self.end = max(self.end, self.tick)
         if self.done:
             self._goal = self.tick

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from solvers.algorithms import SETTINGS
 from solvers.errors import InputError, check_name
 from solvers.learning import LEARNERS
+from solvers.learning.settings import STARTING_SETTINGS
+from solvers.mdp import start_value
 from solvers.planning import OPTIMISERS
 from solvers.problem import Problem, build
 from solvers.runs.run import Run
@@ -52,14 +54,38 @@ class Entrant:
         merged = {**self.settings, **changes}
         return replace(self, settings={name: value for name, value in merged.items() if value is not None})
 
+    def with_algorithm(self, name: str) -> "Entrant":
+        """One learner hands all its settings on to another. Otherwise only γ is kept."""
+        new = Entrant(name).changed(gamma=self.settings.get("gamma"))
+        return replace(self, algorithm=name) if new.learns and self.learns else new
 
-class Lane(NamedTuple):
-    """An entrant that is ready to run."""
+    def effective_settings(self) -> dict[str, float]:
+        """Without those of other algorithms, and without switches that are off, as all are by default."""
+        own = {"gamma", *ALGORITHMS[self.algorithm].catalogue()}
+        return {name: value for name, value in self.settings.items() if name in own and value is not False}
+
+    def starts_like(self, other: "Entrant") -> bool:
+        """Whether a run of one can go on as the other."""
+        ours, theirs = self.effective_settings(), other.effective_settings()
+        same_start = all(ours.get(name) == theirs.get(name) for name in STARTING_SETTINGS)
+        return same_start and self.algorithm == other.algorithm
+
+
+class RunSpec(NamedTuple):
+    """All that is needed to start a run of an entrant."""
 
     label: str
     algorithm: type[Run]
     problem: Problem
     settings: Settings
+
+    @property
+    def learns(self) -> bool:
+        return self.algorithm.name in LEARNERS
+
+    @property
+    def optimal_start_value(self) -> float:
+        return start_value(self.problem.model, self.problem.optimum.values)
 
     def start(self, **changes: Any) -> Run:
         return self.algorithm(self.problem, self.settings, **changes)
@@ -70,10 +96,18 @@ def check_count(entrants: Sequence[Entrant]) -> None:
         raise InputError(f"A comparison takes {FEWEST} to {MOST} algorithms, not {len(entrants)}.")
 
 
-def make_lanes(entrants: Sequence[Entrant], problem: Problem) -> list[Lane]:
+def next_entrant(entrants: Sequence[Entrant]) -> Entrant:
+    """The next unused algorithm of the last one's family, with the settings that all share."""
+    running, last = {entrant.algorithm for entrant in entrants}, entrants[-1]
+    shared = dict(item for item in last.settings.items() if all(item in e.settings.items() for e in entrants))
+    unused = (Entrant(name, shared) for name in ALGORITHMS if name not in running)
+    return next(each for each in unused if each.learns == last.learns)
+
+
+def make_specs(entrants: Sequence[Entrant], problem: Problem) -> list[RunSpec]:
     """This can take a while: each different γ is a problem to build and solve."""
     check_count(entrants)
-    problems, lanes = {problem.world.gamma: problem}, []
+    problems, specs = {problem.world.gamma: problem}, []
     for entrant, label in zip(entrants, labels(entrants), strict=True):
         given: dict[str, Any] = dict(entrant.settings)
         gamma = given.pop("gamma", problem.world.gamma)
@@ -81,25 +115,20 @@ def make_lanes(entrants: Sequence[Entrant], problem: Problem) -> list[Lane]:
             problems[gamma] = build(replace(problem.world, gamma=gamma))
         algorithm = ALGORITHMS[entrant.algorithm]
         settings = algorithm.settings_type().pick(given | {"reference": problems[gamma].optimum.values})
-        lanes.append(Lane(label, algorithm, problems[gamma], settings))
-    return lanes
+        specs.append(RunSpec(label, algorithm, problems[gamma], settings))
+    return specs
 
 
 def differences(entrants: Sequence[Entrant]) -> list[str]:
     """For each entrant, in words, the settings that it does not share with all the others."""
 
     def words(name: str, value: float) -> str:
-        if isinstance(value, bool):
-            return name if value else f"not {name}"
-        return f"{_SYMBOLS.get(name, name.replace('_', ' '))} {value:g}"
+        return name if value is True else f"{_SYMBOLS.get(name, name.replace('_', ' '))} {value:g}"
 
+    everyone = [entrant.effective_settings() for entrant in entrants]
     return [
-        ", ".join(
-            words(name, value)
-            for name, value in entrant.settings.items()
-            if any(other.settings.get(name) != value for other in entrants)
-        )
-        for entrant in entrants
+        ", ".join(words(*item) for item in own.items() if any(item not in each.items() for each in everyone))
+        for own in everyone
     ]
 
 
@@ -115,9 +144,11 @@ def labels(entrants: Sequence[Entrant]) -> list[str]:
     return [f"{name} ({index + 1})" if names.count(name) > 1 else name for index, name in enumerate(names)]
 
 
-class Race(NamedTuple):
+class Preset(NamedTuple):
+    """A ready-made race."""
+
     title: str
-    moral: str  # what to watch for
+    caption: str  # what to watch for
     entrants: tuple[Entrant, ...]
     measure: str  # the chart that shows it best
     world: str | None = None  # the built-in world that it is run on, if it needs one
@@ -128,35 +159,35 @@ def _entrants(*texts: str) -> tuple[Entrant, ...]:
     return tuple(map(Entrant.from_text, texts))
 
 
-RACES = {
-    "policy-vs-value": Race(
+PRESETS = {
+    "policy-vs-value": Preset(
         "Policy against value iteration",
         "Policy iteration needs few improvements, but pays for each with many sweeps of evaluation.",
         _entrants("policy-iteration", "value-iteration"),
         "error",
     ),
-    "sweep-orders": Race(
+    "sweep-orders": Preset(
         "Two arrays, in place, prioritized",
         "One backup, three orders: in place uses new values at once, and prioritized follows the changes.",
         _entrants("value-iteration", "in-place", "prioritized-sweeping"),
         "error",
     ),
-    "cliff": Race(
+    "cliff": Preset(
         "SARSA against Q-learning on the cliff",
         "Q-learning finds the shortest path, but falls while exploring. SARSA keeps away and earns more.",
-        _entrants("sarsa:alpha=0.25", "q-learning:alpha=0.25"),
+        _entrants("sarsa:alpha=0.25,textbook=true", "q-learning:alpha=0.25,textbook=true"),
         "return",
         "cliff",
     ),
-    "dyna": Race(
+    "dyna": Preset(
         "Dyna-Q with 0, 5 and 50 planning steps",
         "Replaying remembered steps spreads the goal's value back, so far fewer real steps are needed.",
-        _entrants(*(f"dyna-q:planning_steps={steps},alpha=0.1,initial_q=0" for steps in (0, 5, 50))),
+        _entrants(*(f"dyna-q:planning_steps={n},alpha=0.1,initial_q=0,textbook=true" for n in (0, 5, 50))),
         "steps",
         "dyna-maze",
         episodes=50,
     ),
-    "discounts": Race(
+    "discounts": Preset(
         "γ 0.5 against 0.99",
         "A short-sighted agent's values settle sooner, but distant rewards hardly reach it.",
         _entrants("value-iteration:gamma=0.5", "value-iteration:gamma=0.99"),

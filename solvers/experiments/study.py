@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.errors import InputError
-from solvers.experiments.lineups import Lane
-from solvers.learning import Learner
+from solvers.experiments.lineups import RunSpec
 from solvers.learning.grading import grade
 from solvers.mdp import Floats, Ints
+from solvers.runs.clock import Records
+from solvers.runs.run import Run
 from solvers.worlds.description import Rule
 
 SEEDS = Rule("Seeds", "How many runs of each learner", low=2, high=10_000, whole=True)
@@ -35,26 +36,30 @@ class Band(NamedTuple):
     counted: Ints
 
 
+def _filled_log(run: Run) -> Records:
+    return run.log[: run.clock["log_row"][0] + 1]
+
+
 class Study:
     """Call `run`, from a worker if need be. Any thread may read the results so far, or cancel."""
 
-    def __init__(self, lanes: Sequence[Lane], seeds: object, episodes: object) -> None:
-        for lane in lanes:
-            if not issubclass(lane.algorithm, Learner):
+    def __init__(self, specs: Sequence[RunSpec], seeds: object, episodes: object) -> None:
+        for spec in specs:
+            if not spec.learns:
                 raise InputError(
-                    f"{lane.algorithm.name} is a planner, and a study over seeds takes learners only."
+                    f"{spec.algorithm.name} is a planner, and a study over seeds takes learners only."
                 )
-            if lane.problem.model.terminal[lane.problem.model.starts].any():
+            if spec.problem.model.terminal[spec.problem.model.starts].any():
                 raise InputError("The start is a terminal, so there is nothing to learn.")
-        self.lanes = lanes
+        self.specs = specs
         self.seeds, self.episodes = int(SEEDS.read("seeds", seeds)), int(EPISODES.read("episodes", episodes))
-        # The episodes after which the runs are measured.
+        # The episodes after which the runs are measured. Only those that begin at the start count.
         self.marks: Ints = np.unique(
             np.ceil(np.linspace(0, self.episodes, _MARKS + 1)[1:].round(6)).astype(np.int64)
         )
         self.cancelled = False
-        self._results = np.zeros((len(lanes), len(MEASURES), self.seeds, len(self.marks)))
-        self._finished = np.zeros((len(lanes), self.seeds), bool)
+        self._results = np.zeros((len(specs), len(MEASURES), self.seeds, len(self.marks)))
+        self._finished = np.zeros((len(specs), self.seeds), bool)
         self._marks_passed = 0
         self._lock = Lock()
         self._widths: Floats = np.full(self.seeds + 1, np.nan)  # of an interval in standard errors, by count
@@ -64,8 +69,8 @@ class Study:
     def progress(self) -> float:
         return self._marks_passed / (self._finished.size * len(self.marks))
 
-    def seeds_done(self, lane: int) -> int:
-        return int(self._finished[lane].sum())
+    def seeds_done(self, index: int) -> int:
+        return int(self._finished[index].sum())
 
     def cancel(self) -> None:
         """Stop soon, keeping the seeds that are complete."""
@@ -76,7 +81,7 @@ class Study:
         from scipy.special import stdtrit
 
         self._widths[:] = stdtrit(np.arange(self.seeds + 1) - 1, (1 + CONFIDENCE) / 2)
-        tasks = product(range(self.seeds), range(len(self.lanes)))
+        tasks = product(range(self.seeds), range(len(self.specs)))
         errors: list[Exception] = []
 
         def work() -> None:
@@ -102,13 +107,13 @@ class Study:
         if errors:
             raise errors[0]
 
-    def band(self, lane: int, measure: str) -> Band:
+    def band(self, index: int, measure: str) -> Band:
         """Student's t interval. Where half the seeds or more are not finite, nor is the mean."""
-        finished = self._finished[lane].copy()
+        finished = self._finished[index].copy()
         done = int(finished.sum())
-        if (known := self._bands.get((lane, measure))) and known[0] == done:
+        if (known := self._bands.get((index, measure))) and known[0] == done:
             return known[1]
-        figures = self._results[lane, MEASURES.index(measure), finished]
+        figures = self._results[index, MEASURES.index(measure), finished]
         finite = np.isfinite(figures)
         counted = finite.sum(axis=0)
         with np.errstate(invalid="ignore", divide="ignore"):
@@ -117,37 +122,36 @@ class Study:
             variance = ((figures - mean) ** 2).sum(axis=0, where=finite) / (counted - 1)
             margin = self._widths[counted] * np.sqrt(variance / counted)
             band = Band(mean, mean - margin, mean + margin, counted)
-        self._bands[lane, measure] = (done, band)
+        self._bands[index, measure] = (done, band)
         return band
 
     def rows(self) -> Iterator[Sequence[object]]:
         yield "algorithm", "measure", "episode", "mean", "low", "high", "seeds"
-        for (index, lane), measure in product(enumerate(self.lanes), MEASURES):
+        for (index, spec), measure in product(enumerate(self.specs), MEASURES):
             for figures in zip(
                 *(each.tolist() for each in (self.marks, *self.band(index, measure))), strict=True
             ):
-                yield lane.label, measure, *figures
+                yield spec.label, measure, *figures
 
     def _run_seed(self, seed: int, index: int) -> None:
-        lane = self.lanes[index]
-        run = lane.start(
-            seed=lane.settings.seed + seed, episodes=lane.settings.named()["episodes"] or self.episodes
+        spec = self.specs[index]
+        run = spec.start(
+            seed=spec.settings.seed + seed, episodes=spec.settings.named()["episodes"] or self.episodes
         )
         columns = [run.figures.index(name) for name in MEASURES[:2]]
-        logged_before, totals_before, means = 0, np.zeros(2), np.zeros(2)
-        graded, worth = np.zeros(0), 0.0
+        previous_mark, previous_totals = 0, np.zeros(2)
+        graded, greedy_value = np.zeros(0), 0.0
         for place, mark in enumerate(self.marks.tolist()):
-            for _ in run.slices(mark):
-                if self.cancelled:
-                    return
-            log = run.log[: run.clock["log_row"][0] + 1]
-            logged, totals = log["rounds"].sum(), log["sums"][:, columns].sum(axis=0)
-            if logged > logged_before:  # else all since the last mark had exploring starts
-                means = (totals - totals_before) / (logged - logged_before)
+            while missing := mark - int(_filled_log(run)["rounds"].sum()):  # exploring starts are not logged
+                for _ in run.slices(run.round + missing):
+                    if self.cancelled:
+                        return
+            totals = _filled_log(run)["sums"][:, columns].sum(axis=0)
+            means = (totals - previous_totals) / (mark - previous_mark)
             if not np.array_equal(policy := run.policy(), graded):
-                graded, worth = policy, grade(lane.problem, policy).value
-            self._results[index, :, seed, place] = (*means, worth)
-            logged_before, totals_before = logged, totals
+                graded, greedy_value = policy, grade(spec.problem, policy).value
+            self._results[index, :, seed, place] = (*means, greedy_value)
+            previous_mark, previous_totals = mark, totals
             with self._lock:
                 self._marks_passed += 1
         self._finished[index, seed] = True

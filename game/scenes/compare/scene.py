@@ -1,141 +1,115 @@
 """Two to four algorithms side by side, on one colour scale and one transport."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Annotated
 
 import numpy as np
 from pygame import Rect
 
 from game.scenes.base import Rows, Scene
-from game.scenes.compare.panes import LAYERS, Pane, draw_panes
-from game.scenes.compare.side_panel import draw_side_panel
+from game.scenes.compare.boards import draw_boards
+from game.scenes.compare.lineup import Lineup
+from game.scenes.compare.panes import Pane, make_pane
+from game.scenes.compare.settings_sheet import settings_sheet
+from game.scenes.compare.studies import StudyPanel
 from game.scenes.transport import draw_transport
+from game.services.context import Context
 from game.services.playback import SPEEDS, Playback
-from game.services.view_state import LessonTable
+from game.services.view_state import OneOf, ViewState
+from game.ui.controls import button, dropdown, segmented, segmented_width
 from game.ui.frame import Ui
-from game.views.charts.comparison import MEASURES
+from game.ui.layout import Space, footnote, write
+from game.views.charts.chart import draw_chart
+from game.views.charts.comparison import MEASURES, contest_chart, study_caption, study_chart
 from game.views.drawing.camera import Gaze
 from game.views.drawing.scales import ColourScale
+from game.views.frame import Frame
+from game.views.world_view import WorldView
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.experiments import study
 from solvers.experiments.contest import Contest
-from solvers.experiments.lineups import ALGORITHMS, RACES, Entrant, Lane, Race, check_count, make_lanes
-from solvers.formats.tables import typed
-from solvers.learning.settings import STARTING_SETTINGS
+from solvers.experiments.lineups import (
+    MOST,
+    PRESETS,
+    Entrant,
+    Preset,
+    RunSpec,
+    make_specs,
+)
 from solvers.mdp import state_count
 from solvers.problem import Problem
 from solvers.runs.units import NEVER, Unit
 
-if TYPE_CHECKING:
-    from game.app import App
+LAYERS = {"values": "Values", "q": "Q"}
+
+_PRESET_TITLES = {name: preset.title for name, preset in PRESETS.items()}
+_OWN_RACE = "Choose each pane's algorithm and settings. All get the same number of backups or steps."
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareViewState(ViewState):
+    """A key that is left out follows the `race`, or stays as it is. Giving `seeds` starts a study."""
+
+    described_as = "the Compare view"
+
+    race: Annotated[str, OneOf(PRESETS)] | None = None
+    runs: tuple[str, ...] | None = None
+    chart: Annotated[str, OneOf(MEASURES)] | None = None
+    layer: Annotated[str, OneOf(LAYERS)] | None = None
+    seeds: Annotated[int, study.SEEDS] | None = None
+    episodes: Annotated[int, study.EPISODES] | None = None
 
 
 class CompareScene(Scene):
     """A race goes on through edits of the world and of settings. Other algorithms begin a new one."""
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    view_state_type = CompareViewState
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.lineup = Lineup(self._lineup_changed)
         self.contest: Contest | None = None
         self.panes: list[Pane] = []
+        self.studies = StudyPanel(context.jobs, context.show, lambda: context.session is not self.session)
         self.scale = ColourScale.of_values(())
         self.layer = "values"
-        self.study: study.Study | None = None
         self.measure = "error"  # the chart asked for
-        self.seeds, self.episodes = 30, 500
         self._gaze = Gaze()
         self._stale = False
-        self._afresh = False  # whether the next lanes begin a new race, even with the same algorithms
+        self._afresh = False  # whether the next runs begin a new race, even with the same algorithms
         self._staged = False  # a lesson is about to move along the race, so it has to be there at once
         self._study_wanted = False
-        self._enter(
-            next((race for race in RACES.values() if self._is_home_of(race)), RACES["policy-vs-value"])
-        )
+        self._enter(next(filter(self._is_home_of, PRESETS.values()), PRESETS["policy-vs-value"]))
 
     @property
-    def race(self) -> str | None:
+    def preset(self) -> str | None:
         """The ready-made race that is on, if one is."""
-        matching = (name for name, race in RACES.items() if race.entrants == self.entrants)
-        return next(
-            (name for name in matching if not RACES[name].world or self._is_home_of(RACES[name])), None
-        )
-
-    @property
-    def all_learn(self) -> bool:
-        return all(pane.entrant.learns for pane in self.panes)
+        suited = (name for name, each in PRESETS.items() if not each.world or self._is_home_of(each))
+        return next((name for name in suited if PRESETS[name].entrants == self.lineup.entrants), None)
 
     @property
     def measures(self) -> tuple[str, ...]:
         """The charts that suit what is running."""
-        if self.study:
+        if self.studies.study:
             return study.MEASURES
-        if self.all_learn:
+        if self._all_learn:
             return (*study.MEASURES, "estimate")
-        return ("estimate",) if any(pane.entrant.learns for pane in self.panes) else ("error", "estimate")
+        return ("estimate",) if any(each.learns for each in self._running) else ("error", "estimate")
 
     @property
-    def shown_measure(self) -> str:
+    def _shown_measure(self) -> str:
         return self.measure if self.measure in self.measures else self.measures[0]
 
     @property
-    def studying(self) -> bool:
-        return self.study is not None and self.app.jobs.busy(self.study)
+    def _running(self) -> tuple[Entrant, ...]:
+        return tuple(pane.entrant for pane in self.panes)
 
-    def choose_race(self, name: str) -> None:
-        race = RACES[name]
-        if race.world and not self._is_home_of(race):
-            self.app.documents.open(race.world, "compare")  # whose new scene opens on this race
-        else:
-            self._enter(race)
-            if self.playback:
-                self.playback.playing = True
-
-    def set_entrants(self, entrants: Sequence[Entrant]) -> None:
-        check_count(entrants)
-        self.entrants = tuple(entrants)
-        self.kernels = tuple(dict.fromkeys(entrant.algorithm for entrant in entrants))
-        self._stale = True
-
-    def change_entrant(self, index: int, entrant: Entrant | None) -> None:
-        """Replace an entrant, add one after the last, or with None remove one."""
-        self.set_entrants(
-            [*self.entrants[:index], *([entrant] if entrant else []), *self.entrants[index + 1 :]]
-        )
-
-    def change_algorithm(self, index: int, name: str) -> None:
-        old = self.entrants[index]
-        new = Entrant(name).changed(gamma=old.settings.get("gamma"))
-        self.change_entrant(index, replace(old, algorithm=name) if new.learns and old.learns else new)
-
-    def add_entrant(self) -> None:
-        """Add the next algorithm of the last one's family that is not running yet."""
-        running = {entrant.algorithm for entrant in self.entrants}
-        last = self.entrants[-1]
-        shared = {
-            name: x
-            for name, x in last.settings.items()
-            if all(e.settings.get(name) == x for e in self.entrants)
-        }
-        unused = (Entrant(name, shared) for name in ALGORITHMS if name not in running)
-        self.change_entrant(len(self.entrants), next(each for each in unused if each.learns == last.learns))
-
-    def start_study(self) -> None:
-        assert self.contest is not None
-        self.close_study()
-        begun = self.study = study.Study(self.contest.lanes, self.seeds, self.episodes)
-
-        def stop_if_abandoned(_: float) -> None:
-            if self.app.session is not self.session:
-                begun.cancel()
-
-        self.app.jobs.start(begun, partial(begun.run, stop_if_abandoned), lambda _: None)
-
-    def close_study(self) -> None:
-        if self.study:
-            self.study.cancel()
-        self.study = None
+    @property
+    def _all_learn(self) -> bool:
+        return all(each.learns for each in self._running)
 
     def problem_changed(self, problem: Problem) -> None:
         self._stale = True
@@ -144,18 +118,17 @@ class CompareScene(Scene):
         super().catch_up()
         if self._stale and (problem := self.session.problem):
             self._stale = False
-            entrants = self.entrants
-            lanes = partial(make_lanes, entrants, problem)
+            entrants, jobs = self.lineup.entrants, self.context.jobs
+            specs = partial(make_specs, entrants, problem)
             if self._goes_on():
-                go_on = partial(self._go_on, entrants, self.app.input.gesture)
-                self.app.jobs.start(self, lanes, go_on, self._refuse)
-            else:
-                self.app.jobs.start(
-                    self, lambda: Contest(lanes()), partial(self._begin, entrants), self._refuse
+                jobs.start(
+                    self, specs, partial(self._go_on, entrants, self.context.input.gesture), self._refuse
                 )
-            self.app.jobs.hurry(self)
+            else:
+                jobs.start(self, lambda: Contest(specs()), partial(self._begin, entrants), self._refuse)
+            jobs.hurry(self)
         if self._staged:
-            self.app.jobs.finish(self)
+            self.context.jobs.finish(self)
         self._staged = False
 
     def update(self, elapsed: float) -> None:
@@ -168,9 +141,13 @@ class CompareScene(Scene):
             ui.text("Getting ready…", rect.center, "center", colour=ui.colours.muted)
             return
         regions = self.regions(ui, rect)
-        draw_panes(ui, regions.board, self)
+        space = Space(ui, regions.board, gap=8)
+        footer, by_tick = space.bottom(44), self.playback.unit is Unit.TICK
+        frames = [self._frame(pane, ui.time, by_tick) for pane in self.panes]
+        draw_boards(ui, space.rest, self.panes, frames, self.lineup, self._show_settings)
+        self._draw_footer(ui, ui.panel(footer, 6))
         if regions.side:
-            draw_side_panel(ui, regions.side, self, self.contest)
+            self._draw_side(ui, ui.panel(regions.side), self.contest)
         work = self.contest.units[Unit.TICK]
         draw_transport(
             ui,
@@ -179,104 +156,146 @@ class CompareScene(Scene):
             f"{work.capitalize()} {self.contest.tick:,} for each",
             marks=self.contest.finishes(),
             marks_mean="marks: a planner finished",
-            finite=not any(pane.entrant.learns for pane in self.panes),
+            finite=not any(each.learns for each in self._running),
             skips=True,
         )
 
+    def _frame(self, pane: Pane, time: float, by_tick: bool) -> Frame:
+        problem = pane.timeline.run.problem
+        frame = Frame(world=problem.world, problem=problem, time=time, scale=self.scale)
+        return pane.filled(frame, self.layer == "q" and pane.view.detailed, by_tick)
+
+    def _draw_footer(self, ui: Ui, rect: Rect) -> None:
+        bar, room = Space(ui, rect), len(self.lineup.entrants) < MOST
+        button(
+            ui, bar.right(110), "Add a pane", self.lineup.add, key="a", enabled=room, tip="Add an algorithm"
+        )
+        place, choose = bar.right(segmented_width(ui, LAYERS) + 12), partial(setattr, self, "layer")
+        segmented(ui, place, "Layer", LAYERS, self.layer, choose, key="l")
+        self.panes[0].view.legend(ui, bar.left(min(330, bar.rest.width / ui.theme.scale)))
+
+    def _draw_side(self, ui: Ui, rect: Rect, contest: Contest) -> None:
+        space, preset, measure = Space(ui, rect), self.preset, self._shown_measure
+        row = Space(ui, space.top())
+        self.rules.button(ui, row.right(66))
+        dropdown(ui, row.rest, "Ready-made races", _PRESET_TITLES, preset or "", self._choose_preset, key="m")
+        write(ui, space, PRESETS[preset].caption if preset else _OWN_RACE, colour=ui.colours.muted)
+        if len(self.measures) > 1:
+            tabs, tips = ({name: MEASURES[name][part] for name in self.measures} for part in (0, 1))
+            choose = partial(setattr, self, "measure")
+            segmented(ui, space.top(), "Chart", tabs, measure, choose, tips=tips, key="t")
+        if self._all_learn:
+            self.studies.draw(ui, space.bottom(), self._start_study)
+        if shown := self.studies.study:
+            footnote(ui, space, study_caption(shown, measure))
+            chart = study_chart(shown, measure, ui.colours)
+        else:
+            chart = contest_chart(contest, measure, ui.colours, [pane.greedy_samples for pane in self.panes])
+        draw_chart(ui, space.rest, chart)
+
     def tables(self) -> dict[str, Rows]:
         found: dict[str, Rows] = {"curves": self.contest.rows} if self.contest else {}
-        return found | ({"study": self.study.rows} if self.study else {})
+        return found | ({"study": self.studies.study.rows} if self.studies.study else {})
 
-    def view_state(self) -> dict[str, Any]:
-        if self.contest and len(self.contest.legs) > 1:
+    def capture_view(self) -> CompareViewState:
+        if self.contest and len(self.contest.periods) > 1:
             raise InputError(
                 "This race was edited on the way, so a lesson could not replay it. Restart it first."
             )
-        state = {
-            "runs": [each.text() for each in self.entrants],
-            "chart": self.shown_measure,
-            "layer": self.layer,
-        }
-        return state | ({"seeds": self.study.seeds, "episodes": self.study.episodes} if self.study else {})
+        runs, shown = tuple(each.text() for each in self.lineup.entrants), self.studies.study
+        view = CompareViewState(runs=runs, chart=self._shown_measure, layer=self.layer)
+        return replace(view, seeds=shown.seeds, episodes=shown.episodes) if shown else view
 
-    def set_view_state(self, state: Mapping[str, Any]) -> None:
-        table = LessonTable(dict(state), "the Compare view")
-        race = table.one_of("race", RACES) if "race" in state else None
-        measure = table.one_of("chart", MEASURES, RACES[race].measure if race else self.measure)
-        layer, runs = table.one_of("layer", LAYERS, self.layer), table.optional("runs", list)
-        episodes = table.number("episodes", study.EPISODES, RACES[race].episodes if race else self.episodes)
-        seeds = table.number("seeds", study.SEEDS, self.seeds)
-        table.finish()
-        if runs is not None:
-            self.set_entrants([Entrant.from_text(typed(run, str, "each of runs")) for run in runs])
-        elif race:
-            self.set_entrants(RACES[race].entrants)
-        self.measure, self.layer, self.seeds, self.episodes = measure, layer, int(seeds), int(episodes)
-        self._study_wanted |= "seeds" in state
-        self.app.jobs.cancel(self)  # a race still in the making would take the study, and then be replaced
+    def restore_view(self, view: CompareViewState) -> None:
+        studies = self.studies
+        if view.race:
+            self._enter(PRESETS[view.race])
+        if view.runs is not None:
+            self.lineup.set([Entrant.from_text(run) for run in view.runs])
+        self.measure, self.layer = view.chart or self.measure, view.layer or self.layer
+        studies.seeds, studies.episodes = view.seeds or studies.seeds, view.episodes or studies.episodes
+        self._study_wanted |= view.seeds is not None
+        self.context.jobs.cancel(self)  # a race still being made would take the study, and then be replaced
         self._stale = self._staged = self._afresh = True
 
-    def _enter(self, race: Race) -> None:
-        self.measure, self.episodes = race.measure, race.episodes
-        self.set_entrants(race.entrants)
+    def _choose_preset(self, name: str) -> None:
+        preset = PRESETS[name]
+        if preset.world and not self._is_home_of(preset):
+            self.context.documents.open(preset.world, "compare")  # whose new scene opens on this race
+        else:
+            self._enter(preset)
+            if self.playback:
+                self.playback.playing = True
+
+    def _enter(self, preset: Preset) -> None:
+        self.measure, self.studies.episodes = preset.measure, preset.episodes
+        self.lineup.set(preset.entrants)
         self._afresh = True
 
-    def _is_home_of(self, race: Race) -> bool:
-        return race.world is not None and _title_of(race.world) == self.world.title
+    def _is_home_of(self, preset: Preset) -> bool:
+        return preset.world is not None and _title_of(preset.world) == self.world.title
+
+    def _lineup_changed(self) -> None:
+        self.kernels = tuple(dict.fromkeys(entrant.algorithm for entrant in self.lineup.entrants))
+        self._stale = True
+
+    def _show_settings(self, index: int) -> None:
+        self.context.show(settings_sheet(self.lineup, index, lambda: self.panes, self.world.gamma))
+
+    def _start_study(self) -> None:
+        assert self.contest is not None
+        self.studies.start(self.contest.specs)
 
     def _goes_on(self) -> bool:
         """Whether the runs on screen can carry on as the entrants that are now wanted."""
+        running, wanted = self._running, self.lineup.entrants
+        alike = len(running) == len(wanted) and all(map(Entrant.starts_like, running, wanted))
+        return alike and not self._afresh
 
-        def beginning(entrant: Entrant) -> tuple[object, ...]:
-            return entrant.algorithm, *map(entrant.settings.get, STARTING_SETTINGS)
-
-        running = [beginning(pane.entrant) for pane in self.panes]
-        return not self._afresh and running == [beginning(each) for each in self.entrants]
-
-    def _go_on(self, entrants: tuple[Entrant, ...], gesture: object, lanes: Sequence[Lane]) -> None:
+    def _go_on(self, entrants: tuple[Entrant, ...], gesture: object, specs: Sequence[RunSpec]) -> None:
         assert self.contest is not None and self.playback is not None
-        self.close_study()
+        self.studies.close()
         wants_the_end = self.contest.done and not self.playback.playing
-        self.contest.edit(lanes, gesture)
+        self.contest.edit(specs, gesture)
         for pane, entrant in zip(self.panes, entrants, strict=True):
             pane.entrant = entrant
-        self.scale = _common_scale(self.contest, self.all_learn)
+        self.scale = _common_scale(self.contest, self._all_learn)
         if wants_the_end:
             self.playback.go_to(NEVER)
 
     def _begin(self, entrants: tuple[Entrant, ...], contest: Contest) -> None:
-        self.close_study()
-        self._afresh &= entrants != self.entrants
+        self.studies.close()
+        self._afresh &= entrants != self.lineup.entrants
         before = self.playback if self.contest and self.contest.units == contest.units else None
         self.contest = contest
-        lanes = zip(entrants, contest.timelines, strict=True)
-        self.panes = [Pane(entrant, timeline, self._gaze, self.app.jobs) for entrant, timeline in lanes]
+        self.panes = [
+            make_pane(entrant, timeline, WorldView(self._gaze), self.context.jobs)
+            for entrant, timeline in zip(entrants, contest.timelines, strict=True)
+        ]
         self.view = self.panes[0].view
-        self.scale = _common_scale(contest, self.all_learn)
+        self.scale = _common_scale(contest, self._all_learn)
         playing = self.playback is None or self.playback.playing
         self.playback = (
             Playback(contest, before.unit, before.speed, playing)
             if before
             else _first_playback(contest, playing)
         )
-        if self._study_wanted and entrants == self.entrants:
+        if self._study_wanted and entrants == self.lineup.entrants:
             self._study_wanted = False
-            self.start_study()
+            self._start_study()
 
     def _refuse(self, error: InputError) -> None:
         """Go back to what was running, such as after γ = 1 in a world with no end."""
-        running = tuple(pane.entrant for pane in self.panes)
-        if not running or running == self.entrants:  # then the world is new, and no longer suits a γ
-            running = tuple(each.changed(gamma=None) for each in self.entrants)
-        self.set_entrants(running)
+        running = self._running
+        if not running or running == self.lineup.entrants:  # then the world is new, and no longer suits a γ
+            running = tuple(each.changed(gamma=None) for each in self.lineup.entrants)
+        self.lineup.set(running)
         raise error
 
 
 def _common_scale(contest: Contest, exploring: bool) -> ColourScale:
     """Fitted to where the runs are heading, with more room below for those that pay for exploring."""
-    problems = dict.fromkeys(lane.problem for lane in contest.lanes)
-    values = np.concatenate([each.optimum.values for each in problems])
-    rewards = contest.lanes[0].problem.model.reward
+    values, rewards = contest.optimal_values(), contest.specs[0].problem.model.reward
     return ColourScale.of_answer(np.minimum(values, 1.5 * values) if exploring else values, rewards)
 
 
@@ -284,7 +303,7 @@ def _first_playback(contest: Contest, playing: bool) -> Playback:
     """A pace at which a race takes some tens of seconds."""
     if Unit.ROUND in contest.units:
         return Playback(contest, Unit.ROUND, 3, playing)
-    wanted = 6 * state_count(contest.lanes[0].problem.model)
+    wanted = 6 * state_count(contest.specs[0].problem.model)
     return Playback(contest, Unit.TICK, next(speed for speed in SPEEDS if speed >= wanted), playing)
 
 

@@ -1,30 +1,30 @@
-"""Painting a grid world or a racetrack."""
+"""Painting any board of cells."""
 
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import pygame
 from pygame import Rect
 
 from game.scenes.board_area import arrow_keys
-from game.scenes.edit.palette import JUMP_TARGET, START, WIND, Palette
+from game.scenes.edit.draft import Draft
+from game.scenes.edit.editor import Editor
+from game.scenes.edit.palette import TilePalette
 from game.scenes.edit.selection import Selection
-from game.scenes.edit.tools import BRUSH, ERASER, FILL, LINE, PAN, RECTANGLE, SELECT, Editor, Tool
+from game.scenes.edit.size_panel import SizePanel
+from game.scenes.edit.tools import BRUSH, ERASER, FILL, LINE, PAN, RECTANGLE, SELECT, Tool
 from game.ui.controls import MenuItem, dropdown, menu_button
 from game.ui.frame import Ui
-from game.ui.input import Action, Pixel, Pointer
+from game.ui.input import Action, Input, Pixel, Pointer
 from game.ui.layout import Space
 from game.ui.sliders import Scale
-from solvers.editing import board, shapes
-from solvers.editing.board import Board
+from game.views.world_view import WorldView
+from solvers.editing import shapes
 from solvers.editing.shapes import Box
-from solvers.worlds import GraphWorld, GridWorld, racetrack
+from solvers.worlds import BoardWorld
 from solvers.worlds.description import Cell
-
-if TYPE_CHECKING:
-    from game.scenes.edit.scene import EditScene
 
 _SIZES = (1, 2, 3, 5, 8, 13, 21, 34, 64)
 _PAN_PIXELS = 60
@@ -32,7 +32,7 @@ _PAN_PIXELS = 60
 
 @dataclass
 class _Stroke:
-    before: Board
+    before: BoardWorld
     first: Cell
     last: Cell
     erases: bool
@@ -43,37 +43,36 @@ class BoardEditor(Editor):
     tools = (BRUSH, LINE, RECTANGLE, FILL, ERASER, SELECT, PAN)
     tab = "Tiles"
 
-    def __init__(self, scene: "EditScene") -> None:
-        super().__init__(scene)
-        self.palette = Palette(self)
-        self.selection = Selection(self)
-        # Each kind of cell keeps its own brush size: a road is wide, and its start line is thin.
-        self._sizes = {} if isinstance(self.world, GridWorld) else {racetrack.ROAD: 3}
+    def __init__(
+        self, draft: Draft[BoardWorld], view: WorldView, input_: Input, palette: type[TilePalette[Any]]
+    ) -> None:
+        super().__init__(view)
+        self._draft, self._input = draft, input_
+        self.palette = palette(draft, self._ready_to_paint)
+        self.selection = Selection(draft, lambda: view.cell_at(input_.position))
+        self._size_panel = SizePanel(draft)
+        # Each ink keeps its own brush size: a road is wide, and its start line is thin.
+        self._sizes = dict(palette.brush_sizes)
 
     @property
     def size(self) -> int:
-        return self._sizes.get(self.palette.kind, 1)
+        return self._sizes.get(self.palette.ink, 1)
 
     def _set_size(self, size: int) -> None:
-        self._sizes[self.palette.kind] = size
+        self._sizes[self.palette.ink] = size
 
     @property
-    def world(self) -> Board:
-        world = self.scene.world
-        assert not isinstance(world, GraphWorld)
-        return world
+    def _shifted(self) -> bool:
+        return bool(self._input.modifiers & (pygame.KMOD_SHIFT | pygame.KMOD_CTRL))
 
     def choose(self, tool: Tool) -> None:
         super().choose(tool)
         if tool not in (SELECT, PAN):
             self.selection.set(None)
 
-    def ready_to_paint(self) -> None:
+    def _ready_to_paint(self) -> None:
         if self.tool in (ERASER, SELECT, PAN):
             self.choose(BRUSH)
-
-    def pointed_cell(self) -> Cell | None:
-        return self.view.cell_at(self.scene.app.input.position)
 
     def _cell(self, pixel: Pixel) -> Cell:
         """Also beyond the edge of the map, where a stroke may begin or end."""
@@ -85,12 +84,12 @@ class BoardEditor(Editor):
             return
         cell, box = self._cell(pointer.at), self.selection.box
         erases = self.tool is ERASER or pointer.button == pygame.BUTTON_RIGHT
-        stroke = pointer.holding = _Stroke(self.world, cell, cell, erases)
+        stroke = pointer.holding = _Stroke(self._draft.world, cell, cell, erases)
         if self.tool is not SELECT:
             self._paint(stroke, cell)
         elif box and box.holds(cell):
             stroke.carried = box
-            if self.shifted:
+            if self._shifted:
                 self.selection.duplicate()
         else:
             self.selection.set(Box.between(cell, cell))
@@ -111,21 +110,20 @@ class BoardEditor(Editor):
             stroke.last = cell
 
     def release(self, pointer: Pointer) -> None:
-        if pointer.holding and self.palette.ink == JUMP_TARGET:
-            self.palette.stop_aiming()
+        if pointer.holding:
+            self.palette.end_stroke()
 
     def _paint(self, stroke: _Stroke, cell: Cell) -> None:
-        world = self.world
-        shape = world.cells.shape
-        on_map = Box(0, 0, *shape).holds(cell)
-        if self.palette.ink in (START, JUMP_TARGET) and not stroke.erases:
+        world = self._draft.world
+        shape, on_map = world.shape, world.holds(cell)
+        if self.palette.places and not stroke.erases:
             if on_map:
-                self.scene.change_world(self.palette.place(stroke.before, cell))
+                self._draft.change(self.palette.place(stroke.before, cell))
             return
         if self.tool is LINE:
             world, where = stroke.before, shapes.line(shape, stroke.first, cell, self.size)
         elif self.tool is RECTANGLE:
-            outline = self.size if self.shifted else None
+            outline = self.size if self._shifted else None
             world, where = stroke.before, shapes.rectangle(shape, Box.between(stroke.first, cell), outline)
         elif self.tool is not FILL:
             where = shapes.line(shape, stroke.last, cell, self.size)
@@ -133,14 +131,9 @@ class BoardEditor(Editor):
             where = shapes.flood(world.cells, cell)
         else:
             return
-        if self.palette.ink == WIND and isinstance(world, GridWorld):
-            painted: Board = board.with_wind(world, where, 0 if stroke.erases else self.palette.push)
-        else:
-            painted = board.paint(
-                world, where, board.background(world) if stroke.erases else self.palette.kind
-            )
-        if painted is not self.world:
-            self.scene.change_world(painted)
+        painted = self.palette.paint(world, where, stroke.erases)
+        if painted is not self._draft.world:
+            self._draft.change(painted)
 
     def _resize_brush(self, by: int) -> None:
         self._set_size(int(Scale(_SIZES).beside(self.size, by)))
@@ -180,14 +173,12 @@ class BoardEditor(Editor):
         if self.selection.box:
             self._outline(ui, rect, self.selection.box, 3)
         if hover and self.tool not in (SELECT, PAN):
-            one_cell = self.tool in (FILL, RECTANGLE) or self.palette.ink in (START, JUMP_TARGET)
+            one_cell = self.tool in (FILL, RECTANGLE) or self.palette.places
             box = Box.around(self._cell(hover), 1 if one_cell else self.size)
-            if self.palette.ink == WIND:
-                box = box._replace(top=0, height=len(self.world.cells))
-            self._outline(ui, rect, box, 2)
+            self._outline(ui, rect, self.palette.footprint(box), 2)
 
     def _outline(self, ui: Ui, rect: Rect, box: Box, width: float) -> None:
-        box = box.within(self.world.cells.shape)
+        box = box.within(self._draft.world.shape)
         if box.height and box.width:
             far = box.top + box.height - 1, box.left + box.width - 1
             area = self.view.cell_rect(box[:2]).union(self.view.cell_rect(far)).inflate(ui.px(2), ui.px(2))
@@ -198,9 +189,12 @@ class BoardEditor(Editor):
     def draw_panel(self, ui: Ui, space: Space) -> None:
         self.palette.draw(ui, space)
 
+    def draw_world_controls(self, ui: Ui, space: Space) -> None:
+        self._size_panel.draw(ui, space)
+
     def caption(self, hover: Pixel | None) -> str:
-        if self.palette.ink == JUMP_TARGET:
-            return "Click the cell where the jump lands"
+        if self.palette.prompt:
+            return self.palette.prompt
         if box := self.selection.box:
             return f"{box.height} × {box.width} cells selected"
         cell = hover and self.view.cell_at(hover)

@@ -1,72 +1,79 @@
-"""Keeps the optimal values and the list of problems up to date while a world is edited."""
+"""Keeps the optimal values and the list of flaws up to date while a world is edited."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
-from game.services.session import kernels_for
+from game.services.cache import BackgroundCache
+from game.services.jobs import Jobs
+from game.services.kernels import Kernels
+from game.services.session import Session
 from game.views.boards.hatch import Hatch
 from solvers.editing.flaws import Flaw, Outcome, find_flaws, try_building
 from solvers.problem import Problem
-from solvers.worlds import GraphWorld, World
-
-if TYPE_CHECKING:
-    from game.app import App
+from solvers.worlds import World
 
 _SOLVED_MID_STROKE = 256 * 256  # cells; a larger map waits for the stroke to end, so the brush stays smooth
 
 
-def _examine(world: World, outcome: Outcome | None) -> list[Flaw]:
-    return find_flaws(world, outcome or try_building(world))
+class Findings(NamedTuple):
+    world: World
+    flaws: list[Flaw]
+    hatch: Hatch | None  # over the cells that they concern
+
+
+def _examine(world: World, outcome: Outcome | None) -> Findings:
+    flaws = find_flaws(world, outcome or try_building(world))
+    marks = [flaw.cells for flaw in flaws if flaw.cells is not None]
+    return Findings(world, flaws, Hatch(np.logical_or.reduce(marks)) if marks else None)
 
 
 class Checker:
-    def __init__(self, app: "App") -> None:
-        self._app, self._session = app, app.session
+    def __init__(self, session: Session, jobs: Jobs, kernels: Kernels) -> None:
+        self._session, self._kernels = session, kernels
         self.live = True  # whether the world is solved after each edit
-        self.flaws: list[Flaw] | None = None  # None until the first check ends
-        self.flawed: World | None = None  # the world that they were found in
-        self.hatch: Hatch | None = None
-        self.has_relief = False  # on a blank map all values are the same, and would only hide the drawing
-        self._asked: World | None = None
+        self.values_differ = False  # on a blank map they do not, and would only hide the drawing
+        self._findings: BackgroundCache[Findings] = BackgroundCache(jobs)
         self._solved: Problem | None = None
 
     @property
     def problem(self) -> Problem | None:
         """The latest solved problem, if it is near enough to the world to be shown on it."""
-        problem, world = self._session.problem, self._session.world
-        if problem is None or not self.live or self._session.fault:
+        problem = self._session.problem
+        if problem is None or not problem.has_model or not self.live or self._session.fault:
             return None
-        if isinstance(world, GraphWorld) or isinstance(problem.world, GraphWorld):
-            return problem if getattr(world, "states", 0) == getattr(problem.world, "states", 1) else None
-        return problem if problem.world.cells.shape == world.cells.shape else None
+        return problem if problem.world.same_places(self._session.world) else None
 
-    def update(self) -> None:
-        self._follow_edits()
-        if (problem := self._session.problem) and problem is not self._solved:
+    @property
+    def flaws(self) -> list[Flaw] | None:
+        """None until the first check ends."""
+        return found.flaws if (found := self._findings.latest) else None
+
+    @property
+    def flawed_states(self) -> list[int]:
+        found = self._findings.latest
+        flaws = found.flaws if found and found.world == self._session.world else []
+        return [state for flaw in flaws for state in flaw.states]
+
+    @property
+    def hatch(self) -> Hatch | None:
+        found = self._findings.latest
+        return found.hatch if found and found.world.shape == self._session.world.shape else None
+
+    def update(self, mid_stroke: bool) -> None:
+        if not mid_stroke or prod(self._session.world.shape) <= _SOLVED_MID_STROKE:
+            self._follow_edits()
+        if (problem := self.problem) and problem is not self._solved:
             self._solved, values = problem, problem.optimum.values
-            self.has_relief = isinstance(problem.world, GraphWorld) or not np.isclose(
-                values.min(), values.max()
-            )
+            self.values_differ = not problem.world.shape or not np.isclose(values.min(), values.max())
 
     def _follow_edits(self) -> None:
         session, world = self._session, self._session.world
-        if (
-            self._app.input.pointer
-            and not isinstance(world, GraphWorld)
-            and world.cells.size > _SOLVED_MID_STROKE
-        ):
-            return
         if self.live:
             session.solve()
-        waits = session.solving if self.live else not self._app.kernels.ready(kernels_for(world))
-        if self._asked is not world and not waits:
-            self._asked = world
+        waits = session.solving if self.live else not self._kernels.ready(world.kernel_stages)
+        if not waits:
             outcome = (session.fault or session.problem) if self.live else None
-            self._app.jobs.start(self, partial(_examine, world, outcome), partial(self._accept, world))
-
-    def _accept(self, world: World, flaws: list[Flaw]) -> None:
-        self.flaws, self.flawed = flaws, world
-        marks = [flaw.cells for flaw in flaws if flaw.cells is not None]
-        self.hatch = Hatch(np.logical_or.reduce(marks)) if marks else None
+            self._findings.update(world, partial(_examine, world, outcome))

@@ -1,14 +1,15 @@
 """The Policies tab: drawing the arrows of a grid world's named policies."""
 
 from functools import partial
-from typing import cast
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 from pygame import Rect
 
-from game.scenes.edit.tools import BRUSH, PAN, Editor
+from game.scenes.edit.draft import Draft
+from game.scenes.edit.editor import Editor
+from game.scenes.edit.tools import BRUSH, PAN
 from game.ui.controls import button, dropdown, field
 from game.ui.frame import Ui
 from game.ui.input import Pixel, Pointer
@@ -16,6 +17,7 @@ from game.ui.layout import Space, columns, write
 from game.ui.sliders import labelled
 from game.ui.theme import HEADING
 from game.views.boards.cell_parts import ARROW_WEIGHTS, TRIANGLES
+from game.views.world_view import WorldView
 from solvers.editing import policies, shapes
 from solvers.mdp import Flags
 from solvers.worlds import GridWorld
@@ -28,32 +30,32 @@ _SMALLEST_CELL = 12  # pixels; in a smaller one an arrow cannot be read
 _FIRST_ACTION = ACTIONS.index("right")
 
 
+def _arrows(world: GridWorld, name: str) -> tuple[NDArray[np.int8], Flags]:
+    """Each cell's action, and the cells that need one."""
+    return policies.arrows_of(world, name), policies.choosing_cells(world)
+
+
 class PolicyEditor(Editor):
     tools = (ARROWS, PAN)
     tab = "Policies"
 
-    _chosen = ""
-    _parsed: tuple[GridWorld, str, NDArray[np.int8], Flags] | None = None
+    def __init__(self, draft: Draft[GridWorld], view: WorldView) -> None:
+        super().__init__(view)
+        self._draft = draft
+        self._chosen = ""
 
     @property
     def world(self) -> GridWorld:
-        return cast(GridWorld, self.scene.world)
+        return self._draft.world
 
     @property
     def name(self) -> str | None:
         """The policy on the board. Undoing can take the chosen one away."""
         return self._chosen if self._chosen in self.world.policies else next(iter(self.world.policies), None)
 
-    def _arrows(self, name: str) -> tuple[NDArray[np.int8], Flags]:
-        """Each cell's action, and the cells that need one."""
-        world = self.world
-        if not (self._parsed and self._parsed[0] is world and self._parsed[1] == name):
-            self._parsed = world, name, policies.arrows_of(world, name), policies.choosing_cells(world)
-        return self._parsed[2:]
-
     def _point(self, where: Flags, action: int) -> None:
         if self.name is not None:
-            self.scene.change_world(policies.with_arrows(self.world, self.name, where, action))
+            self._draft.apply(policies.with_arrows, self.name, where, action)
 
     def press(self, pointer: Pointer) -> None:
         if self.tool is PAN or pointer.button == pygame.BUTTON_MIDDLE:
@@ -73,7 +75,7 @@ class PolicyEditor(Editor):
 
     def _point_along(self, first: Cell, last: Cell, direction: tuple[float, float]) -> None:
         nearest = int(np.argmax(np.dot(MOVES, direction)))
-        self._point(shapes.line(self.world.cells.shape, first, last, 1), nearest)
+        self._point(shapes.line(self.world.shape, first, last, 1), nearest)
 
     def release(self, pointer: Pointer) -> None:
         """Each arrow was set as the pointer passed."""
@@ -82,7 +84,7 @@ class PolicyEditor(Editor):
         size = int(self.view.cell_size)
         if self.name is None or size < _SMALLEST_CELL:
             return
-        arrows, needed = self._arrows(self.name)
+        arrows, needed = self._draft.derive(_arrows, self.name)
         start = self.world.start_cell()
         (left, top), (right, bottom) = (
             (max(0, int(along)) for along in self.view.camera.to_world(corner))
@@ -109,28 +111,20 @@ class PolicyEditor(Editor):
         name, row = self.name, Space(ui, space.top())
         if name is None:
             button(ui, row.rest, "New policy", self._add, key="n", primary=True)
-            write(
-                ui,
-                space,
-                "A named policy is saved with the world. Play follows it, and Plan evaluates it.",
-                colour=ui.colours.muted,
-            )
+            advice = "A named policy is saved with the world. Play follows it, and Plan evaluates it."
+            write(ui, space, advice, colour=ui.colours.muted)
             return
         button(ui, row.right(120), "New policy", self._add, key="n")
         names = {each: each for each in self.world.policies}
         dropdown(ui, row.rest, "Policy", names, name, partial(setattr, self, "_chosen"), key="o")
         field(ui, labelled(ui, space.top(), "Name"), "Policy name", name, partial(self._rename, name))
-        everywhere = np.ones(self.world.cells.shape, bool)
+        everywhere = np.ones(self.world.shape, bool)
         for action, place in enumerate(columns(ui, labelled(ui, space.top(), "Point all"), len(ACTIONS), 4)):
-            button(
-                ui,
-                place,
-                "←↑→↓"[action],
-                partial(self._point, everywhere, action),
-                tip=f"All {ACTIONS[action]}",
-            )
-        button(ui, labelled(ui, space.top(), ""), "Remove this policy", partial(self._remove, name))
-        arrows, needed = self._arrows(name)
+            point = partial(self._point, everywhere, action)
+            button(ui, place, "←↑→↓"[action], point, tip=f"All {ACTIONS[action]}")
+        remove = partial(self._draft.apply, policies.remove_policy, name)
+        button(ui, labelled(ui, space.top(), ""), "Remove this policy", remove)
+        arrows, needed = self._draft.derive(_arrows, name)
         if (needed & (arrows == policies.NO_ARROW)).any():
             write(ui, space, "Each cell marked ? needs an arrow.", colour=ui.colours.bad)
         write(
@@ -138,14 +132,9 @@ class PolicyEditor(Editor):
         )
 
     def _add(self) -> None:
-        self._chosen, world = policies.unused_name(self.world), self.world
-        self.scene.change_world(
-            policies.with_arrows(world, self._chosen, np.ones(world.cells.shape, bool), _FIRST_ACTION)
-        )
+        self._chosen, everywhere = policies.unused_name(self.world), np.ones(self.world.shape, bool)
+        self._draft.apply(policies.with_arrows, self._chosen, everywhere, _FIRST_ACTION)
 
     def _rename(self, old: str, new: str) -> None:
-        self.scene.change_world(policies.rename_policy(self.world, old, new.strip()))
+        self._draft.apply(policies.rename_policy, old, new.strip())
         self._chosen = new.strip()
-
-    def _remove(self, name: str) -> None:
-        self.scene.change_world(policies.remove_policy(self.world, name))

@@ -1,76 +1,79 @@
 """Lays out the editor: the board with what is wrong above it, the tools below, and the panel beside."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from pygame import Rect
 
 from game.scenes.base import Scene
 from game.scenes.board_area import board_area
-from game.scenes.edit.board_editor import BoardEditor
 from game.scenes.edit.checker import Checker
-from game.scenes.edit.graph_editor import GraphEditor
-from game.scenes.edit.policy_editor import PolicyEditor
-from game.scenes.edit.tools import Editor
-from game.scenes.edit.world_panel import WorldPanel
-from game.scenes.rule_controls import rule_control, rule_names
+from game.scenes.edit.draft import Draft
+from game.scenes.edit.editor import Editor
+from game.scenes.edit.kinds import editors_for
+from game.services.context import Context
+from game.services.view_state import ViewState
 from game.ui import icons
-from game.ui.controls import button, segmented, toggle
+from game.ui.controls import button, field, segmented, toggle
 from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.input import Pixel
 from game.ui.layout import Space, columns
+from game.ui.sliders import labelled
 from game.ui.theme import BODY, SMALL
 from game.views.frame import Frame
 from game.views.world_view import WorldView
-from solvers.formats.tables import Table
-from solvers.worlds import GraphWorld, World
+from solvers.mdp import start_value, state_count
+from solvers.worlds import World
 
-if TYPE_CHECKING:
-    from game.app import App
+
+@dataclass(frozen=True, kw_only=True)
+class EditViewState(ViewState):
+    described_as = "the Edit view"
+
+    values: bool = True
 
 
 class EditScene(Scene):
     needs_problem = False
+    view_state_type = EditViewState
     view: WorldView
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.view = WorldView()
-        self.checker = Checker(app)
-        self.editor: Editor = GraphEditor(self) if isinstance(self.world, GraphWorld) else BoardEditor(self)
+        self.checker = Checker(self.session, context.jobs, context.kernels)
+        self._draft = Draft(self.editable_world, self.change_world, self.rules)
+        self.editor, *others = editors_for(self._draft, self.view, context.input)
+        self._other_editors = {each.tab: each for each in others}
         self._tabs = {
             self.editor.tab: self.editor.draw_panel,
             "Rules": self._draw_rules,
-            "World": WorldPanel(self).draw,
+            "World": self._draw_world,
         }
-        self._policy_editor = PolicyEditor(self)
-        if hasattr(self.world, "policies"):
-            self._tabs[PolicyEditor.tab] = self._policy_editor.draw_panel
+        self._tabs |= {each.tab: each.draw_panel for each in others}
         self._tab = self.editor.tab
 
     @property
     def _active_editor(self) -> Editor:
-        return self._policy_editor if self._tab == PolicyEditor.tab else self.editor
+        return self._other_editors.get(self._tab, self.editor)
 
     def update(self, elapsed: float) -> None:
-        self.checker.update()
+        self.checker.update(mid_stroke=self.context.input.pointer is not None)
 
     def editable_world(self) -> World:
         return self.world
 
-    def view_state(self) -> dict[str, Any]:
-        return {"values": self.checker.live}
+    def capture_view(self) -> EditViewState:
+        return EditViewState(values=self.checker.live)
 
-    def set_view_state(self, state: Mapping[str, Any]) -> None:
-        table = Table(dict(state), "the Edit view")
-        self.checker.live = table.get("values", bool, True)
-        table.finish()
+    def restore_view(self, view: EditViewState) -> None:
+        self.checker.live = view.values
 
     def _travel(self, step: Callable[[], World]) -> None:
-        if self.app.input.held is None:  # not in the middle of a stroke
-            self.app.documents.notice_edits()
+        if self.context.input.held is None:  # not in the middle of a stroke
+            self.context.documents.notice_edits()
             self.change_world(step())
 
     def draw(self, ui: Ui, rect: Rect) -> None:
@@ -81,35 +84,31 @@ class EditScene(Scene):
             self._draw_side(ui, ui.panel(regions.side))
 
     def _frame(self, time: float) -> Frame:
-        checker, world = self.checker, self.world
-        focus = None
-        if isinstance(self.editor, GraphEditor) and self.editor.state is not None:
-            focus = self.editor.world.states.index(self.editor.state)
-        marked = [state for flaw in checker.flaws or () for state in flaw.states if checker.flawed is world]
+        checker = self.checker
         problem = checker.problem
         optimum = problem.optimum if problem and self._active_editor is self.editor else None
-        values, best = (optimum.values, optimum.best) if optimum and checker.has_relief else (None, None)
+        values, best = (optimum.values, optimum.best) if optimum and checker.values_differ else (None, None)
         return Frame(
-            world=world,
+            world=self.world,
             problem=problem,
             time=time,
             values=values,
             policy=best,
-            focus=focus,
-            marked=marked,
+            focus=self.editor.focus,
+            marked=checker.flawed_states,
             grid_lines=True,
         )
 
     def _draw_board(self, ui: Ui, rect: Rect) -> None:
         space, editor, view = Space(ui, rect, gap=6), self._active_editor, self.view
         status, footer = space.top(0 if ui.bare else 38), space.bottom(26)
-        area, world, hatch = space.rest, self.world, self.checker.hatch
+        area = space.rest
         view.draw(ui, area, self._frame(ui.time))
         control = board_area(ui, area, view)
         control.press, control.drag, control.release = editor.press, editor.drag, editor.release
         hover = ui.pointer_on(control)
         with ui.clipped(area.inflate(ui.px(8), ui.px(8))):
-            if hatch and not isinstance(world, GraphWorld) and hatch.cells.shape == world.cells.shape:
+            if hatch := self.checker.hatch:
                 hatch.draw(ui, view.camera)
             editor.draw_over(ui, area, hover)
         if not ui.bare:
@@ -119,11 +118,8 @@ class EditScene(Scene):
     def _draw_status(self, ui: Ui, rect: Rect) -> None:
         row, checker, colours = Space(ui, rect), self.checker, ui.colours
         if checker.flaws is None:
-            text = (
-                "Compiling the engine, on the first launch only…"
-                if self.app.kernels.compiling
-                else "Checking…"
-            )
+            compiling = self.context.kernels.compiling
+            text = "Compiling the engine, on the first launch only…" if compiling else "Checking…"
             ui.text(text, rect.midleft, colour=colours.muted)
             return
         sign = row.left(24).center
@@ -131,12 +127,9 @@ class EditScene(Scene):
             ui.icon(icons.CHECK, sign, 22, colours.good)
             ui.text(self._summary(), row.rest.midleft, colour=colours.muted, width=row.rest.width)
             return
-        if checker.flaws[0].mend:
-            place, mend = row.right(70).inflate(0, -ui.px(6)), checker.flaws[0].mend
-            tip = checker.flaws[0].cure
-            button(
-                ui, place, "Fix", lambda: self.change_world(mend(self.world)), tip=tip, key="x", primary=True
-            )
+        if mend := checker.flaws[0].mend:
+            place, tip = row.right(70).inflate(0, -ui.px(6)), checker.flaws[0].cure
+            button(ui, place, "Fix", partial(self._draft.apply, mend), tip=tip, key="x", primary=True)
         text = " ".join(flaw.text for flaw in checker.flaws)
         ui.icon(icons.WARNING, sign, 22, colours.bad)
         size = BODY if ui.measure(text) <= row.rest.width else SMALL
@@ -149,8 +142,8 @@ class EditScene(Scene):
             return "Solving…"
         if problem is None:
             return "No problems found."
-        value = float(problem.optimum.values[problem.model.starts].mean())
-        return f"At best, the start is worth {figure(value, 2)}.   States: {len(problem.model.terminal):,}"
+        value = start_value(problem.model, problem.optimum.values)
+        return f"At best, the start is worth {figure(value, 2)}.   States: {state_count(problem.model):,}"
 
     def _draw_footer(self, ui: Ui, rect: Rect, hover: Pixel | None) -> None:
         row, checker = Space(ui, rect, gap=14), self.checker
@@ -164,54 +157,44 @@ class EditScene(Scene):
         ui.text(caption, row.rest.center, "center", size=SMALL, colour=ui.colours.muted, width=row.rest.width)
 
     def _draw_tools(self, ui: Ui, rect: Rect) -> None:
-        row, history = Space(ui, rect, gap=6), self.app.documents.history
+        row, history = Space(ui, rect, gap=6), self.context.documents.history
         for label, step, key, icon, possible in (
             ("Redo", history.redo, "ctrl+y|ctrl+shift+z", icons.REDO, history.can_redo),
             ("Undo", history.undo, "ctrl+z", icons.UNDO, history.can_undo),
         ):
-            place = row.right(100 if rect.width > ui.px(1150) else 44)
-            button(
-                ui,
-                place,
-                label,
-                partial(self._travel, step),
-                key=key,
-                icon=icon,
-                enabled=possible,
-                repeats=True,
-            )
+            place, travel = row.right(100 if rect.width > ui.px(1150) else 44), partial(self._travel, step)
+            button(ui, place, label, travel, key=key, icon=icon, enabled=possible, repeats=True)
         row.right(12)
         self._active_editor.draw_tools(ui, row)
-        ui.shortcut("ctrl+n", "A new world", self.app.documents.ask_for_new)
+        ui.shortcut("ctrl+n", "A new world", self.context.documents.ask_for_new)
 
     def _draw_side(self, ui: Ui, rect: Rect) -> None:
-        space, documents = Space(ui, rect, gap=12), self.app.documents
+        space, documents = Space(ui, rect, gap=12), self.context.documents
         new, open_, save = columns(ui, space.bottom(36), 3)
-        segmented(
-            ui,
-            space.top(36),
-            "Panel",
-            {name: name for name in self._tabs},
-            self._tab,
-            partial(setattr, self, "_tab"),
-            key="p",
-        )
+        tabs, choose = {name: name for name in self._tabs}, partial(setattr, self, "_tab")
+        segmented(ui, space.top(36), "Panel", tabs, self._tab, choose, key="p")
         with ui.scrolling(f"Edit {self._tab}", space.rest) as content:
             self._tabs[self._tab](ui, content)
-        button(
-            ui,
-            new,
-            "New…",
-            documents.ask_for_new,
-            icon=icons.PLUS,
-            tip="Blank, or a generated maze, cave or track",
-            key="ctrl+n",
-        )
+        tip = "Blank, or a generated maze, cave or track"
+        button(ui, new, "New…", documents.ask_for_new, icon=icons.PLUS, tip=tip, key="ctrl+n")
         button(ui, open_, "Open…", documents.ask_to_open, icon=icons.FOLDER, key="ctrl+o")
         button(
             ui, save, "Save", documents.save, tip="Save the world", key="ctrl+s", primary=documents.unsaved
         )
 
     def _draw_rules(self, ui: Ui, space: Space) -> None:
-        for name in rule_names(self):
-            rule_control(ui, space.top(), self, name)
+        for name in self.rules.catalogue():
+            self.rules.control(ui, space.top(), name)
+
+    def _draw_world(self, ui: Ui, space: Space) -> None:
+        world, apply = self.world, self._draft.apply
+
+        def retitle(text: str) -> None:
+            apply(replace, title=text.strip() or world.title)
+
+        def describe(text: str) -> None:
+            apply(replace, about=text.strip())
+
+        field(ui, labelled(ui, space.top(), "Title"), "Title", world.title, retitle)
+        field(ui, labelled(ui, space.top(), "About"), "One sentence for the gallery", world.about, describe)
+        self.editor.draw_world_controls(ui, space)

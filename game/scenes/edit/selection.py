@@ -2,39 +2,38 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from game.scenes.edit.draft import Draft
 from game.ui.controls import MenuItem
 from solvers.editing import board
-from solvers.editing.board import Board, Clip
+from solvers.editing.board import Clip
 from solvers.editing.shapes import Box
+from solvers.worlds import BoardWorld
 from solvers.worlds.description import Cell
-
-if TYPE_CHECKING:
-    from game.scenes.edit.board_editor import BoardEditor
 
 
 class _Floating(NamedTuple):
     """A block that still hovers over the map: moving it on uncovers what it hid."""
 
-    place: Callable[[Cell], Board]  # the world with the block's corner on a cell
-    result: Board  # any other edit puts the block down
+    place: Callable[[Cell], BoardWorld]  # the world with the block's corner on a cell
+    result: BoardWorld  # any other edit puts the block down
 
 
 class Selection:
-    def __init__(self, editor: "BoardEditor") -> None:
-        self._editor = editor
+    def __init__(self, draft: Draft[BoardWorld], pointed_cell: Callable[[], Cell | None]) -> None:
+        self._draft, self._pointed_cell = draft, pointed_cell
         self.box: Box | None = None
         self._clip: Clip | None = None
         self._floating: _Floating | None = None
 
     def set(self, box: Box | None) -> None:
-        inside = box and box.within(self._editor.world.cells.shape)
+        inside = box and box.within(self._draft.world.shape)
         self.box = inside if inside and inside.height and inside.width else None
         self._floating = None
 
     def move_to(self, corner: Cell) -> None:
-        world, box = self._editor.world, self.box
+        world, box = self._draft.world, self.box
         if box is None or corner == box[:2]:
             return
         if self._floating and self._floating.result is world:
@@ -48,17 +47,17 @@ class Selection:
         """Lift a copy, so that the next move leaves the original behind."""
         self.set(self.box)
         if self.box:
-            world = self._editor.world
+            world = self._draft.world
             self._floating = _Floating(partial(board.paste, world, board.copy(world, self.box)), world)
 
     def copy(self) -> None:
         self.set(self.box)
         if self.box:
-            self._clip = board.copy(self._editor.world, self.box)
+            self._clip = board.copy(self._draft.world, self.box)
 
     def delete(self) -> None:
         if self.box:
-            self._editor.scene.change_world(board.clear(self._editor.world, self.box))
+            self._draft.apply(board.clear, self.box)
 
     def cut(self) -> None:
         self.copy()
@@ -67,11 +66,11 @@ class Selection:
     def paste(self) -> None:
         if self._clip:
             height, width = self._clip.cells.shape
-            place = partial(board.paste, self._editor.world, self._clip)
-            self._float(place, self._editor.pointed_cell() or (self.box or (0, 0))[:2], (height, width))
+            place = partial(board.paste, self._draft.world, self._clip)
+            self._float(place, self._pointed_cell() or (self.box or (0, 0))[:2], (height, width))
 
     def select_all(self) -> None:
-        self.set(Box(0, 0, *self._editor.world.cells.shape))
+        self.set(Box(0, 0, *self._draft.world.shape))
 
     def commands(self) -> list[MenuItem]:
         return [
@@ -83,6 +82,6 @@ class Selection:
             MenuItem("Select nothing", partial(self.set, None), "ctrl+d"),
         ]
 
-    def _float(self, place: Callable[[Cell], Board], corner: Cell, size: Cell) -> None:
+    def _float(self, place: Callable[[Cell], BoardWorld], corner: Cell, size: Cell) -> None:
         self._floating, self.box = _Floating(place, place(corner)), Box(*corner, *size)
-        self._editor.scene.change_world(self._floating.result)
+        self._draft.change(self._floating.result)

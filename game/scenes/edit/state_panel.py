@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
+from game.scenes.edit.draft import Draft
 from game.ui import icons
 from game.ui.controls import button, dropdown, field
 from game.ui.frame import Ui
@@ -13,72 +13,63 @@ from game.ui.layout import ROW, Space, columns
 from game.ui.theme import SMALL
 from solvers.editing import graph
 from solvers.errors import InputError
-from solvers.formats.lines import parse_number, parse_probability
+from solvers.text.lines import parse_number, parse_probability
 from solvers.worlds import GraphWorld
 from solvers.worlds.description import Rule
 from solvers.worlds.graph import SUM_TOLERANCE
-
-if TYPE_CHECKING:
-    from game.scenes.edit.graph_editor import GraphEditor
 
 _MOST_LISTED = 40  # states in a menu; among more, a name is typed
 _NUMBER_WIDTH = 84
 
 
 class StatePanel:
-    def __init__(self, editor: "GraphEditor") -> None:
-        self._editor = editor
-        self._listed: tuple[GraphWorld, str, dict[str, list[int]]] | None = None
+    def __init__(self, draft: Draft[GraphWorld], add_state: Callable[[], None]) -> None:
+        self._draft, self._add_state = draft, add_state
+        self._chosen = ""
 
-    def _actions(self, state: str) -> dict[str, list[int]]:
-        world = self._editor.world
-        if self._listed is None or self._listed[0] is not world or self._listed[1] != state:
-            self._listed = world, state, graph.actions_of(world, state)
-        return self._listed[2]
+    @property
+    def state(self) -> str | None:
+        """The one whose actions are shown. Undoing can take the chosen one away."""
+        states = self._draft.world.states
+        return self._chosen if self._chosen in states else next(iter(states), None)
+
+    def select(self, state: str) -> None:
+        self._chosen = state
+
+    def remove(self) -> None:
+        self._draft.apply(graph.remove_state, self.state)
 
     def draw(self, ui: Ui, space: Space) -> None:
-        editor, state = self._editor, self._editor.state
+        world, apply, state = self._draft.world, self._draft.apply, self.state
         row = Space(ui, space.top())
-        button(ui, row.right(132), "New state", editor.add_state, icon=icons.PLUS, key="n")
+        button(ui, row.right(132), "New state", self._add_state, icon=icons.PLUS, key="n")
         if state is None:
             return
-        self._state_choice(ui, row.rest, "State to edit", state, editor.select)
+        self._state_choice(ui, row.rest, "State to edit", state, self.select)
         rename, start, remove = columns(ui, space.top(), 3)
         button(ui, rename, "Rename", partial(ui.prompt, "State name", state, partial(self._rename, state)))
-        world = editor.world
         is_start = state == (world.start or world.states[0]) and not world.more_starts
-        button(ui, start, "Start here", partial(editor.apply, graph.start_from, state), selected=is_start)
-        button(
-            ui,
-            remove,
-            "Remove",
-            partial(editor.apply, graph.remove_state, state),
-            enabled=len(world.states) > 1,
-        )
-        for action, outcomes in self._actions(state).items():
+        button(ui, start, "Start here", partial(apply, graph.start_from, state), selected=is_start)
+        button(ui, remove, "Remove", self.remove, enabled=len(world.states) > 1)
+        actions = self._draft.derive(graph.actions_of, state)
+        for action, outcomes in actions.items():
             self._draw_action(ui, space, state, action, outcomes)
-        if not self._actions(state):
+        if not actions:
             ui.text(
                 "With no actions, this state ends the episode.", space.top().midleft, colour=ui.colours.muted
             )
         space.top(0)
-        button(
-            ui,
-            space.top(),
-            "New action",
-            partial(editor.apply, graph.add_action, state, state),
-            icon=icons.PLUS,
-        )
+        button(ui, space.top(), "New action", partial(apply, graph.add_action, state, state), icon=icons.PLUS)
 
     def _rename(self, state: str, name: str) -> None:
-        index = self._editor.world.states.index(state)
-        self._editor.apply(graph.rename_state, state, name)
-        self._editor.select(self._editor.world.states[index])
+        index = self._draft.world.states.index(state)
+        self._draft.apply(graph.rename_state, state, name)
+        self.select(self._draft.world.states[index])
 
     def _state_choice(
         self, ui: Ui, rect: Rect, name: str, state: str, change: Callable[[str], object]
     ) -> None:
-        states = self._editor.world.states
+        states = self._draft.world.states
 
         def typed(text: str) -> None:
             if text.strip() not in states:
@@ -91,7 +82,7 @@ class StatePanel:
             field(ui, rect, name, state, typed)
 
     def _draw_action(self, ui: Ui, space: Space, state: str, action: str, outcomes: list[int]) -> None:
-        apply, transitions = self._editor.apply, self._editor.world.transitions
+        apply, transitions = self._draft.apply, self._draft.world.transitions
         total = sum(transitions[index].probability for index in outcomes)
         ui.surface.fill(ui.colours.line, space.top(1))
         head = Space(ui, space.top(), gap=6)
@@ -100,39 +91,32 @@ class StatePanel:
         more = partial(apply, graph.add_outcome, state, action, state)
         button(ui, head.right(116), "Outcome", more, icon=icons.PLUS, tip=f"Give {action} one more outcome")
         if not abs(total - 1) <= SUM_TOLERANCE:
-            fix, tip = (
-                partial(apply, graph.balance, [(state, action)]),
-                "Scale the probabilities to add up to 1",
-            )
+            fix = partial(apply, graph.balance, [(state, action)])
+            tip = "Scale the probabilities to add up to 1"
             button(ui, head.right(124), f"Sum {total:.4g}: fix", fix, tip=tip, primary=True)
         field(ui, head.rest, "Action name", action, partial(apply, graph.rename_action, state, action))
         for place, heading in zip(
             _cells(ui, space.top(12)), ("leads to", "probability", "reward"), strict=False
         ):
             ui.text(heading, place.midleft, size=SMALL, colour=ui.colours.muted)
-        reach = ui.surface.get_clip().inflate(
-            0, ui.px(8 * ROW)
-        )  # a little beyond, so that Tab can scroll there
+        # Rows a little out of sight are declared too, so that Tab can scroll to them.
+        reach = ui.surface.get_clip().inflate(0, ui.px(8 * ROW))
         for index in outcomes:
             if (row := space.top()).colliderect(reach):
                 self._draw_outcome(ui, row, index)
 
     def _draw_outcome(self, ui: Ui, rect: Rect, index: int) -> None:
-        outcome, change = (
-            self._editor.world.transitions[index],
-            partial(self._editor.apply, graph.change_outcome, index),
-        )
-        to, chance, reward, remove = _cells(ui, rect)
+        outcome = self._draft.world.transitions[index]
+        change = partial(self._draft.apply, graph.change_outcome, index)
+
+        def set_probability(text: str) -> None:
+            change(probability=parse_probability(text))
+
+        to, probability, reward, remove = _cells(ui, rect)
         self._state_choice(ui, to, "Leads to", outcome.next, lambda state: change(next=state))
-        _number(
-            ui,
-            chance,
-            "Probability",
-            outcome.probability,
-            lambda text: change(probability=parse_probability(text)),
-        )
+        _number(ui, probability, "Probability", outcome.probability, set_probability)
         _number(ui, reward, "Reward", outcome.reward, lambda text: change(reward=_parse_reward(text)))
-        action = partial(self._editor.apply, graph.remove_outcome, index)
+        action = partial(self._draft.apply, graph.remove_outcome, index)
         button(ui, remove, "Remove the outcome", action, icon=icons.CLOSE, quiet=True)
 
 
@@ -151,5 +135,5 @@ def _cells(ui: Ui, rect: Rect) -> tuple[Rect, Rect, Rect, Rect]:
     """The columns of an outcome's row."""
     row = Space(ui, rect, gap=6)
     row.left(12)
-    remove, reward, chance = row.right(ROW), row.right(_NUMBER_WIDTH), row.right(_NUMBER_WIDTH)
-    return row.rest, chance, reward, remove
+    remove, reward, probability = row.right(ROW), row.right(_NUMBER_WIDTH), row.right(_NUMBER_WIDTH)
+    return row.rest, probability, reward, remove

@@ -1,20 +1,8 @@
-"""The tools of the editor, and what every kind of editor offers the scene."""
+"""The tools of the editor."""
 
-from abc import ABC, abstractmethod
-from functools import partial
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import NamedTuple
 
-import pygame
-from pygame import Rect
-
-from game.ui.controls import button, button_width
-from game.ui.frame import Ui
 from game.ui.icons import Icon, arc, path, square
-from game.ui.input import Pixel, Pointer
-from game.ui.layout import Space
-
-if TYPE_CHECKING:
-    from game.scenes.edit.scene import EditScene
 
 
 class Tool(NamedTuple):
@@ -81,59 +69,3 @@ OUTCOME = Tool(
     "Drag from one state to another to give its latest action one more outcome",
     Icon(strokes=(path(3, 12, 11, 12, 20, 5), path(11, 12, 20, 19))),
 )
-
-
-class Editor(ABC):
-    """Turns the pointer into edits of one kind of world, and draws that kind's controls."""
-
-    tools: ClassVar[tuple[Tool, ...]]
-    tab: ClassVar[str]  # what its part of the side panel is called
-
-    def __init__(self, scene: "EditScene") -> None:
-        self.scene = scene
-        self.view = scene.view
-        self.tool = self.tools[0]
-
-    @property
-    def shifted(self) -> bool:
-        return bool(self.scene.app.input.modifiers & (pygame.KMOD_SHIFT | pygame.KMOD_CTRL))
-
-    def choose(self, tool: Tool) -> None:
-        self.tool = tool
-
-    def draw_tools(self, ui: Ui, space: Space) -> None:
-        widths = [button_width(ui, tool.name, tool.icon) for tool in self.tools]
-        labelled = ui.px(sum(widths) + 6 * len(widths)) <= space.rest.width
-        for tool, width in zip(self.tools, widths, strict=True):
-            place, choose = space.left(width if labelled else 44), partial(self.choose, tool)
-            tip = f"{tool.name}. {tool.tip}"
-            button(
-                ui,
-                place,
-                tool.name,
-                choose,
-                tip=tip,
-                key=tool.key,
-                icon=tool.icon,
-                selected=tool is self.tool,
-            )
-
-    @abstractmethod
-    def press(self, pointer: Pointer) -> None: ...
-
-    @abstractmethod
-    def drag(self, pointer: Pointer) -> None: ...
-
-    @abstractmethod
-    def release(self, pointer: Pointer) -> None: ...
-
-    @abstractmethod
-    def draw_over(self, ui: Ui, rect: Rect, hover: Pixel | None) -> None:
-        """Whatever lies on top of the world: the brush, the selection, a link being drawn."""
-
-    @abstractmethod
-    def draw_panel(self, ui: Ui, space: Space) -> None: ...
-
-    def caption(self, hover: Pixel | None) -> str:
-        """What is under the pointer, or what to do next."""
-        return ""

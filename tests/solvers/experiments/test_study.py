@@ -5,26 +5,26 @@ from scipy import stats
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.experiments.contest import Contest, greedy_route
-from solvers.experiments.lineups import RACES, Entrant, labels, make_lanes
+from solvers.experiments.lineups import PRESETS, Entrant, labels, make_specs
 from solvers.experiments.study import Study
 from solvers.problem import build
 from solvers.runs.units import NEVER, Unit
 
 
-def lanes_of(world, *texts):
-    return make_lanes([Entrant.from_text(text) for text in texts], build(load_world(world)))
+def specs_of(world, *texts):
+    return make_specs([Entrant.from_text(text) for text in texts], build(load_world(world)))
 
 
 def studied(name, seeds, workers=None, episodes=None):
-    race = RACES[name]
-    study = Study(make_lanes(race.entrants, build(load_world(race.world))), seeds, episodes or race.episodes)
+    race = PRESETS[name]
+    study = Study(make_specs(race.entrants, build(load_world(race.world))), seeds, episodes or race.episodes)
     study.run(workers=workers)
     return study
 
 
 def test_on_the_cliff_sarsa_earns_more_and_q_learning_finds_the_shorter_path():
     study = studied("cliff", 12)
-    sarsa, q_learning = (study.band(lane, "return").mean[-20:].mean() for lane in (0, 1))
+    sarsa, q_learning = (study.band(index, "return").mean[-20:].mean() for index in (0, 1))
     assert sarsa > q_learning + 15
     assert study.band(1, "greedy").mean[-1] == -13 and study.band(1, "greedy").counted[-1] == 12
     assert study.band(0, "greedy").mean[-1] <= -15
@@ -32,7 +32,7 @@ def test_on_the_cliff_sarsa_earns_more_and_q_learning_finds_the_shorter_path():
 
 def test_more_planning_needs_fewer_real_steps():
     study = studied("dyna", 6, episodes=12)
-    none, some, many = (study.band(lane, "steps").mean[1:].sum() for lane in range(3))
+    none, some, many = (study.band(index, "steps").mean[1:].sum() for index in range(3))
     assert none > 2 * some > 2 * many
 
 
@@ -40,7 +40,7 @@ def test_the_band_is_the_t_interval_of_separate_runs_whatever_the_workers():
     study = studied("cliff", 4, workers=3, episodes=100)
     lengths = []
     for seed in range(4):
-        run = study.lanes[0].start(seed=seed)
+        run = study.specs[0].start(seed=seed)
         run.step(98, Unit.ROUND)
         before = run.tick
         run.step(2, Unit.ROUND)
@@ -52,7 +52,7 @@ def test_the_band_is_the_t_interval_of_separate_runs_whatever_the_workers():
 
 
 def test_an_endless_study_can_be_cancelled():
-    study = Study(lanes_of("cliff", "sarsa", "q-learning"), 10_000, 10**9)
+    study = Study(specs_of("cliff", "sarsa", "q-learning"), 10_000, 10**9)
     study.run(lambda _: study.cancel())
     assert study.seeds_done(0) == 0 and np.isnan(study.band(0, "return").mean).all()
 
@@ -61,19 +61,19 @@ def test_an_endless_study_can_be_cancelled():
     "texts", [("sarsa", "dyna-q", "in-place"), ("policy-iteration", "prioritized-sweeping")]
 )
 def test_a_contest_is_level_and_equals_separate_runs_wherever_it_goes(texts):
-    contest = Contest(lanes_of("pacman-4x4", *texts))
+    contest = Contest(specs_of("pacman-4x4", *texts))
     for tick in (7, 150, 31, 149, 0, 160):
         contest.seek(tick)
         assert contest.tick == tick
-        for lane, timeline in zip(contest.lanes, contest.timelines, strict=True):
-            alone = lane.start()
+        for spec, timeline in zip(contest.specs, contest.timelines, strict=True):
+            alone = spec.start()
             alone.step(tick)
             assert timeline.tick == alone.tick and np.array_equal(timeline.run.values(), alone.values())
     assert contest.sampled_ticks == sorted(set(contest.sampled_ticks))
 
 
 def test_a_contest_that_is_stopped_on_the_way_ends_level():
-    contest = Contest(lanes_of("cliff", "sarsa", "dyna-q:planning_steps=200"))
+    contest = Contest(specs_of("cliff", "sarsa", "dyna-q:planning_steps=200"))
     contest.aim(NEVER)
     while contest.tick < 3000:
         contest.work(0.001)
@@ -84,7 +84,7 @@ def test_a_contest_that_is_stopped_on_the_way_ends_level():
 
 
 def test_planners_finish_at_their_own_discounts():
-    contest = Contest(make_lanes(RACES["discounts"].entrants, build(load_world("three-states"))))
+    contest = Contest(make_specs(PRESETS["discounts"].entrants, build(load_world("three-states"))))
     contest.seek(NEVER)
     short, long = contest.timelines
     assert contest.done and short.tick < long.tick == contest.tick
@@ -100,8 +100,8 @@ def test_the_greedy_route_follows_the_cliff_and_stops_at_a_loop():
 
 
 def test_labels_say_what_differs():
-    assert labels(RACES["dyna"].entrants)[1] == "planning steps 5"
-    assert labels(RACES["cliff"].entrants) == ["SARSA", "Q-learning"]
+    assert labels(PRESETS["dyna"].entrants)[1] == "planning steps 5"
+    assert labels(PRESETS["cliff"].entrants) == ["SARSA", "Q-learning"]
     assert labels([Entrant("sarsa")] * 2) == ["SARSA (1)", "SARSA (2)"]
 
 
@@ -123,3 +123,38 @@ def test_a_few_lucky_seeds_do_not_stand_for_policies_that_mostly_never_finish():
     band = studied("cliff", 12, episodes=100).band(1, "greedy")
     assert ((band.counted > 0) & (band.counted <= 6)).any()
     assert (np.isfinite(band.mean) == (band.counted > 6)).all()
+
+
+@pytest.mark.parametrize(
+    ("texts", "names"),
+    [
+        (("sarsa:textbook=yes", "sarsa"), ["textbook", "SARSA"]),
+        (("sarsa:textbook=no", "q-learning"), ["SARSA", "Q-learning"]),
+        (("sarsa:initial_q=0", "q-learning"), ["SARSA, initial q 0", "Q-learning"]),
+        (("sarsa:planning_steps=5", "dyna-q:planning_steps=5"), ["SARSA", "Dyna-Q, planning steps 5"]),
+    ],
+)
+def test_a_label_names_only_settings_that_make_a_difference(texts, names):
+    assert labels([Entrant.from_text(text) for text in texts]) == names
+
+
+@pytest.mark.parametrize("name", ["cliff", "dyna"])
+def test_the_races_from_the_textbook_use_no_aids(name):
+    specs = make_specs(PRESETS[name].entrants, build(load_world(PRESETS[name].world)))
+    assert [spec.start().aids() for spec in specs] == [[]] * len(specs)
+
+
+def test_a_study_measures_monte_carlo_on_as_many_episodes_from_the_start_as_any_learner():
+    study = Study(specs_of("cliff", "on-policy-mc", "sarsa"), 2, 6)
+    study.run()
+    lengths = []
+    for seed in range(2):
+        run = study.specs[0].start(seed=seed, episodes=6)
+        lengths.append([])
+        while len(lengths[-1]) < 6:
+            before, exploring_start = run.tick, bool(run.agent["exploring_start"])
+            run.step(1, Unit.ROUND)
+            if not exploring_start:
+                lengths[-1].append(run.tick - before)
+        assert run.round > 6
+    assert study.band(0, "steps").mean.tolist() == np.mean(lengths, axis=0).tolist()

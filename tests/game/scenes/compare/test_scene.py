@@ -9,22 +9,22 @@ from game.cli import main
 from game.ui.theme import DARK
 from game.views.charts.comparison import contest_chart
 from solvers.errors import InputError
-from solvers.experiments.lineups import RACES
+from solvers.experiments.lineups import PRESETS
 
 
 def ticks(app):
     return [pane.timeline.tick for pane in app.scene.panes]
 
 
-@pytest.mark.parametrize("name", RACES)
+@pytest.mark.parametrize("name", PRESETS)
 def test_each_ready_made_race_runs_level(drive, name):
     app = drive("pacman-4x4", "compare")
     app.click("Ready-made races")
-    app.click(RACES[name].title)
+    app.click(PRESETS[name].title)
     app.wait(0.5)
     app.press("space")
-    assert app.scene.race == name
-    assert len(ticks(app)) == len(RACES[name].entrants) and len(set(ticks(app))) == 1 and ticks(app)[0] > 0
+    assert app.scene.preset == name
+    assert len(ticks(app)) == len(PRESETS[name].entrants) and len(set(ticks(app))) == 1 and ticks(app)[0] > 0
 
 
 def test_one_transport_steps_and_rewinds_every_pane(drive):
@@ -51,7 +51,7 @@ def test_panes_are_added_changed_and_removed(drive, world):
     app.click("Settings of pane 2")
     app.click("Type Discount γ")
     app.answer("0.5")
-    assert [lane.problem.world.gamma == 0.5 for lane in app.scene.contest.lanes] == [
+    assert [spec.problem.world.gamma == 0.5 for spec in app.scene.contest.specs] == [
         False,
         True,
         False,
@@ -64,11 +64,11 @@ def test_panes_are_added_changed_and_removed(drive, world):
 def test_an_impossible_discount_is_refused_and_the_race_kept(drive):
     app = drive("three-states", "compare")
     app.app.shows_errors = True
-    before = app.scene.entrants
+    before = app.scene.lineup.entrants
     app.press("q")
     app.click("Discount γ", share=1)
     assert "never ends" in str(vars(app.app.dialogs[-1]))
-    assert app.scene.entrants == before == tuple(pane.entrant for pane in app.scene.panes)
+    assert app.scene.lineup.entrants == before == tuple(pane.entrant for pane in app.scene.panes)
 
 
 def test_a_study_runs_from_the_window_and_survives_as_a_view(drive):
@@ -76,7 +76,7 @@ def test_a_study_runs_from_the_window_and_survives_as_a_view(drive):
     app.press("s")
     app.click("Seeds", share=0)
     app.click("Run")
-    assert [app.scene.study.seeds_done(lane) for lane in range(3)] == [2, 2, 2]
+    assert [app.scene.studies.study.seeds_done(index) for index in range(3)] == [2, 2, 2]
     state, rows = app.scene.view_state(), str(list(app.scene.tables()["study"]()))
     app.click("Back to the live runs")
     assert "study" not in app.scene.tables()
@@ -152,7 +152,7 @@ def test_the_command_refuses_with_the_cause(options, cause, capsys):
 def test_learners_go_on_through_an_edit_as_they_would_alone(drive):
     app = drive("cliff", "compare")
     contest = app.scene.contest
-    alone = [lane.start() for lane in contest.lanes]
+    alone = [spec.start() for spec in contest.specs]
     app.scene.playback.go_to(2000)
     app.settle()
     app.click("Rules")
@@ -161,9 +161,9 @@ def test_learners_go_on_through_an_edit_as_they_would_alone(drive):
     assert app.scene.contest is contest and ticks(app) == [2000, 2000]
     app.scene.playback.go_to(3000)
     app.settle()
-    for run, lane, timeline in zip(alone, contest.lanes, contest.timelines, strict=True):
+    for run, spec, timeline in zip(alone, contest.specs, contest.timelines, strict=True):
         run.step(2000)
-        run = run.edited(lane.problem, lane.settings)
+        run = run.edited(spec.problem, spec.settings)
         run.step(1000)
         assert (run.action_values() == timeline.run.action_values()).all()
     (optimum,) = contest_chart(contest, "return", DARK).references
@@ -176,9 +176,9 @@ def test_a_setting_goes_on_with_the_race_and_a_seed_or_an_algorithm_begins_it_ag
     app = drive("cliff", "compare")
     scene = app.scene
     for change, tick in (
-        (lambda: scene.change_entrant(0, scene.entrants[0].changed(alpha=0.9)), 500),
-        (lambda: scene.change_entrant(0, scene.entrants[0].changed(seed=3)), 0),
-        (lambda: scene.change_algorithm(0, "expected-sarsa"), 0),
+        (lambda: scene.lineup.change_settings(0, alpha=0.9), 500),
+        (lambda: scene.lineup.change_settings(0, seed=3), 0),
+        (lambda: scene.lineup.change_algorithm(0, "expected-sarsa"), 0),
     ):
         scene.playback.go_to(500)
         app.settle()
@@ -201,6 +201,26 @@ def test_a_planner_that_had_finished_gets_no_head_start_after_an_edit(drive):
     assert [np.isnan(line.y).sum() for line in lines] == [tick < edited_at for tick in before]
     contest.seek(edited_at + 7)
     assert ticks(app) == [tick + 7 for tick in before]
-    assert [contest.contest_ticks(lane, tick) for lane, tick in enumerate(ticks(app))] == [edited_at + 7] * 2
+    assert [contest.contest_ticks(index, tick) for index, tick in enumerate(ticks(app))] == [
+        edited_at + 7
+    ] * 2
     contest.seek(edited_at - 1)
     assert [each.run.problem.world.gamma for each in contest.timelines] == [0.85, 0.85]
+
+
+def test_a_pane_switches_to_the_textbook_rule_and_back(drive):
+    app = drive("windy", "compare")
+    app.scene.set_view_state({"runs": ["q-learning", "q-learning"]})
+    app.settle()
+    app.click("Settings of pane 1")
+    for names in (["textbook", "Q-learning"], ["Q-learning (1)", "Q-learning (2)"]):
+        app.click("Textbook rule")
+        app.settle()
+        assert [spec.label for spec in app.scene.contest.specs] == names
+        assert [not pane.timeline.run.aids() for pane in app.scene.panes] == ["textbook" in names, False]
+
+
+def test_the_command_names_a_setting_that_has_no_effect(capsys):
+    main(["compare", "pacman-4x4", "--run", "in-place:textbook=true,gamma=0.5", "--run", "value-iteration"])
+    printed = "".join(capsys.readouterr())
+    assert printed.count("has no effect") == 1 and "textbook has no effect on in-place" in printed

@@ -1,0 +1,73 @@
+"""The boards of Compare, each with its algorithm, its settings and how it stands."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from pygame import Rect
+
+from game.scenes.board_area import board_area
+from game.scenes.compare.lineup import Lineup
+from game.scenes.compare.panes import Pane
+from game.ui import icons
+from game.ui.controls import button, dropdown
+from game.ui.frame import Ui
+from game.ui.layout import Space, columns, rows
+from game.ui.theme import BODY, SMALL, Colour
+from game.views.charts.chart import series_colours
+from game.views.frame import Frame
+from solvers.experiments.lineups import ALGORITHMS, differences
+from solvers.worlds import World
+
+_TITLES = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
+_ONE_ROW_FROM = 520  # points of width from which a pane's status fits beside its algorithm
+_TRIMMINGS = 76  # points of a pane's height that are not board
+
+
+def draw_boards(
+    ui: Ui,
+    rect: Rect,
+    panes: Sequence[Pane],
+    frames: Sequence[Frame],
+    lineup: Lineup,
+    show_settings: Callable[[int], None],
+) -> None:
+    notes = differences([pane.entrant for pane in panes])
+    for index, place in enumerate(_places(ui, rect, len(panes), frames[0].world)):
+        pane, colour, name = panes[index], series_colours(ui.colours)[index], f"pane {index + 1}"
+        space = Space(ui, ui.panel(place, 8), gap=4)
+        header = Space(ui, space.top(30), gap=5)
+        ui.box(header.left(7), colour, 3)
+        listed = index < len(lineup.entrants)  # a removed pane is drawn until the new race is ready
+        label, show = f"Settings of {name}", partial(show_settings, index)
+        button(ui, header.right(34), label, show, icon=icons.TUNE, key="qwed"[index], enabled=listed)
+        wide = header.rest.width > ui.px(_ONE_ROW_FROM)
+        chooser, choose = header.left(250) if wide else header.rest, partial(lineup.change_algorithm, index)
+        dropdown(ui, chooser, f"Algorithm of {name}", _TITLES, pane.entrant.algorithm, choose)
+        status = header.rest.inflate(-ui.px(10), 0) if wide else space.bottom(20)
+        _draw_status(ui, status, pane, notes[index], colour)
+        pane.view.draw(ui, space.rest, frames[index])
+        board_area(ui, space.rest, pane.view)
+
+
+def _places(ui: Ui, rect: Rect, count: int, world: World) -> list[Rect]:
+    """Equal panes, in as many columns as leaves the boards largest."""
+    high, wide = world.shape or (3, 4)
+
+    def cell_size(across: int) -> float:
+        height = rect.height / -(-count // across) - ui.px(_TRIMMINGS - 24 * (across == 1))
+        cramped = rect.width / across < ui.px(230)  # for an algorithm's name
+        return 0 if cramped and across > 1 else min((rect.width / across - ui.px(24)) / wide, height / high)
+
+    across = max(range(1, count + 1), key=cell_size)
+    strips = rows(ui, rect, -(-count // across))
+    places = [part for strip in strips for part in columns(ui, strip, across)][:count]
+    spare = strips[-1].right - places[-1].right
+    return [place.move(spare // 2 * (place.top == strips[-1].top), 0) for place in places]
+
+
+def _draw_status(ui: Ui, rect: Rect, pane: Pane, note: str, colour: Colour) -> None:
+    standing = pane.standing()
+    size = BODY if ui.measure(f"{note}      {standing}") <= rect.width else SMALL
+    used = ui.text(note, rect.midleft, size=size, face="bold", colour=colour, width=rect.width // 2)
+    ink, room = ui.colours.good if pane.timeline.done else ui.colours.text, rect.width - used.width
+    ui.text(standing, rect.midright, "midright", size=size, colour=ink, width=room - ui.px(6))
