@@ -14,12 +14,12 @@ from game.commands.options import (
     add_world_options,
     check_output,
     check_table_output,
-    read_size,
     read_world,
 )
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import heading, number
 from game.commands.window import import_pygame
+from game.export.sizes import check_size, read_size
 from solvers.algorithms import unused_settings
 from solvers.errors import InputError
 from solvers.experiments.contest import Contest
@@ -140,6 +140,4 @@ def _check_outputs(arguments: Namespace) -> None:
         if arguments.picture.suffix.lower() != ".png":
             raise InputError(f"--picture must end in .png, not {arguments.picture.name!r}.")
         import_pygame()
-        from game.export.pictures import check_size
-
         check_size(read_size(arguments.size))

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from game.export.sizes import read_size as read_size
 from solvers.errors import InputError
 
 if TYPE_CHECKING:

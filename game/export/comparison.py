@@ -19,7 +19,7 @@ def comparison_picture(
     canvas = Canvas(image, Theme(LIGHT if light else DARK, min(image.width / 850, image.height / 480)))
     image.fill(canvas.colours.panel)
     space = Space(canvas, canvas.panel(image.get_rect(), 18))
-    title = result.lanes[0].problem.world.title
+    title = result.specs[0].problem.world.title
     canvas.text(title, space.top(24).midleft, size=HEADING, face="bold", width=space.rest.width)
     if isinstance(result, Study):
         canvas.paragraph(

@@ -27,12 +27,13 @@ class Curves(NamedTuple):
     rounds: Ints
     ticks: Ints
     means: dict[str, Floats]
+    counts: Ints  # of the rounds behind each mean, which leaves out exploring starts
 
 
 def read_log(log: Records, figures: tuple[str, ...]) -> Curves:
     rows = log[: np.count_nonzero(log["rounds"])]
     means = {name: rows["sums"][:, index] / rows["rounds"] for index, name in enumerate(figures)}
-    return Curves(rows["round"].copy(), rows["tick"].copy(), means)
+    return Curves(rows["round"].copy(), rows["tick"].copy(), means, rows["rounds"].copy())
 
 
 class Run(ABC):

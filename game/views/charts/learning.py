@@ -27,7 +27,7 @@ def online_series(
     stretch = 1 << (len(places) // _MOST_POINTS).bit_length()
     firsts = np.union1d(np.arange(0, len(places), stretch), np.searchsorted(places, edits, side="right"))
     firsts = firsts[firsts < len(places)]
-    episodes = np.diff(curves.rounds, prepend=0)
+    episodes = curves.counts
     means = np.add.reduceat(curves.means["return"] * episodes, firsts) / np.add.reduceat(episodes, firsts)
     ends = np.append(firsts, len(places))[1:] - 1
     return Series(label, places[ends], means, colour, width=1.5)

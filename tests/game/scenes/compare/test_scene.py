@@ -1,5 +1,6 @@
 import csv
 import json
+from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -10,6 +11,7 @@ from game.ui.theme import DARK
 from game.views.charts.comparison import contest_chart
 from solvers.errors import InputError
 from solvers.experiments.lineups import PRESETS
+from solvers.runs.units import Unit
 
 
 def ticks(app):
@@ -224,3 +226,22 @@ def test_the_command_names_a_setting_that_has_no_effect(capsys):
     main(["compare", "pacman-4x4", "--run", "in-place:textbook=true,gamma=0.5", "--run", "value-iteration"])
     printed = "".join(capsys.readouterr())
     assert printed.count("has no effect") == 1 and "textbook has no effect on in-place" in printed
+
+
+def test_monte_carlo_s_curve_in_a_race_weighs_each_episode_from_the_start_alike(drive):
+    app = drive("pacman-4x4", "compare")
+    app.scene.set_view_state({"runs": ["on-policy-mc", "sarsa"]})
+    app.settle()
+    contest = app.scene.contest
+    contest.restart()
+    contest.seek(3000)
+    run, lengths = contest.specs[0].start(), {}
+    while run.tick < 3000:
+        before, exploring_start = run.tick, bool(run.agent["exploring_start"])
+        run.step(1, Unit.ROUND)
+        if not exploring_start:
+            lengths[run.tick] = run.tick - before
+    line = contest_chart(contest, "steps", DARK).series[0]
+    assert 10 < len(line.x) < len(lengths)
+    for (after, until), mean in zip(pairwise([0, *line.x]), line.y, strict=True):
+        assert mean == pytest.approx(np.mean([n for tick, n in lengths.items() if after < tick <= until]))
