@@ -40,7 +40,7 @@ class Flow(NamedTuple):
 class Frame:
     """Only `world` is needed. Whatever names a state or a pair needs `problem` too.
 
-    To show play without a model, a kind of world adds fields in a subclass, as `ChaseFrame` does.
+    To show play without a model, a kind of world adds fields in a subclass, as `MazeFrame` does.
     """
 
     world: World

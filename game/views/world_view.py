@@ -33,6 +33,8 @@ class WorldView:
     def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
         if rect.width < 1 or rect.height < 1:
             return
+        if frame.problem is not None and not frame.problem.has_model:
+            frame = replace(frame, problem=None)
         painter_type, reshaped = presenter_for(frame.world).painter, frame.world.shape != self._shape
         if self._painter is not None and reshaped:
             self.camera.fit()

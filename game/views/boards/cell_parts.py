@@ -68,7 +68,7 @@ class CellParts(ABC):
 class _Triangles(CellParts):
     """Four actions, each a triangle along one side of the cell."""
 
-    moves = MOVES
+    moves: tuple[Move, ...] = MOVES
     number_width, number_offset = 0.37, (0.265, 0.35)
     arrow_style = "spoke"
 
@@ -86,6 +86,28 @@ class _Triangles(CellParts):
         canvas.stroke([(0.905, 0.22), (0.972, 0.5), (0.905, 0.78)], shade, width)
         if alone:  # several would make a blot
             canvas.polygon([(0.45, 0.42), (0.58, 0.5), (0.45, 0.58)], shade)
+        return canvas.finish()
+
+
+class _TrianglesAndStop(_Triangles):
+    """The four triangles, and a diamond in the middle for staying put."""
+
+    moves = (*MOVES, (0, 0))
+    number_width, number_offset = 0.29, (0.325, 0.36)
+
+    def action_at(self, x: Floats, y: Floats, size: float) -> Ints:
+        in_the_middle = np.abs(x / size - 0.5) + np.abs(y / size - 0.5) < 0.2
+        return np.where(in_the_middle, len(MOVES), super().action_at(x, y, size))
+
+    def partings(self, size: int, palette: Palette) -> Surface:
+        return tiles.diagonals_and_diamond(size, palette)
+
+    def _outline(self, size: int, move: Move, weight: int, ink: Colour, alone: bool) -> Surface:
+        if move != (0, 0):
+            return super()._outline(size, move, weight, ink, False)
+        canvas = SpriteCanvas(size, ink)
+        diamond = [(0.3, 0.5), (0.5, 0.3), (0.7, 0.5), (0.5, 0.7), (0.3, 0.5)]
+        canvas.stroke(diamond, (*ink, _OUTLINE_ALPHAS[weight - 1]), _OUTLINE_WIDTHS[weight - 1])
         return canvas.finish()
 
 
@@ -114,7 +136,7 @@ class _Squares(CellParts):
         return canvas.finish()
 
 
-TRIANGLES, SQUARES = _Triangles(), _Squares()
+TRIANGLES, TRIANGLES_AND_STOP, SQUARES = _Triangles(), _TrianglesAndStop(), _Squares()
 
 
 @sprite

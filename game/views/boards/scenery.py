@@ -45,6 +45,10 @@ class Scenery(ABC):
     def furnish(self, canvas: Canvas) -> None:
         """Draw what lies on the ground."""
 
+    @property
+    def wall_style(self) -> tiles.WallStyle:
+        return tiles.KERBS if self.kerbed else tiles.BLOCKS
+
     def pictured(self) -> Flags:
         """The cells of the viewport that show a picture."""
         return np.zeros((self.viewport.rows, self.viewport.columns), bool)
@@ -69,11 +73,11 @@ class Scenery(ABC):
         viewport, palette, size = self.viewport, self.theme.colours, int(self.viewport.size)
         walls = np.pad(self.world.cells == self.world.wall, 1, constant_values=self.kerbed)
         walls = replace(viewport, rows=viewport.rows + 2, columns=viewport.columns + 2).cut(walls)
-        is_wall = walls[1:-1, 1:-1]
+        is_wall, style = walls[1:-1, 1:-1], self.wall_style
         sheet.fill((0, 0, 0, 0))
         viewport.stamp(sheet, ~is_wall, viewport.cut(self.world.cells), lambda code: self.ground(code, size))
         viewport.stamp(
-            sheet, is_wall, tiles.wall_codes(walls), lambda code: tiles.wall(size, code, palette, self.kerbed)
+            sheet, is_wall, tiles.wall_codes(walls), lambda code: tiles.wall(size, code, palette, style)
         )
 
     def _draw_flat(self, sheet: Surface) -> None:

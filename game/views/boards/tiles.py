@@ -1,5 +1,7 @@
 """Square sprites that are laid over the heatmap: floors, walls, road markings and hatching."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pygame
 from pygame import Surface
@@ -14,6 +16,18 @@ from solvers.mdp import Flags, Floats, Ints
 _CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 _BESIDE, _ABOVE, _DIAGONAL = 1, 2, 4
 _WITHIN = _BESIDE | _ABOVE | _DIAGONAL
+
+
+class WallStyle(NamedTuple):
+    """Lengths are in cells."""
+
+    line: float  # the outline's width
+    inset: float  # from the cell's edge to the outline; 0 hugs the open cells
+    radius: float
+    tint: float = 0.0  # how much of the outline's colour the inside takes
+
+
+BLOCKS, KERBS, PIPES = WallStyle(0.036, 0.11, 0.3), WallStyle(0.08, 0, 0.3), WallStyle(0.085, 0.26, 0.5, 0.3)
 
 
 def gap(size: int) -> float:
@@ -93,12 +107,12 @@ def wall_fill(palette: Palette) -> Colour:
 
 
 @sprite
-def wall(size: int, code: int, palette: Palette, kerb: bool) -> Surface:
-    """One cell of a neon outline that runs round a whole block of walls. A `kerb` hugs the road."""
+def wall(size: int, code: int, palette: Palette, style: WallStyle) -> Surface:
+    """One cell of a neon outline that runs round a whole block of walls."""
     image = Surface((size, size), pygame.SRCALPHA)
     half = size // 2
     for index, (down, right) in enumerate(_CORNERS):
-        corner = _wall_corner(size, code >> 3 * index & _WITHIN, palette, kerb)
+        corner = _wall_corner(size, code >> 3 * index & _WITHIN, palette, style)
         width, height = (size - half if side > 0 else half for side in (right, down))
         part = pygame.transform.flip(corner.subsurface(0, 0, width, height), right > 0, down > 0)
         image.blit(part, (half * (right > 0), half * (down > 0)))
@@ -106,19 +120,19 @@ def wall(size: int, code: int, palette: Palette, kerb: bool) -> Surface:
 
 
 @sprite
-def _wall_corner(size: int, neighbours: int, palette: Palette, kerb: bool) -> Surface:
+def _wall_corner(size: int, neighbours: int, palette: Palette, style: WallStyle) -> Surface:
     x, y = np.broadcast_arrays(*_middles(size - size // 2))
-    width = max(1.3, size * (0.08 if kerb else 0.036))
-    inset = width / 2 if kerb else size * 0.11
+    width = max(1.3, size * style.line)
+    inset = size * style.inset or width / 2
     if neighbours == 0:
-        depth = _depth_in_corner(x, y, size * 0.3)
+        depth = _depth_in_corner(x, y, size * style.radius)
     else:
         depth = {_BESIDE: y, _ABOVE: x, _WITHIN: x + 1e3 * size}.get(neighbours, np.hypot(x, y))
     inward = depth - inset
     glow = 0.34 * np.exp(-np.abs(inward) / (size * 0.045)) * is_dark(palette)
     return layered(
-        (palette.panel, np.full_like(x, not kerb)),
-        (wall_fill(palette), inward + 0.5),
+        (palette.panel, np.full_like(x, style.inset > 0)),
+        (mix(wall_fill(palette), palette.wall, style.tint * is_dark(palette)), inward + 0.5),
         (palette.wall, glow),
         (neon(palette), width / 2 + 0.5 - np.abs(inward)),
     )
@@ -133,6 +147,15 @@ def diagonals(size: int, palette: Palette) -> Surface:
     """The lines that part a cell's four Q triangles."""
     x, y = _middles(size)
     return layered((palette.panel, max(0.9, size * 0.011) + 0.6 - np.minimum(abs(x - y), abs(x + y - size))))
+
+
+@sprite
+def diagonals_and_diamond(size: int, palette: Palette) -> Surface:
+    """The same, round a fifth part in the middle."""
+    x, y = (np.abs(along - size / 2) for along in _middles(size))
+    outside = x + y - 0.2 * size
+    distance = np.where(outside > 0, np.minimum(abs(x - y), outside), -outside)
+    return layered((palette.panel, max(0.9, size * 0.011) + 0.6 - distance))
 
 
 @sprite

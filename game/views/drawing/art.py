@@ -14,9 +14,9 @@ from solvers.worlds.grid import STANDARD_TILES, Tile
 
 YELLOW, WHITE, STEEL, SKY = (255, 214, 60), (250, 251, 255), (188, 198, 222), (104, 214, 255)
 RED, GREEN, VIOLET = (240, 52, 88), (84, 204, 110), (190, 140, 255)
-GHOST_COLOURS = ((255, 84, 104), (96, 214, 255), (255, 160, 220), (255, 176, 84))
+GHOST_COLOURS = ((255, 84, 104), (96, 214, 255), (255, 160, 220), (255, 176, 84), GREEN, VIOLET, STEEL)
 
-MOUTHS = 6
+MOUTHS, FOLDS = 6, 16
 
 
 def chomp(time: float | None) -> int:
@@ -35,14 +35,77 @@ def pacman(pixels: int, heading: int, mouth: int) -> Surface:
 
 
 @sprite
-def ghost(pixels: int, colour: Colour, ripple: int) -> Surface:
-    """`ripple`, from 0 to 3, waves its hem."""
+def folding_pacman(pixels: int, stage: int) -> Surface:
+    """Caught: he faces up, and his mouth opens until, at stage FOLDS, nothing is left."""
+    canvas = SpriteCanvas(pixels, turn=-math.pi / 2)
+    gape = 30 + 145 * stage / FOLDS
+    canvas.polygon([(0.46, 0.5), *arc((0.5, 0.5), 0.46, gape, 360 - gape)], YELLOW, edged=True)
+    return canvas.finish()
+
+
+@sprite
+def smiling_pacman(pixels: int) -> Surface:
     canvas = SpriteCanvas(pixels)
+    canvas.disc((0.5, 0.5), 0.46, YELLOW, edged=True)
+    canvas.polygon(arc((0.5, 0.53), 0.28, 0, 180), DARK_INK)
+    for x in (0.34, 0.66):
+        canvas.stroke(arc((x, 0.39), 0.075, 180, 360), DARK_INK, 0.05)
+    return canvas.finish()
+
+
+@sprite
+def burst(pixels: int) -> Surface:
+    """It marks where he was caught."""
+    canvas = SpriteCanvas(pixels)
+    canvas.polygon(_star_points(0.46, 0.3, 10), RED, edged=True)
+    canvas.polygon(_star_points(0.38, 0.25, 10), YELLOW)
+    return canvas.finish()
+
+
+@sprite
+def ghost(pixels: int, colour: Colour | None, ripple: int, look: complex = 0) -> Surface:
+    """`ripple`, from 0 to 3, waves its hem. It looks `look`: right + down × i. No colour leaves the eyes."""
+    canvas = SpriteCanvas(pixels)
+    if colour is not None:
+        canvas.polygon(_ghost_outline(ripple), colour, edged=True)
+    pupil, shift = 0.058 * look or -0.04 + 0.03j, 0.045 * look
+    for x in (0.35 + shift.real, 0.65 + shift.real):
+        y = 0.43 + shift.imag
+        canvas.polygon(arc((x, y), 0.115, 0, 360, squash=1.25), WHITE, edged=colour is None)
+        canvas.disc((x + pupil.real, y + 1.3 * pupil.imag), 0.062, (24, 36, 120))
+    return canvas.finish()
+
+
+@sprite
+def scared_ghost(pixels: int, ripple: int, pale: bool) -> Surface:
+    """Its face tells it from a dangerous one, as well as its colour. It flashes `pale` as time runs out."""
+    canvas = SpriteCanvas(pixels)
+    body, face = (WHITE, RED) if pale else ((52, 72, 255), WHITE)
+    canvas.polygon(_ghost_outline(ripple), body, edged=True)
+    for x in (0.37, 0.63):
+        canvas.disc((x, 0.39), 0.06, face)
+    canvas.stroke([(0.23 + 0.09 * i, 0.67 - 0.08 * (i % 2)) for i in range(7)], face, 0.05)
+    return canvas.finish()
+
+
+def _ghost_outline(ripple: int) -> list[Point]:
     hem = [(0.9 - 0.8 * i / 36, 0.88 + 0.06 * math.cos((i / 12 + ripple / 4) * math.tau)) for i in range(37)]
-    canvas.polygon([*arc((0.5, 0.45), 0.4, 180, 360), *hem], colour, edged=True)
-    for x in (0.35, 0.65):
-        canvas.polygon(arc((x, 0.43), 0.115, 0, 360, squash=1.25), WHITE)
-        canvas.disc((x - 0.04, 0.46), 0.062, (24, 36, 120))
+    return [*arc((0.5, 0.45), 0.4, 180, 360), *hem]
+
+
+@sprite
+def pellet(pixels: int, colour: Colour) -> Surface:
+    canvas = SpriteCanvas(pixels, colour)
+    canvas.disc((0.5, 0.5), 0.48, colour)
+    return canvas.finish()
+
+
+@sprite
+def capsule(pixels: int, colour: Colour) -> Surface:
+    canvas = SpriteCanvas(pixels, colour)
+    canvas.disc((0.5, 0.5), 0.5, (*colour, 70))
+    canvas.disc((0.5, 0.5), 0.35, colour, edged=True)
+    canvas.stroke(arc((0.5, 0.5), 0.22, 195, 260), WHITE, 0.07)
     return canvas.finish()
 
 

@@ -6,13 +6,16 @@ from game.views.presenters.base import Presenter
 from game.views.presenters.chase import ChasePresenter
 from game.views.presenters.graph import GraphPresenter
 from game.views.presenters.grid import GridPresenter
+from game.views.presenters.maze import MazePresenter
 from game.views.presenters.racetrack import TrackPresenter
 from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
+from solvers.worlds.pacman import MazeWorld
 
 __all__ = ["Presenter", "presenter_for"]
 
 _PRESENTERS: dict[type, type[Presenter[Any]]] = {
     GridWorld: GridPresenter,
+    MazeWorld: MazePresenter,
     TrackWorld: TrackPresenter,
     GraphWorld: GraphPresenter,
 }

@@ -16,6 +16,7 @@ _SIGNS_AND_KEYS = {
     "down-left": ("↙", "z"),
     "down-right": ("↘", "c"),
     "coast": ("•", "s"),
+    "stop": ("•", "s"),
 }
 
 

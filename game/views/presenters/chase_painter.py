@@ -1,8 +1,10 @@
-"""Draws a chase, from the states of a model or straight from where its pieces are."""
+"""Draws a chase, from the states of a model or from a game in progress."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
+import numpy as np
 from pygame import Rect
 
 from game.ui.canvas import Canvas
@@ -14,18 +16,12 @@ from game.views.frame import Frame
 from game.views.painter import stamp
 from game.views.presenters.grid_painter import GridPainter
 from game.views.presenters.grid_scenery import GridScenery
-from solvers.worlds import grid
+from game.views.presenters.maze_frame import MazeFrame
+from game.views.presenters.maze_marks import draw_ground_marks, draw_top_marks
+from game.views.presenters.maze_pieces import draw_pieces, ghost_colour, not_yet_eaten
+from solvers.worlds import GridWorld, grid
 from solvers.worlds.description import Cell
 from solvers.worlds.pacman.chase_layout import ChaseLayout
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class ChaseFrame(Frame):
-    """A moment of a chase that needs no model."""
-
-    pacman: Mover
-    ghosts: Sequence[Mover]
-    eaten: frozenset[Cell] = frozenset()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,13 +52,18 @@ class ChasePainter(GridPainter):
             ghosts_roam=self._ghosts is not None,
         )
 
-    def _agent(self) -> Mover | None:
-        return self.frame.pacman if isinstance(self.frame, ChaseFrame) else super()._agent()
+    def _draw_start(self, canvas: Canvas, *, crowded: bool) -> None:
+        if not isinstance(self.frame, MazeFrame):
+            super()._draw_start(canvas, crowded=crowded)
 
     def _draw_agents(self, canvas: Canvas, share: float, lift: float = 0) -> None:
+        if isinstance(frame := self.frame, MazeFrame):
+            draw_ground_marks(canvas, self.camera, frame)
+            draw_pieces(canvas, self.camera, frame, max(round(self.span * share), canvas.px(12)), lift)
+            draw_top_marks(canvas, self.camera, frame)
         for index, ghost in enumerate(self._ghosts or ()):
             start, end = self._middle(*ghost.cell), self._middle(*(ghost.to or ghost.cell))
-            colour = art.GHOST_COLOURS[index % len(art.GHOST_COLOURS)]
+            colour = ghost_colour(index)
             image = art.ghost(max(round(self.span * 0.72), 8), colour, int((self.frame.time or 0) * 8) % 4)
             stamp(canvas, image, start + (end - start) * ghost.progress)
         super()._draw_agents(canvas, share, lift)
@@ -70,8 +71,9 @@ class ChasePainter(GridPainter):
 
 def _ghosts_and_eaten(frame: Frame) -> tuple[Sequence[Mover] | None, frozenset[Cell]]:
     """The ghosts are None where the frame shows the map alone."""
-    if isinstance(frame, ChaseFrame):
-        return frame.ghosts, frame.eaten
+    if isinstance(frame, MazeFrame):
+        gone = (cast(GridWorld, frame.world).cells == grid.GOAL) & (not_yet_eaten(frame).food == grid.EMPTY)
+        return (), frozenset(map(tuple, np.argwhere(gone).tolist()))
     problem, state, agent = frame.problem, frame.shown_state(), frame.agent
     if problem is None or state is None or not isinstance(layout := problem.layout, ChaseLayout):
         return None, frozenset()

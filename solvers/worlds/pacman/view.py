@@ -4,11 +4,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from solvers.mdp import NOWHERE, Flags, Ints
+from solvers.mdp import NOWHERE, Flags
 from solvers.worlds.description import Cell
 from solvers.worlds.pacman import state
-from solvers.worlds.pacman.maze import ACTION_NAMES, Maze
+from solvers.worlds.pacman.maze import ACTION_NAMES, CAPSULE, PELLET, Maze
 from solvers.worlds.pacman.rules import ghost_position, legal_actions
 
 
@@ -53,20 +54,22 @@ class GameView:
         return np.asarray(self._maze.spot_at == NOWHERE)
 
     @cached_property
+    def food(self) -> NDArray[np.uint8]:
+        """By (row, column): PELLET or CAPSULE where one is left, and 0 elsewhere."""
+        maze, food = self._maze, np.zeros(self.shape, np.uint8)
+        numbers = np.arange(len(maze.food_spots))
+        left = self._game[state.food_fields(maze) + (numbers >> 6)] >> (numbers & 63) & 1
+        kinds = np.where(numbers < maze.pellet_count, PELLET, CAPSULE)
+        food[maze.row[maze.food_spots], maze.column[maze.food_spots]] = left * kinds
+        return food
+
+    @cached_property
     def pellets(self) -> frozenset[Cell]:
-        return self._food_left(slice(self._maze.pellet_count))
+        return frozenset(map(tuple, np.argwhere(self.food == PELLET).tolist()))
 
     @cached_property
     def capsules(self) -> frozenset[Cell]:
-        return self._food_left(slice(self._maze.pellet_count, None))
-
-    def _food_left(self, which: slice) -> frozenset[Cell]:
-        maze = self._maze
-        food = np.arange(len(maze.food_spots))[which]
-        spots: Ints = maze.food_spots[which][
-            self._game[state.food_fields(maze) + food // 64] >> food % 64 & 1 == 1
-        ]
-        return frozenset(zip(maze.row[spots].tolist(), maze.column[spots].tolist(), strict=True))
+        return frozenset(map(tuple, np.argwhere(self.food == CAPSULE).tolist()))
 
     def _ghost(self, ghost: int) -> GhostView:
         game, at = self._game, state.ghost_fields(ghost)

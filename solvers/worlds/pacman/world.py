@@ -105,8 +105,13 @@ class MazeWorld(BoardWorld):
         check_maze_size(cells)
         if not (cells == PELLET).any():
             raise InputError("The maze has no pellet, so it cannot be won. Add one, or set mode=static.")
-        ghosts = sorted(ghost_cells(cells), key=lambda cell: self.ghost_numbers.get(cell, 1))
-        return make_maze(cells, start, self.rules.ghosts, ghosts)
+        return make_maze(cells, start, self.rules.ghosts, self.ghost_homes())
+
+    def ghost_homes(self) -> list[Cell]:
+        """Where the ghosts start, in the order in which they move."""
+        start = self.start_cell()
+        homes = [cell for cell in ghost_cells(self.cells) if cell != start]
+        return sorted(homes, key=lambda cell: self.ghost_numbers.get(cell, 1))
 
     def compile(self) -> tuple[Model, Layout] | None:
         if not may_fit(maze := self.maze()):

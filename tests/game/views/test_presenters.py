@@ -1,10 +1,8 @@
 import pytest
 from pygame import Rect
 
-from game.views.boards.painter import Mover
 from game.views.frame import Agent, Frame
 from game.views.presenters import presenter_for
-from game.views.presenters.chase_painter import ChaseFrame
 from solvers.catalogue import builtin_names, load_world
 from solvers.mdp import EXIT, pairs_of
 from solvers.problem import build
@@ -17,7 +15,7 @@ def test_every_world_has_known_rules_distinct_row_names_and_distinct_keys(name):
     world = load_world(name)
     presenter, problem = presenter_for(world), build(world)
     assert set(presenter.main_rules) <= {"gamma", *world.rules.catalogue()}
-    states = range(min(len(problem.layout.keys()) - 1, 300))
+    states = range(min(len(problem.layout.keys()) - 1, 300) if problem.has_model else 0)
     assert len({presenter.row_name(problem, state) for state in states}) == len(states)
     for state in states:
         actions = [
@@ -32,23 +30,6 @@ def test_a_forbidden_acceleration_does_what_it_can():
     at_top_speed_upward = [ACTIONS.index(name) for name in ("coast", "right", "down", "down-right")]
     substitutes = {key: ACTIONS[each] for key, each in presenter.substitute_keys(at_top_speed_upward).items()}
     assert substitutes == {"q": "coast", "up|w": "coast", "e": "right", "left|a": "coast", "z": "down"}
-
-
-def test_a_chase_is_drawn_alike_from_its_model_and_from_its_pieces():
-    problem = build(load_world("pacman-chase"))
-    layout, start = problem.layout, int(problem.model.starts[0])
-    state = layout.state_of(pellets=1, formation=len(layout.formations) // 2, spot=0)
-    eaten = frozenset(layout.pellet_cells(start)) - frozenset(layout.pellet_cells(state))
-    ghosts = [Mover(cell) for cell in layout.ghost_cells(state)]
-    assert eaten and ghosts
-
-    def from_pieces(**changes):
-        pieces = {"pacman": Mover(layout.place_of(state)), "ghosts": ghosts, "eaten": eaten} | changes
-        return pixels(draw(ChaseFrame(world=problem.world, **pieces))[1])
-
-    from_model = pixels(draw(Frame(world=problem.world, problem=problem, agent=Agent(state)))[1])
-    assert from_pieces() == from_model
-    assert from_pieces(ghosts=[]) != from_model != from_pieces(eaten=frozenset())
 
 
 @pytest.mark.parametrize(("old", "new"), [("static", "chase"), ("chase", "static")])

@@ -1,0 +1,171 @@
+"""Draws a Pac-Man maze: its map alone, any moment of a game, or a state of its model with values."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from pygame import Rect, Surface
+
+from game.ui.canvas import Canvas
+from game.ui.theme import Colour, Theme, mix
+from game.views.boards import tiles
+from game.views.boards.cell_detail import CellDetail
+from game.views.boards.cell_parts import TRIANGLES_AND_STOP
+from game.views.boards.heat import Heat
+from game.views.boards.painter import BoardPainter
+from game.views.boards.scenery import PICTURE_LIFT, Scenery
+from game.views.boards.viewport import Viewport
+from game.views.drawing import art
+from game.views.drawing.scales import is_dark, packed
+from game.views.drawing.sprite_canvas import blank_image
+from game.views.frame import Frame
+from game.views.painter import dots, stamp
+from game.views.presenters.maze_frame import MazeFrame
+from game.views.presenters.maze_marks import draw_ground_marks, draw_top_marks
+from game.views.presenters.maze_pieces import acted_out, draw_pieces, ghost_colour, middle, not_yet_eaten
+from solvers.mdp import Flags, Ints, Model
+from solvers.worlds.pacman import CAPSULE, EMPTY, GHOST, PELLET, MazeWorld
+from solvers.worlds.pacman.layout import GameLayout
+from solvers.worlds.pacman.maze import ACTION_NAMES
+
+_ROUND_PELLETS_FROM = 14  # pixels a cell
+_MOST_LANDMARKS = 400  # capsules, or ghosts on a map that is being drawn
+
+
+@dataclass(frozen=True, kw_only=True)
+class MazeScenery(Scenery):
+    """Only the walls and the floor, since food comes and goes."""
+
+    in_cells: bool  # for values or for drawing on; otherwise the passages are wide and plain
+    occupied: Flags = field(compare=False)
+
+    @property
+    def wall_style(self) -> tiles.WallStyle:
+        return tiles.BLOCKS if self.in_cells else tiles.PIPES
+
+    def ground(self, code: int, size: int) -> Surface:
+        if self.in_cells:
+            return tiles.floor(size, self.theme.colours)
+        image = blank_image((size, size))
+        image.fill(self.theme.colours.panel)
+        return image
+
+    def flat_colours(self) -> dict[int, Colour]:
+        return (
+            {} if self.in_cells else dict.fromkeys((EMPTY, PELLET, GHOST, CAPSULE), self.theme.colours.panel)
+        )
+
+    def furnish(self, canvas: Canvas) -> None:
+        pass
+
+    def pictured(self) -> Flags:
+        return self.occupied
+
+
+class MazePainter(BoardPainter[MazeWorld]):
+    parts = TRIANGLES_AND_STOP
+
+    def draw(self, canvas: Canvas, rect: Rect, frame: Frame) -> None:
+        self._moment = frame if isinstance(frame, MazeFrame) else _moment_of_state(frame)
+        super().draw(canvas, rect, frame)
+
+    def _scenery(self, canvas: Canvas, viewport: Viewport, heat: Heat, *, numbered: bool) -> MazeScenery:
+        self._viewport, self._in_cells = viewport, heat.scale is not None or self.frame.grid_lines
+        self._food = not_yet_eaten(self._moment).food if self._moment else self.world.cells
+        occupied = self._food != EMPTY
+        if self._moment and numbered:
+            occupied[self._moment.game.pacman] = True
+            for row, column in (ghost.position for ghost in self._moment.game.ghosts):
+                occupied[math.floor(row) : math.ceil(row) + 1, math.floor(column) : math.ceil(column) + 1] = (
+                    True
+                )
+        return MazeScenery(
+            world=self.world,
+            viewport=viewport,
+            theme=self._wall_theme(canvas.theme),
+            in_cells=self._in_cells,
+            occupied=viewport.cut(occupied),
+        )
+
+    def _wall_theme(self, theme: Theme) -> Theme:
+        """The walls turn red with a loss, and flash and turn green with a win."""
+        moment = self._moment
+        if moment is None or self._in_cells or not (ending := acted_out(moment)):
+            return theme
+        colour = art.RED if moment.game.lost else theme.colours.good
+        if moment.game.won and ending < 1 and ending * 3 % 1 < 0.5:
+            colour = theme.colours.accent
+        return replace(theme, colours=replace(theme.colours, wall=colour, blue=colour))
+
+    def _agent_size_and_lift(self, heat: Heat, detail: CellDetail) -> tuple[float, float]:
+        if detail.actions_numbered:
+            return 0.17, 0.215  # between the numbers for Up and for Stop
+        if heat.split or detail.numbered:
+            return (0.32, 0) if heat.split else (0.48, PICTURE_LIFT)
+        return (0.85 if self._in_cells else 1.2), 0
+
+    def _draw_agents(self, canvas: Canvas, share: float, lift: float = 0) -> None:
+        moment, pixels = self._moment, round(self.span * share)
+        if moment:
+            draw_ground_marks(canvas, self.camera, moment)
+        self._draw_food(canvas, self._viewport.cut(self._food), share, lift)
+        if self.frame.crowd is not None:
+            self._draw_crowd(canvas, self.frame.crowd, at_top=lift > 0)
+        if moment:
+            draw_pieces(canvas, self.camera, moment, max(pixels, canvas.px(12)), lift)
+            draw_top_marks(canvas, self.camera, moment)
+            return
+        pixels = max(pixels, canvas.px(8))
+        for index, home in enumerate(self.world.ghost_homes()[:_MOST_LANDMARKS]):
+            stamp(canvas, art.ghost(pixels, ghost_colour(index), 0), middle(self.camera, home))
+        if start := self.world.start_cell():
+            stamp(canvas, art.pacman(pixels, 0, art.chomp(None)), middle(self.camera, start))
+
+    def _draw_food(self, canvas: Canvas, food: NDArray[np.uint8], share: float, lift: float) -> None:
+        viewport, span = self._viewport, self.span
+        colour = (255, 228, 184) if is_dark(canvas.colours) else (200, 112, 0)
+
+        def middles(kind: int) -> NDArray[np.complex128]:
+            rows, columns = np.nonzero(food == kind)
+            return np.asarray(self._middle(rows + viewport.top - lift, columns + viewport.left))
+
+        if span < _ROUND_PELLETS_FROM:
+            faint = colour if span >= 4 else mix(colour, canvas.colours.panel, 0.5)
+            dots(canvas, middles(PELLET), np.array(packed(faint), np.uint32), round(span / 4))
+        else:
+            side = round(span * 0.8 * max(share, 0.4)) if self._in_cells else round(span * 0.12) * 2
+            image = art.picture("pellet", side) if self._in_cells else art.pellet(side, colour)
+            corners = middles(PELLET) - side / 2 * (1 + 1j)
+            canvas.surface.fblits([(image, (at.real, at.imag)) for at in corners.tolist()])
+        beat = 1.0 if self.frame.time is None else 1 + round(3 * math.sin(self.frame.time * 7)) / 20
+        image = art.capsule(max(round(span * share * 0.7 * beat), canvas.px(5)), colour)
+        for at in middles(CAPSULE)[: None if viewport.tiled else _MOST_LANDMARKS].tolist():
+            stamp(canvas, image, at)
+
+    def _facing(self, state: int, action: int | None, *, moving: bool) -> complex | None:
+        return None
+
+    def _travelled(self, model: Model, arrivals: Ints, distances: Ints) -> Flags:
+        return distances <= 1
+
+
+def _moment_of_state(frame: Frame) -> MazeFrame | None:
+    """The game that a frame's state stands for. None where the frame shows the map alone."""
+    problem, agent = frame.problem, frame.agent
+    if problem is None or not isinstance(layout := problem.layout, GameLayout):
+        return None
+    if (state := frame.shown_state()) is None or layout.shape != frame.world.shape:
+        return None
+    from solvers.worlds.pacman.view import GameView  # imports numba, as the model has already
+
+    game = GameView(layout.maze, layout.game(state))
+    if agent is None or agent.state != state:
+        return MazeFrame(world=frame.world, time=frame.time, game=game)
+    after = game if agent.to is None else GameView(layout.maze, layout.game(agent.to))
+    if agent.action is not None and agent.action >= 0:
+        after.heading = ACTION_NAMES[agent.action]
+    previous = None if after is game else game
+    return MazeFrame(
+        world=frame.world, time=frame.time, game=after, previous=previous, progress=agent.progress
+    )
