@@ -7,9 +7,9 @@ import numpy as np
 
 from solvers.exact import evaluate, why_not_finite
 from solvers.mdp import EXIT, NOWHERE, Floats, Model, Policy, pair_states, pairs_of, start_value
-from solvers.planning.policy_spec import PolicySpec
 from solvers.policies import count_policies, place_of
 from solvers.problem import Problem
+from solvers.simulation.policy_spec import PolicySpec
 
 _OPTIMAL = PolicySpec("optimal")
 

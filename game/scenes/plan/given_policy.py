@@ -8,9 +8,9 @@ from game.services.cache import BackgroundCache
 from game.services.jobs import Jobs
 from solvers.errors import InputError
 from solvers.mdp import Policy, state_count
-from solvers.planning.policy_spec import PolicySpec
 from solvers.problem import Problem
 from solvers.simulation.evaluated_policy import EvaluatedPolicy, evaluate_spec
+from solvers.simulation.policy_spec import PolicySpec
 
 _AT_ONCE = 2000  # states that can be evaluated within a frame
 

@@ -13,7 +13,7 @@ from game.ui.layout import Space
 from game.ui.sliders import SLIDER_ROW, slider, steps
 from game.views.panels.equation import action_name, draw_average
 from solvers.mdp import EXIT
-from solvers.planning.policy_spec import PolicySpec
+from solvers.simulation.policy_spec import PolicySpec
 from solvers.worlds.description import Rule
 
 _PROBABILITIES = steps(0, 1, 0.05)

@@ -35,13 +35,13 @@ from solvers.editing.board import paint
 from solvers.editing.shapes import line
 from solvers.mdp import state_of
 from solvers.planning import PLANNERS, Planner
-from solvers.planning.policy_spec import PolicySpec
 from solvers.planning.readings import following
 from solvers.policies import place_of, state_at
 from solvers.problem import Problem
 from solvers.runs.settings import Settings
 from solvers.runs.timeline import Segment, Timeline
 from solvers.runs.units import NEVER, Unit
+from solvers.simulation.policy_spec import PolicySpec
 from solvers.worlds import BoardWorld
 
 # Sweeps a second for worlds of up to so many moves across. Values spread by one move a sweep.

@@ -7,7 +7,7 @@ from functools import partial
 from game.scenes.rule_controls import rule_stops
 from game.services.cache import BackgroundCache
 from game.services.jobs import Jobs
-from solvers.exact.breakpoints import policy_changes
+from solvers.experiments.breakpoints import policy_changes
 from solvers.mdp import state_count
 from solvers.problem import Problem
 from solvers.worlds import World

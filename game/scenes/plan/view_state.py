@@ -8,8 +8,8 @@ from game.scenes.policy_sources import UNIFORM, policy_sources
 from game.scenes.selection_view import SelectionView
 from game.services.view_state import Count, OneOf, StatePlace, ViewState
 from solvers.errors import InputError
-from solvers.planning.policy_spec import PolicySpec
 from solvers.problem import Problem
+from solvers.simulation.policy_spec import PolicySpec
 from solvers.worlds.description import Rule
 
 

@@ -11,10 +11,10 @@ from game.services.session import Session
 from solvers.errors import InputError
 from solvers.formats.policy import policy_text, read_policy
 from solvers.mdp import Policy, pairs_of
-from solvers.planning.policy_spec import PolicySpec
 from solvers.policies import carried, place_of
 from solvers.problem import Problem
 from solvers.simulation.evaluated_policy import EvaluatedPolicy, evaluate_spec
+from solvers.simulation.policy_spec import PolicySpec
 
 PLANNER = "planner"  # a source that only Play has: the policy as Plan left it
 

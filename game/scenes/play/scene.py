@@ -22,10 +22,10 @@ from game.services.playback import Playback
 from game.ui.frame import Ui
 from game.views.world_view import WorldView
 from solvers.errors import InputError
-from solvers.planning.policy_spec import PolicySpec
 from solvers.problem import Problem
 from solvers.runs.tables import policy_rows, value_rows
 from solvers.simulation.evaluated_policy import EvaluatedPolicy
+from solvers.simulation.policy_spec import PolicySpec
 from solvers.simulation.tables import rollout_rows, trajectory_rows
 from solvers.worlds import GridWorld
 

@@ -19,8 +19,8 @@ from game.ui.theme import SMALL
 from game.views.panels.scoreboard import draw_scores
 from game.views.presenters import presenter_for
 from solvers.mdp import NOWHERE
-from solvers.planning.policy_spec import PolicySpec
 from solvers.simulation.evaluated_policy import EvaluatedPolicy
+from solvers.simulation.policy_spec import PolicySpec
 
 _TIPS = {
     WATCH: "One episode, term by term",

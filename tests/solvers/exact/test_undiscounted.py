@@ -5,7 +5,7 @@ import pytest
 
 from solvers.catalogue import load_world
 from solvers.exact import evaluate, solve_exactly, why_not_finite
-from solvers.exact.breakpoints import policy_changes
+from solvers.experiments.breakpoints import policy_changes
 from solvers.mdp import pairs_of, start_value, uniform_policy
 from solvers.problem import build
 from solvers.worlds import GridWorld, TrackWorld

@@ -3,9 +3,9 @@ import pytest
 
 import solvers
 from solvers.mdp import NOWHERE, uniform_policy
-from solvers.planning.policy_spec import PolicySpec
 from solvers.policies import state_at
 from solvers.simulation.evaluated_policy import evaluate_spec
+from solvers.simulation.policy_spec import PolicySpec
 
 
 def test_the_uniform_policy_has_the_books_values_and_gap():
