@@ -72,7 +72,7 @@ def test_the_board_writes_a_number_as_the_table_does(drive, places, monkeypatch,
     monkeypatch.setattr(NumberStyle, "image", spy)
     in_table = set()
     for state in range(0, 48, 4):
-        driver.scene.table.centre_on(state)
+        driver.scene.board.table.centre_on(state)
         driver.wait(0.5, step=0.5)
         in_table |= {text for text, _ in places(driver)}
     assert len(on_board) > 5 and {text for _, text in on_board} <= in_table
