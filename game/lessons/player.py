@@ -148,9 +148,14 @@ class Player:
 
     def _reveal(self, question: Question) -> Script:
         scene = self._scenes.shown
-        if scene and self._reveal_at:
-            moments.go_to(scene, *self._reveal_at)
+        if scene and scene.playback and self._reveal_at:
+            count, unit = self._reveal_at
+            moments.go_to(scene, count, unit)
             yield from moments.arrive(scene)
+            seekable = scene.playback.seekable
+            if seekable.count(unit) < count and not seekable.done:  # the user stopped it on the way
+                self._wants_answer = False
+                return
         run = scene.run if isinstance(scene, RunScene) else None
         if (problem := run.problem if run else self._session.problem) is None:
             raise InputError("A question needs a scene that solves its world.")

@@ -172,6 +172,18 @@ def test_no_action_stands_out_before_reveal_and_nothing_moves_at_it(drive, monke
     assert places == places[:1] * 4
 
 
+def test_a_reveal_that_is_stopped_on_the_way_gives_no_answer(drive):
+    driver = at_step(drive, 5, 8)
+    player = driver.app.lessons.player
+    player.forward()
+    driver.app.frame(driver.surface, 0.05)
+    driver.scene.playback.pause()
+    driver.settle()
+    assert driver.scene.run.round < 200_000 and player.answer is None and not player.revealing
+    driver.press("page down")
+    assert driver.scene.run.round == 200_000 and player.answer.number > -25
+
+
 def test_page_down_never_skips_an_answer_that_is_being_worked_out(drive):
     driver = at_step(drive, 4, 8)
     player = driver.app.lessons.player
