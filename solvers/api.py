@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,10 @@ from solvers.runs.run import Run
 from solvers.runs.settings import SEED
 from solvers.runs.stopwatch import Stopwatch
 from solvers.runs.units import Unit
+from solvers.simulation.games import Player, UniformPlayer, play_games
 from solvers.simulation.rollouts import Rollouts, roll_out
 from solvers.worlds.description import Rule
+from solvers.worlds.ghost_games import playable_maze
 
 __all__ = ["InputError", "Unit", "evaluate", "load", "resume", "simulate", "solve", "start", "train"]
 
@@ -87,18 +90,37 @@ def evaluate(problem: Problem, policy: str | Path | Policy, *, sweeps: int | Non
 
 def simulate(
     problem: Problem,
-    policy: str | Path | Policy,
+    policy: str | Path | Policy | Callable[[], Player],
     count: int,
     *,
     seed: int = 0,
     max_steps: int | None = None,
     progress: Progress = _unwatched,
 ) -> Rollouts:
-    """Follow a policy from the start `count` times."""
+    """Follow a policy from the start `count` times. In Pac-Man, it may be a function that makes a Player."""
     count, seed = int(ROLLOUTS.read("rollouts", count)), int(SEED.read("seed", seed))
-    return roll_out(
-        problem.model, find_policy(problem, policy), count, problem.step_cap(max_steps), seed, progress
-    )
+    cap, world = problem.step_cap(max_steps), problem.world
+    if callable(policy):
+        return play_games(
+            playable_maze(world),
+            policy,
+            count,
+            max_steps=cap,
+            seed=seed,
+            gamma=world.gamma,
+            progress=progress,
+        )
+    if make_player := find_player(problem, policy):
+        return simulate(problem, make_player, count, seed=seed, max_steps=cap, progress=progress)
+    policy = find_policy(problem, policy)
+    return roll_out(problem.model, policy, count, cap, seed, progress, problem.layout.won())
+
+
+def find_player(problem: Problem, policy: str | Path | Policy) -> Callable[[], Player] | None:
+    """What makes the player of this name, who plays on the simulator. None for a policy over a model."""
+    if isinstance(policy, str) and policy == "uniform" and not problem.has_model:
+        return partial(UniformPlayer, playable_maze(problem.world))
+    return None
 
 
 def train(

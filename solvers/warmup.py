@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -30,7 +31,8 @@ from solvers.racetracks.track_maps import track_maps
 from solvers.runs.run import Run
 from solvers.simulation.rollouts import RolloutBatch, expectation
 from solvers.simulation.trajectory import Trajectory
-from solvers.worlds import GridWorld, TrackWorld
+from solvers.worlds import GridWorld, MazeWorld, TrackWorld
+from solvers.worlds.pacman.layout import GameLayout
 
 
 def _grid(**rules: object) -> Problem:
@@ -76,6 +78,11 @@ def _racing() -> None:
     lap(problem, run.action_values(), 0), driven(problem, 0, [1], 0), track_maps(run)
 
 
+def _ghost_game(problem: Problem) -> None:
+    layout = cast(GameLayout, problem.layout)
+    layout.layer(layout.state_of_game(layout.game(0))), layout.won()
+
+
 STAGES: dict[str, Callable[[], object]] = {
     "exact": _exact,
     "track": _track,
@@ -83,7 +90,8 @@ STAGES: dict[str, Callable[[], object]] = {
     "rollouts": _rollouts,
     "racing": _racing,
     "importance": lambda: estimate_start_value(_track(), runs=1, episodes=1),
-    "chase": lambda: _grid(mode="chase"),
+    "chase": lambda: _ghost_game(_grid(mode="chase")),
+    "maze": lambda: _ghost_game(build(MazeWorld(cells=np.array([[0, 1, 0, 2]], np.uint8)))),
     **{name: partial(_algorithm, algorithm) for name, algorithm in ALGORITHMS.items()},
 }
 

@@ -11,6 +11,7 @@ from game.commands.output import Report, json_number, progress_bar, stopping_at_
 from game.commands.tables import figures, heading, json_values, number, picture
 from solvers import api
 from solvers.algorithms import read_settings
+from solvers.errors import InputError
 from solvers.problem import build
 
 _ROLLOUT_SETTINGS = ("seed", "max_steps")
@@ -27,13 +28,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Report:
     rollouts, notes = None, []
+    count = None if arguments.rollouts == "0" else arguments.rollouts
     settings = given_settings(arguments, _ROLLOUT_SETTINGS)
     read_settings(settings)  # bad values are refused at once, with rollouts or without
     with stopping_at_once(), progress_bar("Evaluating") as progress:
         problem = build(read_world(arguments))
-        answer = api.evaluate(problem, arguments.policy, sweeps=arguments.sweeps)
-        if arguments.rollouts not in (None, "0"):
-            rollouts = api.simulate(problem, answer.policy, arguments.rollouts, progress=progress, **settings)
+        if player := api.find_player(problem, arguments.policy):
+            if count is None or arguments.sweeps is not None:
+                raise InputError(
+                    f"{arguments.policy} has no exact value here, so it is judged by playing. "
+                    "Give --rollouts, such as --rollouts 100, and no --sweeps."
+                )
+            answer, rollouts = None, api.simulate(problem, player, count, progress=progress, **settings)
+        else:
+            answer = api.evaluate(problem, arguments.policy, sweeps=arguments.sweeps)
+            if count is not None:
+                rollouts = api.simulate(problem, answer.policy, count, progress=progress, **settings)
     if rollouts and (cut := rollouts.count - rollouts.finished):
         notes.append(
             f"{cut:,} rollouts were cut at the step cap. They count with what they had earned by then."
@@ -41,19 +51,23 @@ def run(arguments: Namespace) -> Report:
 
     def data() -> dict[str, Any]:
         return {
-            "start_value": json_number(answer.start_value),
+            "start_value": answer and json_number(answer.start_value),
             "rollouts": rollouts._asdict() if rollouts else None,
-            **json_values(answer),
+            **(json_values(answer) if answer else {"values": None}),
         }
 
     def text(console: Console) -> Iterator[RenderableType]:
         yield heading(problem)
-        yield from picture(answer, console)
-        lines = {"Policy": arguments.policy, "Start value": number(answer.start_value)}
+        lines = {"Policy": arguments.policy}
+        if answer:
+            yield from picture(answer, console)
+            lines["Start value"] = number(answer.start_value)
         if rollouts:
             lines["Rollouts"] = f"{rollouts.finished:,} of {rollouts.count:,} finished"
+            if rollouts.won is not None:
+                lines["Won"] = f"{rollouts.won:,} ({rollouts.won / rollouts.count:.1%})"
             lines["Total reward"] = f"mean {number(rollouts.mean)}, best {number(rollouts.best)}"
             lines["Discounted"] = f"mean {number(rollouts.discounted_mean)}"
         yield figures(lines)
 
-    return Report(data, text, (*problem.notes, *answer.notes, *notes))
+    return Report(data, text, (*problem.notes, *(answer.notes if answer else ()), *notes))

@@ -71,6 +71,7 @@ class Rollouts(NamedTuple):
     best: float  # of the undiscounted totals, like `mean`
     mean: float
     discounted_mean: float  # estimates the policy's start value
+    won: int | None = None  # games of Pac-Man; None in any other world
 
 
 def roll_out(
@@ -80,9 +81,10 @@ def roll_out(
     max_steps: int,
     seed: int = 0,
     progress: Callable[[float], object] = lambda share: None,
+    wins: Flags | None = None,
 ) -> Rollouts:
-    """Any number of rollouts, a batch at a time so that memory stays small."""
-    finished, best, total, discounted = 0, -math.inf, 0.0, 0.0
+    """Any number of rollouts, a batch at a time so that memory stays small. `wins` is by state."""
+    finished, won, best, total, discounted = 0, 0, -math.inf, 0.0, 0.0
     for first in range(0, count, _BATCH):
         batch = RolloutBatch(model, policy, min(_BATCH, count - first), (seed, first))
         complete = False
@@ -93,10 +95,11 @@ def roll_out(
             )
         totals = batch.returns(discounted=False)
         finished += int(batch.finished.sum())
+        won += 0 if wins is None else int(wins[batch.rollouts["state"]].sum())
         best = max(best, float(totals.max()))
         total += float(totals.sum())
         discounted += float(batch.returns(discounted=True).sum())
-    return Rollouts(count, finished, best, total / count, discounted / count)
+    return Rollouts(count, finished, best, total / count, discounted / count, None if wins is None else won)
 
 
 class Expectation(NamedTuple):

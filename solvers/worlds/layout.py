@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.mdp import NOWHERE, Floats, Ints
+from solvers.mdp import NOWHERE, Flags, Floats, Ints
 from solvers.worlds.description import Cell
 
 Place = Cell | str
@@ -29,6 +29,10 @@ class Layout(ABC):
     @abstractmethod
     def describe(self, state: int) -> str:
         """A state's name for people, such as "row 2, column 3"."""
+
+    def won(self) -> Flags | None:
+        """By state. None unless the world is a game that can be won."""
+        return None
 
     def coordinates(self, state: int) -> tuple[int, ...]:
         return ()

@@ -3,9 +3,10 @@
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solvers.jit import kernel
-from solvers.mdp import EXIT, NOWHERE, Flags, Floats, Ints, Model, make_model
+from solvers.mdp import EXIT, NOWHERE, Flags, Ints, Model, make_model
 from solvers.worlds.pacman.ghosts import ghost_moves, move_weight
 from solvers.worlds.pacman.maze import ACTION_NAMES, Maze
 from solvers.worlds.pacman.rules import event_reward, leaving_reward, legal_actions, move_ghost, move_pacman
@@ -34,13 +35,23 @@ class Numbering(Protocol):
         """Set a game to a state."""
 
 
+_FORK = np.dtype(
+    [
+        ("untried", np.int64),  # the set of the ghost's moves still to follow. Empty before the first, too
+        ("best", np.int64),  # as in GhostMoves, like the next two
+        ("weight", np.float64),
+        ("best_weight", np.float64),
+        ("weight_so_far", np.float64),  # ÷ total_so_far is the probability of the earlier ghosts' moves
+        ("total_so_far", np.float64),
+    ]
+)
+
+
 class _Branches(NamedTuple):
     """The path through one turn's tree. Entry g is the moment before ghost g moves."""
 
     games: Game
-    untried: Ints  # the set of that ghost's moves still to follow. Empty before the first, too
-    weight: Floats  # the probability of the ghosts' moves so far is weight ÷ total
-    total: Floats
+    forks: NDArray[np.void]
 
 
 def enumerate_model(
@@ -64,7 +75,7 @@ def enumerate_model(
         gamma=gamma,
         pays_at_end=maze.pays_on_leaving,
     )._replace(first_pair=np.zeros(states + 1, np.uint32), first_outcome=np.zeros(pairs + 1, np.uint32))
-    branches = _Branches(empty_games(maze, depth), np.zeros(depth, np.int64), np.ones(depth), np.ones(depth))
+    branches = _Branches(empty_games(maze, depth), np.ones(depth, _FORK))
     if not _fill(model, maze, numbering, empty_games(maze, 1)[0], branches, repeats):
         return None
     states = numbering.known()
@@ -128,17 +139,17 @@ def _add_turn(
         paid = leaving_reward(maze, game, direction)
         copy_game(game, branches.games[0])
         move_pacman(maze, branches.games[0], direction)
-        branches.untried[0] = moved = 0
+        branches.forks[0].untried = moved = 0
         while moved >= 0:
             moved = _follow_next_reply(maze, branches, moved)
             after = branches.games[moved]
             reward = paid if maze.pays_on_leaving else paid + event_reward(maze, after)
-            share = branches.weight[moved] / branches.total[moved]
+            share = branches.forks[moved].weight_so_far / branches.forks[moved].total_so_far
             at = _add(model, pair, at, numbering.number(maze, after), probability * share, reward, direction)
             if at == NOWHERE:
                 return NOWHERE
             moved -= 1
-            while moved >= 0 and branches.untried[moved] == 0:
+            while moved >= 0 and branches.forks[moved].untried == 0:
                 moved -= 1
     return at
 
@@ -147,12 +158,15 @@ def _add_turn(
 def _follow_next_reply(maze: Maze, branches: _Branches, ghost: int) -> int:
     """Move this ghost and the later ones in the next way, until the turn ends. Returns how many moved."""
     while ghost < len(maze.homes) and branches.games[ghost, STATUS] == PLAYING:
-        moves = ghost_moves(maze, branches.games[ghost], ghost)
-        untried = branches.untried[ghost] if branches.untried[ghost] else moves.legal
-        direction = set_member(untried, 0)
-        branches.untried[ghost], branches.untried[ghost + 1] = untried & (untried - 1), 0
-        branches.weight[ghost + 1] = branches.weight[ghost] * move_weight(moves, direction)
-        branches.total[ghost + 1] = branches.total[ghost] * moves.total
+        fork, following = branches.forks[ghost], branches.forks[ghost + 1]
+        if fork.untried == 0:
+            fork.untried, fork.best, fork.weight, fork.best_weight, total = ghost_moves(
+                maze, branches.games[ghost], ghost
+            )
+            following.untried, following.total_so_far = 0, fork.total_so_far * total
+        direction = set_member(fork.untried, 0)
+        fork.untried &= fork.untried - 1
+        following.weight_so_far = fork.weight_so_far * move_weight(fork, direction)
         copy_game(branches.games[ghost], branches.games[ghost + 1])
         move_ghost(maze, branches.games[ghost + 1], ghost, direction)
         ghost += 1

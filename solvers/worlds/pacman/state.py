@@ -48,7 +48,7 @@ def copy_game(source: Game, target: Game) -> None:
 
 @kernel
 def ghost_fields(ghost: int) -> int:
-    return FIRST_GHOST + GHOST_SIZE * ghost
+    return FIRST_GHOST + GHOST_SIZE * (ghost & 0xFFFF)  # the mask spares compiled code a test for negatives
 
 
 @kernel

@@ -137,7 +137,7 @@ class MazeWorld(BoardWorld):
 
     @property
     def kernel_stages(self) -> tuple[str, ...]:
-        return ("exact", "chase") if _is_small(self) else ()
+        return ("exact", "maze") if _is_small(self) else ()
 
     @property
     def reward_convention(self) -> str:
