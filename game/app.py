@@ -30,7 +30,7 @@ from game.services.messages import Messages
 from game.services.preferences import Preferences
 from game.services.session import Session
 from game.services.workspace import Workspace
-from game.ui.dialogs import Question
+from game.ui.dialogs import MessageBox
 from game.ui.frame import Ui
 from game.ui.input import Input
 from solvers.errors import InputError
@@ -110,7 +110,7 @@ class App:
         except InputError as error:
             if not self._shows_errors:
                 raise
-            self.context.show(Question("That did not work", str(error)))
+            self.context.show(MessageBox("That did not work", str(error)))
 
     def post(self, events: Iterable[Event]) -> None:
         self._events.extend(events)

@@ -130,10 +130,6 @@ class Chrome:
         return None
 
 
-def summary(world: World) -> str:
-    return presenter_for(world).summary
-
-
 def _draw_tab(ui: Ui, tab: Rect, control: Control, chosen: bool) -> None:
     colours = ui.colours
     if chosen or ui.hovered(control):

@@ -15,7 +15,7 @@ from pygame import Event
 from game.app import App
 from game.services.preferences import Preferences
 from game.ui import icons
-from game.ui.dialogs import Question
+from game.ui.dialogs import MessageBox
 from solvers.errors import InputError
 from solvers.folders import data_folder
 
@@ -128,5 +128,5 @@ def recover(app: App) -> None:
     app.context.show(_Apology("Something went wrong", "\n".join(["The scene had to be closed.", *told])))
 
 
-class _Apology(Question):
+class _Apology(MessageBox):
     """While one is showing, a further error means that carrying on does not work."""

@@ -1,6 +1,6 @@
 """Reading and writing lesson files. They are TOML, so opening one runs nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import pairwise
 from math import inf
 from pathlib import Path
@@ -12,16 +12,17 @@ from game import ASSETS
 from game.lessons.format_1 import from_format_1
 from game.lessons.lesson import Change, Lesson, Step
 from game.scenes import SCENES
-from game.services.view_state import LessonTable
+from game.services.view_state import chosen, read_place
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
 from solvers.folders import data_folder
 from solvers.formats.native import world_from_table, world_to_table
 from solvers.formats.reading import read_text
 from solvers.formats.saving import write_atomically
+from solvers.policies import Place
 from solvers.runs.units import NEVER, Unit
 from solvers.teaching.questions.question import KINDS, Question
-from solvers.text.tables import parse_toml, without_defaults
+from solvers.text.tables import TomlTable, parse_toml, without_defaults
 from solvers.worlds import World
 
 FORMAT = 2
@@ -31,6 +32,15 @@ _UNITS = {unit.value: unit for unit in Unit}
 _UNITS |= dict.fromkeys(("backup", "step", "move"), Unit.TICK) | dict.fromkeys(
     ("sweep", "episode"), Unit.ROUND
 )
+
+
+class LessonTable(TomlTable):
+    def one_of(self, key: str, choices: Collection[str], default: str) -> str:
+        return chosen(self.get(key, str, default), choices, key)
+
+    def place(self, key: str) -> Place | None:
+        given = self.optional(key, object)
+        return None if given is None else read_place(given, key)
 
 
 def lesson_after(lesson: Lesson) -> Lesson | None:

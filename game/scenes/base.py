@@ -46,7 +46,7 @@ class Scene:
     view: "WorldView | None" = None  # of the main board, on which a lesson marks the cell that it asks about
 
     def __init__(self, context: Context) -> None:
-        self.context = self.app = context
+        self.context = context
         self.session = context.session
         self.rules = RuleControls(self.editable_world, self.change_rule, context.show)
         self.board_rect: Rect | None = None  # what "export the board" cuts out

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from pygame import Rect
 
@@ -69,19 +68,3 @@ class RuleControls:
             self.control(ui, space.top(SLIDER_ROW), name)
             space.rest.top -= ui.px(8)  # the words belong to the control above them
             write(ui, space, rule.meaning, SMALL, ui.colours.muted)
-
-
-def _of(scene: Any) -> RuleControls:
-    return RuleControls(scene.editable_world, scene.change_rule, scene.app.show)
-
-
-def rule_names(scene: Any) -> list[str]:
-    return list(_of(scene).catalogue())
-
-
-def rule_control(ui: Ui, rect: Rect, scene: Any, name: str, marks: Sequence[float] = ()) -> None:
-    _of(scene).control(ui, rect, name, marks)
-
-
-def rules_button(ui: Ui, rect: Rect, scene: Any) -> None:
-    _of(scene).button(ui, rect)

@@ -13,7 +13,7 @@ from game.services.context import Context
 from game.services.documents.user_maps import file_stem, unused_path
 from game.services.greedy_curve import GreedyCurve
 from game.ui.controls import MenuItem, menu_button, progress_bar
-from game.ui.dialogs import Dialog, Question
+from game.ui.dialogs import Dialog, MessageBox
 from game.ui.file_dialog import FileDialog
 from game.ui.frame import Ui
 from game.ui.icons import Icon
@@ -96,7 +96,7 @@ class TrainingScene(RunScene[AnyLearner]):
         self.playback.pause()
         text = f"{self.run.title} has trained for {self.timeline.end:,} steps, and is not saved."
         choices = {"Save the run": save, "Cancel": None, "Discard": then}
-        self.context.show(Question("Save the training run?", text, choices))
+        self.context.show(MessageBox("Save the training run?", text, choices))
 
     def set_aside(self) -> Path | None:
         """Save a run that is at risk under a name of its own, and return where."""
@@ -137,7 +137,7 @@ class TrainingScene(RunScene[AnyLearner]):
         def refused(error: InputError) -> None:
             waiting.close()
             choices = {"Save somewhere else…": partial(self._ask_to_save, then), "Cancel": None}
-            context.show(Question("Not saved", f"{error}\nThe run is still here.", choices))
+            context.show(MessageBox("Not saved", f"{error}\nThe run is still here.", choices))
 
         context.show(waiting)
         context.jobs.start(self, partial(save_run, run, path), saved, refused)
@@ -203,7 +203,7 @@ def _load(path: Path, problem: Problem | None) -> Learner:
 def _refuse(context: Context, path: Path, error: InputError) -> None:
     answers = {"Cancel": None, "Open its own world": partial(open_run, context, path)}
     elsewhere = isinstance(error, OtherWorldError)
-    context.show(Question("That run cannot be resumed here", str(error), answers if elsewhere else None))
+    context.show(MessageBox("That run cannot be resumed here", str(error), answers if elsewhere else None))
 
 
 def _runs_folder() -> Path:

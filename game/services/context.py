@@ -26,7 +26,6 @@ class Context:
     spare_seconds: float = 0.004  # how long this frame's kernels may run
     open_question: Question | None = None  # a lesson's: the scene must not give its answer away
     hides_working: bool = False  # whether a lesson keeps the side panel back until it has been answered
-    lesson = True  # TRANSITIONAL: `session.staged` now says it all
 
     @property
     def session(self) -> Session:

@@ -37,9 +37,6 @@ class Seekable(Protocol):
     def restart(self) -> None: ...
 
 
-Reel = Seekable
-
-
 class Playback:
     def __init__(
         self, seekable: Seekable, unit: Unit = Unit.TICK, speed: float = 4, playing: bool = False
@@ -54,14 +51,6 @@ class Playback:
         self._owed = 0.0
         self._seeking = self._then_align = False
         self._seen_tick = self.tick
-
-    @property
-    def reel(self) -> Seekable:
-        return self.seekable
-
-    @reel.setter
-    def reel(self, seekable: Seekable) -> None:
-        self.seekable = seekable
 
     @property
     def tick(self) -> int:

@@ -24,10 +24,6 @@ class Trainer(Protocol):
     def set_aside(self) -> Path | None: ...
 
 
-def kernels_for(world: World) -> tuple[str, ...]:
-    return world.kernel_stages
-
-
 def solved(world: World) -> Problem:
     """For a worker: the problem, with its optimum already found if it has one."""
     problem = build(world)

@@ -6,11 +6,11 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Self, Union, get_args, get_origin
 
 from solvers.errors import InputError
-from solvers.formats.tables import Table, typed
 from solvers.mdp import NOWHERE
 from solvers.policies import Place, state_at
 from solvers.problem import Problem
-from solvers.worlds.description import Cell, Rule
+from solvers.text.tables import TomlTable, typed
+from solvers.worlds.description import Rule
 
 
 class OneOf:
@@ -41,7 +41,7 @@ class ViewState:
     @classmethod
     def read(cls, content: object, problem: Problem | None = None) -> Self:
         """From TOML values, which people write by hand. Raises InputError."""
-        table, values = Table(content, cls.described_as), {}
+        table, values = TomlTable(content, cls.described_as), {}
         for field in fields(cls):
             key = field.name
             if (given := table.optional(key, object)) is not None:
@@ -113,37 +113,8 @@ def read_place(given: object, key: str) -> Place:
     return typed(given[0], int, "A row"), typed(given[1], int, "A column")
 
 
-class LessonTable(Table):
-    def one_of(self, key: str, choices: Collection[str], default: str | None = None) -> str:
-        """Without a `default`, a missing key means the first choice."""
-        given = self.optional(key, str)
-        if given is None:
-            return default or next(iter(choices))
-        return chosen(given, choices, key)
-
-    def each_of(self, key: str, choices: Collection[str]) -> list[str]:
-        what = f"Each of {key}"
-        return [chosen(typed(each, str, what), choices, what) for each in self.get(key, list, [])]
-
-    def number(self, key: str, about: Rule, default: float) -> float:
-        return float(about.read(key, self.get(key, int if about.whole else float, default)))
-
-    def count(self, key: str) -> int:
-        """A seed or the like, which is 0 if missing."""
-        return int(self.number(key, _COUNT, 0))
-
-    def place(self, key: str) -> Cell | str | None:
-        given = self.optional(key, object)
-        return None if given is None else read_place(given, key)
-
-
 def chosen(given: str, choices: Collection[str], what: str) -> str:
     for spelling in (given, given.lower()):
         if spelling in choices:
             return spelling
     raise InputError(f"{what} is one of {', '.join(choices)}, not {given!r}.")
-
-
-def written(place: Cell | str | None) -> list[int] | str | None:
-    """The reverse of `LessonTable.place`."""
-    return list(place) if isinstance(place, tuple) else place

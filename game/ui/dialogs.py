@@ -107,7 +107,7 @@ class Drawer(Dialog):
             self._fill(ui, space)
 
 
-class Question(Dialog):
+class MessageBox(Dialog):
     """A message and its answers, the safe one first. An answer of None only closes it."""
 
     def __init__(self, title: str, text: str, choices: Mapping[str, Action | None] | None = None) -> None:

@@ -43,7 +43,7 @@ def brief(value: float, *, signed: bool = False) -> str:
     return (sign + mantissa + (f"e{int(exponent)}" if exponent else "")).replace("-", "−")
 
 
-def chance(probability: float) -> str:
+def probability_text(probability: float) -> str:
     return f"{probability:.3g}".removeprefix("0") or "0"
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from pygame import Rect
 
 from game.scenes.play.words import short_name
-from game.ui.figures import chance
+from game.ui.figures import probability_text
 from game.ui.frame import Ui
 from game.ui.theme import HEADING
 from game.views.panels.equation import action_sign
@@ -19,7 +19,9 @@ _MOST_PLACES = 12
 
 def successor_labels(problem: Problem, pair: int) -> dict[int, str]:
     by_place = successor_probabilities(problem.model, pair, partial(short_name, problem))
-    return {state: chance(each) for state, each in by_place.items() if state != problem.model.restart}
+    return {
+        state: probability_text(each) for state, each in by_place.items() if state != problem.model.restart
+    }
 
 
 def draw_transitions(ui: Ui, rect: Rect, problem: Problem, state: int, pair: int) -> None:
@@ -30,7 +32,7 @@ def draw_transitions(ui: Ui, rect: Rect, problem: Problem, state: int, pair: int
     label = f"T(s′ | {name}, {action_sign(problem, int(model.action[pair]))})"
     probabilities = successor_probabilities(model, pair, partial(short_name, problem))
     text = "    ".join(
-        f"{chance(share)} to {short_name(problem, to)}"
+        f"{probability_text(share)} to {short_name(problem, to)}"
         for to, share in probabilities.most_common(_MOST_PLACES)
     )
     hidden = presenter_for(problem.world).hidden_outcomes

@@ -15,7 +15,7 @@ from game.services.documents.save_dialog import SaveDialog
 from game.services.jobs import Jobs
 from game.services.messages import Messages
 from game.services.workspace import Workspace
-from game.ui.dialogs import Question
+from game.ui.dialogs import MessageBox
 from game.ui.file_dialog import FileDialog
 from game.ui.input import Action, Input
 from solvers.catalogue import is_named, is_protected, load_world, save_world
@@ -60,7 +60,7 @@ class Documents:
         """`open_file` also knows lessons and saved runs. Without a window, files are read on the spot."""
         self._workspace, self._jobs, self._messages, self._input = workspace, jobs, messages, state
         self._open_file, self._windowed = open_file, windowed
-        self._draft = recovery.Draft()
+        self._draft = recovery.RecoveryFile()
         self._drafted: World | None = None
         self._since_draft = 0.0
         self._draft_failed = False
@@ -123,7 +123,7 @@ class Documents:
     def _drop_draft(self) -> None:
         if self._drafted is not None:
             self._draft.discard()
-            self._draft, self._drafted = recovery.Draft(), None
+            self._draft, self._drafted = recovery.RecoveryFile(), None
 
     def _draft_refused(self, error: InputError) -> None:
         if not self._draft_failed:
@@ -157,7 +157,7 @@ class Documents:
                 "Discard": partial(settle, False),
             }
             text = f"“{leftover.world.title}” had unsaved changes when Bellman Arcade last stopped."
-            self._messages.show(Question("Your work was recovered", text, choices))
+            self._messages.show(MessageBox("Your work was recovered", text, choices))
 
     def _restore(self, leftover: recovery.Leftover) -> None:
         self._replace(leftover.world, "edit", leftover.origin)
@@ -188,7 +188,7 @@ class Documents:
             return
         text = f"“{self.history.world.title}” has changes that are not saved."
         choices = {"Save": partial(self.save, go_on), "Cancel": None, "Discard": go_on}
-        self._messages.show(Question("Save your changes?", text, choices))
+        self._messages.show(MessageBox("Save your changes?", text, choices))
 
     def gallery_files(self) -> list[Path]:
         return user_maps.gallery_files()
@@ -295,7 +295,7 @@ class Documents:
             "Cancel": None,
             "Replace it": partial(self._write, path, then),
         }
-        self._messages.show(Question("The file has changed", text, choices))
+        self._messages.show(MessageBox("The file has changed", text, choices))
 
     def _write(self, path: Path, then: Action | None, agreed: bool = False) -> None:
         world = self._workspace.session.world
@@ -309,12 +309,12 @@ class Documents:
                     "Cancel": None,
                     "Save anyway": partial(self._write, path, then, agreed=True),
                 }
-                self._messages.show(Question("This format loses something", text, choices))
+                self._messages.show(MessageBox("This format loses something", text, choices))
                 return
             save_world(world, path)
         except InputError as error:
             choices = {"Save somewhere else…": partial(self.save_as, then), "Cancel": None}
-            self._messages.show(Question("Not saved", f"{error}\nYour work is still here.", choices))
+            self._messages.show(MessageBox("Not saved", f"{error}\nYour work is still here.", choices))
             return
         if world is not self._workspace.session.world:
             self._workspace.session.edit(world)

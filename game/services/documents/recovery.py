@@ -26,7 +26,7 @@ _ORIGIN = "# Unsaved changes to "
 _DIGEST = "# whose SHA-256 was "
 
 
-class Draft:
+class RecoveryFile:
     """One recovery file. A worker writes it, so a write that comes after `discard` must do nothing.
 
     Its window holds a lock beside it, which the system lets go of however that window ends.
@@ -71,16 +71,16 @@ class Draft:
 
 
 class Leftover(NamedTuple):
-    draft: Draft
+    draft: RecoveryFile
     world: World
     origin: Origin | None
 
 
-def leftovers(but: Draft) -> list[Leftover]:
+def leftovers(but: RecoveryFile) -> list[Leftover]:
     """What earlier runs left unsaved, the latest first. A file that cannot be read stays where it is."""
     found = []
     for path in user_maps.newest_first(_folder()):
-        if path == but.path or (draft := Draft(path)).is_in_use():
+        if path == but.path or (draft := RecoveryFile(path)).is_in_use():
             continue
         with suppress(InputError, ValueError, TypeError):
             text = read_text(path)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pygame import Rect
 
 from game.ui.canvas import Canvas
-from game.ui.figures import chance, figure, operand, plain
+from game.ui.figures import figure, operand, plain, probability_text
 from game.ui.layout import Space
 from game.ui.theme import BODY, HEADING, SMALL, Colour
 from game.views.presenters import presenter_for
@@ -56,7 +56,7 @@ def draw_pieces(canvas: Canvas, rect: Rect, pieces: Sequence[Piece], size: float
 
 
 def product(probability: float, value: float, digits: int) -> str:
-    return f"{chance(probability)}×{operand(value, digits)}"
+    return f"{probability_text(probability)}×{operand(value, digits)}"
 
 
 def summed(texts: Sequence[str], colour: Colour) -> list[Piece]:
@@ -169,7 +169,11 @@ def _draw_total(
     sign, name = action_sign(problem, option.action), action_name(problem, option.action)
     room = left - rect.left - canvas.px(6)
     used = canvas.text(sign, rect.midleft, size=BODY if sign == name else HEADING, colour=ink, width=room)
-    beside = f"π {chance(option.probability)}" if option.probability is not None else name * (sign != name)
+    beside = (
+        f"π {probability_text(option.probability)}"
+        if option.probability is not None
+        else name * (sign != name)
+    )
     x = max(used.right + canvas.px(6), rect.left + canvas.px(_ARROW_WIDTH))
     if x + canvas.measure(beside) < left:
         canvas.text(beside, (x, rect.centery), colour=colours.accent if wins else colours.muted)
