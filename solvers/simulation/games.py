@@ -16,7 +16,14 @@ from solvers.rng import Rng, below
 from solvers.runs.clock import Records
 from solvers.simulation.rollouts import Rollouts
 from solvers.worlds.pacman.maze import Maze
-from solvers.worlds.pacman.rules import legal_actions, new_game, play_turn, start_game
+from solvers.worlds.pacman.rules import (
+    final_reward,
+    final_value,
+    legal_actions,
+    new_game,
+    play_turn,
+    start_game,
+)
 from solvers.worlds.pacman.state import PLAYING, STATUS, TURNS, WON, Game, score, set_member, set_size
 
 RESULT = np.dtype(
@@ -82,12 +89,14 @@ def _play(
         start_game(maze, game, maze.start)
         discounted, discount = 0.0, 1.0
         while game[STATUS] == PLAYING and game[TURNS] < max_steps:
-            discounted += discount * play_turn(
-                maze, game, player.choose(game, rngs[index, 0]), rngs[index, 1]
-            )
+            reward = play_turn(maze, game, player.choose(game, rngs[index, 0]), rngs[index, 1])
+            discounted += discount * (reward - final_reward(maze, game))
             discount *= gamma
         result = results[index]
-        result["score"], result["discounted"] = score(game), discounted
+        result["score"], result["discounted"] = (
+            score(game),
+            discounted + discount * final_value(maze, game, gamma),
+        )
         result["status"], result["turns"] = game[STATUS], game[TURNS]
 
 

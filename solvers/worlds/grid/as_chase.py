@@ -28,6 +28,7 @@ def chase_maze(world: GridDescription) -> Maze:
         edge_reward=rules.edge_reward,
         slip=rules.slip,
         pays_on_leaving=rules.reward_on == "state",
+        terminals_repeat=rules.terminal == "repeat",
     )
 
 

@@ -47,7 +47,7 @@ class GridWorld(GridDescription):
             return None
         from solvers.worlds.pacman.chase import build_chase  # imports numba
 
-        return build_chase(maze, self.gamma, self.terminals_repeat)
+        return build_chase(maze, self.gamma)
 
     def maze(self) -> Maze:
         """Its chase, ready to play. Raises InputError, with the cause, if it cannot be played."""

@@ -77,14 +77,14 @@ class ChaseStates(NamedTuple):
         place_pacman(maze, game, spot)
 
 
-def build_chase(maze: Maze, gamma: float, repeats: bool) -> tuple[Model, ChaseLayout]:
-    """For a chase that is not too large. If terminals repeat, they pay on every step for ever."""
+def build_chase(maze: Maze, gamma: float) -> tuple[Model, ChaseLayout]:
+    """For a chase that is not too large."""
     graph, ghosts = ghost_graph(maze), len(maze.homes)
     formations, terms = _list_formations(graph, ghosts)
     layers = ((1 << maze.pellet_count) - 1) * len(formations)
     numbering = ChaseStates(formations, terms, layers * len(maze.row))
     room = numbering.states, math.ceil(10 ** graph.log_sizes(ghosts, maze.pellet_count)[1])
-    model = enumerate_model(maze, numbering, numbering.number(maze, new_game(maze)), gamma, room, repeats)
+    model = enumerate_model(maze, numbering, numbering.number(maze, new_game(maze)), gamma, room)
     assert model is not None
     return model, ChaseLayout(
         action_names=ACTIONS,

@@ -7,9 +7,18 @@ from numpy.typing import NDArray
 
 from solvers.jit import kernel
 from solvers.mdp import EXIT, NOWHERE, Flags, Ints, Model, make_model
+from solvers.operators import unsigned
 from solvers.worlds.pacman.ghosts import ghost_moves, move_weight
 from solvers.worlds.pacman.maze import ACTION_NAMES, Maze
-from solvers.worlds.pacman.rules import event_reward, leaving_reward, legal_actions, move_ghost, move_pacman
+from solvers.worlds.pacman.rules import (
+    event_reward,
+    final_reward,
+    leaving_reward,
+    legal_actions,
+    move_ghost,
+    move_pacman,
+    take_back_ghost_move,
+)
 from solvers.worlds.pacman.state import (
     PLAYING,
     STATUS,
@@ -37,29 +46,33 @@ class Numbering(Protocol):
 
 _FORK = np.dtype(
     [
-        ("untried", np.int64),  # the set of the ghost's moves still to follow. Empty before the first, too
-        ("best", np.int64),  # as in GhostMoves, like the next two
+        ("legal", np.int64),  # the first five are a ghost's GhostMoves
+        ("best", np.int64),
         ("weight", np.float64),
         ("best_weight", np.float64),
+        ("total", np.float64),
+        ("untried", np.int64),  # the set of its moves that are still to be followed
         ("weight_so_far", np.float64),  # ÷ total_so_far is the probability of the earlier ghosts' moves
         ("total_so_far", np.float64),
     ]
 )
 
 
-class _Branches(NamedTuple):
-    """The path through one turn's tree. Entry g is the moment before ghost g moves."""
+class _Turn(NamedTuple):
+    """Room to walk through one turn's tree, which forks at each ghost."""
 
-    games: Game
-    forks: NDArray[np.void]
+    start: Game
+    before_ghosts: Game
+    now: Game
+    forks: NDArray[np.void]  # one for each ghost, and one for the end of the turn
 
 
 def enumerate_model(
-    maze: Maze, numbering: Numbering, start: int, gamma: float, room: tuple[int, int], repeats: bool = False
+    maze: Maze, numbering: Numbering, start: int, gamma: float, room: tuple[int, int]
 ) -> Model | None:
-    """None unless there is `room` for its states and outcomes. If terminals repeat, they pay for ever."""
+    """None unless there is `room` for its states and outcomes."""
     states, outcomes = room
-    pairs, depth = len(ACTION_NAMES) * states, len(maze.homes) + 1
+    pairs = len(ACTION_NAMES) * states
     # Filled in place, since a copy of a large model would not fit in memory. Unused room is never touched.
     model = make_model(
         pairs_per_state=[],
@@ -75,8 +88,9 @@ def enumerate_model(
         gamma=gamma,
         pays_at_end=maze.pays_on_leaving,
     )._replace(first_pair=np.zeros(states + 1, np.uint32), first_outcome=np.zeros(pairs + 1, np.uint32))
-    branches = _Branches(empty_games(maze, depth), np.ones(depth, _FORK))
-    if not _fill(model, maze, numbering, empty_games(maze, 1)[0], branches, repeats):
+    start_game, before_ghosts, now = empty_games(maze, 3)
+    turn = _Turn(start_game, before_ghosts, now, np.ones(len(maze.homes) + 1, _FORK))
+    if not _fill(model, maze, numbering, turn):
         return None
     states = numbering.known()
     pairs = int(model.first_pair[states])
@@ -100,10 +114,9 @@ def won_states(maze: Maze, numbering: Numbering) -> Flags:
 
 
 @kernel
-def _fill(
-    model: Model, maze: Maze, numbering: Numbering, game: Game, branches: _Branches, repeats: bool
-) -> bool:
+def _fill(model: Model, maze: Maze, numbering: Numbering, turn: _Turn) -> bool:
     state = pair = outcome = 0
+    game = turn.start
     while state < numbering.known():
         numbering.load(maze, state, game)
         model.terminal[state] = over = game[STATUS] != PLAYING
@@ -111,11 +124,11 @@ def _fill(
         for index in range(1 if over else set_size(actions)):
             model.action[pair], model.reward[pair] = EXIT if over else set_member(actions, index), 0.0
             if not over:
-                outcome = _add_turn(model, maze, numbering, game, branches, pair, outcome)
-            elif repeats:
+                outcome = _add_turn(model, maze, numbering, turn, pair, outcome)
+            elif maze.terminals_repeat:
                 outcome = _add(model, pair, outcome, state, 1.0, event_reward(maze, game), 0)
-            elif maze.pays_on_leaving:
-                model.reward[pair] = event_reward(maze, game)
+            else:
+                model.reward[pair] = final_reward(maze, game)
             if outcome == NOWHERE:
                 return False
             pair += 1
@@ -126,51 +139,63 @@ def _fill(
 
 
 @kernel
-def _add_turn(
-    model: Model, maze: Maze, numbering: Numbering, game: Game, branches: _Branches, pair: int, at: int
-) -> int:
+def _add_turn(model: Model, maze: Maze, numbering: Numbering, turn: _Turn, pair: int, at: int) -> int:
     """Write a pair's outcomes from `at` on: each way that Pac-Man can go, times each reply of the ghosts."""
-    action = model.action[pair]
+    action, now, forks = model.action[pair], turn.now, turn.forks
     for way in range(3):  # as he means to, then slipping to either side
         probability = maze.slip / 2 if way else 1 - maze.slip
         if probability == 0:
             continue
         direction = (action + 2 * way + 1) % 4 if way else action
-        paid = leaving_reward(maze, game, direction)
-        copy_game(game, branches.games[0])
-        move_pacman(maze, branches.games[0], direction)
-        branches.forks[0].untried = moved = 0
+        paid = leaving_reward(maze, turn.start, direction)
+        _begin_turn(maze, turn, direction)
+        moved = 0
         while moved >= 0:
-            moved = _follow_next_reply(maze, branches, moved)
-            after = branches.games[moved]
-            reward = paid if maze.pays_on_leaving else paid + event_reward(maze, after)
-            share = branches.forks[moved].weight_so_far / branches.forks[moved].total_so_far
-            at = _add(model, pair, at, numbering.number(maze, after), probability * share, reward, direction)
+            moved = _follow_next_reply(maze, turn, moved)
+            reward = paid if maze.pays_on_leaving else paid + event_reward(maze, now)
+            share = forks[unsigned(moved)].weight_so_far / forks[unsigned(moved)].total_so_far
+            at = _add(model, pair, at, numbering.number(maze, now), probability * share, reward, direction)
             if at == NOWHERE:
                 return NOWHERE
-            moved -= 1
-            while moved >= 0 and branches.forks[moved].untried == 0:
-                moved -= 1
+            moved = _back_to_fork(turn, moved)
     return at
 
 
 @kernel
-def _follow_next_reply(maze: Maze, branches: _Branches, ghost: int) -> int:
-    """Move this ghost and the later ones in the next way, until the turn ends. Returns how many moved."""
-    while ghost < len(maze.homes) and branches.games[ghost, STATUS] == PLAYING:
-        fork, following = branches.forks[ghost], branches.forks[ghost + 1]
-        if fork.untried == 0:
-            fork.untried, fork.best, fork.weight, fork.best_weight, total = ghost_moves(
-                maze, branches.games[ghost], ghost
-            )
-            following.untried, following.total_so_far = 0, fork.total_so_far * total
+def _begin_turn(maze: Maze, turn: _Turn, direction: int) -> None:
+    """Move Pac-Man. What a ghost may then do does not depend on the other ghosts."""
+    copy_game(turn.start, turn.now)
+    move_pacman(maze, turn.now, direction)
+    copy_game(turn.now, turn.before_ghosts)
+    for ghost in range(len(maze.homes)):
+        fork = turn.forks[ghost]
+        fork.legal, fork.best, fork.weight, fork.best_weight, fork.total = ghost_moves(maze, turn.now, ghost)
+        fork.untried, turn.forks[ghost + 1].total_so_far = fork.legal, fork.total_so_far * fork.total
+
+
+@kernel
+def _follow_next_reply(maze: Maze, turn: _Turn, ghost: int) -> int:
+    """Move this ghost and the later ones in an untried way, until the turn ends. Returns how many moved."""
+    while ghost < len(maze.homes) and turn.now[STATUS] == PLAYING:
+        fork = turn.forks[unsigned(ghost)]
         direction = set_member(fork.untried, 0)
         fork.untried &= fork.untried - 1
-        following.weight_so_far = fork.weight_so_far * move_weight(fork, direction)
-        copy_game(branches.games[ghost], branches.games[ghost + 1])
-        move_ghost(maze, branches.games[ghost + 1], ghost, direction)
+        move_ghost(maze, turn.now, ghost, direction)
         ghost += 1
+        turn.forks[unsigned(ghost)].weight_so_far = fork.weight_so_far * move_weight(fork, direction)
     return ghost
+
+
+@kernel
+def _back_to_fork(turn: _Turn, moved: int) -> int:
+    """Take back moves as far as the last ghost that has an untried one. NOWHERE if none has."""
+    for ghost in range(moved - 1, -1, -1):
+        take_back_ghost_move(turn.now, turn.before_ghosts, ghost)
+        fork = turn.forks[unsigned(ghost)]
+        if fork.untried:
+            return ghost
+        fork.untried = fork.legal
+    return NOWHERE
 
 
 @kernel
@@ -179,9 +204,10 @@ def _add(
 ) -> int:
     if state == NOWHERE or at == len(model.successor):
         return NOWHERE
-    model.successor[at], model.probability[at] = state, probability
-    model.payoff[at], model.effect[at] = reward, direction
-    model.reward[pair] += probability * reward
+    outcome = unsigned(at)
+    model.successor[outcome], model.probability[outcome] = state, probability
+    model.payoff[outcome], model.effect[outcome] = reward, direction
+    model.reward[unsigned(pair)] += probability * reward
     return at + 1
 
 

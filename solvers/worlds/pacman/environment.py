@@ -6,7 +6,7 @@ from solvers.environments.environment import Transition
 from solvers.jit import method
 from solvers.rng import Rng, below
 from solvers.worlds.pacman.maze import ACTION_NAMES, Maze
-from solvers.worlds.pacman.rules import legal_actions, play_turn, start_game
+from solvers.worlds.pacman.rules import final_reward, final_value, legal_actions, play_turn, start_game
 from solvers.worlds.pacman.state import (
     PLAYING,
     STATUS,
@@ -59,7 +59,8 @@ class MazeEnvironment(NamedTuple):
         state = self.state_of(pair)
         game = self.games[1 - state]
         copy_game(self.games[state], game)
-        return Transition(play_turn(self.maze, game, self.action(pair), rng), 1 - state, game[STATUS])
+        reward = play_turn(self.maze, game, self.action(pair), rng) - final_reward(self.maze, game)
+        return Transition(reward, 1 - state, game[STATUS])
 
     @method
     def is_terminal(self, state: int) -> bool:
@@ -67,7 +68,7 @@ class MazeEnvironment(NamedTuple):
 
     @method
     def terminal_value(self, state: int) -> float:
-        return 0.0
+        return final_value(self.maze, self.games[state], self.gamma)
 
 
 def maze_environment(maze: Maze, gamma: float = 1.0) -> MazeEnvironment:

@@ -58,6 +58,7 @@ class Maze(NamedTuple):
     slip: float = 0.0
     edge_reward: float = 0.0
     pays_on_leaving: bool = False  # an event is paid one move later, or as the game ends
+    terminals_repeat: bool = False  # the last event is worth as much as if it were paid for ever
     bumps: Ints = np.zeros(0, np.int32)  # by spot: the set of directions that pay `edge_reward`
 
 

@@ -11,6 +11,7 @@ from solvers.worlds.pacman.state import (
     CATCHERS,
     EATEN,
     FACING,
+    GHOST_SIZE,
     HALFWAY,
     HEADING,
     LOST,
@@ -43,8 +44,7 @@ def play_turn(maze: Maze, game: Game, action: int, rng: Rng) -> float:
     for ghost in range(len(maze.homes)):
         if game[STATUS] == PLAYING:
             move_ghost(maze, game, ghost, draw_ghost_move(maze, game, ghost, rng))
-    if not maze.pays_on_leaving or game[STATUS] != PLAYING:
-        reward += event_reward(maze, game)
+    reward += final_reward(maze, game) if maze.pays_on_leaving else event_reward(maze, game)
     game[TURNS] += 1
     add_to_score(game, reward)
     return reward
@@ -96,6 +96,15 @@ def move_ghost(maze: Maze, game: Game, ghost: int, direction: int) -> None:
 
 
 @kernel
+def take_back_ghost_move(game: Game, before_ghosts: Game, ghost: int) -> None:
+    """Undo `move_ghost`, given the game as it was before any ghost moved in this turn."""
+    for field in range(ghost_fields(ghost), ghost_fields(ghost) + GHOST_SIZE):
+        game[field] = before_ghosts[field]
+    game[STATUS], game[CATCHERS] = PLAYING, 0
+    game[EATEN] &= before_ghosts[EATEN] | ~(1 << ghost)
+
+
+@kernel
 def event_reward(maze: Maze, game: Game) -> float:
     """What the latest turn's events pay. Berkeley's game adds them up; a chase pays only the gravest."""
     move, ate_pellet = float(maze.move_reward[game[PACMAN]]), game[ATE] == A_PELLET
@@ -113,6 +122,20 @@ def leaving_reward(maze: Maze, game: Game, direction: int) -> float:
         return 0.0
     edge = maze.edge_reward if maze.bumps[game[PACMAN]] >> direction & 1 else 0.0
     return event_reward(maze, game) + edge if maze.pays_on_leaving else edge
+
+
+@kernel
+def final_reward(maze: Maze, game: Game) -> float:
+    """The part of the score that a chase pays for standing where the game ended."""
+    return event_reward(maze, game) if maze.pays_on_leaving and game[STATUS] != PLAYING else 0.0
+
+
+@kernel
+def final_value(maze: Maze, game: Game, gamma: float) -> float:
+    """What the end of a game is worth. In a discounted return, it takes the place of `final_reward`."""
+    if maze.terminals_repeat and game[STATUS] != PLAYING:
+        return event_reward(maze, game) / (1 - gamma)
+    return final_reward(maze, game)
 
 
 @kernel
