@@ -45,8 +45,9 @@ def test_unsaved_work_comes_back_after_each_kill(user, drive):
 
 def test_another_windows_draft_is_offered_only_once_that_window_is_dead(drive):
     window = (
-        "from game.services.documents.recovery import Draft; from solvers.catalogue import load_world\n"
-        "draft = Draft(); draft.write(load_world('cliff'), None); print('ready', flush=True); input()"
+        "from game.services.documents import recovery; from solvers.catalogue import load_world\n"
+        "draft = recovery.RecoveryFile(); draft.write(load_world('cliff'), None)\n"
+        "print('ready', flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", window], cwd=ROOT, **pipes) as other:
