@@ -53,6 +53,7 @@ def _differences(new: Settings, old: Settings) -> dict[str, Any]:
 
 def stage(context: Context, scenes: SceneManager, step: Step) -> Script:
     """Bring the app to a step, in a session that has just begun with its world and scene."""
+    context.session.learner = step.algorithm
     yield from _until_shown(context, scenes)
     scene = scenes.shown
     assert scene is not None

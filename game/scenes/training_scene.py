@@ -1,5 +1,6 @@
 """What Learn and Race share: saving a learner's run, resuming one, and asking before a long one is lost."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,12 +9,12 @@ from pygame import Rect
 
 from game.scenes import learning_scene
 from game.scenes.run_scene import RunScene
-from game.scenes.watched_run import AnyLearner, WatchedRun
+from game.scenes.watched_run import AnyLearner
 from game.services.context import Context
 from game.services.documents.user_maps import file_stem, unused_path
-from game.services.greedy_curve import GreedyCurve
 from game.ui.controls import MenuItem, menu_button, progress_bar
 from game.ui.dialogs import Dialog, MessageBox
+from game.ui.figures import counted
 from game.ui.file_dialog import FileDialog
 from game.ui.frame import Ui
 from game.ui.icons import Icon
@@ -25,6 +26,7 @@ from solvers.learning import Learner
 from solvers.problem import Problem
 from solvers.runs.settings import Settings
 from solvers.runs.timeline import Timeline
+from solvers.runs.units import Unit
 
 FILE_MENU = "Save, resume"
 
@@ -32,21 +34,11 @@ LONG_RUN = 1_000_000  # unsaved steps from which the user is asked
 
 
 class TrainingScene(RunScene[AnyLearner]):
-    curve: GreedyCurve
-
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         # The timeline, its revision and its tick when it was last saved.
         self._on_disk: tuple[Timeline[AnyLearner], int, int] | None = None
         self.session.trainers.append(self)
-
-    @property
-    def watched(self) -> WatchedRun[AnyLearner]:
-        return WatchedRun(self.timeline, self.playback, self.curve)
-
-    def update(self, elapsed: float) -> None:
-        super().update(elapsed)
-        self.curve.update()
 
     def catch_up(self) -> None:
         if (run := self.session.resumed) and run.name in self.algorithms:
@@ -58,7 +50,6 @@ class TrainingScene(RunScene[AnyLearner]):
 
     def take(self, timeline: Timeline[AnyLearner]) -> None:
         super().take(timeline)
-        self.curve = GreedyCurve(timeline, self.context.jobs)
         self.playback.before_restart = self.when_safe
 
     def choose(self, name: str, settings: Settings | None = None) -> None:
@@ -67,12 +58,14 @@ class TrainingScene(RunScene[AnyLearner]):
     def start_over(self, **changes: Any) -> None:
         self.when_safe(partial(super().start_over, **changes))
 
-    def draw_file_menu(self, ui: Ui, rect: Rect, icon: Icon | None = None) -> None:
-        items = [
+    def file_items(self) -> list[MenuItem]:
+        return [
             MenuItem("Save this run…", self._ask_to_save),
             MenuItem("Resume a run…", self._ask_to_resume),
         ]
-        menu_button(ui, rect, FILE_MENU, items, icon=icon, key="f")
+
+    def draw_file_menu(self, ui: Ui, rect: Rect, icon: Icon | None = None) -> None:
+        menu_button(ui, rect, FILE_MENU, self.file_items(), icon=icon, key="f")
 
     @property
     def at_risk(self) -> bool:
@@ -131,7 +124,7 @@ class TrainingScene(RunScene[AnyLearner]):
 
         def saved(_: None) -> None:
             self._mark_saved()
-            context.say(f"Saved {run.round:,} episodes to {path}")
+            context.say(f"Saved {_rounds(run)} to {path}")
             waiting.close(then)
 
         def refused(error: InputError) -> None:
@@ -143,14 +136,16 @@ class TrainingScene(RunScene[AnyLearner]):
         context.jobs.start(self, partial(save_run, run, path), saved, refused)
 
     def _ask_to_resume(self) -> None:
-        folder = _runs_folder() if _runs_folder().is_dir() else Path.cwd()
-        self.context.show(FileDialog("Resume a run", folder, self._resume))
+        self.ask_for_run("Resume a run", self._resume)
+
+    def ask_for_run(self, title: str, then: Callable[[Path], object]) -> None:
+        self.context.show(FileDialog(title, _runs_folder() if _runs_folder().is_dir() else Path.cwd(), then))
 
     def _resume(self, path: Path) -> None:
         context = self.context
 
         def loaded(run: Learner) -> None:
-            self.session.resumed = run
+            self.session.resumed, self.session.learner = run, run.name
             if run.name not in self.algorithms:
                 context.switch(learning_scene(run.problem.world, run.name))
 
@@ -165,7 +160,8 @@ class TrainingScene(RunScene[AnyLearner]):
         self.take(Timeline(run))
         self.playback.pause()
         self._mark_saved()
-        self.context.say(f"Resumed after {run.round:,} episodes")
+        if run.tick:
+            self.context.say(f"Resumed after {_rounds(run)}")
 
 
 class _Saving(Dialog):
@@ -196,7 +192,8 @@ def open_run(context: Context, path: Path) -> None:
 
 def _load(path: Path, problem: Problem | None) -> Learner:
     run = load_run(path, problem)
-    _ = run.problem.optimum
+    if run.problem.has_model:
+        _ = run.problem.optimum
     return run
 
 
@@ -204,6 +201,10 @@ def _refuse(context: Context, path: Path, error: InputError) -> None:
     answers = {"Cancel": None, "Open its own world": partial(open_run, context, path)}
     elsewhere = isinstance(error, OtherWorldError)
     context.show(MessageBox("That run cannot be resumed here", str(error), answers if elsewhere else None))
+
+
+def _rounds(run: Learner) -> str:
+    return counted(run.round, run.units[Unit.ROUND])
 
 
 def _runs_folder() -> Path:

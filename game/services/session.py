@@ -43,6 +43,7 @@ class Session:
         self.planner_policy: tuple[Problem, Policy] | None = None  # as Plan left it, for Play to follow
         self.trainers: list[Trainer] = []
         self.resumed: Learner | None = None  # read from a file, until Learn or Race takes it
+        self.learner: str | None = None  # the one last asked for, which can decide what Learn looks like
         self.staged = False  # whether a lesson began it, and is still going on
         self._jobs, self._kernels = jobs, kernels
         self._requested: World | None = None

@@ -6,12 +6,12 @@ from typing import Annotated
 from pygame import Rect
 
 from game.scenes.estimates import Estimates
+from game.scenes.graded_scene import GradedScene
 from game.scenes.learn.board import LAYERS, LearnBoard
 from game.scenes.learn.side import TABS, LearnSide
 from game.scenes.learn.snapshot import Snapshot
 from game.scenes.places import same_state
 from game.scenes.selection_view import SelectionView
-from game.scenes.training_scene import TrainingScene
 from game.scenes.transport import draw_transport
 from game.services.context import Context
 from game.services.view_state import OneOf
@@ -37,7 +37,7 @@ class LearnViewState(SelectionView):
     wrong: bool | None = None
 
 
-class LearnScene(TrainingScene[Learner]):
+class LearnScene(GradedScene[Learner]):
     algorithms = LEARNERS
     view_state_type = LearnViewState
     view: WorldView

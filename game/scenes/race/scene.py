@@ -8,6 +8,7 @@ from pygame import Rect
 
 from game.scenes import RACE_LEARNER
 from game.scenes.base import Rows
+from game.scenes.graded_scene import GradedScene
 from game.scenes.race import tracks
 from game.scenes.race.driving import DriveTab
 from game.scenes.race.layers import LAYERS, LayerPicker, Velocity
@@ -15,7 +16,7 @@ from game.scenes.race.sampling import EPSILON, USUAL_EPSILON, SamplingTab
 from game.scenes.race.stage import Stage
 from game.scenes.race.training import FIRST_SPEED, TrainTab
 from game.scenes.race.walking import WalkTab
-from game.scenes.training_scene import FILE_MENU, TrainingScene
+from game.scenes.training_scene import FILE_MENU
 from game.services.context import Context
 from game.services.playback import Playback
 from game.services.view_state import ActionName, Count, OneOf, ViewState
@@ -45,7 +46,7 @@ class RaceViewState(ViewState):
     seed: Count | None = None
 
 
-class RaceScene(TrainingScene[OffPolicyMonteCarlo]):
+class RaceScene(GradedScene[OffPolicyMonteCarlo]):
     algorithms = {RACE_LEARNER: OffPolicyMonteCarlo}  # noqa: RUF012
     kernels = ("racing",)
     view_state_type = RaceViewState

@@ -66,6 +66,7 @@ class Chart:
     log_x: bool = False
     log_y: bool = False
     y_range: tuple[float | None, float | None] = (None, None)  # the axis goes no further than this
+    y_covers: Sequence[float] = ()  # and at least as far as these
     cursor: float | None = None  # an x to mark, such as the present moment
     empty: str = ""  # what to say while there is nothing to draw
 
@@ -78,7 +79,7 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> Plot | None:
     """Draw on a panel. Returns where values fall, for drawing more; None if there is no room."""
     xs = _joined([each.x for each in chart.series])
     levels = [each.levels for each in chart.references]
-    ys = _joined([*(each.y for each in chart.series), *levels])
+    ys = _joined([*(each.y for each in chart.series), *levels, chart.y_covers])
     bands = _joined([edge for each in chart.series for edge in (each.low, each.high) if edge is not None])
     y = Axis.covering(_held(ys, chart.y_range), log=chart.log_y, margin=0.2)
     # Bands may widen the axis a little, but one wild early band must not flatten the lines.

@@ -39,8 +39,11 @@ def draw_rule(canvas: Canvas, rect: Rect, table: str, bootstrap: str) -> None:
     )
 
 
-def draw_update(canvas: Canvas, space: Space, update: Update, gamma: float | None, table: str) -> None:
-    """Cut from the top of `space`. `gamma` is None where the target is a whole return."""
+def draw_update(canvas: Canvas, space: Space, update: Update, gamma: float | None, table: str | None) -> None:
+    """Cut from the top of `space`. `gamma` is None where the target is a whole return.
+
+    `table` names what the step is added to. It is None where the step is shared out among weights.
+    """
     for line in _workings(canvas, update, gamma, table):
         rect = space.top(LINE)
         canvas.text(line.label, rect.midleft, colour=canvas.colours.muted)
@@ -49,9 +52,9 @@ def draw_update(canvas: Canvas, space: Space, update: Update, gamma: float | Non
         _draw_line(canvas, Rect(left, rect.top, used.left - left - canvas.px(6), rect.height), line.pieces)
 
 
-def _workings(canvas: Canvas, update: Update, gamma: float | None, table: str) -> list[Working]:
+def _workings(canvas: Canvas, update: Update, gamma: float | None, table: str | None) -> list[Working]:
     colours, ink = canvas.colours, canvas.colours.text
-    step = update.new - update.old
+    step = update.new - update.old if table else update.alpha * update.error
     digits = 2 if step == 0 or abs(step) >= 0.05 else 3 if abs(step) >= 0.005 else 4
 
     def number(value: float) -> str:
@@ -70,7 +73,7 @@ def _workings(canvas: Canvas, update: Update, gamma: float | None, table: str) -
         ]
     tint = colours.good if update.error > 0 else colours.bad if update.error < 0 else ink
     error = [Piece(f"{number(update.target)} − {operand(update.old, digits)}", ink)]
-    return [
+    lines = [
         *opening,
         Working(
             "error" if gamma is None else "TD error", error, figure(update.error, digits, signed=True), tint
@@ -88,6 +91,7 @@ def _workings(canvas: Canvas, update: Update, gamma: float | None, table: str) -
             colours.accent,
         ),
     ]
+    return lines if table else lines[:-1]
 
 
 def _draw_line(canvas: Canvas, rect: Rect, pieces: list[Piece]) -> None:

@@ -1,0 +1,22 @@
+"""A training scene whose learner fills a table, so that its greedy policy can be graded exactly."""
+
+from game.scenes.training_scene import TrainingScene
+from game.scenes.watched_run import AnyLearner, WatchedRun
+from game.services.greedy_curve import GreedyCurve
+from solvers.runs.timeline import Timeline
+
+
+class GradedScene(TrainingScene[AnyLearner]):
+    curve: GreedyCurve
+
+    @property
+    def watched(self) -> WatchedRun[AnyLearner]:
+        return WatchedRun(self.timeline, self.playback, self.curve)
+
+    def update(self, elapsed: float) -> None:
+        super().update(elapsed)
+        self.curve.update()
+
+    def take(self, timeline: Timeline[AnyLearner]) -> None:
+        super().take(timeline)
+        self.curve = GreedyCurve(timeline, self.context.jobs)
