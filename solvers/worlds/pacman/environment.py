@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from solvers.environments.environment import Transition
+from solvers.environments.environment import StepResult
 from solvers.jit import method
 from solvers.rng import Rng, below
 from solvers.worlds.pacman.maze import ACTION_NAMES, Maze
@@ -55,12 +55,12 @@ class MazeEnvironment(NamedTuple):
         return set_member(legal_actions(self.maze, self.games[self.state_of(pair)]), pair % PAIRS_PER_STATE)
 
     @method
-    def step(self, pair: int, rng: Rng) -> Transition:
+    def step(self, pair: int, rng: Rng) -> StepResult:
         state = self.state_of(pair)
         game = self.games[1 - state]
         copy_game(self.games[state], game)
         reward = play_turn(self.maze, game, self.action(pair), rng) - final_reward(self.maze, game)
-        return Transition(reward, 1 - state, game[STATUS])
+        return StepResult(reward, 1 - state, game[STATUS])
 
     @method
     def is_terminal(self, state: int) -> bool:
