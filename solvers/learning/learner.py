@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from solvers.environments.environment import Environment
 from solvers.learning.acting import begin_episode
 from solvers.learning.greedy import best_values, fill_terminals, greedy_policy, mean_best_value, tabulate
 from solvers.learning.settings import ALPHA, EPSILON, LearnerSettings, default_episodes
@@ -51,7 +52,7 @@ class Learner(Run):
 
     def set_up(self) -> None:
         given = self.settings.initial_q
-        self.env = self.problem.environment()
+        self.env = self.environment()
         self.initial_q = self.default_initial_q() if given is None else given
         self.q = self.value_function()
         self.state = LearnerState(
@@ -78,6 +79,9 @@ class Learner(Run):
     @abstractmethod
     def aids(self) -> list[Aid]:
         """Those in use."""
+
+    def environment(self) -> Environment:
+        return self.problem.environment()
 
     def value_function(self) -> Table | Linear:
         table = np.full(len(self.problem.model.action), self.initial_q)
