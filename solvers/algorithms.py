@@ -4,13 +4,17 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
+from solvers.agents.approximate_q import ApproximateQ
 from solvers.errors import check_name
-from solvers.learning import LEARNERS
+from solvers.learning import LEARNERS, Learner
 from solvers.planning import PLANNERS
 from solvers.runs.run import Run
 from solvers.worlds.description import Rule
 
-ALGORITHMS: dict[str, type[Run]] = {**PLANNERS, **LEARNERS}
+ALL_LEARNERS: dict[str, type[Learner]] = {**LEARNERS, ApproximateQ.name: ApproximateQ}
+"""Those for any world with a model, and the one for the ghost game."""
+
+ALGORITHMS: dict[str, type[Run]] = {**PLANNERS, **ALL_LEARNERS}
 
 SETTINGS: dict[str, Rule] = {
     name: about for algorithm in ALGORITHMS.values() for name, about in algorithm.catalogue().items()
@@ -30,6 +34,9 @@ def read_settings(given: Mapping[str, Any]) -> dict[str, Any]:
 def unused_settings(algorithm: type[Run], given: Mapping[str, Any]) -> tuple[str, ...]:
     """A sentence for each setting that was given although it belongs to other algorithms."""
     own = {each.name for each in fields(algorithm.settings_type())}
+    own -= {
+        name for name in given if isinstance(given[name], str | int | float)
+    } - algorithm.catalogue().keys()
     return tuple(
         f"The setting {name.replace('_', '-')} has no effect on {algorithm.name}."
         for name in sorted(given.keys() - own)

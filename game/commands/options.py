@@ -61,7 +61,7 @@ def _usual(name: str) -> str:
     default = next(
         getattr(each.settings_type(), name) for each in ALGORITHMS.values() if name in each.catalogue()
     )
-    return "" if default is None or default is False else f" (default {default:g})"
+    return "" if default is None or isinstance(default, bool | str) else f" (default {default:g})"
 
 
 def given_settings(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:

@@ -41,6 +41,11 @@ class StepSizeSettings(LearnerSettings):
 class FeatureSettings(StepSizeSettings):
     features: ArrayLike | None = field(default=None, repr=False)  # a row for each pair, in place of a table
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.features, str):  # names, which are meant for approximate-q
+            object.__setattr__(self, "features", None)
+
 
 def default_episodes(problem: Problem) -> int:
     """A length of run that suits a world's size: a round number."""
