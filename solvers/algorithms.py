@@ -34,9 +34,8 @@ def read_settings(given: Mapping[str, Any]) -> dict[str, Any]:
 def unused_settings(algorithm: type[Run], given: Mapping[str, Any]) -> tuple[str, ...]:
     """A sentence for each setting that was given although it belongs to other algorithms."""
     own = {each.name for each in fields(algorithm.settings_type())}
-    own -= {
-        name for name in given if isinstance(given[name], str | int | float)
-    } - algorithm.catalogue().keys()
+    typed = {name for name, value in given.items() if isinstance(value, str | int | float)}  # not arrays
+    own -= typed - algorithm.catalogue().keys()
     return tuple(
         f"The setting {name.replace('_', '-')} has no effect on {algorithm.name}."
         for name in sorted(given.keys() - own)

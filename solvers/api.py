@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from solvers import exact
-from solvers.algorithms import ALGORITHMS, SETTINGS, read_settings, unused_settings
+from solvers.agents.greedy import greedy_player
+from solvers.agents.lookahead import Lookahead
+from solvers.algorithms import ALGORITHMS, ALL_LEARNERS, SETTINGS, read_settings, unused_settings
 from solvers.catalogue import load_world
 from solvers.errors import InputError, check_name
 from solvers.formats.arrays import Arrays
-from solvers.learning import LEARNERS, Learner
+from solvers.formats.runs.file import is_saved_run, load_weights
+from solvers.learning import Learner
 from solvers.mdp import Flags, Policy
 from solvers.planning import OPTIMISERS, PLANNERS
 from solvers.planning.settings import PlannerSettings
@@ -118,8 +121,17 @@ def simulate(
 
 def find_player(problem: Problem, policy: str | Path | Policy) -> Callable[[], Player] | None:
     """What makes the player of this name, who plays on the simulator. None for a policy over a model."""
-    if isinstance(policy, str) and policy == "uniform" and not problem.has_model:
-        return partial(UniformPlayer, playable_maze(problem.world))
+    world = problem.world
+    if not isinstance(policy, str | Path) or policy in world.saved_policies:
+        return None
+    if policy == "lookahead":
+        playable_maze(world)
+        trained = cache(partial(Lookahead, world))  # only once it is asked to play
+        return lambda: trained().player()
+    if policy == "uniform" and not problem.has_model:
+        return partial(UniformPlayer, playable_maze(world))
+    if not problem.has_model and is_saved_run(Path(policy)):
+        return partial(greedy_player, playable_maze(world), load_weights(policy))
     return None
 
 
@@ -127,15 +139,15 @@ def train(
     problem: Problem, algorithm: str, episodes: int, *, progress: Progress = _unwatched, **settings: Any
 ) -> Training:
     """Run a learner for so many episodes."""
-    check_name(algorithm, LEARNERS, "learner")
+    check_name(algorithm, ALL_LEARNERS, "learner")
     training = resume(start(problem, algorithm, episodes=episodes, **settings), episodes, progress=progress)
-    return replace(training, unused=unused_settings(LEARNERS[algorithm], settings))
+    return replace(training, unused=unused_settings(ALL_LEARNERS[algorithm], settings))
 
 
 def resume(run: Run, episodes: int, *, progress: Progress = _unwatched) -> Training:
     """Run a learner for so many more episodes. After Ctrl-C the run is whole, and can go on."""
     if not isinstance(run, Learner):
-        raise InputError(f"{run.name} is a planner. Only a learner is trained: {', '.join(LEARNERS)}.")
+        raise InputError(f"{run.name} is a planner. Only a learner is trained: {', '.join(ALL_LEARNERS)}.")
     first, count = run.round, int(SETTINGS["episodes"].read("episodes", episodes))
     run.extend_schedule(count)
     with Stopwatch() as watch:
@@ -160,7 +172,7 @@ def _plan(problem: Problem, name: str, settings: dict[str, Any], progress: Progr
 
 
 def _read(problem: Problem, given: dict[str, Any]) -> dict[str, Any]:
-    """Checked settings. `policy` and `features` are arrays, so they are in no catalogue."""
+    """Checked settings. `policy` and `features` may be arrays, so the algorithm checks those itself."""
     arrays = {name: given[name] for name in ("policy", "features") if name in given}
     if "policy" in arrays:
         arrays["policy"] = find_policy(problem, arrays["policy"])

@@ -5,9 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from solvers.agents.approximate_q import ApproximateQ
+from solvers.agents.greedy import weights_policy
 from solvers.errors import InputError
 from solvers.formats.policy import read_policy
 from solvers.formats.reading import read_text
+from solvers.formats.runs.file import is_saved_run, load_run, load_weights, saved_algorithm
 from solvers.mdp import (
     NOWHERE,
     Model,
@@ -19,6 +22,7 @@ from solvers.mdp import (
     uniform_policy,
 )
 from solvers.problem import Problem, match
+from solvers.worlds.ghost_games import playable_maze
 from solvers.worlds.layout import Place as Place
 
 _UNPAINTED = -2
@@ -30,7 +34,7 @@ def saved_policies(problem: Problem) -> dict[str, str]:
 
 
 def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
-    """From "uniform", "optimal", the name of a saved policy, a file of arrows, or probabilities by pair."""
+    """From "uniform", "optimal", a saved policy's name, a file of arrows or a run, or an array by pair."""
     if not isinstance(source, str | Path):
         return _checked(problem.model, source)
     if source == "uniform":
@@ -41,6 +45,11 @@ def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
     if source not in saved and not Path(source).is_file():
         names = ", ".join(["uniform", "optimal", *map(repr, saved)])
         raise InputError(f"There is no policy or file called {str(source)!r}. This world has: {names}.")
+    if source not in saved and is_saved_run(Path(source)):
+        if saved_algorithm(source) != ApproximateQ.name:
+            return load_run(source, problem).policy()
+        playable_maze(problem.world)
+        return weights_policy(problem, load_weights(source))
     text = saved[str(source)] if source in saved else read_text(source)
     try:
         return read_policy(text, problem)

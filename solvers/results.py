@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from solvers.agents.approximate_q import ApproximateQ
 from solvers.exact import why_not_finite
 from solvers.learning import Learner
 from solvers.learning.diagnosis import diagnose
@@ -100,6 +101,8 @@ class Training:
     @cached_property
     def learned_value(self) -> float:
         """The learner's own estimate of the start value: max Q."""
+        if isinstance(self.run, ApproximateQ):
+            return self.run.start_estimate()
         return start_value(self.run.problem.model, self.run.values())
 
     @cached_property
@@ -107,18 +110,23 @@ class Training:
         return grade(self.run.problem, self.policy)
 
     @property
-    def policy_value(self) -> float:
-        """What the greedy policy is really worth from the start."""
-        return self.grade.value
+    def policy_value(self) -> float | None:
+        """What the greedy policy is really worth from the start. None without a model, like the next."""
+        return self.grade.value if self.run.problem.has_model else None
 
     @property
-    def optimal_value(self) -> float:
-        return start_value(self.run.problem.model, self.run.problem.optimum.values)
+    def optimal_value(self) -> float | None:
+        problem = self.run.problem
+        return start_value(problem.model, problem.optimum.values) if problem.has_model else None
 
     @property
     def notes(self) -> tuple[str, ...]:
-        why = why_not_finite(self.run.problem.model, np.array([self.policy_value]), self.policy)
+        run = self.run
+        causes = run.diagnosis() if isinstance(run, ApproximateQ) else diagnose(run, self.grade)
+        if not run.problem.has_model:
+            return (*causes, *self.unused)
+        why = why_not_finite(run.problem.model, np.array([self.policy_value]), self.policy)
         finishes = (
             [f"It finishes {finishing_share(self.grade)} of its episodes."] if self.grade.finishes else []
         )
-        return (*diagnose(self.run, self.grade), *why.values(), *finishes, *self.unused)
+        return (*causes, *why.values(), *finishes, *self.unused)

@@ -13,6 +13,10 @@ from typing import cast
 
 import numpy as np
 
+from solvers.agents.approximate_q import ApproximateQ
+from solvers.agents.explain import feature_marks
+from solvers.agents.features import FEATURES
+from solvers.agents.lookahead import Lookahead
 from solvers.algorithms import ALGORITHMS
 from solvers.exact import evaluate, expected_visits
 from solvers.exact.chain import follow
@@ -28,11 +32,14 @@ from solvers.problem import Problem, build
 from solvers.racetracks.importance import estimate_start_value
 from solvers.racetracks.laps import driven, lap
 from solvers.racetracks.track_maps import track_maps
+from solvers.rng import make_rng
 from solvers.runs.run import Run
+from solvers.simulation.games import play_games
 from solvers.simulation.rollouts import RolloutBatch, expectation
 from solvers.simulation.trajectory import Trajectory
 from solvers.worlds import GridWorld, MazeWorld, TrackWorld
 from solvers.worlds.pacman.layout import GameLayout
+from solvers.worlds.pacman.rules import new_game
 
 
 def _grid(**rules: object) -> Problem:
@@ -83,6 +90,23 @@ def _ghost_game(problem: Problem) -> None:
     layout.layer(layout.state_of_game(layout.game(0))), layout.won()
 
 
+def _maze() -> MazeWorld:
+    return MazeWorld(cells=np.array([[0, 1, 0, 2]], np.uint8))
+
+
+def _approximate_q() -> None:
+    run = ApproximateQ(build(_maze()))
+    run.step(10)
+    run.values(), run.policy(), play_games(run.maze, run.player, 1)
+    for name in FEATURES:
+        feature_marks(run.maze, run.game, 0, name)
+
+
+def _lookahead() -> None:
+    agent = Lookahead(_maze())
+    agent.think(new_game(agent.maze), make_rng(0))
+
+
 STAGES: dict[str, Callable[[], object]] = {
     "exact": _exact,
     "track": _track,
@@ -91,8 +115,10 @@ STAGES: dict[str, Callable[[], object]] = {
     "racing": _racing,
     "importance": lambda: estimate_start_value(_track(), runs=1, episodes=1),
     "chase": lambda: _ghost_game(_grid(mode="chase")),
-    "maze": lambda: _ghost_game(build(MazeWorld(cells=np.array([[0, 1, 0, 2]], np.uint8)))),
+    "maze": lambda: _ghost_game(build(_maze())),
     **{name: partial(_algorithm, algorithm) for name, algorithm in ALGORITHMS.items()},
+    ApproximateQ.name: _approximate_q,
+    "lookahead": _lookahead,
 }
 
 

@@ -8,7 +8,15 @@ from rich.console import Console, RenderableType
 
 from game.commands.options import add_settings, add_world_options, given_settings, read_world
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
-from game.commands.tables import figures, heading, json_values, number, picture
+from game.commands.tables import (
+    figures,
+    heading,
+    json_values,
+    number,
+    picture,
+    rollout_figures,
+    rollout_notes,
+)
 from solvers import api
 from solvers.algorithms import read_settings
 from solvers.errors import InputError
@@ -20,14 +28,16 @@ _ROLLOUT_SETTINGS = ("seed", "max_steps")
 def add_arguments(parser: ArgumentParser) -> None:
     add_world_options(parser)
     parser.add_argument(
-        "--policy", required=True, help="uniform, optimal, a policy saved in the world, or a file of <^>v"
+        "--policy",
+        required=True,
+        help="uniform, optimal, lookahead, a policy saved in the world, a file of <^>v, or a saved run",
     )
     parser.add_argument("--rollouts", metavar="N", help="also follow the policy this many times")
     add_settings(parser, (*_ROLLOUT_SETTINGS, "sweeps"))
 
 
 def run(arguments: Namespace) -> Report:
-    rollouts, notes = None, []
+    rollouts = None
     count = None if arguments.rollouts == "0" else arguments.rollouts
     settings = given_settings(arguments, _ROLLOUT_SETTINGS)
     read_settings(settings)  # bad values are refused at once, with rollouts or without
@@ -44,10 +54,6 @@ def run(arguments: Namespace) -> Report:
             answer = api.evaluate(problem, arguments.policy, sweeps=arguments.sweeps)
             if count is not None:
                 rollouts = api.simulate(problem, answer.policy, count, progress=progress, **settings)
-    if rollouts and (cut := rollouts.count - rollouts.finished):
-        notes.append(
-            f"{cut:,} rollouts were cut at the step cap. They count with what they had earned by then."
-        )
 
     def data() -> dict[str, Any]:
         return {
@@ -62,12 +68,6 @@ def run(arguments: Namespace) -> Report:
         if answer:
             yield from picture(answer, console)
             lines["Start value"] = number(answer.start_value)
-        if rollouts:
-            lines["Rollouts"] = f"{rollouts.finished:,} of {rollouts.count:,} finished"
-            if rollouts.won is not None:
-                lines["Won"] = f"{rollouts.won:,} ({rollouts.won / rollouts.count:.1%})"
-            lines["Total reward"] = f"mean {number(rollouts.mean)}, best {number(rollouts.best)}"
-            lines["Discounted"] = f"mean {number(rollouts.discounted_mean)}"
-        yield figures(lines)
+        yield figures(lines | rollout_figures(rollouts))
 
-    return Report(data, text, (*problem.notes, *(answer.notes if answer else ()), *notes))
+    return Report(data, text, (*problem.notes, *(answer.notes if answer else ()), *rollout_notes(rollouts)))

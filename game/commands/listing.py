@@ -8,9 +8,9 @@ from rich.table import Table
 
 from game.commands.output import Report
 from game.commands.tables import figures
+from solvers.algorithms import ALL_LEARNERS
 from solvers.api import SOLVERS
 from solvers.catalogue import builtin_names, load_world
-from solvers.learning import LEARNERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,6 +39,6 @@ def run(arguments: Namespace) -> Report:
             table.add_row(name, world.kind_and_size, world.about)
         yield table
         yield ""
-        yield figures({"Planners": ", ".join(SOLVERS), "Learners": ", ".join(LEARNERS)})
+        yield figures({"Planners": ", ".join(SOLVERS), "Learners": ", ".join(ALL_LEARNERS)})
 
-    return Report(lambda: {"worlds": rows, "planners": SOLVERS, "learners": list(LEARNERS)}, text)
+    return Report(lambda: {"worlds": rows, "planners": SOLVERS, "learners": list(ALL_LEARNERS)}, text)

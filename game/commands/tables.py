@@ -16,6 +16,7 @@ from game.commands.output import json_number
 from solvers.mdp import NOWHERE, Floats, state_count
 from solvers.problem import Problem
 from solvers.results import Answer
+from solvers.simulation.rollouts import Rollouts
 from solvers.worlds import BoardWorld
 
 _MOST_ROWS = 60
@@ -161,3 +162,21 @@ def _colour(value: float, reach: float) -> Style:
     share = 0.0 if math.isnan(value) else min(abs(value) / reach, 1.0)
     ground = blend_rgb(_ZERO, _HIGH if value > 0 else _LOW, share)
     return Style(color="bright_white", bgcolor=Color.from_triplet(ground))
+
+
+def rollout_figures(rollouts: Rollouts | None) -> dict[str, str]:
+    if rollouts is None:
+        return {}
+    won = {} if rollouts.won is None else {"Won": f"{rollouts.won:,} ({rollouts.won / rollouts.count:.1%})"}
+    return {
+        "Rollouts": f"{rollouts.finished:,} of {rollouts.count:,} finished",
+        **won,
+        "Total reward": f"mean {number(rollouts.mean)}, best {number(rollouts.best)}",
+        "Discounted": f"mean {number(rollouts.discounted_mean)}",
+    }
+
+
+def rollout_notes(rollouts: Rollouts | None) -> tuple[str, ...]:
+    if rollouts and (cut := rollouts.count - rollouts.finished):
+        return (f"{cut:,} rollouts were cut at the step cap. They count with what they had earned by then.",)
+    return ()

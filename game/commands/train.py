@@ -18,29 +18,38 @@ from game.commands.options import (
     read_world,
 )
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once, stopping_later
-from game.commands.tables import figures, heading, number, picture
+from game.commands.tables import figures, heading, number, picture, rollout_figures, rollout_notes
 from solvers import api
-from solvers.algorithms import SETTINGS, read_settings, unused_settings
+from solvers.agents.approximate_q import ApproximateQ
+from solvers.algorithms import ALL_LEARNERS, SETTINGS, read_settings, unused_settings
 from solvers.errors import InputError
 from solvers.formats.exported import holds_data
-from solvers.formats.runs.file import is_saved_run, load_run, save_run
-from solvers.learning import LEARNERS, Learner
+from solvers.formats.runs.file import OtherWorldError, is_saved_run, load_run, save_run, saved_algorithm
+from solvers.learning import Learner
 from solvers.learning.settings import STARTING_SETTINGS
 from solvers.problem import Problem, build
 from solvers.results import Answer, Training
+from solvers.simulation.rollouts import Rollouts
 
 _SETTINGS = [
     name
     for name in SETTINGS
-    if name != "episodes" and any(name in each.catalogue() for each in LEARNERS.values())
+    if name not in ("episodes", "weights_at")
+    and any(name in each.catalogue() for each in ALL_LEARNERS.values())
 ]
+_WORTH = {
+    "learned_value": "Its own estimate",
+    "policy_value": "Its greedy policy",
+    "optimal_value": "The optimum",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_world_options(parser)
-    parser.add_argument("--algorithm", metavar="A", choices=LEARNERS, help=", ".join(LEARNERS))
+    parser.add_argument("--algorithm", metavar="A", choices=ALL_LEARNERS, help=", ".join(ALL_LEARNERS))
     parser.add_argument("--episodes", metavar="N", required=True, help="how many episodes to train for")
     add_settings(parser, _SETTINGS)
+    parser.add_argument("--rollouts", metavar="N", help="then follow its greedy policy this many times")
     parser.add_argument("--save", metavar="FILE", type=Path, help="save the run at the end, or when stopped")
     parser.add_argument("--resume", metavar="FILE", type=Path, help="go on from a saved run")
     add_force(parser)
@@ -48,9 +57,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Report:
     if arguments.algorithm is None and arguments.resume is None:
-        raise InputError(f"Choose an --algorithm: {', '.join(LEARNERS)}.")
+        raise InputError(f"Choose an --algorithm: {', '.join(ALL_LEARNERS)}.")
     if arguments.save:
         check_output(arguments.save, arguments)
+    count = (
+        None if arguments.rollouts in (None, "0") else int(api.ROLLOUTS.read("rollouts", arguments.rollouts))
+    )
     with progress_bar("Training") as progress:
         with stopping_at_once():
             problem = build(read_world(arguments))
@@ -59,47 +71,64 @@ def run(arguments: Namespace) -> Report:
                 _check_nothing_is_lost(arguments.save, problem)
         training = _train(learner, arguments, progress)
         with stopping_at_once():
-            worth = {
-                name: getattr(training, name) for name in ("policy_value", "optimal_value", "learned_value")
-            }
+            worth = {name: getattr(training, name) for name in _WORTH}
+            rollouts = None if count is None else _try_out(training, count, progress)
+    weights = learner.weights if isinstance(learner, ApproximateQ) else None
 
     unused = unused_settings(type(learner), given_settings(arguments, _SETTINGS))
 
     def data() -> dict[str, Any]:
         return {
             "algorithm": learner.name,
-            **{name: json_number(value) for name, value in worth.items()},
+            **{name: None if value is None else json_number(value) for name, value in worth.items()},
             "aids": [aid.label for aid in learner.aids()],
             "episodes": learner.round,
             "steps": training.steps,
             "seconds": training.seconds,
+            "weights": weights,
+            "rollouts": rollouts._asdict() if rollouts else None,
         }
 
     def text(console: Console) -> Iterator[RenderableType]:
         yield heading(problem)
-        policy = training.policy
-        yield from picture(
-            Answer(problem, "", learner.values(), lambda: (policy > 0, policy), 0, ()), console
-        )
+        if weights:
+            yield figures({f"Weight of {name}": number(weight) for name, weight in weights.items()})
+        else:
+            policy = training.policy
+            yield from picture(
+                Answer(problem, "", learner.values(), lambda: (policy > 0, policy), 0, ()), console
+            )
         work = f"{learner.round:,} episodes, {training.steps:,} steps, {training.seconds:.3f} s"
         yield figures(
             {
-                "Its own estimate": number(worth["learned_value"]),
-                "Its greedy policy": number(worth["policy_value"]),
-                "The optimum": number(worth["optimal_value"]),
+                **{label: number(worth[name]) for name, label in _WORTH.items() if worth[name] is not None},
+                **rollout_figures(rollouts),
                 "Algorithm": f"{learner.name}, {work}",
                 "Aids": ", ".join(aid.label for aid in learner.aids()) or "none",
             }
         )
 
-    return Report(data, text, problem.notes + training.notes + unused)
+    return Report(data, text, problem.notes + training.notes + unused + rollout_notes(rollouts))
+
+
+def _try_out(training: Training, count: int, progress: api.Progress) -> Rollouts:
+    learner, settings = training.run, training.run.settings
+    policy = learner.player if isinstance(learner, ApproximateQ) else training.policy
+    return api.simulate(
+        learner.problem, policy, count, seed=settings.seed, max_steps=settings.max_steps, progress=progress
+    )
 
 
 def _set_out(problem: Problem, arguments: Namespace) -> Learner:
     given = read_settings(given_settings(arguments, _SETTINGS))
     if arguments.resume is None:
-        return LEARNERS[arguments.algorithm](problem, episodes=arguments.episodes, **given)
-    saved = load_run(arguments.resume, problem)
+        return ALL_LEARNERS[arguments.algorithm](problem, episodes=arguments.episodes, **given)
+    try:
+        saved = load_run(arguments.resume, problem)
+    except OtherWorldError:
+        if saved_algorithm(arguments.resume) != ApproximateQ.name:
+            raise
+        saved = load_run(arguments.resume)  # its weights carry to this maze
     if arguments.algorithm not in (None, saved.name):
         raise InputError(f"{arguments.resume} is a run of {saved.name}, not {arguments.algorithm}.")
     settings = saved.settings.changed(**given)
@@ -108,7 +137,7 @@ def _set_out(problem: Problem, arguments: Namespace) -> Learner:
         raise InputError(
             f"--{name.replace('_', '-')} applies when a run starts, so --resume cannot change it."
         )
-    return saved.edited(problem, settings) if changed else saved
+    return saved.edited(problem, settings) if changed or saved.problem is not problem else saved
 
 
 def _check_nothing_is_lost(path: Path, problem: Problem) -> None:

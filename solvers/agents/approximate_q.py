@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from solvers.agents.environment import AT_START, ENDED, FeatureEnvironment, feature_environment
 from solvers.agents.explain import q_terms
 from solvers.agents.features import FEATURES, describe, read_features
-from solvers.agents.greedy import tabulate_weights, weights_policy
+from solvers.agents.greedy import GreedyPlayer, greedy_player, tabulate_weights, weights_policy
 from solvers.agents.settings import ApproximateSettings, read_weights
 from solvers.jit import kernel
 from solvers.learning.acting import begin_episode
@@ -161,6 +161,19 @@ class ApproximateQ(Learner):
             f"The weights diverged in game {self.round + 1:,}: Q grew far beyond any possible score, so "
             "learning has stopped. Begin again with a lower discount or a smaller step size α."
         )
+
+    def diagnosis(self) -> list[str]:
+        """In words, what keeps it from learning."""
+        if self.divergence:
+            return [self.divergence]
+        if (share := self.recent_mean("cut")) > 0.2:
+            cap = self.state.hyperparameters.max_steps
+            return [f"{share:.0%} of recent games are cut at {cap:,} steps, neither won nor lost."]
+        return []
+
+    def player(self) -> GreedyPlayer:
+        """A new one, who plays by the weights as they are now and never explores."""
+        return greedy_player(self.maze, self.weights)
 
     def with_features(self, names: Iterable[str]) -> ApproximateSettings:
         """The settings for an edit after which just these features are in use."""

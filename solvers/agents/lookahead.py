@@ -87,7 +87,7 @@ class LookaheadPlayer(NamedTuple):
 
 @kernel
 def roll_out(player: LookaheadPlayer, game: Game, action: int, luck: int) -> int:
-    """Imagine taking an action and playing on greedily, and tally the return. Gives the steps that it took."""
+    """Imagine taking an action and playing on greedily, and tally the return. Gives its length."""
     maze, effort, future, tally = player.greedy.maze, player.effort, player.future, player.tallies[action]
     path = player.paths[action, min(tally.rollouts, SHOWN)]
     copy_game(game, future)

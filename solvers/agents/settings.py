@@ -1,4 +1,4 @@
-"""What tunes approximate Q-learning. Features and weights are text, so that files and lessons can hold them."""
+"""What tunes approximate Q-learning. Features and weights are text, so that a lesson can hold them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class ApproximateSettings(StepSizeSettings):
     features: str = rule("default", _FeatureNames("Features", "Names with commas between, or classic or all"))
     discount: float = rule(
         0.9,
-        Rule("Its own γ", "The discount that approximate-q learns with; the score has none", low=0, high=1),
+        Rule("Its own γ", "The discount that approximate-q learns with", low=0, high=1),
     )
     weights: str = rule("", _Weights("Weights", "Some that are set by hand, such as danger=-2000,bias=50"))
     weights_at: int = rule(

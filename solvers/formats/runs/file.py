@@ -9,18 +9,21 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 
+from solvers.agents.approximate_q import ApproximateQ
+from solvers.algorithms import ALL_LEARNERS
 from solvers.errors import MAX_FILE_BYTES, InputError
 from solvers.formats.native import world_from_table, world_to_table
 from solvers.formats.runs import format_1
 from solvers.formats.runs.keys import Columns, columns_of, model_digest
 from solvers.formats.runs.validation import first_invalid, whole_ranges
 from solvers.formats.saving import write_atomically
-from solvers.learning import LEARNERS, Learner
+from solvers.learning import Learner
 from solvers.learning.value_functions import Table
 from solvers.problem import Problem, build
 from solvers.runs.run import Run
@@ -39,8 +42,8 @@ class OtherWorldError(InputError):
 def save_run(run: Run, path: str | Path) -> None:
     if not isinstance(run, Learner):
         raise InputError(f"Only a learner's run can be saved; {run.name} is quicker to run again.")
-    if not isinstance(run.q, Table):
-        raise InputError("A run that learns weights on features cannot be saved.")
+    if not isinstance(run.q, Table) and not isinstance(run, ApproximateQ):
+        raise InputError("A run that learns weights on features cannot be saved, unless it is approximate-q.")
     columns, ranges = columns_of(run), whole_ranges(run)
     for key, column in columns.items():
         if column.dtype.kind in "iu" and key not in ranges:
@@ -49,7 +52,7 @@ def save_run(run: Run, path: str | Path) -> None:
         "algorithm": run.name,
         "settings": run.settings.named(),
         "world": world_to_table(run.problem.world),
-        "model": model_digest(run.problem.model),
+        "model": None if isinstance(run, ApproximateQ) else model_digest(run.problem.model),
         "columns": {key: [column.dtype.str, column.size] for key, column in columns.items()},
     }
     packer = zlib.compressobj(level=1)
@@ -71,17 +74,21 @@ def load_run(path: str | Path, problem: Problem | None = None) -> Learner:
         header = json.loads(file.readline(MAX_FILE_BYTES))
         world = world_from_table(header["world"])
         problem = problem or build(world)
-        if header["model"] != model_digest(problem.model):
-            raise OtherWorldError(f"{Path(path).name} {_difference(world, problem.world)}.")
         name, settings = header["algorithm"], header["settings"]
-        if name not in LEARNERS:
+        if name == ApproximateQ.name:
+            fits = replace(world, title=problem.world.title, about=problem.world.about) == problem.world
+        else:
+            fits = problem.has_model and header["model"] == model_digest(problem.model)
+        if not fits:
+            raise OtherWorldError(f"{Path(path).name} {_difference(world, problem.world)}.")
+        if name not in ALL_LEARNERS:
             raise ValueError(f"there is no learner called {name!r}")
         if version == 1:
             settings = format_1.settings_of(name, settings, lambda: problem)
             listed = format_1.stored_arrays(header)
         else:
             listed = [(key, np.dtype(kind), size) for key, (kind, size) in header["columns"].items()]
-        learner = LEARNERS[name]
+        learner = ALL_LEARNERS[name]
         run = learner(problem, **{key: settings[key] for key in learner.catalogue() if key in settings})
         columns = columns_of(run)
         stored = _unpack(file, listed, 2 * sum(each.nbytes for each in columns.values()) + _SPARE_BYTES)
@@ -89,6 +96,21 @@ def load_run(path: str | Path, problem: Problem | None = None) -> Learner:
         if invalid := first_invalid(run):
             raise ValueError(f"no run could have left its {invalid!r} as it is")
         return run
+
+
+def saved_algorithm(path: str | Path) -> str:
+    with _opened(Path(path)) as (file, _):
+        return str(json.loads(file.readline(MAX_FILE_BYTES))["algorithm"])
+
+
+def load_weights(path: str | Path) -> dict[str, float]:
+    """What a saved run of approximate-q has learned, by feature. It plays any maze."""
+    if (name := saved_algorithm(path)) != ApproximateQ.name:
+        raise InputError(
+            f"{Path(path).name} is a run of {name}, whose table fits only the world that it was trained on. "
+            "The weights of approximate-q play any maze."
+        )
+    return cast(ApproximateQ, load_run(path)).weights
 
 
 @contextmanager

@@ -99,6 +99,10 @@ KEYS = {
     "lines.step": "tables.walk.lines:step",
     "lines.old": "tables.walk.lines:old",
     "lines.new": "tables.walk.lines:new",
+    # Approximate Q-learning
+    "weights": "q.weights",
+    "games": "env.games",
+    "features": "env.features.rows",
 }
 _KEY_OF = {place: key for key, place in KEYS.items()}
 _NOT_STORED = ("clock:done", "clock:steer")  # the world decides the first, and the second lasts one tick

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from solvers.agents.approximate_q import ApproximateQ
+from solvers.agents.environment import AT_START
 from solvers.formats.runs.keys import Columns, columns_of
 from solvers.learning.dyna_q import DynaQ
 from solvers.learning.learner import Learner
@@ -14,6 +16,10 @@ from solvers.learning.sarsa_lambda import SarsaLambda
 from solvers.learning.state import EXPLORING_START, TRUNCATED, WAITING
 from solvers.mdp import NOWHERE, pair_states, pairs_of, state_count
 from solvers.runs.units import NEVER
+from solvers.worlds.pacman import state as fields
+from solvers.worlds.pacman.environment import PAIRS_PER_STATE
+from solvers.worlds.pacman.maze import SCARED_MOVES, STOP, Maze
+from solvers.worlds.pacman.rules import new_game
 
 
 def first_invalid(run: Learner) -> str | None:
@@ -29,15 +35,19 @@ def first_invalid(run: Learner) -> str | None:
 
 def whole_ranges(run: Learner) -> dict[str, tuple[int, int]]:
     """The least and the greatest value of every column of whole numbers."""
-    model, max_steps = run.problem.model, run.state.hyperparameters.max_steps
-    state, pair = state_count(model) - 1, len(model.action) - 1
+    max_steps = run.state.hyperparameters.max_steps
+    if isinstance(run, ApproximateQ):
+        state, pair, outcome = 1, 2 * PAIRS_PER_STATE - 1, STOP
+    else:
+        model = run.problem.model
+        state, pair, outcome = state_count(model) - 1, len(model.action) - 1, max(len(model.successor) - 1, 0)
     keys_by_range = (
         ((0, state), "agent.state recent.state recent.next episode.state lines.state model.visited"),
         ((0, pair), "recent.pair episode.pair lines.pair traces.pair target walk.greedy"),
         ((NOWHERE, state), "model.next"),
         ((NOWHERE, pair), "update.pair imagined.pair"),
         ((WAITING, pair), "agent.next_pair"),
-        ((0, max(len(model.successor) - 1, 0)), "recent.outcome"),
+        ((0, outcome), "recent.outcome"),
         (
             (0, NEVER - 1),
             "clock.steps agent.updates agent.listed walk.moves walk.used lines.time first_visit",
@@ -54,12 +64,19 @@ def whole_ranges(run: Learner) -> dict[str, tuple[int, int]]:
         ((0, DROPPED), "walk.stop"),
         ((0, 1), "coin"),
         ((0, 2**64 - 1), "rng"),
+        ((-(2**63), 2**63 - 1), "games"),
     )
     return {key: bounds for bounds, keys in keys_by_range for key in keys.split()}
 
 
 def _relations(run: Learner, columns: Columns) -> Iterator[tuple[str, object]]:
     """What must hold between columns, once each is within its range."""
+    if isinstance(run, ApproximateQ):
+        yield "games", all(_is_sound(run.maze, game) for game in run.env.games)
+        yield "games", np.array_equal(run.env.games[AT_START], new_game(run.maze))
+        yield "agent.state", run.done or run.game[fields.STATUS] == fields.PLAYING
+        yield "weights", np.abs(run.q.weights).max() < 1e100 and np.abs(run.env.features.rows).max() <= 100
+        return
     model, agent = run.problem.model, run.agent
     state, listed = int(agent["state"]), int(agent["listed"])
     yield "agent.state", run.done or not (model.terminal[state] or state == model.restart)
@@ -81,3 +98,21 @@ def _relations(run: Learner, columns: Columns) -> Iterator[tuple[str, object]]:
         yield "traces", listed <= min(len(run.traces), agent["steps"] or len(run.traces))
         yield "traces", len(np.unique(traces["pair"])) == listed
         yield "traces", (traces["strength"][::-1] <= decay ** np.arange(listed) * (1 + 1e-9)).all()
+
+
+def _is_sound(maze: Maze, game: fields.Game) -> bool:
+    """Whether everyone in a ghost game is within its maze."""
+    ghosts = game[fields.FIRST_GHOST :][: fields.GHOST_SIZE * len(maze.homes)].reshape(-1, fields.GHOST_SIZE)
+    spot, heading, halfway = (ghosts[:, field] for field in (fields.SPOT, fields.HEADING, fields.HALFWAY))
+    largest = (
+        (np.append(spot, game[fields.PACMAN]), len(maze.row) - 1),
+        (np.append(heading, game[fields.FACING]), STOP),
+        (halfway, 1),
+        (ghosts[:, fields.TIMER], SCARED_MOVES),
+        (game[fields.STATUS], fields.LOST),
+    )
+    return bool(
+        all(np.all((numbers >= 0) & (numbers <= most)) for numbers, most in largest)
+        and (maze.neighbours[spot, heading][halfway == 1] != NOWHERE).all()
+        and np.isfinite(game[fields.SCORE].view(np.float64))
+    )

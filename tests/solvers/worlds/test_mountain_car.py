@@ -103,7 +103,7 @@ def test_new_settings_leave_the_car_and_the_weights_as_they_are(car):
     assert np.array_equal(edited.q.weights, run.q.weights) and run.q.weights.any()
 
 
-@pytest.mark.parametrize("name", sorted(ALGORITHMS.keys() - TAKE_FEATURES))
+@pytest.mark.parametrize("name", sorted(ALGORITHMS.keys() - TAKE_FEATURES - {"approximate-q"}))
 def test_an_algorithm_that_needs_a_table_refuses_with_the_cause(car, name):
     with pytest.raises(solvers.InputError, match="no model, because its states cannot be listed"):
         solvers.start(car, name)
