@@ -22,11 +22,11 @@ from game.ui.layout import Space, columns
 from game.ui.theme import DARK, HEADING, SMALL, TITLE, Theme
 from game.views.presenters import presenter_for
 from game.views.world_view import thumbnail
-from solvers.catalogue import builtin_names, load_world
+from solvers.catalogue import MAZES, builtin_names, load_world
 from solvers.errors import InputError
 from solvers.worlds import World
 
-_CARD_WIDTH, _CARD_HEIGHT, _LESSON_HEIGHT = 230, 196, 72
+_WORLD_CARD, _LESSON_CARD = (230, 184), (380, 46)  # the least width, and the height
 _THUMBNAIL_SECONDS = 0.006  # a frame; the rest appear in the following frames
 
 
@@ -65,10 +65,10 @@ def _read_lessons(paths: Sequence[Path]) -> dict[Path, Lesson | None]:
     return lessons
 
 
-def _places(ui: Ui, space: Space, name: str, count: int, height: float) -> list[Rect]:
+def _places(ui: Ui, space: Space, name: str, count: int, size: tuple[int, int]) -> list[Rect]:
     """Write a section's heading, and return the places of its cards."""
     ui.text(name, space.top(24).midleft, size=HEADING, face="bold", colour=ui.colours.muted)
-    across = max(1, space.rest.width // ui.px(_CARD_WIDTH))
+    across, height = max(1, space.rest.width // ui.px(size[0])), size[1]
     return [place for _ in range(0, count, across) for place in columns(ui, space.top(height), across, 12)][
         :count
     ]
@@ -83,7 +83,8 @@ class Gallery(Scene):
         super().__init__(context)
         self._open_file, self._teach = open_file, teach
         self._thumbnail_seconds = _THUMBNAIL_SECONDS if windowed else float("inf")
-        self._builtin = [WorldCard(name) for name in builtin_names()]
+        self._mazes = [WorldCard(name) for name in MAZES]
+        self._others = [WorldCard(name) for name in builtin_names() if name not in MAZES]
         self._own: list[WorldCard] | None = None
         self._lessons: dict[Path, Lesson | None] = {}
         self._thumbnails_until = 0.0
@@ -95,7 +96,7 @@ class Gallery(Scene):
     def update(self, elapsed: float) -> None:
         if self._own is None:
             self._own = [WorldCard(path) for path in self.context.documents.gallery_files()]
-            entries = [entry for entry in (*self._builtin, *self._own) if entry.world is None]
+            entries = [entry for entry in (*self._mazes, *self._others, *self._own) if entry.world is None]
             self.context.jobs.start("gallery", partial(_read, entries), lambda _: None)
             self._lessons = {
                 path: self._lessons.get(path) for path in builtin_lessons() + lessons_in(own_folder())
@@ -107,12 +108,13 @@ class Gallery(Scene):
     def draw(self, ui: Ui, rect: Rect) -> None:
         self._thumbnails_until = perf_counter() + self._thumbnail_seconds
         self._cards = []
-        with ui.scrolling("Gallery", rect.inflate(-ui.px(20), 0), gap=12) as space:
-            self._heading(ui, space.top(62))
+        with ui.scrolling("Gallery", rect.inflate(-ui.px(20), 0), gap=10) as space:
+            self._heading(ui, space.top(48))
             self._lesson_section(ui, space)
+            self._world_section(ui, space, "Play Pac-Man", self._mazes)
             if self._own:
                 self._world_section(ui, space, "Your maps", self._own)
-            self._world_section(ui, space, "Worlds", self._builtin)
+            self._world_section(ui, space, "Watch a world being solved", self._others)
         arrow_keys(ui, lambda _: ui.input.focus_on(self._cards[0][0]), "Arrows move among the cards")
         ui.shortcut("page down", "Go on with the lesson, or begin the first", self._teach)
 
@@ -137,29 +139,33 @@ class Gallery(Scene):
         return inside
 
     def _heading(self, ui: Ui, rect: Rect) -> None:
-        row = Space(ui, rect.inflate(0, -ui.px(22)))
+        row = Space(ui, rect.inflate(0, -ui.px(8)))
         place = row.right(button_width(ui, "Open a file…", icons.FOLDER))
         button(ui, place, "Open a file…", self.context.documents.ask_to_open, icon=icons.FOLDER)
         place = row.right(button_width(ui, "Draw your own"))
         button(
-            ui, place, "Draw your own", self.context.documents.ask_for_new, tip="A new grid, track or graph"
+            ui,
+            place,
+            "Draw your own",
+            self.context.documents.ask_for_new,
+            tip="A new Pac-Man maze, grid, track or graph",
         )
-        ui.text("Pick a world and watch it being solved", row.rest.midleft, size=TITLE, face="bold")
+        ui.text("Pick a lesson, a game or a world", row.rest.midleft, size=TITLE, face="bold")
 
     def _world_section(self, ui: Ui, space: Space, name: str, entries: Sequence[WorldCard]) -> None:
-        for place, entry in zip(_places(ui, space, name, len(entries), _CARD_HEIGHT), entries, strict=True):
+        for place, entry in zip(_places(ui, space, name, len(entries), _WORLD_CARD), entries, strict=True):
             self._card(ui, place, entry)
 
     def _lesson_section(self, ui: Ui, space: Space) -> None:
-        places = _places(ui, space, "Lessons", len(self._lessons), _LESSON_HEIGHT)
+        places = _places(ui, space, "Lessons", len(self._lessons), _LESSON_CARD)
         for number, (place, (path, lesson)) in enumerate(zip(places, self._lessons.items(), strict=True), 1):
             title, tip = (lesson.title, lesson.about) if lesson else (path.stem, "")
             choose = partial(self._open_file, path)
             inside = Space(ui, self._choice(ui, place, title, path, choose, tip or str(path)), gap=10)
-            badge = inside.left(34).center
-            ui.disc(badge, 17, DARK.accent)
+            badge = inside.left(30).center
+            ui.disc(badge, 15, DARK.accent)
             ui.text(str(number), badge, "center", size=HEADING, face="bold", colour=DARK.on_accent)
-            ui.paragraph(title, inside.rest, face="bold", middle=True)
+            ui.text(title, inside.rest.midleft, face="bold", width=inside.rest.width)
 
     def _card(self, ui: Ui, rect: Rect, entry: WorldCard) -> None:
         colours = ui.colours

@@ -18,16 +18,13 @@ from solvers.worlds.ghost_games import with_rules
 # Found by its place and not imported, since a student may well have a maps.py of their own.
 _BUILT_IN = Path(__file__).resolve().parents[1] / "maps"
 _GYM_PREFIX = "gym:"
+MAZES = ("maze-tiny", "maze-small", "maze-medium", "maze-large", "maze-arcade")
 _TEACHING_ORDER = (
     "pacman-4x4",
     "pacman-maze",
     "pacman-chase",
     "pacman-absorbing",
-    "maze-tiny",
-    "maze-small",
-    "maze-medium",
-    "maze-large",
-    "maze-arcade",
+    *MAZES,
     "russell-norvig",
     "berkeley-book",
     "jumping-grid",

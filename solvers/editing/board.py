@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from solvers.editing.shapes import Box
 from solvers.errors import check_size
 from solvers.mdp import Flags
-from solvers.worlds import BoardWorld, GridWorld, TrackWorld, racetrack
+from solvers.worlds import BoardWorld, GridWorld, MazeWorld, TrackWorld, racetrack
 from solvers.worlds.description import Cell
 from solvers.worlds.grid import EMPTY
 
 Board = BoardWorld
+AnyBoard = TypeVar("AnyBoard", bound=BoardWorld)
+BoardWithStart = TypeVar("BoardWithStart", GridWorld, MazeWorld)
 
 
 class Clip(NamedTuple):
@@ -48,10 +50,10 @@ def paint(world: Board, where: Flags, kind: int) -> Board:
     return world if np.array_equal(cells, world.cells) else replace(world, cells=cells)
 
 
-def with_start(world: GridWorld, cell: Cell) -> GridWorld:
+def with_start(world: BoardWithStart, cell: Cell) -> BoardWithStart:
     cells: Any = world.cells.copy()
     if world.blocks_start(cells[cell]):
-        cells[cell] = EMPTY
+        cells[cell] = world.background
     return replace(world, cells=cells, start=cell)
 
 
@@ -94,7 +96,7 @@ def move(world: Board, box: Box, by: Cell) -> Board:
     return moved.relocated(follow)
 
 
-def resize(world: Board, rows: int, columns: int, anchor: tuple[float, float] = (0, 0)) -> Board:
+def resize(world: AnyBoard, rows: int, columns: int, anchor: tuple[float, float] = (0, 0)) -> AnyBoard:
     """`anchor` is the point that stays put, from (0, 0) at the top left to (1, 1) at the bottom right."""
     check_size(rows, columns)
     height, width = world.cells.shape

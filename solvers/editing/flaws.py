@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from solvers.editing import mazes
 from solvers.editing.circuits import has_short_cut, short_cut, without_short_cut
 from solvers.editing.graph import balance
 from solvers.errors import InputError
 from solvers.mdp import Flags, Ints, Model, state_count
 from solvers.problem import Problem, build
-from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World, racetrack
+from solvers.worlds import GraphWorld, GridWorld, MazeWorld, TrackWorld, World, pacman, racetrack
 from solvers.worlds.grid import PIT, WALL
 from solvers.worlds.grid.model import standing_cells
 from solvers.worlds.layout import BoardLayout
+from solvers.worlds.pacman.maze import MAX_GHOSTS, MAX_MAZE_SIDE
 
 Outcome = Problem | str
 """What came of building a world: its problem, or why it has none."""
@@ -35,8 +37,10 @@ def try_building(world: World) -> Outcome:
         return str(error)
 
 
-def find_flaws(world: World, outcome: Outcome) -> list[Flaw]:
-    """The gravest first."""
+def find_flaws(world: World, outcome: Outcome | None = None) -> list[Flaw]:
+    """The gravest first. Without an `outcome`, the world is built here unless its map tells all."""
+    if outcome is None:
+        outcome = Problem(world, None) if world.map_tells_flaws else try_building(world)
     return list(_flaws(world, outcome))
 
 
@@ -57,7 +61,7 @@ def _grid_flaws(world: GridWorld, outcome: Outcome) -> Iterator[Flaw]:
         yield Flaw(outcome)
     if not goals.any():
         yield Flaw("There is no goal.")
-    if isinstance(outcome, str) or not isinstance(outcome.layout, BoardLayout):
+    if isinstance(outcome, str) or not outcome.has_model or not isinstance(outcome.layout, BoardLayout):
         return
     cut_off = standing_cells(world) & ~_joined_to_start(world, outcome.layout.cell[outcome.model.starts[0]])
     if world.rules.mode == "chase":
@@ -86,6 +90,31 @@ def _joined_to_start(world: GridWorld, start: Ints) -> Flags:
         for sources, target in jumps:
             joined[target] |= joined[sources].any()
     return np.asarray(joined[rooms])
+
+
+@_flaws.register
+def _maze_flaws(world: MazeWorld, outcome: Outcome) -> Iterator[Flaw]:
+    if isinstance(outcome, str):
+        yield Flaw(outcome)
+    if max(world.shape) > MAX_MAZE_SIDE:
+        text = f"The maze is {world.size} cells; the limit is {MAX_MAZE_SIDE} × {MAX_MAZE_SIDE}."
+        yield Flaw(text, mend=mazes.cropped_to_limit, cure="Cut off the bottom and the right")
+        return
+    if world.marked_start() is None:
+        cure = "Put him near the middle of the bottom"
+        yield Flaw("Pac-Man has no start.", mend=mazes.with_usual_start, cure=cure)
+        return
+    if (ghosts := np.count_nonzero(mazes.cells_of(world, pacman.GHOST))) > MAX_GHOSTS:
+        text = f"There are {ghosts:,} ghosts; the limit is {MAX_GHOSTS}."
+        yield Flaw(text, mend=mazes.without_extra_ghosts, cure=f"Keep the {MAX_GHOSTS} that move first")
+    if np.count_nonzero(mazes.reachable_cells(world)) == 1:
+        yield Flaw("Pac-Man is walled in. Erase a wall beside him, or move him.")
+    elif not mazes.cells_of(world, pacman.PELLET).any():
+        cure = "Fill the passages with pellets"
+        yield Flaw("There is no pellet to eat.", mend=mazes.filled_with_pellets, cure=cure)
+    elif count := np.count_nonzero(cut_off := mazes.unreachable_pellets(world)):
+        text = f"{count:,} {'pellet' if count == 1 else 'pellets'} cannot be reached, so nobody can win."
+        yield Flaw(text, cut_off, mend=mazes.without_unreachable_pellets, cure="Remove the hatched pellets")
 
 
 @_flaws.register

@@ -46,6 +46,25 @@ class Box(NamedTuple):
         return Box(top, left, max(bottom - top, 0), max(right - left, 0))
 
 
+class Mirror(NamedTuple):
+    """The ways in which whatever is drawn is repeated on the other side of the map."""
+
+    left_right: bool = False
+    up_down: bool = False
+
+    def cover(self, where: Flags) -> Flags:
+        """The cells and their images."""
+        if self.left_right:
+            where = where | where[:, ::-1]
+        return where | where[::-1] if self.up_down else where
+
+    def images(self, box: Box, shape: Shape) -> list[Box]:
+        """The box itself comes first."""
+        tops = (box.top, shape[0] - box.top - box.height)[: 1 + self.up_down]
+        lefts = (box.left, shape[1] - box.left - box.width)[: 1 + self.left_right]
+        return [box._replace(top=top, left=left) for top in tops for left in lefts]
+
+
 def line(shape: Shape, start: Cell, end: Cell, size: int = 1) -> Flags:
     """What a square brush covers on its way. It steps one way at a time, so a thin road has no gaps."""
     covered = np.zeros(shape, bool)

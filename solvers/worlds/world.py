@@ -72,6 +72,16 @@ class World(ABC):
         return ("exact",)
 
     @property
+    def quick_to_solve(self) -> bool:
+        """Whether it is worth solving again after every edit."""
+        return True
+
+    @property
+    def map_tells_flaws(self) -> bool:
+        """Whether all that can be wrong with it is found without building it."""
+        return False
+
+    @property
     def shape(self) -> tuple[int, ...]:
         """The rows and columns of its map. Empty if it has none."""
         return ()

@@ -1,14 +1,44 @@
 """The opening screen, from the keyboard and a clicker."""
 
+import pytest
+
 from game.lessons.files import builtin_lessons, read_lesson
+from game.services.documents.user_maps import maps_folder
+from solvers.catalogue import MAZES
 
 
 def test_arrows_move_among_the_cards_by_row_and_column(drive):
     driver = drive()
     driver.press("down")
     assert driver.focused() == read_lesson(builtin_lessons()[0]).title
-    driver.press("left", "down", "right", "down", "down", "up", "up", "left", "return")
+    driver.press("left", "down", "down", "right", "down", "down", "up", "left", "return")
     assert (driver.app.scene_name, driver.app.session.world.title) == ("plan", "Pac-Man 4 × 4")
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 640)])
+def test_the_lessons_and_all_the_mazes_are_in_sight_and_a_maze_opens_on_play(drive, size):
+    driver = drive(size=size)
+    cards = {control.id: control.rect for control in driver.app.input.controls}
+    for source in (*builtin_lessons(), *MAZES):
+        assert driver.surface.get_rect().contains(cards[f"card/{source}"])
+    driver.click("card/maze-medium")
+    assert (driver.app.scene_name, driver.app.session.world.kind) == ("play", "maze")
+
+
+@pytest.mark.parametrize("way", ["dialog", "drop", "card"])
+def test_a_berkeley_layout_opens_on_play(drive, way):
+    path = maps_folder() / "mine.lay"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("%%%%%%%\n%P.o.G%\n%%%%%%%\n")
+    driver = drive()
+    if way == "dialog":
+        driver.click("Open a file…")
+        driver.answer(path)
+    elif way == "drop":
+        driver.drop(path)
+    else:
+        driver.click(f"card/{path.resolve()}")
+    assert (driver.app.scene_name, driver.app.session.world.ghost_homes()) == ("play", [(1, 5)])
 
 
 def test_a_clicker_begins_the_course_resumes_it_and_goes_on_to_the_next_lesson(drive):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pygame
 from pygame import Rect
 
@@ -15,19 +16,27 @@ from game.scenes.edit.palette import TilePalette
 from game.scenes.edit.selection import Selection
 from game.scenes.edit.size_panel import SizePanel
 from game.scenes.edit.tools import BRUSH, ERASER, FILL, LINE, PAN, RECTANGLE, SELECT, Tool
-from game.ui.controls import MenuItem, dropdown, menu_button
+from game.ui.controls import MenuItem, dropdown, menu_button, segmented
 from game.ui.frame import Ui
 from game.ui.input import Action, Input, Pixel, Pointer
 from game.ui.layout import Space
-from game.ui.sliders import Scale
+from game.ui.sliders import Scale, labelled
 from game.views.world_view import WorldView
 from solvers.editing import shapes
-from solvers.editing.shapes import Box
+from solvers.editing.shapes import Box, Mirror
 from solvers.worlds import BoardWorld
 from solvers.worlds.description import Cell
 
 _SIZES = (1, 2, 3, 5, 8, 13, 21, 34, 64)
 _PAN_PIXELS = 60
+_MIRRORS = {Mirror(): "Off", Mirror(left_right=True): "2 ways", Mirror(True, True): "4 ways"}
+_MIRROR_TIPS = dict(
+    zip(
+        _MIRRORS,
+        ("Draw once", "Draw on the left and the right at once", "Draw in all four quarters"),
+        strict=True,
+    )
+)
 
 
 @dataclass
@@ -53,6 +62,8 @@ class BoardEditor(Editor):
         self._size_panel = SizePanel(draft)
         # Each ink keeps its own brush size: a road is wide, and its start line is thin.
         self._sizes = dict(palette.brush_sizes)
+        walls = draft.world.cells == draft.world.wall
+        self.mirror = Mirror(left_right=palette.usually_symmetric and np.array_equal(walls, walls[:, ::-1]))
 
     @property
     def size(self) -> int:
@@ -64,6 +75,10 @@ class BoardEditor(Editor):
     @property
     def _shifted(self) -> bool:
         return bool(self._input.modifiers & (pygame.KMOD_SHIFT | pygame.KMOD_CTRL))
+
+    @property
+    def _one_at_a_time(self) -> bool:
+        return self.palette.ink in self.palette.single_inks and self.tool is not ERASER
 
     def choose(self, tool: Tool) -> None:
         super().choose(tool)
@@ -120,7 +135,9 @@ class BoardEditor(Editor):
             if on_map:
                 self._draft.change(self.palette.place(stroke.before, cell))
             return
-        if self.tool is LINE:
+        if self._one_at_a_time and not stroke.erases:
+            world, where = stroke.before, shapes.line(shape, cell, cell)
+        elif self.tool is LINE:
             world, where = stroke.before, shapes.line(shape, stroke.first, cell, self.size)
         elif self.tool is RECTANGLE:
             outline = self.size if self._shifted else None
@@ -131,6 +148,9 @@ class BoardEditor(Editor):
             where = shapes.flood(world.cells, cell)
         else:
             return
+        where = self.mirror.cover(where)
+        if self.tool is FILL and on_map:  # the other side may have walls that this one lacks
+            where &= world.cells == world.cells[cell]
         painted = self.palette.paint(world, where, stroke.erases)
         if painted is not self._draft.world:
             self._draft.change(painted)
@@ -170,12 +190,24 @@ class BoardEditor(Editor):
         arrow_keys(ui, lambda move: self._nudge(*move), "Arrows move the selection, or the view")
 
     def draw_over(self, ui: Ui, rect: Rect, hover: Pixel | None) -> None:
+        self._draw_mirror(ui)
         if self.selection.box:
             self._outline(ui, rect, self.selection.box, 3)
         if hover and self.tool not in (SELECT, PAN):
-            one_cell = self.tool in (FILL, RECTANGLE) or self.palette.places
-            box = Box.around(self._cell(hover), 1 if one_cell else self.size)
-            self._outline(ui, rect, self.palette.footprint(box), 2)
+            one_cell = self.tool in (FILL, RECTANGLE) or self.palette.places or self._one_at_a_time
+            box = self.palette.footprint(Box.around(self._cell(hover), 1 if one_cell else self.size))
+            for image in [box] if self.palette.places else self.mirror.images(box, self._draft.world.shape):
+                self._outline(ui, rect, image, 2)
+
+    def _draw_mirror(self, ui: Ui) -> None:
+        """A dashed line along each axis."""
+        rows, columns = self._draft.world.shape
+        board = self.view.cell_rect((0, 0)).union(self.view.cell_rect((rows - 1, columns - 1)))
+        seen, dash = board.clip(ui.surface.get_clip()), ui.px(6)
+        for y in range(seen.top, seen.bottom - dash, 2 * dash) if self.mirror.left_right else ():
+            ui.lines([(board.centerx, y), (board.centerx, y + dash)], ui.colours.muted, 1)
+        for x in range(seen.left, seen.right - dash, 2 * dash) if self.mirror.up_down else ():
+            ui.lines([(x, board.centery), (x + dash, board.centery)], ui.colours.muted, 1)
 
     def _outline(self, ui: Ui, rect: Rect, box: Box, width: float) -> None:
         box = box.within(self._draft.world.shape)
@@ -187,6 +219,8 @@ class BoardEditor(Editor):
             ui.box(area, ui.colours.accent, 4, outline=width)
 
     def draw_panel(self, ui: Ui, space: Space) -> None:
+        place, choose = labelled(ui, space.top(36), "Mirror"), partial(setattr, self, "mirror")
+        segmented(ui, place, "Mirror", _MIRRORS, self.mirror, choose, tips=_MIRROR_TIPS, key="m")
         self.palette.draw(ui, space)
 
     def draw_world_controls(self, ui: Ui, space: Space) -> None:

@@ -11,7 +11,7 @@ from game.services.jobs import Jobs
 from game.services.kernels import Kernels
 from game.services.session import Session
 from game.views.boards.hatch import Hatch
-from solvers.editing.flaws import Flaw, Outcome, find_flaws, try_building
+from solvers.editing.flaws import Flaw, Outcome, find_flaws
 from solvers.problem import Problem
 from solvers.worlds import World
 
@@ -25,7 +25,7 @@ class Findings(NamedTuple):
 
 
 def _examine(world: World, outcome: Outcome | None) -> Findings:
-    flaws = find_flaws(world, outcome or try_building(world))
+    flaws = find_flaws(world, outcome)
     marks = [flaw.cells for flaw in flaws if flaw.cells is not None]
     return Findings(world, flaws, Hatch(np.logical_or.reduce(marks)) if marks else None)
 
@@ -39,11 +39,17 @@ class Checker:
         self._solved: Problem | None = None
 
     @property
+    def solves(self) -> bool:
+        return self.live and self._session.world.quick_to_solve
+
+    @property
     def problem(self) -> Problem | None:
         """The latest solved problem, if it is near enough to the world to be shown on it."""
         problem = self._session.problem
-        if problem is None or not problem.has_model or not self.live or self._session.fault:
+        if problem is None or not problem.has_model or not self.solves or self._session.fault:
             return None
+        if self._session.world.map_tells_flaws:  # its states hold the food, so an old model draws an old map
+            return problem if problem.world is self._session.world else None
         return problem if problem.world.same_places(self._session.world) else None
 
     @property
@@ -63,7 +69,12 @@ class Checker:
         return found.hatch if found and found.world.shape == self._session.world.shape else None
 
     def update(self, mid_stroke: bool) -> None:
-        if not mid_stroke or prod(self._session.world.shape) <= _SOLVED_MID_STROKE:
+        world = self._session.world
+        if world.map_tells_flaws:
+            self._findings.update(world, partial(_examine, world, None))
+            if self.solves and not mid_stroke:
+                self._session.solve()
+        elif not mid_stroke or prod(world.shape) <= _SOLVED_MID_STROKE:
             self._follow_edits()
         if (problem := self.problem) and problem is not self._solved:
             self._solved, values = problem, problem.optimum.values

@@ -5,7 +5,7 @@ from typing import Any
 
 from pygame import Rect
 
-from game.scenes.edit.palette import PICTURE, Ink, TilePalette, swatch
+from game.scenes.edit.palette import PICTURE, START, Ink, TilePalette, draw_plain_picture, swatch
 from game.scenes.rule_controls import rule_stops
 from game.ui import icons
 from game.ui.controls import MenuItem, attach_menu, button, dropdown, field, toggle
@@ -23,7 +23,7 @@ from solvers.worlds import BoardWorld, GridWorld
 from solvers.worlds.description import Cell, Rule
 from solvers.worlds.grid import EMPTY, GOAL, PIT, STANDARD_TILES, WALL, Tile
 
-START, WIND = "start", "wind"
+WIND = "wind"
 
 _ADVICE: dict[Ink, str] = {
     WALL: "Drag on the map to paint. The right button erases, and the wheel zooms.",
@@ -92,15 +92,10 @@ class GridPalette(TilePalette[GridWorld]):
     def draw_picture(self, ui: Ui, rect: Rect, ink: Ink) -> None:
         if ink == WIND:
             ui.icon(_WIND_ICON, rect.center, PICTURE, ui.colours.blue)
-        elif ink == START:
-            ui.surface.blit(art.pacman(rect.width, 0, art.chomp(None)), rect)
-        elif image := art.tile_icon(self.draft.world.tiles[int(ink)], rect.width):
+        elif ink != START and (image := art.tile_icon(self.draft.world.tiles[int(ink)], rect.width)):
             ui.surface.blit(image, rect)
-        elif ink == WALL:
-            ui.box(rect, ui.colours.background, 9)
-            ui.box(rect, ui.colours.wall, 9, outline=3)
         else:
-            ui.box(rect, ui.colours.line, 6)
+            draw_plain_picture(ui, rect, ink, wall=WALL)
 
     def draw(self, ui: Ui, space: Space) -> None:
         (place,) = self.draw_swatches(ui, space, spare=1)

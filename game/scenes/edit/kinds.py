@@ -8,17 +8,19 @@ from game.scenes.edit.draft import Draft
 from game.scenes.edit.editor import Editor
 from game.scenes.edit.graph_editor import GraphEditor
 from game.scenes.edit.grid_palette import GridPalette
+from game.scenes.edit.maze_palette import MazePalette
 from game.scenes.edit.policy_editor import PolicyEditor
 from game.scenes.edit.track_palette import TrackPalette
 from game.ui.input import Input
 from game.views.world_view import WorldView
-from solvers.worlds import GraphWorld, GridWorld, TrackWorld, World
+from solvers.worlds import GraphWorld, GridWorld, MazeWorld, TrackWorld, World
 
 _EDITORS: dict[type[World], Callable[[Draft[Any], WorldView, Input], list[Editor]]] = {
     GridWorld: lambda draft, view, input_: [
         BoardEditor(draft, view, input_, GridPalette),
         PolicyEditor(draft, view),
     ],
+    MazeWorld: lambda draft, view, input_: [BoardEditor(draft, view, input_, MazePalette)],
     TrackWorld: lambda draft, view, input_: [BoardEditor(draft, view, input_, TrackPalette)],
     GraphWorld: lambda draft, view, _: [GraphEditor(draft, view)],
 }

@@ -12,6 +12,7 @@ from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space, columns
 from game.ui.theme import SMALL
+from game.views.drawing import art
 from solvers.editing import board
 from solvers.editing.shapes import Box
 from solvers.mdp import Flags
@@ -20,6 +21,8 @@ from solvers.worlds.description import Cell
 
 Ink = int | str
 """A kind of cell, by its number in `world.cells`, or the name of something else that can be painted."""
+
+START = "start"
 
 BoardKind = TypeVar("BoardKind", bound=BoardWorld)
 
@@ -31,6 +34,8 @@ class TilePalette(ABC, Generic[BoardKind]):
     """A subclass lists and pictures its inks. It overrides more only for inks that are not kinds of cell."""
 
     brush_sizes: ClassVar[dict[Ink, int]] = {}  # to begin with, where that is not 1
+    single_inks: ClassVar[tuple[Ink, ...]] = ()  # put on one cell at a time, whatever the tool
+    usually_symmetric = False  # if so, a map whose walls are symmetric opens with the mirror on
 
     def __init__(self, draft: Draft[BoardKind], picked: Callable[[], None]) -> None:
         self.draft, self._picked = draft, picked
@@ -93,6 +98,17 @@ class TilePalette(ABC, Generic[BoardKind]):
             control = Control(name, place, f"Paint: {name}", activate=partial(self.pick, ink))
             self.draw_picture(ui, swatch(ui, control, ink == chosen), ink)
         return places[len(inks) :][:spare]
+
+
+def draw_plain_picture(ui: Ui, rect: Rect, ink: Ink, wall: int) -> None:
+    """The start, a wall, or else bare ground."""
+    if ink == START:
+        ui.surface.blit(art.pacman(rect.width, 0, art.chomp(None)), rect)
+    elif ink == wall:
+        ui.box(rect, ui.colours.background, 9)
+        ui.box(rect, ui.colours.wall, 9, outline=3)
+    else:
+        ui.box(rect, ui.colours.line, 6)
 
 
 def swatch(ui: Ui, control: Control, chosen: bool) -> Rect:

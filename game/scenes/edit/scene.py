@@ -23,6 +23,7 @@ from game.ui.layout import Space, columns
 from game.ui.sliders import labelled
 from game.ui.theme import BODY, SMALL
 from game.views.frame import Frame
+from game.views.presenters import presenter_for
 from game.views.world_view import WorldView
 from solvers.mdp import start_value, state_count
 from solvers.worlds import World
@@ -124,6 +125,9 @@ class EditScene(Scene):
             return
         sign = row.left(24).center
         if not checker.flaws:
+            if presenter_for(self.world).scene == "play":
+                place, play = row.right(164).inflate(0, -ui.px(4)), partial(self.context.switch, "play")
+                button(ui, place, "Play this maze", play, icon=icons.PLAY, key="g", primary=True)
             ui.icon(icons.CHECK, sign, 22, colours.good)
             ui.text(self._summary(), row.rest.midleft, colour=colours.muted, width=row.rest.width)
             return
@@ -138,7 +142,7 @@ class EditScene(Scene):
 
     def _summary(self) -> str:
         problem = self.checker.problem
-        if self.checker.live and self.session.solving_for() > 0.4:
+        if self.checker.solves and self.session.solving_for() > 0.4:
             return "Solving…"
         if problem is None:
             return "No problems found."
@@ -148,7 +152,7 @@ class EditScene(Scene):
     def _draw_footer(self, ui: Ui, rect: Rect, hover: Pixel | None) -> None:
         row, checker = Space(ui, rect, gap=14), self.checker
         tip = "Solve the world as you draw, and show its values and best moves"
-        if self._active_editor is self.editor:
+        if self._active_editor is self.editor and self.world.quick_to_solve:
             change = partial(setattr, checker, "live")
             toggle(ui, row.right(162), "Optimal values", checker.live, change, tip=tip, key="v")
         if self.view.scale:

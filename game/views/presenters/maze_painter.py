@@ -17,13 +17,20 @@ from game.views.boards.painter import BoardPainter
 from game.views.boards.scenery import PICTURE_LIFT, Scenery
 from game.views.boards.viewport import Viewport
 from game.views.drawing import art
-from game.views.drawing.scales import is_dark, packed
+from game.views.drawing.scales import packed
 from game.views.drawing.sprite_canvas import blank_image
 from game.views.frame import Frame
 from game.views.painter import dots, stamp
 from game.views.presenters.maze_frame import MazeFrame
 from game.views.presenters.maze_marks import draw_ground_marks, draw_top_marks
-from game.views.presenters.maze_pieces import acted_out, draw_pieces, ghost_colour, middle, not_yet_eaten
+from game.views.presenters.maze_pieces import (
+    acted_out,
+    draw_pieces,
+    food_colour,
+    ghost_colour,
+    middle,
+    not_yet_eaten,
+)
 from solvers.mdp import Flags, Ints, Model
 from solvers.worlds.pacman import CAPSULE, EMPTY, GHOST, PELLET, MazeWorld
 from solvers.worlds.pacman.layout import GameLayout
@@ -124,7 +131,7 @@ class MazePainter(BoardPainter[MazeWorld]):
 
     def _draw_food(self, canvas: Canvas, food: NDArray[np.uint8], share: float, lift: float) -> None:
         viewport, span = self._viewport, self.span
-        colour = (255, 228, 184) if is_dark(canvas.colours) else (200, 112, 0)
+        colour = food_colour(canvas.colours)
 
         def middles(kind: int) -> NDArray[np.complex128]:
             rows, columns = np.nonzero(food == kind)

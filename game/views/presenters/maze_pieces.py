@@ -4,9 +4,10 @@ import math
 from typing import TYPE_CHECKING
 
 from game.ui.canvas import Canvas, Point
-from game.ui.theme import Colour
+from game.ui.theme import Colour, Palette
 from game.views.drawing import art
 from game.views.drawing.camera import Camera
+from game.views.drawing.scales import is_dark
 from game.views.painter import stamp
 from game.views.presenters.maze_frame import MazeFrame
 
@@ -25,6 +26,10 @@ _FROZEN, _FOLDED = 0.2, 0.8  # of a death
 def middle(camera: Camera, place: Point) -> complex:
     """The pixel in the middle of (row, column)."""
     return complex(*camera.to_pixel((place[1] + 0.5, place[0] + 0.5)))
+
+
+def food_colour(colours: Palette) -> Colour:
+    return (255, 228, 184) if is_dark(colours) else (200, 112, 0)
 
 
 def ghost_colour(ghost: int) -> Colour:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -36,6 +37,8 @@ if TYPE_CHECKING:  # it imports numba, which reading a map does without
 SYMBOLS = {EMPTY: "-", PELLET: ".", GHOST: "G", WALL: "#", CAPSULE: "o"}
 START_SYMBOL = "P"
 GHOST_NUMBERS = "1234"
+
+_QUICK_STATES = 100_000  # so many are listed and solved in a fraction of a second
 
 
 @dataclass(frozen=True)
@@ -138,6 +141,16 @@ class MazeWorld(BoardWorld):
     @property
     def kernel_stages(self) -> tuple[str, ...]:
         return ("exact", "maze") if _is_small(self) else ()
+
+    @cached_property
+    def quick_to_solve(self) -> bool:
+        if np.count_nonzero(self.cells == PELLET) > math.log2(_QUICK_STATES):
+            return False
+        return _is_small(self) and state_bound(self.maze()) <= _QUICK_STATES
+
+    @property
+    def map_tells_flaws(self) -> bool:
+        return True
 
     @property
     def reward_convention(self) -> str:
