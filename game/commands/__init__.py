@@ -23,4 +23,5 @@ COMMANDS: dict[str, Command] = {
     "render": Command("render", "Draw a scene to a PNG, GIF or MP4, or write its tables to CSV."),
     "convert": Command("convert", "Write a world in another format."),
     "check": Command("check", "Run a Python file of your own update rules beside ours."),
+    "starter": Command("starter", "Write a Python file that plays Pac-Man, for you to improve."),
 }

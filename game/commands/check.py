@@ -12,7 +12,7 @@ from rich.text import Text
 
 from game.commands.output import Report, json_number, progress_bar
 from solvers.errors import InputError
-from solvers.teaching.checking.child import TABLES, entry_name
+from solvers.teaching.checking.calls import TABLES, entry_name
 from solvers.teaching.checking.starter import write_starter
 from solvers.worlds.description import Rule
 

@@ -19,3 +19,4 @@ except ImportError as error:
 
 # Named, not imported: reading a table needs no compiled code.
 gymnasium.register("BellmanArcade-v0", entry_point="solvers.gym.environment:WorldEnv")
+gymnasium.register("BellmanArcadePacman-v0", entry_point="solvers.gym.pacman:PacmanEnv")

@@ -6,7 +6,7 @@ import numpy as np
 
 from solvers.mdp import Floats
 from solvers.problem import Problem
-from solvers.teaching.checking.child import Entry, entries
+from solvers.teaching.checking.calls import Entry, entries
 from solvers.teaching.checking.exercise import Course
 from solvers.teaching.checking.marking import Verdict, differences
 

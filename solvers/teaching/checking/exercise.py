@@ -9,7 +9,7 @@ import numpy as np
 from solvers.catalogue import load_world
 from solvers.mdp import Floats, pair_states, pairs_of, state_count
 from solvers.problem import Problem, build
-from solvers.teaching.checking.child import Entry
+from solvers.teaching.checking.calls import Entry
 
 # Between them: slip, γ = 1, values that are all negative, no end, and states with different actions.
 WORLDS = ("pacman-4x4", "frozen-lake-4x4", "cliff", "three-states", "exam-week")

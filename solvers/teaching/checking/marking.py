@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 
 from solvers.errors import InputError
 from solvers.teaching.checking.backup import BACKUP
-from solvers.teaching.checking.child import Entry, Reply, entries
+from solvers.teaching.checking.calls import Entry, entries
+from solvers.teaching.checking.child import Reply
 from solvers.teaching.checking.exercise import Case, Changes, Exercise, Trial, courses
 from solvers.teaching.checking.monte_carlo import MONTE_CARLO
 from solvers.teaching.checking.q_learning import Q_LEARNING

@@ -46,10 +46,10 @@ def monte_carlo_update(Q, C, episode, gamma):
 '''
 
 
-def write_starter(path: Path) -> None:
+def write_starter(path: Path, text: str = STARTER) -> None:
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(STARTER)
+            file.write(text)
     except FileExistsError:
         raise InputError(f"{path} already exists, and was left as it is. Choose another name.") from None
     except OSError as error:

@@ -1,15 +1,18 @@
 """One moment of a ghost game, in plain Python, for drawing it and for students' code."""
 
+import math
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.mdp import NOWHERE, Flags
+from solvers.jit import kernel
+from solvers.mdp import NOWHERE, Flags, Floats, Ints
 from solvers.worlds.description import Cell
 from solvers.worlds.pacman import state
-from solvers.worlds.pacman.maze import ACTION_NAMES, CAPSULE, PELLET, Maze
+from solvers.worlds.pacman.maze import ACTION_NAMES, CAPSULE, PELLET, STOP, Maze
 from solvers.worlds.pacman.rules import ghost_position, legal_actions
 
 
@@ -20,6 +23,11 @@ class GhostView(NamedTuple):
     home: Cell
     eaten: bool  # in the latest turn, so that it started again from home
     caught_him: bool
+
+    @property
+    def cell(self) -> Cell:
+        """Between two cells, it is the upper or left one."""
+        return int(self.position[0]), int(self.position[1])
 
 
 class GameView:
@@ -38,6 +46,14 @@ class GameView:
         self.over = self.won or self.lost
         self.ate_pellet = bool(game[state.ATE] == state.A_PELLET)
         self.ate_capsule = bool(game[state.ATE] == state.A_CAPSULE)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self) or name in vars(GameView):
+            raise AttributeError(f"The game is read-only, so its {name} cannot be set")
+        super().__setattr__(name, value)
+
+    def __repr__(self) -> str:
+        return f"<game: score {self.score:g}, Pac-Man on {self.pacman}, {self.pellets_left} pellets left>"
 
     @cached_property
     def legal_moves(self) -> tuple[str, ...]:
@@ -71,6 +87,56 @@ class GameView:
     def capsules(self) -> frozenset[Cell]:
         return frozenset(map(tuple, np.argwhere(self.food == CAPSULE).tolist()))
 
+    def cell_after(self, move: str, cell: Cell | None = None) -> Cell:
+        """Where a move leads from a cell, by default Pac-Man's. A move into a wall leads to the same cell."""
+        if move not in ACTION_NAMES:
+            raise ValueError(f"{move!r} is not a move. The moves are {', '.join(map(repr, ACTION_NAMES))}")
+        return self._cell(self._maze.reached[self._spot(cell), ACTION_NAMES.index(move)])
+
+    def neighbours(self, cell: Cell | None = None) -> list[Cell]:
+        """The cells one step away that are not walls."""
+        return [
+            self._cell(spot) for spot in self._maze.neighbours[self._spot(cell), :STOP] if spot != NOWHERE
+        ]
+
+    def distance(self, cell: Cell, other: Cell) -> float:
+        """The fewest steps between two cells, around the walls. It is ∞ if there is no way."""
+        steps = self._distances(cell)[self._spot(other)]
+        return int(steps) if steps < math.inf else math.inf
+
+    def nearest(self, cells: Iterable[Cell], cell: Cell | None = None) -> Cell | None:
+        """The one of some cells that is the fewest steps away, or None if none can be reached."""
+        return self._nearest(np.array([self._spot(each) for each in cells], np.intp), cell)
+
+    def nearest_pellet(self, cell: Cell | None = None) -> Cell | None:
+        return self._nearest(self._pellet_spots, cell)
+
+    @cached_property
+    def _pellet_spots(self) -> Ints:
+        return np.asarray(self._maze.spot_at[self.food == PELLET])
+
+    def _nearest(self, spots: NDArray[np.integer], cell: Cell | None) -> Cell | None:
+        steps = self._distances(cell)[spots]
+        if len(steps) == 0 or steps[best := steps.argmin()] == math.inf:
+            return None
+        return self._cell(spots[best])
+
+    def _distances(self, cell: Cell | None) -> Floats:
+        steps, queue = np.empty(len(self._maze.row)), np.empty(len(self._maze.row), np.int32)
+        _search_breadth_first(self._maze.neighbours, self._spot(cell), steps, queue)
+        return steps
+
+    def _spot(self, cell: Cell | None) -> int:
+        try:
+            row, column = map(int, self.pacman if cell is None else cell)
+        except (TypeError, ValueError):
+            raise TypeError(f"A cell is (row, column), not {cell!r}") from None
+        if not (0 <= row < self.shape[0] and 0 <= column < self.shape[1]):
+            raise ValueError(f"{cell} is outside the maze")
+        if (spot := int(self._maze.spot_at[row, column])) == NOWHERE:
+            raise ValueError(f"{cell} is a wall")
+        return spot
+
     def _ghost(self, ghost: int) -> GhostView:
         game, at = self._game, state.ghost_fields(ghost)
         row, column = ghost_position(self._maze, game, ghost)
@@ -85,3 +151,19 @@ class GameView:
 
     def _cell(self, spot: int) -> Cell:
         return int(self._maze.row[spot]), int(self._maze.column[spot])
+
+
+@kernel
+def _search_breadth_first(neighbours: Ints, start: int, steps: Floats, queue: Ints) -> None:
+    """Fill in the steps from one spot to every spot."""
+    steps[:] = math.inf
+    steps[start], queue[0] = 0, start
+    head, tail = 0, 1
+    while head < tail:
+        spot = queue[head]
+        head += 1
+        for direction in range(STOP):
+            neighbour = neighbours[spot, direction]
+            if neighbour != NOWHERE and steps[neighbour] == math.inf:
+                steps[neighbour], queue[tail] = steps[spot] + 1, neighbour
+                tail += 1

@@ -1,0 +1,101 @@
+"""What `check` does in the child process: call a student's function, and note what it changes."""
+
+import sys
+from types import FrameType, ModuleType
+from typing import Any
+
+from solvers.teaching.checking.child import FILE_LABEL, Reply, as_number, first_line, wrong_signature
+
+Entry = tuple[Any, ...]
+"""A place in a table: ("V", state) or ("Q", state, action)."""
+
+TABLES = ("V", "Q", "C")
+
+_MOST_TRACED = 2000
+
+
+def entries(arguments: dict[str, Any]) -> dict[Entry, float]:
+    """Every number in the tables among a call's arguments."""
+    found: dict[Entry, float] = {}
+    for table in TABLES:
+        for state, held in arguments.get(table, {}).items():
+            if isinstance(held, dict):
+                found.update({(table, state, action): value for action, value in held.items()})
+            else:
+                found[table, state] = held
+    return found
+
+
+def entry_name(entry: Entry) -> str:
+    return str(entry[0]) + "".join(f"[{key!r}]" for key in entry[1:])
+
+
+class _Tracer:
+    """Notes what each of the student's lines changes."""
+
+    def __init__(self, arguments: dict[str, Any]) -> None:
+        self.steps: list[tuple[int, str]] = []
+        self._arguments, self._tables = arguments, entries(arguments)
+        self._before: dict[FrameType, tuple[int, dict[str, str]]] = {}
+        self._events = 0
+
+    def __call__(self, frame: FrameType, event: str, result: object) -> "_Tracer | None":
+        self._events += 1
+        if frame.f_code.co_filename != FILE_LABEL or self._events > _MOST_TRACED:
+            return None
+        shown = {name: text for name, value in frame.f_locals.items() if (text := _brief(value))}
+        line, before = self._before.get(frame, (0, shown))
+        changed = {name: text for name, text in shown.items() if before.get(name) != text}
+        if frame.f_code.co_name.startswith("<"):  # a comprehension or lambda: its results say enough
+            changed = {}
+        tables = entries(self._arguments)
+        for entry, value in tables.items():
+            if value is not self._tables.get(entry):
+                changed[entry_name(entry)] = _brief(value) or "…"
+        if changed:
+            self.steps.append((line, ", ".join(f"{name} = {text}" for name, text in changed.items())))
+        if event == "return" and as_number(result) is not None:
+            self.steps.append((frame.f_lineno, f"gives {_brief(result)}"))
+        self._before[frame], self._tables = (frame.f_lineno, shown), tables
+        return self
+
+
+def _brief(value: object) -> str:
+    """A number, a name or a short sequence of numbers as text. Empty for anything else."""
+    if (number := as_number(value)) is not None:
+        return f"{number + 0.0:.6g}"
+    if isinstance(value, bool | str):
+        return repr(value)[:40]
+    if isinstance(value, tuple | list) and 0 < len(value) < 10 and None not in map(as_number, value):
+        listed = ", ".join(map(_brief, value))
+        return f"({listed})" if isinstance(value, tuple) else f"[{listed}]"
+    return ""
+
+
+def call(module: ModuleType, name: str, arguments: dict[str, Any], traced: bool) -> Reply:
+    function = vars(module)[name]
+    if refusal := wrong_signature(function, *arguments):
+        return refusal
+    before, tracer = entries(arguments), _Tracer(arguments) if traced else None
+    sys.settrace(tracer)
+    try:
+        result = function(*arguments.values())
+    finally:
+        sys.settrace(None)
+    after, changes = entries(arguments), {}
+    for entry, old in before.items():
+        if (new := as_number(after.get(entry))) is None:
+            fate = f"a {type(after[entry]).__name__} in" if entry in after else "nothing in"
+            return {
+                "error": f"It left {fate} {entry_name(entry)}, not a number",
+                "line": first_line(function),
+            }
+        if new != old:
+            changes[entry] = new
+    return {
+        "changes": changes,
+        "returned": as_number(result),
+        "kind": type(result).__name__,
+        "line": first_line(function),
+        "steps": tracer.steps if tracer else [],
+    }
