@@ -35,11 +35,14 @@ from solvers.racetracks.track_maps import track_maps
 from solvers.rng import make_rng
 from solvers.runs.run import Run
 from solvers.simulation.games import play_games
+from solvers.simulation.recorded_game import RecordedGame
 from solvers.simulation.rollouts import RolloutBatch, expectation
 from solvers.simulation.trajectory import Trajectory
 from solvers.worlds import GridWorld, MazeWorld, TrackWorld
 from solvers.worlds.pacman.layout import GameLayout
+from solvers.worlds.pacman.maze import ACTION_NAMES
 from solvers.worlds.pacman.rules import new_game
+from solvers.worlds.pacman.view import GameView
 
 
 def _grid(**rules: object) -> Problem:
@@ -88,10 +91,17 @@ def _racing() -> None:
 def _ghost_game(problem: Problem) -> None:
     layout = cast(GameLayout, problem.layout)
     layout.layer(layout.state_of_game(layout.game(0))), layout.won()
+    _ = GameView(layout.maze, layout.game(0)).ghosts
 
 
 def _maze() -> MazeWorld:
     return MazeWorld(cells=np.array([[0, 1, 0, 2]], np.uint8))
+
+
+def _arcade() -> None:
+    record = RecordedGame(_maze().maze(), 0)
+    view = GameView(record.maze, record.latest)
+    record.play(ACTION_NAMES.index(view.legal_moves[0])), view.ghosts
 
 
 def _approximate_q() -> None:
@@ -115,6 +125,7 @@ STAGES: dict[str, Callable[[], object]] = {
     "racing": _racing,
     "importance": lambda: estimate_start_value(_track(), runs=1, episodes=1),
     "chase": lambda: _ghost_game(_grid(mode="chase")),
+    "arcade": _arcade,
     "maze": lambda: _ghost_game(build(_maze())),
     **{name: partial(_algorithm, algorithm) for name, algorithm in ALGORITHMS.items()},
     ApproximateQ.name: _approximate_q,

@@ -1,6 +1,7 @@
 """What every scene is, and where its parts go."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pygame import Rect
@@ -8,8 +9,11 @@ from pygame import Rect
 from game.scenes.rule_controls import RuleControls
 from game.services.context import Context
 from game.services.view_state import ViewState
+from game.ui.controls import button
 from game.ui.frame import Ui
-from game.ui.layout import Space
+from game.ui.layout import Space, centred, columns
+from game.ui.theme import HEADING
+from game.views.presenters import presenter_for
 from solvers.teaching.questions.question import Question
 from solvers.worlds import World
 
@@ -100,8 +104,19 @@ class Scene:
         raise NotImplementedError
 
     def draw_unsuited(self, ui: Ui, rect: Rect) -> None:
-        words = "This scene needs a model of the world, and this world's states cannot be listed."
-        ui.paragraph(words, ui.panel(rect), colour=ui.colours.muted, centred=True, middle=True)
+        presenter = presenter_for(self.world)
+        heading = "This tab needs a table of all states"
+        self.draw_obstacle(ui, rect, heading, presenter.why_no_model, presenter.tabs_without_model)
+
+    def draw_obstacle(self, ui: Ui, rect: Rect, heading: str, why: str, tabs: Mapping[str, str]) -> None:
+        """Say why nothing can be shown, with a labelled button to each tab that can help."""
+        space = Space(ui, centred(ui, ui.panel(rect), 660, 220), gap=14)
+        ui.text(heading, space.top().center, "center", size=HEADING, face="bold")
+        words = space.top_pixels(ui.paragraph_height(why, space.rest.width))
+        ui.paragraph(why, words, colour=ui.colours.muted, centred=True)
+        places = columns(ui, centred(ui, space.top(40), 200 * len(tabs), 40), len(tabs))
+        for index, (tab, label) in enumerate(tabs.items()):
+            button(ui, places[index], label, partial(self.context.switch, tab), primary=index == 0)
 
     def regions(self, ui: Ui, rect: Rect) -> Regions:
         """The standard layout: a board, a column that explains it, and the transport bar."""

@@ -84,6 +84,7 @@ class Input:
     scrolled: dict[str, float] = field(default_factory=dict)  # points, by the id of the scrolling area
     extents: dict[str, float] = field(default_factory=dict)  # the height of its content, likewise
     open_menu: str | None = None
+    interruptions: int = 0  # how often the keyboard has gone to another window
     _keys_down: set[int] = field(default_factory=set)
 
     def named(self, id: str | None) -> Control | None:
@@ -115,6 +116,7 @@ class Input:
             self.modifiers = event.mod
             self._keys_down.discard(event.key)
         elif event.type == pygame.WINDOWFOCUSLOST:
+            self.interruptions += 1
             self._keys_down.clear()
             self._release(clicked=False)
         elif event.type == pygame.WINDOWLEAVE and self.pointer is None:

@@ -1,12 +1,17 @@
 """The worlds that are played by the ghost game's rules: a maze, and a grid in chase mode."""
 
+import weakref
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TypeGuard
 
 from solvers.errors import InputError
 from solvers.worlds.grid import GridRules, GridWorld
 from solvers.worlds.pacman import CAPSULE, EMPTY, Maze, MazeWorld
+from solvers.worlds.pacman.chase_size import why_chase_is_too_large
 from solvers.worlds.world import World, rule_name
+
+_needs_simulator: dict[int, bool] = {}  # by a world's id, since worlds cannot be hashed
 
 
 def is_ghost_game(world: World) -> TypeGuard[MazeWorld | GridWorld]:
@@ -20,6 +25,16 @@ def playable_maze(world: World) -> Maze:
             f"“{world.title}” is not a game of Pac-Man. Try maze-small, or a .lay file with a ghost."
         )
     return world.maze()
+
+
+def chase_needs_simulator(world: GridWorld) -> bool:
+    """Whether a chase can be played but has too many states for a model. Asking again costs nothing."""
+    if id(world) not in _needs_simulator:
+        weakref.finalize(world, _needs_simulator.pop, id(world))
+        _needs_simulator[id(world)] = False
+        with suppress(InputError):
+            _needs_simulator[id(world)] = bool(why_chase_is_too_large(world.maze()))
+    return _needs_simulator[id(world)]
 
 
 def maze_as_grid(world: World) -> World:

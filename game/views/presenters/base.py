@@ -41,6 +41,14 @@ class Presenter(ABC, Generic[WorldT]):
         """About how many moves lead from one side to the other. It sets the pace of planning."""
         return 0
 
+    # Where it has no model
+
+    tabs_without_model: Mapping[str, str] = {"learn": "Learn with features"}  # each with its button's label
+
+    @property
+    def why_no_model(self) -> str:
+        return self.world.why_no_model()
+
     # Words for the world, its states and its actions
 
     state_noun = "state"  # what one clicks on

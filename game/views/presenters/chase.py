@@ -1,32 +1,36 @@
 """Presents a chase: a grid whose ghosts move, and whose pellets must all be eaten."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import cast
 
-from game.views.frame import States
 from game.views.presenters.chase_painter import ChasePainter
 from game.views.presenters.grid import GridPresenter
+from game.views.presenters.maze import ARCADE, GhostGamePresenter
 from solvers.problem import Problem
+from solvers.worlds import GridWorld
+from solvers.worlds.ghost_games import chase_needs_simulator
 from solvers.worlds.pacman.chase_layout import ChaseLayout
 
 
-class ChasePresenter(GridPresenter):
+class ChasePresenter(GhostGamePresenter[GridWorld], GridPresenter):
     painter = ChasePainter
     crowd_note = "Each has its own ghosts; these are the first one's"
     hidden_outcomes = "ghost moves"
     values_spoil_play = False  # they change as the ghosts move, which is the point of watching
 
+    @cached_property
+    def scene_classes(self) -> Mapping[str, str]:  # type: ignore[override]
+        """With too many states for a model, it is played as a maze is."""
+        return {"play": ARCADE} if chase_needs_simulator(self.world) else {}
+
+    @cached_property
+    def scene(self) -> str:  # type: ignore[override]
+        return "play" if chase_needs_simulator(self.world) else "plan"
+
     @property
     def suits_q_table(self) -> bool:
         return False
-
-    def row_name(self, problem: Problem, state: int) -> str:
-        return "{},{} #{}".format(*problem.layout.coordinates(state), state)
-
-    def layer_note(self, problem: Problem, state: int | None) -> str:
-        return "These values hold for the ghosts and food as shown."
-
-    def crowd_layer(self, states: States) -> int:
-        return int(states[0])
 
     def rule_notes(self, problem: Problem) -> tuple[str, ...]:
         return problem.layout.notes

@@ -34,7 +34,6 @@ from game.views.presenters.maze_pieces import (
 from solvers.mdp import Flags, Ints, Model
 from solvers.worlds.pacman import CAPSULE, EMPTY, GHOST, PELLET, MazeWorld
 from solvers.worlds.pacman.layout import GameLayout
-from solvers.worlds.pacman.maze import ACTION_NAMES
 
 _ROUND_PELLETS_FROM = 14  # pixels a cell
 _MOST_LANDMARKS = 400  # capsules, or ghosts on a map that is being drawn
@@ -164,15 +163,14 @@ def _moment_of_state(frame: Frame) -> MazeFrame | None:
         return None
     if (state := frame.shown_state()) is None or layout.shape != frame.world.shape:
         return None
-    from solvers.worlds.pacman.view import GameView  # imports numba, as the model has already
+    from solvers.worlds.pacman.state import FACING  # these import numba, as the model has already
+    from solvers.worlds.pacman.view import GameView
 
-    game = GameView(layout.maze, layout.game(state))
-    if agent is None or agent.state != state:
-        return MazeFrame(world=frame.world, time=frame.time, game=game)
-    after = game if agent.to is None else GameView(layout.maze, layout.game(agent.to))
-    if agent.action is not None and agent.action >= 0:
-        after.heading = ACTION_NAMES[agent.action]
-    previous = None if after is game else game
-    return MazeFrame(
-        world=frame.world, time=frame.time, game=after, previous=previous, progress=agent.progress
-    )
+    game, previous, progress = layout.game(state), None, 1.0
+    if agent is not None and agent.state == state:
+        if agent.to is not None:
+            game, previous, progress = layout.game(agent.to), GameView(layout.maze, game), agent.progress
+        if agent.action is not None and agent.action >= 0:
+            game[FACING] = agent.action
+    view = GameView(layout.maze, game)
+    return MazeFrame(world=frame.world, time=frame.time, game=view, previous=previous, progress=progress)

@@ -94,9 +94,14 @@ def busy_frame(problem, seed=0):
 def test_every_world_draws_within_its_rect_and_finds_its_states_again(name):
     problem = build(load_world(name))
     for seed, palette in enumerate((DARK, LIGHT)):
-        view, surface = draw(busy_frame(problem, seed), palette=palette)
+        frame = (
+            busy_frame(problem, seed) if problem.has_model else Frame(world=problem.world, problem=problem)
+        )
+        view, surface = draw(frame, palette=palette)
         surface.fill(OUTSIDE, RECT.inflate(8, 8))
         assert (pygame.surfarray.array3d(surface) == OUTSIDE).all()
+    if not problem.has_model:
+        return
     view, _ = draw(Frame(world=problem.world, problem=problem))
     start = int(problem.model.starts[0])
     assert view.state_at(view.centre_of(start)) == start

@@ -1,0 +1,50 @@
+"""What the Play tab says about a game of Pac-Man."""
+
+from game.scenes.arcade.match import Match, MatchClock
+from game.scenes.arcade.rival import Rival
+from game.ui.figures import amount, counted
+from solvers.worlds.pacman.maze import ACTION_NAMES
+
+
+def status(clock: MatchClock) -> str:
+    """What is going on, and what can be done next."""
+    match, decision = clock.match, clock.match.last_decision
+    if match.done:
+        return "You can take back a few moves, and try another way." if match.view.lost else ""
+    if match.adviser and decision is None:
+        return match.adviser.preparing if match.agent is None or match.time == 0 else ""
+    if decision and match.agent is None:
+        return f"Hint: {ACTION_NAMES[decision.action]}. An arrow key goes on."
+    if decision:
+        return (
+            "Lines are futures that it imagines; × marks a catch."
+            if decision.futures
+            else "An arrow key takes over."
+        )
+    if not match.live:
+        return f"Move {match.time} of {match.end}. An arrow key plays on from here; Space replays."
+    if match.time and not (clock.playing or match.joystick.turn_by_turn):
+        return "Paused. An arrow key goes on."
+    if match.helped:
+        return "With hints or rewinding, a game earns no best score."
+    if match.joystick.turn_by_turn:
+        return "Eat every pellet. Each arrow key is one move, and the ghosts wait for you."
+    return "Eat every pellet. A turn that you press early is taken at the next opening."
+
+
+def outcome(match: Match) -> str:
+    if match.view.won:
+        return "Maze cleared!" if match.agent else "You win!"
+    return "Game over" if match.view.lost else "Out of time"
+
+
+def result(match: Match, rival: Rival | None, new_best: bool) -> list[str]:
+    score = match.view.score
+    lines = [f"Score {amount(score)} in {counted(match.time, 'move')}"]
+    if new_best and score > 0 and not match.helped:
+        lines.append("A new best score!")
+    if rival and rival.final_score is not None:
+        lead, name = score - rival.final_score, rival.player.title.lower()
+        verdict = f"You beat {name} by {amount(lead)}" if lead > 0 else f"{amount(-lead)} behind {name}"
+        lines.append(verdict if lead else f"Level with {name}")
+    return lines
