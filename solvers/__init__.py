@@ -7,9 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import InputError, Unit, evaluate, load, resume, simulate, solve, start, train
+    from .api import InputError, Unit, evaluate, load, play_file, resume, simulate, solve, start, train
 
-__all__ = ["InputError", "Unit", "evaluate", "load", "resume", "simulate", "solve", "start", "train"]
+__all__ = [
+    "InputError",
+    "Unit",
+    "evaluate",
+    "load",
+    "play_file",
+    "resume",
+    "simulate",
+    "solve",
+    "start",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,10 +1,11 @@
 """Load a world, solve it, evaluate a policy, train a learner or step a run. The commands stand on this."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from solvers import exact
 from solvers.agents.greedy import greedy_player
@@ -18,7 +19,7 @@ from solvers.learning import Learner
 from solvers.mdp import Flags, Policy
 from solvers.planning import OPTIMISERS, PLANNERS
 from solvers.planning.settings import PlannerSettings
-from solvers.policies import find_policy
+from solvers.policies import find_policy, is_python_file
 from solvers.problem import Problem, build
 from solvers.results import Answer, Training
 from solvers.runs.run import Run
@@ -27,10 +28,22 @@ from solvers.runs.stopwatch import Stopwatch
 from solvers.runs.units import Unit
 from solvers.simulation.games import Player, UniformPlayer, play_games
 from solvers.simulation.rollouts import Rollouts, roll_out
+from solvers.teaching.playing.player import StudentPlayer
 from solvers.worlds.description import Rule
 from solvers.worlds.ghost_games import playable_maze
 
-__all__ = ["InputError", "Unit", "evaluate", "load", "resume", "simulate", "solve", "start", "train"]
+__all__ = [
+    "InputError",
+    "Unit",
+    "evaluate",
+    "load",
+    "play_file",
+    "resume",
+    "simulate",
+    "solve",
+    "start",
+    "train",
+]
 
 AUTO = "auto"
 SOLVERS = (AUTO, *OPTIMISERS)
@@ -100,7 +113,10 @@ def simulate(
     max_steps: int | None = None,
     progress: Progress = _unwatched,
 ) -> Rollouts:
-    """Follow a policy from the start `count` times. In Pac-Man, it may be a function that makes a Player."""
+    """Follow a policy from the start `count` times.
+
+    In Pac-Man, it may be a function that makes a Player, or a .py file, which is run as by `play_file`.
+    """
     count, seed = int(ROLLOUTS.read("rollouts", count)), int(SEED.read("seed", seed))
     cap, world = problem.step_cap(max_steps), problem.world
     if callable(policy):
@@ -113,10 +129,35 @@ def simulate(
             gamma=world.gamma,
             progress=progress,
         )
+    if is_python_file(problem, policy):
+        return play_file(problem, str(policy), count, seed=seed, max_steps=cap, progress=progress).rollouts
     if make_player := find_player(problem, policy):
         return simulate(problem, make_player, count, seed=seed, max_steps=cap, progress=progress)
     policy = find_policy(problem, policy)
     return roll_out(problem.model, policy, count, cap, seed, progress, problem.layout.won())
+
+
+class PlayedFile(NamedTuple):
+    rollouts: Rollouts
+    weights: dict[str, float] | None  # learned for a file of features, by name
+
+
+def play_file(
+    problem: Problem,
+    path: str | Path,
+    count: int,
+    *,
+    seed: int = 0,
+    max_steps: int | None = None,
+    progress: Progress = _unwatched,
+) -> PlayedFile:
+    """RUN a Python file with an agent or with features, in a child process, and let it play Pac-Man."""
+    count, seed = int(ROLLOUTS.read("rollouts", count)), int(SEED.read("seed", seed))
+    cap, maze = problem.step_cap(max_steps), playable_maze(problem.world)
+    with closing(StudentPlayer(Path(path), maze, seed=seed)) as player:
+        player.start(progress)
+        rollouts = simulate(problem, lambda: player, count, seed=seed, max_steps=cap, progress=progress)
+        return PlayedFile(rollouts, player.weights)
 
 
 def find_player(problem: Problem, policy: str | Path | Policy) -> Callable[[], Player] | None:

@@ -33,6 +33,12 @@ def saved_policies(problem: Problem) -> dict[str, str]:
     return dict(problem.world.saved_policies)
 
 
+def is_python_file(problem: Problem, source: object) -> bool:
+    """Whether a policy's name is that of a student's code."""
+    is_name = isinstance(source, str | Path) and source not in problem.world.saved_policies
+    return is_name and str(source).lower().endswith(".py")
+
+
 def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
     """From "uniform", "optimal", a saved policy's name, a file of arrows or a run, or an array by pair."""
     if not isinstance(source, str | Path):
@@ -41,6 +47,8 @@ def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
         return uniform_policy(problem.model)
     if source == "optimal":
         return problem.optimum.policy
+    if is_python_file(problem, source):
+        raise InputError(f"{source} is code, which has no exact value. It is judged by rollouts of Pac-Man.")
     saved = saved_policies(problem)
     if source not in saved and not Path(source).is_file():
         names = ", ".join(["uniform", "optimal", *map(repr, saved)])
