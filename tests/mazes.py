@@ -1,11 +1,15 @@
 """Mazes for tests, drawn as Berkeley's layouts are."""
 
-import numpy as np
+from solvers.formats.berkeley import SYMBOLS
+from solvers.text.lines import lines_of
+from solvers.text.symbols import read_symbols, take_rows
+from solvers.worlds.pacman.world import MazeWorld, meanings
 
-from solvers.worlds.pacman.maze import make_maze
+
+def world_of(text, ghosts="random"):
+    symbols = read_symbols(take_rows(lines_of(text.strip(), 1)), meanings(SYMBOLS), split=str.strip)
+    return MazeWorld.from_symbols(symbols, SYMBOLS).with_rules({"ghosts": ghosts})
 
 
 def maze_of(text, ghosts="random"):
-    symbols = np.array([list(row.strip()) for row in text.strip().splitlines()])
-    cells = np.vectorize(lambda symbol: max(" .G%o".find(symbol), 0))(symbols).astype(np.uint8)
-    return make_maze(cells, tuple(np.argwhere(symbols == "P")[0]), ghosts)
+    return world_of(text, ghosts).maze()

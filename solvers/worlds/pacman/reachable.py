@@ -14,7 +14,7 @@ from solvers.worlds.pacman.enumeration import enumerate_model
 from solvers.worlds.pacman.layout import GameLayout
 from solvers.worlds.pacman.maze import ACTION_NAMES, SCARED_MOVES, STOP, Maze, rooms
 from solvers.worlds.pacman.rules import place_pacman, start_game
-from solvers.worlds.pacman.size import MAX_OUTCOMES, ghost_bound, slack
+from solvers.worlds.pacman.size import MAX_OUTCOMES, ghost_bound, ghost_estimate
 from solvers.worlds.pacman.state import (
     FACING,
     FIRST_GHOST,
@@ -28,6 +28,8 @@ from solvers.worlds.pacman.state import (
     food_fields,
     set_size,
 )
+
+_TRIAL_STATES = 20_000
 
 
 class ReachableStates(NamedTuple):
@@ -109,13 +111,14 @@ class MazeLayout(GameLayout):
 
 
 def build_reachable(maze: Maze, gamma: float) -> tuple[Model, MazeLayout] | None:
-    """None if it is too large. That is found by first listing the far smaller game that has no ghosts."""
-    ghosts = ghost_bound(maze)
-    alone = _explore(maze._replace(homes=maze.homes[:0]), gamma, MAX_STATES * slack(maze) // ghosts)
-    if alone is None:
-        return None
-    # Twice, because a game may be over or not with everyone in the same place.
-    found = _explore(maze, gamma, 2 * alone[1].known() * ghosts) if len(maze.homes) else alone
+    """None if it is too large. That is told from the far smaller game that has no ghosts.
+
+    Where that says no, a trial of a few milliseconds has the last word.
+    """
+    alone = _explore(maze._replace(homes=maze.homes[:0]), gamma, MAX_STATES // ghost_estimate(maze))
+    # Twice the bound, because a game may be over or not with everyone in the same place.
+    room = 2 * alone[1].known() * ghost_bound(maze) if alone else _TRIAL_STATES
+    found = _explore(maze, gamma, room)
     if found is None:
         return None
     model, numbering = found

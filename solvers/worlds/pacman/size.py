@@ -7,6 +7,7 @@ from solvers.worlds.pacman.maze import SCARED_MOVES, STOP, Maze
 
 MAX_OUTCOMES = 100_000_000  # 2 GB. Every ghost multiplies the outcomes of a move by up to 4
 MOST_FOOD = 62  # so that one number holds the set of what is left
+_WORTH_A_TRIAL = 10**10  # in a cramped maze, the bound can be a thousand times too high
 
 WITHOUT_A_MODEL = (
     "As it is, you can play it in the window, train with --algorithm approximate-q, "
@@ -32,13 +33,14 @@ def ghost_bound(maze: Maze) -> int:
 
 def may_fit(maze: Maze) -> bool:
     """False if it is plainly too large for a model, even counting only how many pellets are left."""
-    few_enough = len(maze.row) * maze.pellet_count * ghost_bound(maze) <= MAX_STATES * slack(maze)
-    return few_enough and len(maze.food_spots) <= MOST_FOOD
+    plausible = len(maze.row) * maze.pellet_count * ghost_estimate(maze) <= MAX_STATES
+    return (plausible or state_bound(maze) <= _WORTH_A_TRIAL) and len(maze.food_spots) <= MOST_FOOD
 
 
-def slack(maze: Maze) -> int:
-    """By how much `ghost_bound` is taken to overcount: ghosts keep in step on a chessboard's colours."""
-    return int(2 ** max(len(maze.homes) - 1, 0))
+def ghost_estimate(maze: Maze) -> int:
+    """Nearer the truth than the bound: ghosts keep in step with each other, and are mostly not scared."""
+    ghosts, capsules = len(maze.homes), len(maze.food_spots) > maze.pellet_count
+    return max(ghost_bound(maze) >> (2 * ghosts if capsules else max(ghosts - 1, 0)), 1)
 
 
 def in_words(digits: float) -> str:

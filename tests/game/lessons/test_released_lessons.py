@@ -41,3 +41,12 @@ def test_a_step_added_to_an_old_lesson_keeps_todays_aids(drive, tmp_path):
     driver = drive("track-small", "race")
     lesson = add_step(path, capture(driver.scene, driver.app.scene_name))
     assert [lesson.steps[index].settings["textbook"] for index in (2, -1)] == [True, False]
+
+
+@pytest.mark.parametrize(("version", "kind"), [(1, "grid"), (2, "maze")])
+def test_a_layout_is_the_grid_that_it_was_when_the_lesson_was_written(version, kind, tmp_path):
+    (tmp_path / "a.lay").write_text("%%%%%%\n%P .G%\n%%%%%%\n")
+    steps = '[[step]]\nworld = "a.lay"\n[[step]]\nrules = { mode = "chase", slip = 0 }\n'
+    (tmp_path / "a.lesson").write_text(f"format = {version}\n{steps}")
+    first, second = read_lesson(tmp_path / "a.lesson").steps
+    assert first.world.kind == kind and (second.world.rules.mode, second.world.gamma) == ("chase", 0.9)

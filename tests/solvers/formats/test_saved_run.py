@@ -134,6 +134,7 @@ def test_everything_is_stored_under_a_key_of_the_format(name):
 
 
 RUNS = RELEASED / "runs"
+EXPECTED = json.loads((RUNS / "expected.json").read_bytes()) | json.loads((RUNS / "chase.json").read_bytes())
 
 
 def facts(run):
@@ -145,7 +146,7 @@ def facts(run):
     }
 
 
-@pytest.mark.parametrize(("name", "expected"), json.loads((RUNS / "expected.json").read_bytes()).items())
+@pytest.mark.parametrize(("name", "expected"), EXPECTED.items())
 def test_a_run_in_format_1_opens_whole_and_goes_on_as_it_would_have(name, expected, tmp_path):
     save_run(load_run(RUNS / f"{name}.run"), tmp_path / "again.run")
     for run in (load_run(RUNS / f"{name}.run"), load_run(tmp_path / "again.run")):

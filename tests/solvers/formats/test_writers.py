@@ -88,7 +88,8 @@ def test_losses_are_named():
 def test_a_layout_gains_a_border_that_changes_no_value(tmp_path):
     world = load_world("pacman-4x4", gamma=0.9)
     save_world(world, tmp_path / "x.lay")
-    assert build(load_world(tmp_path / "x.lay")).optimum.values == pytest.approx(build(world).optimum.values)
+    back = load_world(tmp_path / "x.lay", rules={"mode": "static"})
+    assert build(back).optimum.values == pytest.approx(build(world).optimum.values)
 
 
 def test_a_name_does_not_become_a_formula(tmp_path):
