@@ -19,6 +19,8 @@ def main() -> None:
     print("| --- |" + " ---: |" * (2 + len(LEARNERS)))
     for world in arguments.worlds:
         problem = api.load(world)
+        if not problem.has_model:
+            continue
         episodes, seeds = min(default_episodes(problem), arguments.most), range(1, arguments.seeds + 1)
         worst = [
             min(api.train(problem, learner, episodes, seed=seed).policy_value for seed in seeds)

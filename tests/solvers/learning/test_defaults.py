@@ -15,6 +15,7 @@ from solvers.worlds.graph import Transition
 from solvers.worlds.racetrack import FINISH, ROAD, START, WALL
 
 TOO_SLOW = ("track-wide", "track-loop", "pacman-chase")  # `python -m benchmarks.defaults` has these too
+NO_TABLE = ("maze-small", "maze-medium", "maze-large", "maze-arcade")
 
 
 def shortfall(training):
@@ -29,7 +30,7 @@ def circuit():
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-@pytest.mark.parametrize("world", [name for name in builtin_names() if name not in TOO_SLOW])
+@pytest.mark.parametrize("world", [name for name in builtin_names() if name not in TOO_SLOW + NO_TABLE])
 def test_every_learner_learns_every_world(world, learner):
     problem = solvers.load(world)
     episodes = min(

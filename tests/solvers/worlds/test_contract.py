@@ -25,6 +25,7 @@ from solvers.worlds.mountain_car import MountainCar
 EXAMPLES = {
     "grid": load_world("pacman-4x4"),
     "chase": load_world("pacman-4x4", rules={"mode": "chase"}),
+    "maze": load_world("maze-tiny"),
     "track": generate_track(8, 8),
     "graph": load_world("three-states"),
     "mountain-car": MountainCar(),
