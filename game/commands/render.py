@@ -111,11 +111,11 @@ def _lesson(arguments: Namespace, still: bool) -> Lesson:
 
 
 def _scene_for(world: World, algorithm: str | None) -> str:
-    from solvers.learning import LEARNERS  # --help is quicker without numba
+    from solvers.algorithms import ALL_LEARNERS  # --help is quicker without numba
 
     if algorithm is None:
         return usual_scene(world)
-    return learning_scene(world, algorithm) if algorithm in LEARNERS else "plan"
+    return learning_scene(world, algorithm) if algorithm in ALL_LEARNERS else "plan"
 
 
 def _view(pairs: list[str]) -> dict[str, Any]:

@@ -31,7 +31,7 @@ ENDING = ".lesson"
 
 _UNITS = {unit.value: unit for unit in Unit}
 _UNITS |= dict.fromkeys(("backup", "step", "move"), Unit.TICK) | dict.fromkeys(
-    ("sweep", "episode"), Unit.ROUND
+    ("sweep", "episode", "game"), Unit.ROUND
 )
 
 
@@ -211,6 +211,7 @@ def _read_question(table: LessonTable) -> Question:
         state=table.place("state"),
         action=table.optional("action", str),
         to=table.place("to"),
+        feature=table.optional("feature", str),
         policy=table.get("policy", str, "optimal"),
         after=_read_point(table, "after"),
     )

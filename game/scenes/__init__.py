@@ -16,6 +16,7 @@ class SceneEntry(NamedTuple):
 
 
 RACE_LEARNER = "off-policy-mc"
+WEIGHTS_LEARNER = "approximate-q"
 
 SCENES = {
     "edit": SceneEntry("Edit", "Draw the world", "game.scenes.edit:EditScene"),

@@ -4,19 +4,28 @@ from collections.abc import Callable
 from functools import partial
 from pkgutil import resolve_name
 
-from game.scenes import SCENES
+from game.scenes import SCENES, WEIGHTS_LEARNER
 from game.scenes.base import Scene
 from game.services.context import Context
 from game.services.session import Session
 from game.services.workspace import GALLERY
 from game.views.presenters import presenter_for
+from game.views.presenters.maze import WEIGHTS_SCENE
 from solvers.worlds import World
+from solvers.worlds.ghost_games import is_ghost_game
 
 
 def _lacks_model(scene: Scene, session: Session) -> bool:
     return (
         scene.needs_problem and scene.needs_model and bool(session.problem and not session.problem.has_model)
     )
+
+
+def _ghost_game_learn(session: Session) -> str | None:
+    """A ghost game is learned with weights or, where it has a model, with a table. None leaves it open."""
+    if session.learner == WEIGHTS_LEARNER or (session.problem and not session.problem.has_model):
+        return WEIGHTS_SCENE
+    return session.learner and SCENES["learn"].location
 
 
 class SceneManager:
@@ -74,6 +83,12 @@ class SceneManager:
 
     def _wanted(self, world: World) -> tuple[str, str]:
         tab = self._workspace.tab
+        if (
+            tab == "learn"
+            and is_ghost_game(world)
+            and (location := _ghost_game_learn(self._workspace.session))
+        ):
+            return tab, location
         return tab, presenter_for(world).scene_classes.get(tab, SCENES[tab].location)
 
     def _load(self) -> Scene | None:

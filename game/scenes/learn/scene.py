@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pygame import Rect
 
+from game.scenes import WEIGHTS_LEARNER
 from game.scenes.estimates import Estimates
 from game.scenes.graded_scene import GradedScene
 from game.scenes.learn.board import LAYERS, LearnBoard
@@ -23,6 +24,7 @@ from solvers.learning import LEARNERS, Learner
 from solvers.learning.latest_step import LatestStep
 from solvers.learning.state import GOES_ON
 from solvers.problem import Problem
+from solvers.runs.settings import Settings
 
 _FASTEST_FOLLOWED = 20  # steps a second
 
@@ -74,6 +76,12 @@ class LearnScene(GradedScene[Learner]):
     def brisk(self) -> bool:
         """Whether it runs too fast for the eye to follow single steps."""
         return self.playback.moving and not self.playback.can_be_followed(_FASTEST_FOLLOWED)
+
+    def choose(self, name: str, settings: Settings | None = None) -> None:
+        """A learner of weights has a scene of its own. This run waits here meanwhile."""
+        self.session.learner = name
+        if name != WEIGHTS_LEARNER:
+            super().choose(name, settings)
 
     def run_started(self) -> None:
         self.estimates = Estimates(self.context.jobs, self.run)

@@ -6,6 +6,7 @@ from functools import partial
 
 from pygame import Rect
 
+from game.scenes import WEIGHTS_LEARNER
 from game.scenes.learn.inspector import draw_inspector
 from game.scenes.learn.snapshot import Snapshot
 from game.scenes.rule_controls import RuleControls
@@ -27,6 +28,7 @@ from game.views.panels.update import LINE, draw_rule, draw_update
 from solvers.learning import LEARNERS, Learner
 from solvers.learning.latest_step import LatestStep
 from solvers.learning.state import EXPLORING, GOES_ON, GREEDY, STEERED, WAITING
+from solvers.worlds.ghost_games import is_ghost_game
 
 TABS = {"update": "Update", "chart": "Chart", "code": "Code", "state": "State"}
 _TAB_TIPS = {
@@ -36,6 +38,7 @@ _TAB_TIPS = {
     "state": "One state's Q values against the exact ones. Click a state to choose it",
 }
 _TITLES = {name: learner.title for name, learner in LEARNERS.items()}
+_WITH_WEIGHTS = {WEIGHTS_LEARNER: "Approximate Q-learning"}
 _REASONS = {GREEDY: "greedy", EXPLORING: "exploring", STEERED: "your move"}
 _PADDING, _SHORTEST_CHART = 12, 150  # points
 _UPDATE_HEIGHT = 7 * LINE + 8
@@ -86,7 +89,8 @@ class LearnSide:
         space.top(4)
         button(ui, top.right(68), "More", self._open_drawer, key="o", tip="All of the learner's settings")
         self.rules.button(ui, top.right(68))
-        dropdown(ui, top.rest, "Learner", _TITLES, run.name, self.choose, key="n")
+        titles = _TITLES | (_WITH_WEIGHTS if is_ghost_game(run.problem.world) else {})
+        dropdown(ui, top.rest, "Learner", titles, run.name, self.choose, key="n")
         for name in run.sliders:
             setting_control(ui, space.top(SLIDER_ROW), run, name, self.change_settings)
         aids_control(ui, space.top(aids), run, self.start_over)

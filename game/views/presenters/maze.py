@@ -38,8 +38,11 @@ class GhostGamePresenter(BoardPresenter[BoardT]):
         return int(states[0])
 
 
+WEIGHTS_SCENE = "game.scenes.learn_weights:WeightsScene"
+
+
 class MazePresenter(GhostGamePresenter[MazeWorld]):
-    scene_classes = MappingProxyType({"play": ARCADE})
+    scene_classes = MappingProxyType({"play": ARCADE, "learn": WEIGHTS_SCENE})
     painter = MazePainter
     scene = "play"
     kind_name = "Pac-Man"

@@ -3,6 +3,7 @@
 from math import log10, prod
 from typing import NamedTuple
 
+from solvers.agents.approximate_q import ApproximateQ
 from solvers.errors import InputError
 from solvers.exact import action_values, evaluate
 from solvers.mdp import EXIT, NOWHERE, Floats, pairs_of, start_value
@@ -27,17 +28,20 @@ def find_state(problem: Problem, place: Place | None) -> int:
 
 def answer(question: Question, problem: Problem, run: Run | None) -> CorrectAnswer:
     """`run` is the scene's, already moved on by `question.after`."""
-    model, ask = problem.model, question.ask
+    ask = question.ask
+    if ask in ABOUT_THE_RUN and run is None:
+        raise InputError(f"A question of kind {ask!r} needs a scene that runs one algorithm.")
+    if run and ask == "count":
+        return CorrectAnswer(words=f"{run.round:,} {run.units[Unit.ROUND]}{'s' * (run.round != 1)}")
+    if run and ask == "weight":
+        return CorrectAnswer(_weight(run, question.feature))
+    model = problem.model
     state = find_state(problem, question.state)
 
     def at_state(values: Floats) -> CorrectAnswer:
         return CorrectAnswer(start_value(model, values) if question.state is None else float(values[state]))
 
-    if ask in ABOUT_THE_RUN:
-        if run is None:
-            raise InputError(f"A question of kind {ask!r} needs a scene that runs one algorithm.")
-        if ask == "count":
-            return CorrectAnswer(words=f"{run.round:,} {run.units[Unit.ROUND]}{'s' * (run.round != 1)}")
+    if run and ask in ABOUT_THE_RUN:
         if ask == "q":
             return CorrectAnswer(float(run.action_values()[_find_pair(problem, state, question.action)]))
         return at_state(run.values() if ask == "value" else evaluate(model, run.policy()))
@@ -57,6 +61,14 @@ def answer(question: Question, problem: Problem, run: Run | None) -> CorrectAnsw
         arrives = model.successor[outcomes] == find_state(problem, question.to)
         return CorrectAnswer(float(model.probability[outcomes][arrives].sum()))
     return CorrectAnswer(words=_policy_count(problem))
+
+
+def _weight(run: Run, feature: str | None) -> float:
+    if not isinstance(run, ApproximateQ):
+        raise InputError(f"A question about a weight needs {ApproximateQ.name}, not {run.name}.")
+    if feature not in run.features:
+        raise InputError(f"The question needs one of the features in use: {', '.join(run.features)}.")
+    return run.weights[feature]
 
 
 def _find_pair(problem: Problem, state: int, action: str | None) -> int:

@@ -18,6 +18,7 @@ KNOWN_ANSWERS = {
     (4, 3): "a0",
     (4, 4): "a2",
     (4, 8): -13,
+    (6, 4): 0.5 * 9 * 0.1,
 }
 
 
@@ -27,14 +28,14 @@ def lesson_file(folder, text):
     return path
 
 
-def test_the_gallery_offers_five_lessons(drive):
+def test_the_gallery_offers_six_lessons(drive):
     titles = [read_lesson(path).title for path in builtin_lessons()]
-    assert len(titles) == 5
+    assert len(titles) == 6
     assert set(titles) <= set(drive().names())
 
 
 @pytest.mark.parametrize("hurry", [0, 60], ids=["a frame for each part of a step", "all in one frame"])
-@pytest.mark.parametrize("number", range(1, 6))
+@pytest.mark.parametrize("number", range(1, 7))
 def test_page_down_plays_a_lesson_to_its_end(drive, monkeypatch, number, hurry):
     monkeypatch.setattr("game.lessons.player._HURRY_SECONDS", hurry)
     driver, lesson = drive(), read_lesson(builtin_lessons()[number - 1])

@@ -1,0 +1,21 @@
+"""What the panels show in one frame."""
+
+from dataclasses import dataclass
+
+from solvers.agents.approximate_q import ApproximateQ
+from solvers.agents.readout import Choice, WeightUpdate
+from solvers.worlds.pacman.view import GameView
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    run: ApproximateQ
+    weights: dict[str, float]  # as the bars show them, switched off or not
+    game: GameView  # on the maze
+    previous: GameView | None  # a turn earlier
+    glide: float  # how far that turn has played out
+    ending: float  # and the death or win, if it ended the game
+    brisk: bool  # whether the run is too fast to follow, so that the maze shows a sample game
+    choice: Choice | None  # the moves on offer in that game, unless it is over
+    action: str | None  # the one of them that is spelled out
+    update: WeightUpdate | None
