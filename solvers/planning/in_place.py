@@ -1,10 +1,7 @@
 """Value iteration in place, also called Gauss–Seidel (Sutton and Barto, 2nd edition, section 4.4)."""
 
-import math
-
-from solvers.exact.lookahead import expected_next
 from solvers.jit import kernel
-from solvers.mdp import Floats, Model
+from solvers.mdp import Model
 from solvers.planning.planner import Planner
 from solvers.planning.state import PlannerState
 from solvers.planning.stopping import end_contraction_sweep
@@ -18,22 +15,16 @@ from solvers.planning.sweeps import (
     sweeping,
     swept_states,
 )
+from solvers.planning.value_iteration import bellman_optimality_backup
 from solvers.runs.clock import Limit
 
 
 @kernel
-def bellman_optimality_backup(model: Model, values: Floats, actions: range) -> float:
-    """V(s) ← max over a of r(s, a) + γ Σ p(s′ | s, a) V(s′)   (Sutton and Barto, equation 4.10)"""
-    best = -math.inf
-    for action in actions:
-        q = model.reward[action] + model.gamma * expected_next(model, values, action)
-        best = q if q > best else best
-    return best
-
-
-@kernel
 def value_iteration_in_place(model: Model, planner: PlannerState, limit: Limit) -> None:
-    """There is one array, so each backup reads the newest values."""
+    """V(s) ← max over a of r(s, a) + γ Σ p(s′ | s, a) V(s′)   (equation 4.10)
+
+    It is value iteration's backup. But there is one array, so each backup reads the newest values.
+    """
     while sweeping(planner, limit):
         states = sweep_range(planner, limit, swept_states(model))
         keep_for_display(planner, states)

@@ -9,10 +9,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from solvers.exact.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import Floats, Ints, Model
+from solvers.mdp import Ints, Model
 from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action
+from solvers.planning.policy_iteration import evaluation_sweep, greedy_action, policy_backup
 from solvers.planning.settings import PlannerSettings
 from solvers.planning.state import EVALUATING, IMPROVING, PlannerState
 from solvers.planning.stopping import contraction_bound, end_sweep, judge_sweep
@@ -32,27 +32,14 @@ _TIE = 1e-11  # action values that differ by less than this share of their size 
 
 
 @kernel
-def policy_backup(model: Model, values: Floats, action: int) -> float:
-    """V(s) ← r(s, a) + γ Σ p(s′ | s, a) V(s′), for a = π(s)   (Sutton and Barto, equation 4.5)"""
-    return float(model.reward[action] + model.gamma * expected_next(model, values, action))
-
-
-@kernel
-def greedy_action(model: Model, values: Floats, state: int) -> tuple[int, float]:
-    """π(s) ← argmax over a of r(s, a) + γ Σ p(s′ | s, a) V(s′), with that maximum   (equation 4.9)"""
-    best, best_q = model.first_pair[state], -math.inf
-    for action in actions(model, state):
-        q = policy_backup(model, values, action)
-        if q > best_q:
-            best, best_q = action, q
-    return best, best_q
-
-
-@kernel
 def modified_policy_iteration(
     model: Model, planner: PlannerState, limit: Limit, policy: Ints, sweeps: Ints
 ) -> None:
-    """One sweep that improves π and V together, then a few that evaluate π, and so on."""
+    """One sweep that improves π and V together, then a few that evaluate π, and so on.
+
+    Improve:   π(s), V(s) ← argmax and max over a of r(s, a) + γ Σ p(s′ | s, a) V(s′)   (equations 4.9, 4.10)
+    Evaluate:  V(s) ← r(s, a) + γ Σ p(s′ | s, a) V(s′), for a = π(s)   (equation 4.5)
+    """
     clock, progress = planner.clock[0], planner.progress[0]
     while sweeping(planner, limit):
         if progress.stage == IMPROVING:
@@ -81,18 +68,6 @@ def improvement_sweep(model: Model, planner: PlannerState, limit: Limit, policy:
         ties = action == policy[state] or q <= policy_backup(model, values, policy[state]) + margin
         switch_action(planner, policy, state, action, q > -math.inf and not ties)
         delta = max(delta, assign(planner, state, q))
-    return completes_sweep(model, planner, states, delta)
-
-
-@kernel
-def evaluation_sweep(model: Model, planner: PlannerState, limit: Limit, policy: Ints) -> bool:
-    """Back up each state under π, in place. Returns whether the sweep is complete."""
-    states = sweep_range(planner, limit, swept_states(model))
-    keep_for_display(planner, states)
-    delta = 0.0
-    for state in states:
-        value = policy_backup(model, planner.values, policy[state])
-        delta = max(delta, assign(planner, state, value))
     return completes_sweep(model, planner, states, delta)
 
 

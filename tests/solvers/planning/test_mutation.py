@@ -66,9 +66,9 @@ def interpreted(monkeypatch):
 
 
 def mutate(monkeypatch, name, mutation):
-    module = sys.modules[PLANNERS[name].__module__]
-    backup = getattr(module, BACKUPS[name])
-    monkeypatch.setattr(module, BACKUPS[name], lambda *arguments: mutation(backup(*arguments)))
+    backup = getattr(sys.modules[PLANNERS[name].__module__], BACKUPS[name])
+    for module in map(sys.modules.get, (PLANNERS[name].__module__, backup.__module__)):
+        monkeypatch.setattr(module, BACKUPS[name], lambda *arguments: mutation(backup(*arguments)))
 
 
 def contract(name, problem):

@@ -10,8 +10,8 @@ import tomli_w
 import solvers
 from solvers.catalogue import load_world
 from solvers.errors import InputError
-from solvers.formats.tables import parse_toml
 from solvers.policies import find_policy, state_at
+from solvers.text.tables import parse_toml
 from solvers.worlds.grid import WALL
 
 SMALL_CHASE = load_world("russell-norvig", rules={"mode": "chase"})

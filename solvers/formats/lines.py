@@ -1,3 +1,0 @@
-from solvers.text.lines import parse_number, parse_probability
-
-__all__ = ["parse_number", "parse_probability"]
