@@ -38,6 +38,7 @@ from solvers.simulation.games import play_games
 from solvers.simulation.recorded_game import RecordedGame
 from solvers.simulation.rollouts import RolloutBatch, expectation
 from solvers.simulation.trajectory import Trajectory
+from solvers.teaching.playing.learning import FeatureLearner, Schedule
 from solvers.worlds import GridWorld, MazeWorld, TrackWorld
 from solvers.worlds.pacman.layout import GameLayout
 from solvers.worlds.pacman.maze import ACTION_NAMES
@@ -112,6 +113,13 @@ def _approximate_q() -> None:
         feature_marks(run.maze, run.game, 0, name)
 
 
+def _student() -> None:
+    maze, rng = _maze().maze(), make_rng(0)
+    learner = FeatureLearner(maze, lambda game, rng: [], Schedule(epsilon=1.0))
+    learner.learn_from_game(rng)
+    _ = GameView(maze, new_game(maze)).nearest_pellet()
+
+
 def _lookahead() -> None:
     agent = Lookahead(_maze())
     agent.think(new_game(agent.maze), make_rng(0))
@@ -130,6 +138,7 @@ STAGES: dict[str, Callable[[], object]] = {
     **{name: partial(_algorithm, algorithm) for name, algorithm in ALGORITHMS.items()},
     ApproximateQ.name: _approximate_q,
     "lookahead": _lookahead,
+    "student": _student,
 }
 
 

@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from game.commands.output import Report
-from solvers.errors import InputError
 from solvers.teaching.checking.starter import write_starter
-from solvers.teaching.playing.starters import STARTERS
+from solvers.teaching.playing.starters import STARTERS, check_python_name
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,8 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Report:
     path = arguments.file
-    if path.suffix.lower() != ".py":
-        raise InputError(f"A starter is a Python file, so its name ends in .py, unlike {path}.")
+    check_python_name(path)
     write_starter(path, STARTERS[arguments.kind])
     told = f"Wrote {path}. Try it with: bellman-arcade evaluate maze-small --policy {path} --rollouts 100"
     return Report(lambda: {"starter": str(path)}, lambda console: [told])

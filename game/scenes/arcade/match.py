@@ -114,7 +114,9 @@ class Match(StepCounter):
         return True
 
     def close(self) -> None:
+        """Stop waiting for an answer."""
         self._jobs.cancel(self)
+        self._forget_advice()
 
     def _look(self) -> None:
         self.previous: GameView | None = self.view if self.stepped else None

@@ -1,6 +1,7 @@
 """Wires a game of Pac-Man to the keyboard, the agents, the board and the controls."""
 
 from functools import partial
+from pathlib import Path
 
 from pygame import Rect
 
@@ -8,6 +9,8 @@ from game.scenes.arcade import words
 from game.scenes.arcade.best_scores import BestScore
 from game.scenes.arcade.board import ArcadeBoard, Card
 from game.scenes.arcade.match import Match, MatchClock
+from game.scenes.arcade.own_file import FilePlayer, ask_for_file
+from game.scenes.arcade.own_file_panels import draw_failure, draw_file_report
 from game.scenes.arcade.players import AGENTS, LOOKAHEAD, OPTIMAL, VERSUS, YOU, Player
 from game.scenes.arcade.rival import Rival
 from game.scenes.arcade.side import draw_decision, draw_score, draw_score_line
@@ -27,7 +30,7 @@ from solvers.worlds.ghost_games import playable_maze
 from solvers.worlds.pacman.maze import ACTION_NAMES, GHOST_STYLES, STOP
 from solvers.worlds.pacman.size import may_fit
 
-MAZE, GUEST = "Maze", "guest"
+MAZE, OWN_FILE, ANOTHER_FILE = "Maze", "file", "another file"
 
 _COLUMN_WIDTH = 262
 _TURN_BY_TURN, _USUAL_SPEED = 0.0, 6.0
@@ -59,6 +62,8 @@ class ArcadeScene(Scene):
         self._agents: dict[
             str, Player
         ] = {}  # those made so far for this maze, which keep what they have learned
+        self._path: Path | None = None  # of the Python file that the user last chose
+        self._file: FilePlayer | None = None  # while that file plays
         self._played: World | None = None
         self._turn_by_turn, self._speed = False, _USUAL_SPEED
         self._judged = self._new_best = False
@@ -71,22 +76,39 @@ class ArcadeScene(Scene):
         choices = {YOU: "You play", VERSUS: "You against lookahead", LOOKAHEAD: "Watch lookahead"}
         if self._may_be_solved:
             choices[OPTIMAL] = "Watch the optimal policy"
-        if GUEST in self._agents:
-            choices[GUEST] = f"Watch {self._agents[GUEST].title}"
-        return choices
+        if self._path:
+            choices[OWN_FILE] = f"Watch {self._path.name}"
+        return choices | {ANOTHER_FILE: "Your own code…"}
 
     def choose_player(self, name: str, seed: int | None = None) -> None:
+        if name == ANOTHER_FILE:
+            ask_for_file(self.context, self._path, self.play_file)
+            return
         self.player = name
         self.new_game(seed)
 
-    def seat(self, player: Player) -> None:
-        """Let a player that is not built in take a new game. It stays in the menu until the maze changes."""
-        if before := self._agents.get(GUEST):
-            before.close()
-        self._agents[GUEST] = player
-        self.choose_player(GUEST)
+    def play_file(self, path: Path, seed: int | None = None) -> None:
+        """Run a Python file that the user has named, as it is now."""
+        self._stop_file()
+        self._path = path
+        self.choose_player(OWN_FILE, seed)
+
+    def reload_file(self) -> None:
+        """The ghosts have the same luck again, so that an edit can be judged."""
+        if self._path:
+            self.play_file(self._path, self.match.record.seed)
+
+    def _stop_file(self) -> None:
+        if file := self._file:
+            self._file = None
+            self.match.close()
+            self.context.jobs.start(file, file.close, lambda _: None)
 
     def agent(self, name: str) -> Player:
+        if name == OWN_FILE and self._path:
+            if self._file is None or self._file.failure:
+                self._file = FilePlayer(self._path, self.match.maze)
+            return self._file
         if name not in self._agents:
             self._agents[name] = AGENTS[name](self.world)
         return self._agents[name]
@@ -132,6 +154,10 @@ class ArcadeScene(Scene):
     def leave(self) -> None:
         if self.playback:
             self.playback.pause()
+        if self._file:  # its process ends now, and another begins only if this tab is shown again
+            self._stop_file()
+            self.match.agent = self.agent(OWN_FILE) if self.player == OWN_FILE else self.match.agent
+            self.match.close()
         if self.rival and self.rival.final_score is None:
             self._drop_rival()
 
@@ -140,6 +166,8 @@ class ArcadeScene(Scene):
             self._set_up()
         if self.fault:
             return
+        if self.player != OWN_FILE:
+            self._stop_file()
         match, keyboard, jobs = self.match, self.context.input, self.context.jobs
         covered = keyboard.named(MAZE) is None  # by a menu or a dialog
         if match.live and (covered or keyboard.interruptions != self._interruptions):
@@ -163,6 +191,7 @@ class ArcadeScene(Scene):
             self._speed = self.playback.speed
             self.match.close()
         self._drop_rival()
+        self._stop_file()
         for agent in self._agents.values():
             agent.close()
         self._played, self._agents, self.playback, self.fault = self.world, {}, None, ""
@@ -202,6 +231,9 @@ class ArcadeScene(Scene):
             line = inside.top(38).inflate(-ui.px(20), 0)
             draw_score_line(ui, line, self.match, self.best.score, self.rival)
         self.board.draw(ui, inside.rest, self.world, self.clock, self._card(ui))
+        if self._file and self._file.failure:
+            pacman_y = self.view.cell_centre(self.match.view.pacman)[1]
+            draw_failure(ui, inside.rest, self._file, pacman_y, self.reload_file)
 
     def _declare_keys(self, ui: Ui, board: Rect) -> None:
         clock, actions = self.clock, range(STOP if self.match.maze.chase else STOP + 1)
@@ -209,6 +241,8 @@ class ArcadeScene(Scene):
             ui.shortcut(key, f"Steer: {ACTION_NAMES[action]}", partial(self.steer, action), repeats=True)
         ui.shortcut("space", "Play or pause", self.play_or_pause)
         ui.shortcut("r", "New game", self.new_game)
+        if self._path:
+            ui.shortcut("f5", "Reload your file", self.reload_file)
         ui.shortcut("h", "Hint", self.ask_for_hint)
         ui.shortcut(",|backspace", "Take back a move", clock.step_back, repeats=True)
         ui.shortcut(".", "Forward one move", clock.step, repeats=True)
@@ -226,6 +260,9 @@ class ArcadeScene(Scene):
         self._draw_controls(ui, space)
         draw_score(ui, space, match, self.best.score, self.rival)
         space.top(0)
+        if self._file:
+            draw_file_report(ui, space.rest, self._file, words.status(self.clock))
+            return
         error = match.error or (self.rival.error if self.rival else "")
         if match.adviser and match.last_decision and not (match.done or error):
             draw_decision(ui, space, match.adviser.scores_mean, match.last_decision)
@@ -241,9 +278,13 @@ class ArcadeScene(Scene):
         paces = _PACES | ({} if pace in _PACES else {pace: f"{pace:g} moves a second"})
         pace_rect, ghosts_rect = space.bottom(), None if match.maze.chase else space.bottom()
         choices = self.player_choices()
-        dropdown(
-            ui, space.bottom(), "Player", choices, self.player, self.choose_player, tip="Who plays", key="p"
-        )
+        row = Space(ui, space.bottom(), gap=6)
+        if self._file:
+            tip = "Run the file again, as it is now"
+            button(
+                ui, row.right(36), "Reload your file", self.reload_file, tip=tip, key="f5", icon=icons.REDO
+            )
+        dropdown(ui, row.rest, "Player", choices, self.player, self.choose_player, tip="Who plays", key="p")
         if ghosts_rect:
             rule = self.world.rules.catalogue()["ghosts"]
             styles = {style: f"{style.capitalize()} ghosts" for style in rule.choices}

@@ -1,4 +1,4 @@
-"""The process in which a student's file runs: `python child.py LAST_WORDS SECONDS`.
+"""The process in which a student's file runs: `python child.py SECONDS`.
 
 A request is a function of ours to call with the student's module, and each gets one reply. The child imports
 no more of the engine than its requests need, so it starts at once. It guards against accidents, not malice.
@@ -139,21 +139,21 @@ def _leave() -> NoReturn:
     os._exit(0)
 
 
-def _serve(last_words: Path, seconds: float) -> None:
+def _serve(seconds: float) -> None:
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError, OSError):  # the limit may be lower already
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
-    # The pipes move out of the way, so that nothing that the file reads or prints can touch them.
+    # The standard streams move out of the way, so that nothing that the file reads or prints can touch them.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    for standard in (0, 1):
+    watchdog = _Watchdog(os.fdopen(os.dup(2), "w"), seconds)
+    for standard in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     printed = _Printed()
     sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", newline="\n", write_through=True)
     module = sys.modules["your_file"] = ModuleType("your_file")
-    watchdog = _Watchdog(last_words.open("w"), seconds)
     while requests.peek():
         work, arguments, allowed = pickle.load(requests)
         began = time.monotonic()
@@ -172,4 +172,4 @@ def _serve(last_words: Path, seconds: float) -> None:
 
 if __name__ == "__main__":
     sys.path.insert(0, str(Path(__file__).parents[3]))  # where the requests' functions are found
-    _serve(Path(sys.argv[1]), float(sys.argv[2]))
+    _serve(float(sys.argv[1]))

@@ -28,20 +28,26 @@ _GRACE = 20  # seconds for Python itself to start on a busy machine
 _GUARD_INTERVAL = 0.2  # seconds
 
 
+class CodeError(InputError):
+    """A fault on a line of a student's file."""
+
+    def __init__(self, path: Path, line: int, code: str, problem: str) -> None:
+        super().__init__(f"{path}, line {line}: {problem}\n    {code}")
+        self.line, self.code, self.problem = line, code, problem
+
+
 class ChildProcess:
     """Answers one request at a time, until it is closed or this program ends."""
 
     def __init__(self, seconds: float) -> None:
         """`seconds` is how long a request may take, unless it says otherwise."""
         self.seconds = seconds
-        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self._last_words = Path(self._folder.name, "last-words")
-        self._last_words.touch()
+        self._last_words = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [sys.executable, "-B", "-P", child.__file__, self._last_words, str(seconds)],
+            [sys.executable, "-B", "-P", child.__file__, str(seconds)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=self._last_words,
             env=os.environ | {"PYTHONHASHSEED": "0"},  # so that a set of names has the same order every time
             start_new_session=True,  # so that whatever it starts can be ended with it
         )
@@ -70,10 +76,9 @@ class ChildProcess:
         """Any thread may call it. A request that is under way then fails at once."""
         self._closing.set()
         self._guard.join()
-        for pipe in (self._process.stdin, self._process.stdout):
+        for file in (self._process.stdin, self._process.stdout, self._last_words):
             with contextlib.suppress(OSError):
-                pipe.close()  # type: ignore[union-attr]
-        self._folder.cleanup()
+                file.close()  # type: ignore[union-attr]
 
     def _end_when_due(self) -> None:
         """The child times itself. This ends one that has failed to, and any processes that it leaves."""
@@ -87,9 +92,10 @@ class ChildProcess:
 
     def _sudden_end(self) -> Reply:
         last_words = ""
-        with contextlib.suppress(FileNotFoundError):  # it was closed meanwhile
-            last_words = self._last_words.read_text(errors="replace")
-        if last_words.startswith("Timeout"):
+        with contextlib.suppress(ValueError):  # it was closed meanwhile
+            self._last_words.seek(0)
+            last_words = self._last_words.read().decode(errors="replace")
+        if re.search("^Timeout", last_words, re.MULTILINE):
             message = f"It was stopped after {self.seconds:g} seconds. Is there a loop that never ends?"
         else:
             message = "It crashed Python, or made it quit"
@@ -153,4 +159,4 @@ class StudentFile:
         """A reply's error, with the line of the file that it came from."""
         if not (code := self.line(reply["line"])):
             return InputError(f"{self.path} could not be run. {reply['error']}")
-        return InputError(f"{self.path}, line {reply['line']}: {reply['error']}\n    {code}")
+        return CodeError(self.path, reply["line"], code, reply["error"])

@@ -1,7 +1,11 @@
 """The files that a student starts from. Each plays as it is, and leaves room to do better."""
 
+from pathlib import Path
+
+from solvers.errors import InputError
+
 _THE_GAME = """\
-Watch it:    open a maze, and choose this file as the player
+Watch it:    open a maze, and choose "Your own code" as the player. F5 reloads it
 Measure it:  bellman-arcade evaluate maze-small --policy THIS_FILE.py --rollouts 100
 
 A move is "left", "up", "right", "down" or "stop". A cell is (row, column), from the top left.
@@ -67,3 +71,8 @@ def features(game, move):
 '''
 
 STARTERS = {"agent": _AGENT, "features": _FEATURES}
+
+
+def check_python_name(path: Path) -> None:
+    if path.suffix.lower() != ".py":
+        raise InputError(f"The name of a Python file ends in .py, unlike {path.name}.")

@@ -91,12 +91,14 @@ class GameView:
         """Where a move leads from a cell, by default Pac-Man's. A move into a wall leads to the same cell."""
         if move not in ACTION_NAMES:
             raise ValueError(f"{move!r} is not a move. The moves are {', '.join(map(repr, ACTION_NAMES))}")
-        return self._cell(self._maze.reached[self._spot(cell), ACTION_NAMES.index(move)])
+        return self._cell(self._maze.reached[self._spot(self._or_pacman(cell)), ACTION_NAMES.index(move)])
 
     def neighbours(self, cell: Cell | None = None) -> list[Cell]:
         """The cells one step away that are not walls."""
         return [
-            self._cell(spot) for spot in self._maze.neighbours[self._spot(cell), :STOP] if spot != NOWHERE
+            self._cell(spot)
+            for spot in self._maze.neighbours[self._spot(self._or_pacman(cell)), :STOP]
+            if spot != NOWHERE
         ]
 
     def distance(self, cell: Cell, other: Cell) -> float:
@@ -116,19 +118,22 @@ class GameView:
         return np.asarray(self._maze.spot_at[self.food == PELLET])
 
     def _nearest(self, spots: NDArray[np.integer], cell: Cell | None) -> Cell | None:
-        steps = self._distances(cell)[spots]
+        steps = self._distances(self._or_pacman(cell))[spots]
         if len(steps) == 0 or steps[best := steps.argmin()] == math.inf:
             return None
         return self._cell(spots[best])
 
-    def _distances(self, cell: Cell | None) -> Floats:
+    def _distances(self, cell: Cell) -> Floats:
         steps, queue = np.empty(len(self._maze.row)), np.empty(len(self._maze.row), np.int32)
         _search_breadth_first(self._maze.neighbours, self._spot(cell), steps, queue)
         return steps
 
-    def _spot(self, cell: Cell | None) -> int:
+    def _or_pacman(self, cell: Cell | None) -> Cell:
+        return self.pacman if cell is None else cell
+
+    def _spot(self, cell: Cell) -> int:
         try:
-            row, column = map(int, self.pacman if cell is None else cell)
+            row, column = map(int, cell)
         except (TypeError, ValueError):
             raise TypeError(f"A cell is (row, column), not {cell!r}") from None
         if not (0 <= row < self.shape[0] and 0 <= column < self.shape[1]):

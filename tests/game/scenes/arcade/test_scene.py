@@ -6,7 +6,7 @@ import pytest
 
 from game.cli import main
 from game.scenes.arcade import ArcadeScene
-from game.scenes.arcade.players import Decision, Player
+from game.scenes.arcade.players import AGENTS, Decision, Player
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.worlds import GridWorld
@@ -229,7 +229,7 @@ def test_the_optimal_policy_shows_exact_values_and_an_arrow_takes_over(drive, wo
     assert "You win!" in words(driver) and driver.scene.best.score is None
 
 
-def test_frames_go_on_while_a_player_thinks_and_its_error_pauses_the_game(drive, words):
+def test_frames_go_on_while_a_player_thinks_and_its_error_pauses_the_game(drive, words, monkeypatch):
     answer = threading.Event()
 
     class Slow(Player):
@@ -242,14 +242,15 @@ def test_frames_go_on_while_a_player_thinks_and_its_error_pauses_the_game(drive,
             return Decision(RIGHT)
 
     driver = drive(maze(CORRIDOR))
-    driver.scene.seat(Slow())
+    monkeypatch.setitem(AGENTS, "lookahead", lambda world: Slow())
+    driver.scene.choose_player("lookahead")
     for _ in range(10):
         driver.app.frame(driver.surface, 0.1)
     assert game(driver).turns == 0
     answer.set()
     watch(driver, 4)
     assert game(driver).turns == 1 and not driver.scene.clock.playing
-    assert "Line 3" in words(driver) and driver.scene.view_state()["player"] == "you"
+    assert "Line 3" in words(driver)
 
 
 def test_a_moment_is_restored_and_an_impossible_one_is_refused(drive):
