@@ -68,7 +68,7 @@ def play_games(
     for first in range(0, count, _BATCH):
         results = np.zeros(min(_BATCH, count - first), RESULT)
         rngs = np.random.SeedSequence((seed, first)).generate_state(2 * len(results), np.uint64)
-        batch = _Batch(maze, results, rngs.reshape(-1, 2, 1), max_steps, gamma)
+        batch = _Batch(maze, results, rngs.astype(np.uint64).reshape(-1, 2, 1), max_steps, gamma)
         with closing(batch.play_with(players)) as playing:
             for played in playing:
                 progress((first + played) / count)

@@ -84,7 +84,7 @@ class MazeLayout(GameLayout):
         return int(self.numbering.slots[self.numbering.find(self.maze, game)[0]]) - 1
 
     def pellets_left(self, state: int) -> int:
-        return (int(self.numbering.keys[state, 0]) % 2**self.maze.pellet_count).bit_count()
+        return (int(self.numbering.keys[state, 0]) % (1 << self.maze.pellet_count)).bit_count()
 
     def layer(self, state: int) -> Ints:
         """A cell is NOWHERE if he cannot be on it while all else is as in `state`."""

@@ -14,7 +14,8 @@ from solvers.worlds import GraphWorld, GridWorld, TrackWorld
 from solvers.worlds.graph import Transition
 from solvers.worlds.racetrack import FINISH, ROAD, START, WALL
 
-TOO_SLOW = ("track-wide", "track-loop", "pacman-chase")  # `python -m benchmarks.defaults` has these too
+# These need more episodes than a test can give. `python -m benchmarks.defaults` has them too.
+TOO_SLOW = ("track-wide", "track-loop", "pacman-chase", "maze-tiny")
 NO_TABLE = ("maze-small", "maze-medium", "maze-large", "maze-arcade")
 
 
