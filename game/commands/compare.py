@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,8 @@ from game.export.sizes import check_size, read_size
 from solvers.algorithms import unused_settings
 from solvers.errors import InputError
 from solvers.experiments.contest import Contest
-from solvers.experiments.lineups import PRESETS, Entrant, make_specs
-from solvers.experiments.study import MEASURES, Study
+from solvers.experiments.lineups import ALGORITHMS, PRESETS, Entrant, make_specs
+from solvers.experiments.study import MEASURES, Study, shared_measures
 from solvers.formats.spreadsheet import write_csv
 from solvers.problem import build
 from solvers.runs.units import NEVER
@@ -41,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--run",
         action="append",
         metavar="A[:SETTING=X,…]",
-        help="an algorithm, such as sarsa:alpha=0.5; give 2 to 4",
+        help="an algorithm, such as sarsa:alpha=0.5 or approximate-q:features=classic; give 2 to 4",
     )
     add("--seeds", metavar="N", default=30, help="runs of each learner (default 30)")
     add("--episodes", metavar="N", help="the length of each run (default 500, or the race's own)")
@@ -56,8 +57,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Report:
     race = PRESETS.get(arguments.race)
     entrants = race.entrants if race else [Entrant.from_text(text) for text in arguments.run]
-    learns = any(entrant.learns for entrant in entrants)
-    measures = MEASURES if learns else _PLANNERS_MEASURES
+    learners = [ALGORITHMS[entrant.algorithm] for entrant in entrants if entrant.learns]
+    measures = shared_measures(learners) if learners else _PLANNERS_MEASURES
     measure = arguments.chart or (race.measure if race else measures[0])
     if measure not in measures:
         raise InputError(f"For these algorithms --chart is {' or '.join(measures)}, not {measure}.")
@@ -66,7 +67,7 @@ def run(arguments: Namespace) -> Report:
         problem = build(read_world(arguments))
         specs = make_specs(entrants, problem)
         result: Study | Contest
-        if learns:
+        if learners:
             result = Study(specs, arguments.seeds, arguments.episodes or (race.episodes if race else 500))
             result.run(watch=show)
         else:
@@ -88,7 +89,7 @@ def run(arguments: Namespace) -> Report:
                 {
                     "label": spec.label,
                     "run": entrant.text(),
-                    **{name: json_number(x) for name, x in row.items()},
+                    **{name: None if x is None else json_number(x) for name, x in row.items()},
                 }
                 for spec, entrant, row in zip(specs, entrants, standings, strict=True)
             ]
@@ -100,9 +101,7 @@ def run(arguments: Namespace) -> Report:
         for name in standings[0]:
             table.add_column(name.replace("_", " "), justify="right")
         for spec, row in zip(specs, standings, strict=True):
-            table.add_row(
-                Text(spec.label), *(f"{x:,}" if isinstance(x, int) else number(x) for x in row.values())
-            )
+            table.add_row(Text(spec.label), *(_written(name, x) for name, x in row.items()))
         yield table
         if isinstance(result, Study):
             first = int(result.marks[-2]) + 1 if len(result.marks) > 1 else 1
@@ -114,18 +113,31 @@ def run(arguments: Namespace) -> Report:
         for spec, entrant in zip(specs, entrants, strict=True)
         for note in unused_settings(spec.algorithm, entrant.changed(gamma=None).settings)
     )
-    return Report(data, text, (*problem.notes, *dict.fromkeys(unused)))
+    diverged = result.divergences() if isinstance(result, Study) else ()
+    return Report(data, text, (*problem.notes, *dict.fromkeys(unused), *diverged))
 
 
-def _standing(result: Study | Contest, index: int) -> dict[str, float]:
-    optimum = result.specs[index].optimal_start_value
+def _written(name: str, figure: float | None) -> str:
+    if figure is None:
+        return "–"
+    return f"{figure:.1%}" if name == "won" else f"{figure:,}" if isinstance(figure, int) else number(figure)
+
+
+def _standing(result: Study | Contest, index: int) -> dict[str, float | None]:
+    """None stands for an optimum that is not known, or for a mean that no seed lasted for."""
+    spec = result.specs[index]
+    optimum = spec.optimal_start_value if spec.problem.has_model else None
     if isinstance(result, Contest):
         return {
             "backups": result.timelines[index].tick,
             "start_value": result.start_values[-1][index],
             "optimal_value": optimum,
         }
-    means = {measure: float(result.band(index, measure).mean[-1]) for measure in MEASURES}
+    means = {measure: float(result.band(index, measure).mean[-1]) for measure in result.measures}
+    if "greedy" not in means:
+        return {name: None if isnan(mean) else mean for name, mean in means.items()} | {
+            "optimal_value": optimum
+        }
     endless = result.seeds - int(result.band(index, "greedy").counted[-1])
     return {**means, "greedy_not_finite": endless, "optimal_value": optimum}
 

@@ -10,12 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solvers.experiments.lineups import RunSpec
+from solvers.learning import Learner
 from solvers.mdp import Floats, Ints, Model, outcomes_of, pairs_of, start_value, state_count
+from solvers.runs.run import Run
 from solvers.runs.timeline import HISTORY_BYTES, Timeline
 from solvers.runs.units import NEVER, Unit
 
 _LONGEST_ROUTE = 150
 _SAMPLE_GROWTH = 24  # each sample is taken about 1/24 further on than the last
+_ROUND_WITHOUT_A_MODEL = 400  # ticks
+_LEAST_SLICE = 64  # ticks: in shorter ones, a slow machine would spend all its time on the calls
 
 
 def greedy_route(model: Model, q: Floats) -> list[int]:
@@ -32,12 +36,16 @@ def greedy_route(model: Model, q: Floats) -> list[int]:
     return list(route)
 
 
+def _start_estimate(run: Run) -> float:
+    return run.start_estimate() if isinstance(run, Learner) else start_value(run.problem.model, run.values())
+
+
 class Period(NamedTuple):
     """The part of a contest from one edit to the next."""
 
     begins: int  # a tick of the contest
     run_ticks: list[int]  # each run's own tick then, which is less if it was done and has waited
-    optima: list[float]  # each run's optimal value of the start
+    optima: list[float]  # each run's optimal value of the start, or NaN without a model
 
 
 class Contest:
@@ -66,8 +74,9 @@ class Contest:
         return Period(self.tick, [each.tick for each in self.timelines], optima)
 
     @property
-    def _states(self) -> int:
-        return state_count(self.specs[0].problem.model)
+    def _round(self) -> int:
+        problem = self.specs[0].problem
+        return state_count(problem.model) if problem.has_model else _ROUND_WITHOUT_A_MODEL
 
     @property
     def tick_names(self) -> list[str]:
@@ -105,10 +114,10 @@ class Contest:
         return np.concatenate([each.optimum.values for each in problems])
 
     def count(self, unit: Unit) -> int:
-        return self.tick if unit is Unit.TICK else self.tick // self._states
+        return self.tick if unit is Unit.TICK else self.tick // self._round
 
     def aim(self, count: int, unit: Unit = Unit.TICK) -> None:
-        self._goal = min(max(count * (1 if unit is Unit.TICK else self._states), self.begin), NEVER)
+        self._goal = min(max(count * (1 if unit is Unit.TICK else self._round), self.begin), NEVER)
         if self._goal <= self.end:
             self._head_for(self._goal)
 
@@ -157,7 +166,7 @@ class Contest:
             started, before = perf_counter(), self.tick
             if started > deadline - seconds / 4:
                 return
-            allowed = max(1, int(self._ticks_a_second * min((deadline - started) / 2, 0.05)))
+            allowed = max(_LEAST_SLICE, int(self._ticks_a_second * min((deadline - started) / 2, 0.05)))
             self._head_for(min(self._goal, self._next_sample, before + allowed))
             wanted = self._waypoint - before
             if not self._reach_waypoint(deadline):
@@ -213,7 +222,5 @@ class Contest:
 
     def _sample(self) -> None:
         self.sampled_ticks.append(self.tick)
-        self.start_values.append(
-            [start_value(each.run.problem.model, each.run.values()) for each in self.timelines]
-        )
-        self._next_sample = self.tick + max(self._states // 4, self.tick // _SAMPLE_GROWTH, 1)
+        self.start_values.append([_start_estimate(each.run) for each in self.timelines])
+        self._next_sample = self.tick + max(self._round // 4, self.tick // _SAMPLE_GROWTH, 1)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import nan
 from typing import Any, NamedTuple
 
-from solvers.algorithms import SETTINGS
+from solvers.agents.approximate_q import ApproximateQ
+from solvers.agents.features import FEATURE_SETS, FEATURES, read_features
+from solvers.algorithms import ALL_LEARNERS, SETTINGS
 from solvers.errors import InputError, check_name
-from solvers.learning import LEARNERS
 from solvers.learning.settings import STARTING_SETTINGS
 from solvers.mdp import start_value
 from solvers.planning import OPTIMISERS
@@ -14,12 +16,15 @@ from solvers.problem import Problem, build
 from solvers.runs.run import Run
 from solvers.runs.settings import Settings
 from solvers.worlds.description import GAMMA
+from solvers.worlds.ghost_games import is_ghost_game, playable_maze
 
 FEWEST, MOST = 2, 4
 
-ALGORITHMS: dict[str, type[Run]] = {**OPTIMISERS, **LEARNERS}
+ALGORITHMS: dict[str, type[Run]] = {**OPTIMISERS, **ALL_LEARNERS}
 
 _SYMBOLS = {"gamma": "γ", "alpha": "α", "epsilon": "ε", "trace_decay": "λ"}
+_LISTS = ("features", "weights")  # settings with commas of their own
+_SPARE_FEATURES = (*FEATURE_SETS, "classic,danger")  # for new panes: one for each
 
 
 @dataclass(frozen=True)
@@ -27,19 +32,25 @@ class Entrant:
     """An algorithm with its own settings, by name. Among them may be `gamma`, which overrides the world's."""
 
     algorithm: str
-    settings: Mapping[str, float] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
     def from_text(cls, text: str) -> "Entrant":
-        """Read "sarsa" or "dyna-q:planning_steps=5,gamma=0.95"."""
+        """Read "sarsa" or "dyna-q:planning_steps=5,gamma=0.95" or "approximate-q:features=bias,danger"."""
         algorithm, _, listed = (part.strip() for part in text.partition(":"))
         check_name(algorithm, ALGORITHMS, "algorithm")
-        known, settings = {"gamma": GAMMA, **SETTINGS}, {}
+        known, name = {"gamma": GAMMA, **SETTINGS}, ""
+        given: dict[str, str] = {}
         for item in filter(str.strip, listed.split(",")):
-            name, _, value = item.partition("=")
-            check_name(name := name.strip().replace("-", "_"), known, "setting")
-            settings[name] = known[name].read(name, value)
-        return cls(algorithm, settings)  # type: ignore[arg-type]
+            word, equals, value = (part.strip() for part in item.partition("="))
+            if name in _LISTS and (not equals or word in FEATURES):
+                given[name] += f",{item}"
+            else:
+                check_name(name := word.replace("-", "_"), known, "setting")
+                given[name] = value
+        if algorithm == ApproximateQ.name and "gamma" in given:
+            raise InputError(f"{algorithm} learns with a γ of its own: write discount= in place of gamma=.")
+        return cls(algorithm, {name: known[name].read(name, value) for name, value in given.items()})
 
     def text(self) -> str:
         listed = ",".join(f"{name}={value}" for name, value in self.settings.items())
@@ -47,27 +58,38 @@ class Entrant:
 
     @property
     def learns(self) -> bool:
-        return self.algorithm in LEARNERS
+        return self.algorithm in ALL_LEARNERS
 
-    def changed(self, **changes: float | None) -> "Entrant":
+    @property
+    def uses_features(self) -> bool:
+        """Whether it learns weights, and so needs a ghost game. All others keep a table, and need a model."""
+        return self.algorithm == ApproximateQ.name
+
+    def suits(self, problem: Problem) -> bool:
+        return is_ghost_game(problem.world) if self.uses_features else problem.has_model
+
+    def changed(self, **changes: object) -> "Entrant":
         """None gives a setting back its default."""
         merged = {**self.settings, **changes}
         return replace(self, settings={name: value for name, value in merged.items() if value is not None})
 
     def with_algorithm(self, name: str) -> "Entrant":
-        """One learner hands all its settings on to another. Otherwise only γ is kept."""
+        """One learner hands all its settings on to another. Otherwise only γ is kept, between tables."""
+        if Entrant(name).uses_features != self.uses_features:
+            return Entrant(name)
         new = Entrant(name).changed(gamma=self.settings.get("gamma"))
         return replace(self, algorithm=name) if new.learns and self.learns else new
 
-    def effective_settings(self) -> dict[str, float]:
+    def effective_settings(self) -> dict[str, Any]:
         """Without those of other algorithms, and without switches that are off, as all are by default."""
         own = {"gamma", *ALGORITHMS[self.algorithm].catalogue()}
-        return {name: value for name, value in self.settings.items() if name in own and value is not False}
+        given = {"features": "default", **self.settings}
+        return {name: value for name, value in given.items() if name in own and value is not False}
 
     def starts_like(self, other: "Entrant") -> bool:
         """Whether a run of one can go on as the other."""
         ours, theirs = self.effective_settings(), other.effective_settings()
-        same_start = all(ours.get(name) == theirs.get(name) for name in STARTING_SETTINGS)
+        same_start = all(ours.get(name) == theirs.get(name) for name in (*STARTING_SETTINGS, "features"))
         return same_start and self.algorithm == other.algorithm
 
 
@@ -81,11 +103,13 @@ class RunSpec(NamedTuple):
 
     @property
     def learns(self) -> bool:
-        return self.algorithm.name in LEARNERS
+        return self.algorithm.name in ALL_LEARNERS
 
     @property
     def optimal_start_value(self) -> float:
-        return start_value(self.problem.model, self.problem.optimum.values)
+        """NaN where there is no model to tell it."""
+        problem = self.problem
+        return start_value(problem.model, problem.optimum.values) if problem.has_model else nan
 
     def start(self, **changes: Any) -> Run:
         return self.algorithm(self.problem, self.settings, **changes)
@@ -96,10 +120,22 @@ def check_count(entrants: Sequence[Entrant]) -> None:
         raise InputError(f"A comparison takes {FEWEST} to {MOST} algorithms, not {len(entrants)}.")
 
 
+def check_suited(entrants: Sequence[Entrant], problem: Problem) -> None:
+    for entrant in entrants:
+        if entrant.uses_features:
+            playable_maze(problem.world)
+        elif not problem.has_model:
+            raise InputError(f"{entrant.algorithm} keeps a table. {problem.world.why_no_model()}")
+
+
 def next_entrant(entrants: Sequence[Entrant]) -> Entrant:
-    """The next unused algorithm of the last one's family, with the settings that all share."""
+    """The next unused algorithm or set of features of the last one's family, with all shared settings."""
     running, last = {entrant.algorithm for entrant in entrants}, entrants[-1]
     shared = dict(item for item in last.settings.items() if all(item in e.settings.items() for e in entrants))
+    if last.uses_features:
+        taken = [each.effective_settings().get("features") for each in entrants]
+        spare = (SETTINGS["features"].read("features", each) for each in _SPARE_FEATURES)
+        return Entrant(last.algorithm, shared).changed(features=next(f for f in spare if f not in taken))
     unused = (Entrant(name, shared) for name in ALGORITHMS if name not in running)
     return next(each for each in unused if each.learns == last.learns)
 
@@ -107,6 +143,7 @@ def next_entrant(entrants: Sequence[Entrant]) -> Entrant:
 def make_specs(entrants: Sequence[Entrant], problem: Problem) -> list[RunSpec]:
     """This can take a while: each different γ is a problem to build and solve."""
     check_count(entrants)
+    check_suited(entrants, problem)
     problems, specs = {problem.world.gamma: problem}, []
     for entrant, label in zip(entrants, labels(entrants), strict=True):
         given: dict[str, Any] = dict(entrant.settings)
@@ -114,15 +151,18 @@ def make_specs(entrants: Sequence[Entrant], problem: Problem) -> list[RunSpec]:
         if gamma not in problems:
             problems[gamma] = build(replace(problem.world, gamma=gamma))
         algorithm = ALGORITHMS[entrant.algorithm]
-        settings = algorithm.settings_type().pick(given | {"reference": problems[gamma].optimum.values})
-        specs.append(RunSpec(label, algorithm, problems[gamma], settings))
+        if problem.has_model:
+            given["reference"] = problems[gamma].optimum.values
+        specs.append(RunSpec(label, algorithm, problems[gamma], algorithm.settings_type().pick(given)))
     return specs
 
 
 def differences(entrants: Sequence[Entrant]) -> list[str]:
     """For each entrant, in words, the settings that it does not share with all the others."""
 
-    def words(name: str, value: float) -> str:
+    def words(name: str, value: Any) -> str:
+        if name in _LISTS:
+            return _features_in_words(value) if name == "features" else f"from {value}"
         return name if value is True else f"{_SYMBOLS.get(name, name.replace('_', ' '))} {value:g}"
 
     everyone = [entrant.effective_settings() for entrant in entrants]
@@ -130,6 +170,17 @@ def differences(entrants: Sequence[Entrant]) -> list[str]:
         ", ".join(words(*item) for item in own.items() if any(item not in each.items() for each in everyone))
         for own in everyone
     ]
+
+
+def _features_in_words(features: str) -> str:
+    """The name of a set, with any one feature that is added or taken away. Otherwise, their count."""
+    if features in FEATURE_SETS:
+        return f"{features} features"
+    chosen = set(read_features(features))
+    for name, members in FEATURE_SETS.items():
+        if len(odd := chosen ^ set(members)) == 1:
+            return f"{name} {'+' if odd <= chosen else '−'} {odd.pop()}"
+    return f"{len(chosen)} features" if len(chosen) > 1 else f"only {features}"
 
 
 def labels(entrants: Sequence[Entrant]) -> list[str]:
@@ -151,7 +202,7 @@ class Preset(NamedTuple):
     caption: str  # what to watch for
     entrants: tuple[Entrant, ...]
     measure: str  # the chart that shows it best
-    world: str | None = None  # the built-in world that it is run on, if it needs one
+    world: str | None = None  # the built-in world that it needs. For features, any maze will do
     episodes: int = 500  # for a study over many seeds
 
 
@@ -186,6 +237,26 @@ PRESETS = {
         "steps",
         "dyna-maze",
         episodes=50,
+    ),
+    "features": Preset(
+        "Classic features against the default set",
+        "The classic four see a ghost only beside him. The default set also sees traps, capsules and prey.",
+        _entrants("approximate-q:features=classic", "approximate-q:features=default"),
+        "score",
+        "maze-small",
+        episodes=200,
+    ),
+    "senses": Preset(
+        "One more sense at a time",
+        "Three features see only pellets. The fourth sees danger, two more see traps, and the rest prey.",
+        _entrants(
+            *(
+                f"approximate-q:features=bias,eats-pellet,toward-pellet{more}"
+                for more in ("", ",danger", ",danger,trapped,doomed", ",default")
+            )
+        ),
+        "won",
+        episodes=200,
     ),
     "discounts": Preset(
         "γ 0.5 against 0.99",

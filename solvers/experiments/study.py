@@ -19,8 +19,11 @@ from solvers.worlds.description import Rule
 SEEDS = Rule("Seeds", "How many runs of each learner", low=2, high=10_000, whole=True)
 EPISODES = Rule("Episodes", "The length of each run", low=1, high=1e9, whole=True)
 
-MEASURES = ("return", "steps", "greedy")
-"""An episode's discounted return and its length, and the exact start value of the greedy policy."""
+LOGGED = ("won", "score", "return", "steps")
+"""Of an episode: whether it was won, its score, its discounted return and its length. A learner logs some."""
+
+MEASURES = (*LOGGED, "greedy")
+"""The last is the exact start value of the greedy policy."""
 
 CONFIDENCE = 0.95
 
@@ -36,6 +39,12 @@ class Band(NamedTuple):
     counted: Ints
 
 
+def shared_measures(algorithms: Sequence[type[Run]]) -> tuple[str, ...]:
+    """Those by which all these learners can be judged. Where none keeps a table, no policy is graded."""
+    logged = tuple(name for name in LOGGED if all(name in each.figures for each in algorithms))
+    return logged if "won" in logged else (*logged, "greedy")
+
+
 def _filled_log(run: Run) -> Records:
     return run.log[: run.clock["log_row"][0] + 1]
 
@@ -49,17 +58,18 @@ class Study:
                 raise InputError(
                     f"{spec.algorithm.name} is a planner, and a study over seeds takes learners only."
                 )
-            if spec.problem.model.terminal[spec.problem.model.starts].any():
+            if spec.problem.may_start_on_terminal:
                 raise InputError("The start is a terminal, so there is nothing to learn.")
-        self.specs = specs
+        self.specs, self.measures = specs, shared_measures([spec.algorithm for spec in specs])
         self.seeds, self.episodes = int(SEEDS.read("seeds", seeds)), int(EPISODES.read("episodes", episodes))
         # The episodes after which the runs are measured. Only those that begin at the start count.
         self.marks: Ints = np.unique(
             np.ceil(np.linspace(0, self.episodes, _MARKS + 1)[1:].round(6)).astype(np.int64)
         )
         self.cancelled = False
-        self._results = np.zeros((len(specs), len(MEASURES), self.seeds, len(self.marks)))
+        self._results = np.full((len(specs), len(self.measures), self.seeds, len(self.marks)), np.nan)
         self._finished = np.zeros((len(specs), self.seeds), bool)
+        self._diverged = np.zeros_like(self._finished)
         self._marks_passed = 0
         self._lock = Lock()
         self._widths: Floats = np.full(self.seeds + 1, np.nan)  # of an interval in standard errors, by count
@@ -71,6 +81,15 @@ class Study:
 
     def seeds_done(self, index: int) -> int:
         return int(self._finished[index].sum())
+
+    def divergences(self) -> list[str]:
+        """A sentence for each learner whose weights diverged. Such a seed has no figures from then on."""
+        return [
+            f"With {spec.label}, the weights diverged in {count:,} of {self.seeds_done(index):,} seeds, "
+            "which are left out from then on."
+            for index, spec in enumerate(self.specs)
+            if (count := int(self._diverged[index].sum()))
+        ]
 
     def cancel(self) -> None:
         """Stop soon, keeping the seeds that are complete."""
@@ -113,11 +132,11 @@ class Study:
         done = int(finished.sum())
         if (known := self._bands.get((index, measure))) and known[0] == done:
             return known[1]
-        figures = self._results[index, MEASURES.index(measure), finished]
+        figures = self._results[index, self.measures.index(measure), finished]
         finite = np.isfinite(figures)
         counted = finite.sum(axis=0)
         with np.errstate(invalid="ignore", divide="ignore"):
-            most = 2 * counted > done
+            most = (2 * counted > done) | self._diverged[index].any()
             mean = np.where(most, figures.sum(axis=0, where=finite) / counted, figures.sum(axis=0) / done)
             variance = ((figures - mean) ** 2).sum(axis=0, where=finite) / (counted - 1)
             margin = self._widths[counted] * np.sqrt(variance / counted)
@@ -127,30 +146,38 @@ class Study:
 
     def rows(self) -> Iterator[Sequence[object]]:
         yield "algorithm", "measure", "episode", "mean", "low", "high", "seeds"
-        for (index, spec), measure in product(enumerate(self.specs), MEASURES):
+        for (index, spec), measure in product(enumerate(self.specs), self.measures):
             for figures in zip(
                 *(each.tolist() for each in (self.marks, *self.band(index, measure))), strict=True
             ):
-                yield spec.label, measure, *figures
+                if figures[-1] or not self._diverged[index].any():
+                    yield spec.label, measure, *figures
 
     def _run_seed(self, seed: int, index: int) -> None:
         spec = self.specs[index]
         run = spec.start(
             seed=spec.settings.seed + seed, episodes=spec.settings.named()["episodes"] or self.episodes
         )
-        columns = [run.figures.index(name) for name in MEASURES[:2]]
-        previous_mark, previous_totals = 0, np.zeros(2)
+        columns = [run.figures.index(name) for name in self.measures if name in LOGGED]
+        previous_mark, previous_totals = 0, np.zeros(len(columns))
         graded, greedy_value = np.zeros(0), 0.0
         for place, mark in enumerate(self.marks.tolist()):
             while missing := mark - int(_filled_log(run)["rounds"].sum()):  # exploring starts are not logged
                 for _ in run.slices(run.round + missing):
                     if self.cancelled:
                         return
+                if run.done:  # a learner stops only if it diverges
+                    self._diverged[index, seed] = self._finished[index, seed] = True
+                    with self._lock:
+                        self._marks_passed += len(self.marks) - place
+                    return
             totals = _filled_log(run)["sums"][:, columns].sum(axis=0)
             means = (totals - previous_totals) / (mark - previous_mark)
-            if not np.array_equal(policy := run.policy(), graded):
-                graded, greedy_value = policy, grade(spec.problem, policy).value
-            self._results[index, :, seed, place] = (*means, greedy_value)
+            if "greedy" in self.measures:
+                if not np.array_equal(policy := run.policy(), graded):
+                    graded, greedy_value = policy, grade(spec.problem, policy).value
+                means = np.append(means, greedy_value)
+            self._results[index, :, seed, place] = means
             previous_mark, previous_totals = mark, totals
             with self._lock:
                 self._marks_passed += 1

@@ -15,10 +15,9 @@ from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, SMALL, Colour
 from game.views.charts.chart import series_colours
 from game.views.frame import Frame
-from solvers.experiments.lineups import ALGORITHMS, differences
+from solvers.experiments.lineups import ALGORITHMS, Entrant, differences
 from solvers.worlds import World
 
-_TITLES = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
 _ONE_ROW_FROM = 520  # points of width from which a pane's status fits beside its algorithm
 _TRIMMINGS = 76  # points of a pane's height that are not board
 
@@ -32,6 +31,8 @@ def draw_boards(
     show_settings: Callable[[int], None],
 ) -> None:
     notes = differences([pane.entrant for pane in panes])
+    problem = panes[0].timeline.run.problem
+    titles = {name: each.title for name, each in ALGORITHMS.items() if Entrant(name).suits(problem)}
     for index, place in enumerate(_places(ui, rect, len(panes), frames[0].world)):
         pane, colour, name = panes[index], series_colours(ui.colours)[index], f"pane {index + 1}"
         space = Space(ui, ui.panel(place, 8), gap=4)
@@ -42,11 +43,14 @@ def draw_boards(
         button(ui, header.right(34), label, show, icon=icons.TUNE, key="qwed"[index], enabled=listed)
         wide = header.rest.width > ui.px(_ONE_ROW_FROM)
         chooser, choose = header.left(250) if wide else header.rest, partial(lineup.change_algorithm, index)
-        dropdown(ui, chooser, f"Algorithm of {name}", _TITLES, pane.entrant.algorithm, choose)
+        dropdown(ui, chooser, f"Algorithm of {name}", titles, pane.entrant.algorithm, choose)
         status = header.rest.inflate(-ui.px(10), 0) if wide else space.bottom(20)
         _draw_status(ui, status, pane, notes[index], colour)
         pane.view.draw(ui, space.rest, frames[index])
         board_area(ui, space.rest, pane.view)
+        if pane.trouble:
+            ui.veil(space.rest, ui.colours.panel, 0.9)
+            ui.paragraph(pane.trouble, space.rest.inflate(-ui.px(20), 0), centred=True, middle=True)
 
 
 def _places(ui: Ui, rect: Rect, count: int, world: World) -> list[Rect]:
@@ -69,5 +73,6 @@ def _draw_status(ui: Ui, rect: Rect, pane: Pane, note: str, colour: Colour) -> N
     standing = pane.standing()
     size = BODY if ui.measure(f"{note}      {standing}") <= rect.width else SMALL
     used = ui.text(note, rect.midleft, size=size, face="bold", colour=colour, width=rect.width // 2)
-    ink, room = ui.colours.good if pane.timeline.done else ui.colours.text, rect.width - used.width
+    ink = ui.colours.bad if pane.trouble else ui.colours.good if pane.timeline.done else ui.colours.text
+    room = rect.width - used.width
     ui.text(standing, rect.midright, "midright", size=size, colour=ink, width=room - ui.px(6))

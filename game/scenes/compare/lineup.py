@@ -24,7 +24,7 @@ class Lineup:
         if index < len(self.entrants):
             self.put(index, self.entrants[index].with_algorithm(name))
 
-    def change_settings(self, index: int, **changes: float | None) -> None:
+    def change_settings(self, index: int, **changes: object) -> None:
         self.put(index, self.entrants[index].changed(**changes))
 
     def add(self) -> None:

@@ -8,9 +8,13 @@ from typing import Any
 from game.scenes.estimates import Estimates
 from game.services.greedy_curve import GreedyCurve
 from game.services.jobs import Jobs
+from game.services.playback import Playback
 from game.ui.figures import brief, figure
 from game.views.frame import Agent, Frame
+from game.views.presenters.maze_frame import MazeFrame
 from game.views.world_view import WorldView
+from solvers.agents.approximate_q import ApproximateQ
+from solvers.agents.readout import SampleGame
 from solvers.experiments.contest import greedy_route
 from solvers.experiments.lineups import Entrant
 from solvers.learning import Learner
@@ -18,6 +22,10 @@ from solvers.learning.grading import Sample
 from solvers.learning.settings import STARTING_SETTINGS
 from solvers.planning import Planner
 from solvers.runs.timeline import Timeline
+from solvers.worlds.pacman.view import GameView
+
+_FASTEST_FOLLOWED = 20  # steps a second
+_MOVE_SECONDS, _ENDING_SECONDS = 0.1, 1.0  # of a sample game
 
 
 class Pane(ABC):
@@ -33,7 +41,17 @@ class Pane(ABC):
     def greedy_samples(self) -> Sequence[Sample]:
         return ()
 
-    def update(self, elapsed: float) -> None:  # noqa: B027
+    @property
+    def remark(self) -> str:
+        """What has to be said about its board, if anything."""
+        return ""
+
+    @property
+    def trouble(self) -> str | None:
+        """Why it has stopped short."""
+        return None
+
+    def update(self, elapsed: float, playback: Playback) -> None:  # noqa: B027
         """Called on every frame, after the playback's."""
 
     @abstractmethod
@@ -74,13 +92,14 @@ class LearnerPane(Pane):
 
     @property
     def setting_names(self) -> tuple[str, ...]:
-        return (*super().setting_names, *STARTING_SETTINGS)
+        own = self.timeline.run.catalogue()
+        return (*super().setting_names, *(name for name in STARTING_SETTINGS if name in own))
 
     @property
     def greedy_samples(self) -> Sequence[Sample]:
         return self._greedy.samples
 
-    def update(self, elapsed: float) -> None:
+    def update(self, elapsed: float, playback: Playback) -> None:
         self._greedy.update()
         run, revision = self.timeline.run, self.timeline.revision
         self._estimates.update(run, elapsed, revision, arrows=self.view.detailed, marks=False)
@@ -105,5 +124,64 @@ class LearnerPane(Pane):
         return f"{episode} · optimal" if optimal else f"{episode} · greedy {figure(latest.grade.value)}"
 
 
+class FeaturesPane(Pane):
+    """The learner's own game or, while that is too fast to follow, a sample game with its latest weights."""
+
+    timeline: Timeline[ApproximateQ]
+
+    _sample: SampleGame | None = None
+    _since_moved = 0.0  # seconds
+    _glide = 1.0
+
+    @property
+    def setting_names(self) -> tuple[str, ...]:
+        return (*super().setting_names, "seed")
+
+    @property
+    def remark(self) -> str:
+        if self._sample:
+            return "Learning is too fast to show. These are sample games with the latest weights."
+        return "These are the games that they are learning from."
+
+    @property
+    def trouble(self) -> str | None:
+        return self.timeline.run.divergence
+
+    def update(self, elapsed: float, playback: Playback) -> None:
+        run = self.timeline.run
+        if playback.can_be_followed(_FASTEST_FOLLOWED) or run.done:
+            self._sample, self._since_moved, self._glide = None, playback.since_moved, playback.glide
+            return
+        if self._sample is None or not self._sample.suits(run):
+            self._sample, self._since_moved = SampleGame(run), 0.0
+        self._since_moved += elapsed
+        if self._since_moved >= (_ENDING_SECONDS if self._sample.over else _MOVE_SECONDS):
+            self._since_moved = 0.0
+            self._sample.move(run)
+        self._glide = min(self._since_moved / _MOVE_SECONDS, 1.0)
+
+    def filled(self, frame: Frame, with_q: bool, by_tick: bool) -> Frame:
+        run = self._sample.run if self._sample else self.timeline.run
+        before, _, after = run.last_move or (None, None, run.game)
+        return MazeFrame(
+            world=run.problem.world,
+            time=frame.time,
+            game=GameView(run.maze, after),
+            previous=None if before is None else GameView(run.maze, before),
+            progress=self._glide,
+            ending=min(self._since_moved / _ENDING_SECONDS, 1.0),
+        )
+
+    def standing(self) -> str:
+        run = self.timeline.run
+        game = f"game {run.round + 1:,}"
+        if run.divergence:
+            return f"diverged in {game}"
+        if not run.round:
+            return game
+        return f"{game} · wins {run.recent_mean('won'):.0%} · score {figure(run.recent_mean('score'), 0)}"
+
+
 def make_pane(entrant: Entrant, timeline: Timeline[Any], view: WorldView, jobs: Jobs) -> Pane:
-    return (LearnerPane if entrant.learns else PlannerPane)(entrant, timeline, view, jobs)
+    kind = FeaturesPane if entrant.uses_features else LearnerPane if entrant.learns else PlannerPane
+    return kind(entrant, timeline, view, jobs)

@@ -21,31 +21,36 @@ from game.services.view_state import OneOf, ViewState
 from game.ui.controls import button, dropdown, segmented, segmented_width
 from game.ui.frame import Ui
 from game.ui.layout import Space, footnote, write
+from game.ui.theme import BODY, SMALL
 from game.views.charts.chart import draw_chart
 from game.views.charts.comparison import MEASURES, contest_chart, study_caption, study_chart
 from game.views.drawing.camera import Gaze
 from game.views.drawing.scales import ColourScale
 from game.views.frame import Frame
+from game.views.presenters import presenter_for
 from game.views.world_view import WorldView
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.experiments import study
 from solvers.experiments.contest import Contest
 from solvers.experiments.lineups import (
+    ALGORITHMS,
     MOST,
     PRESETS,
     Entrant,
     Preset,
     RunSpec,
+    check_suited,
     make_specs,
 )
 from solvers.mdp import state_count
 from solvers.problem import Problem
 from solvers.runs.units import NEVER, Unit
+from solvers.worlds.ghost_games import is_ghost_game
 
 LAYERS = {"values": "Values", "q": "Q"}
 
-_PRESET_TITLES = {name: preset.title for name, preset in PRESETS.items()}
+_FEATURES_SPEED = 1000  # steps a second
 _OWN_RACE = "Choose each pane's algorithm and settings. All get the same number of backups or steps."
 
 
@@ -66,6 +71,7 @@ class CompareViewState(ViewState):
 class CompareScene(Scene):
     """A race goes on through edits of the world and of settings. Other algorithms begin a new one."""
 
+    needs_model = False
     view_state_type = CompareViewState
 
     def __init__(self, context: Context) -> None:
@@ -82,21 +88,25 @@ class CompareScene(Scene):
         self._afresh = False  # whether the next runs begin a new race, even with the same algorithms
         self._staged = False  # a lesson is about to move along the race, so it has to be there at once
         self._study_wanted = False
-        self._enter(next(filter(self._is_home_of, PRESETS.values()), PRESETS["policy-vs-value"]))
+        usual = "features" if presenter_for(self.world).scene == "play" else "policy-vs-value"
+        self._enter(next(filter(self._is_home_of, PRESETS.values()), PRESETS[usual]))
 
     @property
     def preset(self) -> str | None:
         """The ready-made race that is on, if one is."""
-        suited = (name for name, each in PRESETS.items() if not each.world or self._is_home_of(each))
+        suited = (name for name, each in PRESETS.items() if self._runs_here(each))
         return next((name for name in suited if PRESETS[name].entrants == self.lineup.entrants), None)
 
     @property
     def measures(self) -> tuple[str, ...]:
         """The charts that suit what is running."""
         if self.studies.study:
-            return study.MEASURES
+            return self.studies.study.measures
         if self._all_learn:
-            return (*study.MEASURES, "estimate")
+            shared = study.shared_measures([ALGORITHMS[each.algorithm] for each in self._running])
+            if any(each.uses_features for each in self._running):  # only a study grades their policies
+                return shared if "won" in shared else ("steps", "estimate")
+            return (*shared, "estimate")
         return ("estimate",) if any(each.learns for each in self._running) else ("error", "estimate")
 
     @property
@@ -113,6 +123,8 @@ class CompareScene(Scene):
 
     def problem_changed(self, problem: Problem) -> None:
         self._stale = True
+        if not all(entrant.suits(problem) for entrant in self.lineup.entrants):
+            self._enter(PRESETS["policy-vs-value" if problem.has_model else "features"])
 
     def catch_up(self) -> None:
         super().catch_up()
@@ -133,8 +145,9 @@ class CompareScene(Scene):
 
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
-        for pane in self.panes:
-            pane.update(elapsed)
+        if self.playback:
+            for pane in self.panes:
+                pane.update(elapsed, self.playback)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         if self.contest is None or self.playback is None:
@@ -155,7 +168,7 @@ class CompareScene(Scene):
             self.playback,
             f"{work.capitalize()} {self.contest.tick:,} for each",
             marks=self.contest.finishes(),
-            marks_mean="marks: a planner finished",
+            marks_mean=f"marks: {'weights diverged' if self._all_learn else 'a planner finished'}",
             finite=not any(each.learns for each in self._running),
             skips=True,
         )
@@ -170,15 +183,23 @@ class CompareScene(Scene):
         button(
             ui, bar.right(110), "Add a pane", self.lineup.add, key="a", enabled=room, tip="Add an algorithm"
         )
+        tabular = [pane for pane in self.panes if not pane.entrant.uses_features]
+        if not tabular:
+            room_left, remark = bar.rest.inflate(-ui.px(16), 0), self.panes[0].remark
+            ui.text(
+                remark, room_left.midleft, size=(BODY, SMALL), colour=ui.colours.muted, width=room_left.width
+            )
+            return
         place, choose = bar.right(segmented_width(ui, LAYERS) + 12), partial(setattr, self, "layer")
         segmented(ui, place, "Layer", LAYERS, self.layer, choose, key="l")
-        self.panes[0].view.legend(ui, bar.left(min(330, bar.rest.width / ui.theme.scale)))
+        tabular[0].view.legend(ui, bar.left(min(330, bar.rest.width / ui.theme.scale)))
 
     def _draw_side(self, ui: Ui, rect: Rect, contest: Contest) -> None:
         space, preset, measure = Space(ui, rect), self.preset, self._shown_measure
         row = Space(ui, space.top())
         self.rules.button(ui, row.right(66))
-        dropdown(ui, row.rest, "Ready-made races", _PRESET_TITLES, preset or "", self._choose_preset, key="m")
+        titles = {name: each.title for name, each in PRESETS.items() if each.world or self._runs_here(each)}
+        dropdown(ui, row.rest, "Ready-made races", titles, preset or "", self._choose_preset, key="m")
         write(ui, space, PRESETS[preset].caption if preset else _OWN_RACE, colour=ui.colours.muted)
         if len(self.measures) > 1:
             tabs, tips = ({name: MEASURES[name][part] for name in self.measures} for part in (0, 1))
@@ -208,10 +229,13 @@ class CompareScene(Scene):
 
     def restore_view(self, view: CompareViewState) -> None:
         studies = self.studies
+        runs = None if view.runs is None else [Entrant.from_text(run) for run in view.runs]
+        if problem := self.session.problem:
+            check_suited(runs or (PRESETS[view.race].entrants if view.race else ()), problem)
         if view.race:
             self._enter(PRESETS[view.race])
-        if view.runs is not None:
-            self.lineup.set([Entrant.from_text(run) for run in view.runs])
+        if runs is not None:
+            self.lineup.set(runs)
         self.measure, self.layer = view.chart or self.measure, view.layer or self.layer
         studies.seeds, studies.episodes = view.seeds or studies.seeds, view.episodes or studies.episodes
         self._study_wanted |= view.seeds is not None
@@ -220,7 +244,7 @@ class CompareScene(Scene):
 
     def _choose_preset(self, name: str) -> None:
         preset = PRESETS[name]
-        if preset.world and not self._is_home_of(preset):
+        if preset.world and not self._runs_here(preset):
             self.context.documents.open(preset.world, "compare")  # whose new scene opens on this race
         else:
             self._enter(preset)
@@ -234,6 +258,12 @@ class CompareScene(Scene):
 
     def _is_home_of(self, preset: Preset) -> bool:
         return preset.world is not None and _title_of(preset.world) == self.world.title
+
+    def _runs_here(self, preset: Preset) -> bool:
+        if preset.entrants[0].uses_features:
+            return is_ghost_game(self.world)
+        problem = self.session.problem
+        return self._is_home_of(preset) if preset.world else problem is None or problem.has_model
 
     def _lineup_changed(self) -> None:
         self.kernels = tuple(dict.fromkeys(entrant.algorithm for entrant in self.lineup.entrants))
@@ -295,6 +325,8 @@ class CompareScene(Scene):
 
 def _common_scale(contest: Contest, exploring: bool) -> ColourScale:
     """Fitted to where the runs are heading, with more room below for those that pay for exploring."""
+    if not contest.specs[0].problem.has_model:
+        return ColourScale.of_values(())
     values, rewards = contest.optimal_values(), contest.specs[0].problem.model.reward
     return ColourScale.of_answer(np.minimum(values, 1.5 * values) if exploring else values, rewards)
 
@@ -303,6 +335,8 @@ def _first_playback(contest: Contest, playing: bool) -> Playback:
     """A pace at which a race takes some tens of seconds."""
     if Unit.ROUND in contest.units:
         return Playback(contest, Unit.ROUND, 3, playing)
+    if all("won" in spec.algorithm.figures for spec in contest.specs):
+        return Playback(contest, Unit.TICK, _FEATURES_SPEED, playing)
     wanted = 6 * state_count(contest.specs[0].problem.model)
     return Playback(contest, Unit.TICK, next(speed for speed in SPEEDS if speed >= wanted), playing)
 

@@ -9,6 +9,7 @@ import numpy as np
 from game.ui.theme import Palette
 from game.views.charts.chart import Chart, Reference, Series, series_colours
 from game.views.charts.learning import greedy_series, lowest_worth_showing, online_series
+from solvers.agents.readout import recent_results
 from solvers.experiments.contest import Contest, Period
 from solvers.experiments.lineups import RunSpec
 from solvers.experiments.study import CONFIDENCE, Study
@@ -23,6 +24,8 @@ class Measure(NamedTuple):
 
 MEASURES = {
     "error": Measure("Error", "Largest error against V*"),
+    "won": Measure("Wins", "Games won, %"),
+    "score": Measure("Score", "Score of a game"),
     "return": Measure("Earned", "Return of an episode"),
     "steps": Measure("Length", "Steps in an episode"),
     "greedy": Measure("Greedy", "Exact value of the greedy policy"),
@@ -30,6 +33,7 @@ MEASURES = {
 }
 
 _LOG_FROM = 100_000  # ticks: beyond it, a linear axis would squeeze all the learning against its left edge
+_MOST_POINTS = 100
 
 
 def contest_chart(
@@ -39,6 +43,7 @@ def contest_chart(
     series = []
     for index, (spec, timeline) in enumerate(zip(contest.specs, contest.timelines, strict=True)):
         colour, curves = series_colours(palette)[index], timeline.whole_curves()
+        edits = [period.run_ticks[index] for period in contest.periods[1:]]
         if measure == "estimate":
             line = Series(
                 spec.label, contest.sampled_ticks, [row[index] for row in contest.start_values], colour
@@ -47,9 +52,13 @@ def contest_chart(
             line = Series(spec.label, curves.ticks, curves.means["error"], colour)
         elif measure == "greedy":
             line = greedy_series(samples[index], spec.label, colour, by_steps=True)
+        elif measure in ("won", "score"):
+            recent = recent_results(curves, edits)
+            means = 100 * recent.won if measure == "won" else recent.score
+            shown = np.unique(np.linspace(0, len(means) - 1, min(len(means), _MOST_POINTS), dtype=int))
+            line = Series(spec.label, curves.ticks[shown], means[shown], colour)
         else:
             measured = curves._replace(means={"return": curves.means[measure]})
-            edits = [period.run_ticks[index] for period in contest.periods[1:]]
             line = online_series(measured, spec.label, colour, by_steps=True, edits=edits)
         if measure != "estimate":
             line = _on_contest_clock(line, contest, index)
@@ -78,20 +87,26 @@ def study_chart(study: Study, measure: str, palette: Palette) -> Chart:
     series = []
     for index, spec in enumerate(study.specs):
         band = study.band(index, measure)
+        mean, low, high = (100 * each.clip(0, 1) if measure == "won" else each for each in band[:3])
         series.append(
             Series(
                 spec.label,
                 study.marks,
-                band.mean,
+                mean,
                 series_colours(palette)[index],
-                band.low,
-                band.high,
+                low,
+                high,
                 dashed=index == 3,
             )
         )
     optima = [spec.optimal_start_value for spec in study.specs]
     return _chart(
-        series, study.specs, [Period(0, [0] * len(optima), optima)], measure, palette, x_label="episode"
+        series,
+        study.specs,
+        [Period(0, [0] * len(optima), optima)],
+        measure,
+        palette,
+        x_label=study.specs[0].algorithm.units[Unit.ROUND],
     )
 
 
@@ -102,11 +117,12 @@ def study_caption(study: Study, measure: str) -> str:
         return "No seed has finished for every learner."
     seeds = f"{done:,} seeds" if done == study.seeds else f"{done:,} of {study.seeds:,} seeds"
     left_out = [study.seeds_done(index) - int(study.band(index, measure).counted[-1]) for index in learners]
-    aside = f" Seeds worth −∞ are left out while a minority: {' and '.join(map(str, left_out))} at the end."
+    aside = f"Seeds worth −∞ are left out while a minority: {' and '.join(map(str, left_out))} at the end."
     any_left_out = any(
         (study.band(index, measure).counted < study.seeds_done(index)).any() for index in learners
     )
-    return f"Mean of {seeds}, with its {CONFIDENCE:.0%} confidence band." + aside * any_left_out
+    asides = study.divergences() or [aside] * any_left_out
+    return " ".join([f"Mean of {seeds}, with its {CONFIDENCE:.0%} confidence band.", *asides])
 
 
 def _optimum_lines(periods: Sequence[Period], palette: Palette) -> list[Reference]:
@@ -131,7 +147,10 @@ def _chart(
     cursor: int | None = None,
 ) -> Chart:
     references, floor = [], None
-    if measure not in ("error", "steps"):
+    known = all(spec.problem.has_model for spec in specs)
+    if known and measure == "score" and all(spec.problem.world.gamma == 1 for spec in specs):
+        references = _optimum_lines(periods, palette)  # a discounted value would be no score
+    elif known and measure in ("return", "greedy", "estimate"):
         references = _optimum_lines(periods, palette)
         floor = lowest_worth_showing(series, float(np.min([period.optima for period in periods])))
     if measure == "error":
@@ -143,7 +162,8 @@ def _chart(
         y_label=MEASURES[measure].axis,
         log_x=log_x,
         log_y=measure in ("error", "steps"),
-        y_range=(floor, None),
+        y_range=(0, 100) if measure == "won" else (floor, None),
+        y_covers=(0, 100) if measure == "won" else (),
         cursor=cursor,
         empty="Nothing to draw yet",
     )

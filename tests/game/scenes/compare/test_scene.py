@@ -20,7 +20,7 @@ def ticks(app):
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_each_ready_made_race_runs_level(drive, name):
-    app = drive("pacman-4x4", "compare")
+    app = drive("maze-medium" if name == "senses" else "pacman-4x4", "compare")
     app.click("Ready-made races")
     app.click(PRESETS[name].title)
     app.wait(0.5)
