@@ -144,15 +144,14 @@ def _frame(ui: Ui, now: Snapshot, tab: str | None, feature: str | None) -> MazeF
 
 
 def _marked(frame: MazeFrame, marks: Marks, colours: Palette) -> MazeFrame:
-    """The cells that he reaches first are tinted, and those that a ghost could reach are crossed."""
+    """One tint spreads from him over the cells that he reaches first, and another from the ghosts."""
     rings = [Ring(frame.game.ghosts[ghost].position, colours.bad) for ghost in marks.ghosts]
     if marks.cell and not marks.path:
         rings.append(Ring(marks.cell, colours.violet))
-    crosses = [Trail([cell], colours.bad, "cross", width=0.08) for cell in marks.threatened]
     return replace(
         frame,
-        regions=[Region(marks.reachable, colours.violet)],
-        trails=[Trail(marks.path, colours.violet), *crosses],
+        regions=[Region(marks.threatened, colours.bad), Region(marks.reachable, colours.violet)],
+        trails=[Trail(marks.path, colours.violet)],
         rings=rings,
     )
 

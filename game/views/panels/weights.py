@@ -130,8 +130,8 @@ def _draw_bar(ui: Ui, rect: Rect, row: WeightRow) -> None:
     """It grows to the right of the middle for a positive weight, and to the left for a negative one."""
     colours = ui.colours
     end = rect.centerx + round(min(max(row.weight / row.extent, -1), 1) * rect.width / 2)
-    ui.box(rect.inflate(0, ui.px(3) - rect.height), colours.line, 2)
+    ui.surface.fill(colours.line, rect.inflate(0, ui.px(2) - rect.height))
     colour = colours.line if not row.on else colours.good if row.weight > 0 else colours.bad
     bar = Rect(min(end, rect.centerx), rect.top, abs(end - rect.centerx), rect.height)
     ui.box(bar.inflate(0, -round(rect.height * 0.36)), colour, 3)
-    ui.box(Rect(0, 0, ui.px(2), rect.height * 0.8).move_to(center=rect.center), colours.muted, 0)
+    ui.surface.fill(colours.muted, Rect(0, 0, ui.px(2), rect.height * 0.8).move_to(center=rect.center))
