@@ -64,8 +64,9 @@ def frames() -> Iterator[Row]:
     bench = Bench()
     track = generate_track(200, 100, seed=5)
     worlds = {"4 × 4": load_world("pacman-4x4"), "256 × 256": random_grid(256, 5), "200 × 100 track": track}
+    worlds["27 × 28 maze"] = maze = load_world("maze-arcade")
     for name, world in worlds.items():
-        for scene in SCENES:
+        for scene in ("learn",) if world is maze else SCENES:
             if scene == "race" and world is not track:
                 continue
             bench.open(world, scene)

@@ -223,6 +223,7 @@ class WeightsScene(TrainingScene[ApproximateQ]):
             previous=None if before is None else GameView(run.maze, before),
             glide=min(since * _WATCHING_SPEED, 1.0) if sample else self.playback.glide,
             ending=min(since / _ENDING_SECONDS, 1.0),
+            moving=self.playback.moving,
             brisk=sample is not None,
             choice=choice,
             action=choice and (self.side.action if self.side.action in choice.q else choice.best[0]),

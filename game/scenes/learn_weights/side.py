@@ -61,7 +61,6 @@ class WeightsSide:
         self._listed: set[str] = set()  # features that keep their rows while they are switched off
         self._longest_bar = 1.0  # the weight that would fill its side of a row
         self._held_charts = HeldPicture(12)
-        self._charted: object = None
 
     def draw(self, ui: Ui, rect: Rect, now: Snapshot, timeline: Timeline[ApproximateQ]) -> None:
         names = self._features_listed(now)
@@ -77,17 +76,11 @@ class WeightsSide:
 
         lower = ui.panel(space.rest, 10)
         if self.tab == "chart":
-            self._draw_charts(ui, lower, timeline, brisk=now.brisk)
+            self._held_charts.draw(ui, lower, partial(_draw_results, ui, lower, timeline), hold=now.moving)
         elif self.tab == "q":
             self._draw_moves(ui, lower, now)
         else:
             _draw_update(ui, lower, now)
-
-    def _draw_charts(self, ui: Ui, rect: Rect, timeline: Timeline[ApproximateQ], *, brisk: bool) -> None:
-        """They change only from one game to the next, so most frames can reuse their picture."""
-        before, self._charted = self._charted, (timeline.run, timeline.run.round, timeline.revision)
-        draw = partial(_draw_results, ui, rect, timeline)
-        self._held_charts.draw(ui, rect, draw, hold=brisk or before == self._charted)
 
     def _features_listed(self, now: Snapshot) -> list[str]:
         """Those in use, and those that have a weight to come back to."""

@@ -15,6 +15,7 @@ class Snapshot:
     previous: GameView | None  # a turn earlier
     glide: float  # how far that turn has played out
     ending: float  # and the death or win, if it ended the game
+    moving: bool
     brisk: bool  # whether the run is too fast to follow, so that the maze shows a sample game
     choice: Choice | None  # the moves on offer in that game, unless it is over
     action: str | None  # the one of them that is spelled out
