@@ -19,7 +19,7 @@ _ADVICE: dict[Ink, str] = {
     WALL: "Drag on the maze to paint. The right button erases, and the wheel zooms.",
     PELLET: "Each pays 10, and the last one wins the game.",
     CAPSULE: f"Click to put one down. It scares the ghosts for {SCARED_MOVES} moves.",
-    GHOST: f"Click where a ghost starts. A maze can have up to {MAX_GHOSTS}.",
+    GHOST: f"Click where a ghost starts. The limit is {MAX_GHOSTS}.",
     START: "Click where Pac-Man starts.",
     EMPTY: "A passage with nothing in it.",
 }

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import cast
 
+from game.ui.figures import counted
 from game.views.boards.painter import BoardT
 from game.views.frame import States
 from game.views.presenters.board import BoardPresenter
@@ -45,11 +46,14 @@ class MazePresenter(GhostGamePresenter[MazeWorld]):
     scene_classes = MappingProxyType({"play": ARCADE, "learn": WEIGHTS_SCENE})
     painter = MazePainter
     scene = "play"
-    kind_name = "Pac-Man"
     action_names = ACTION_NAMES
     slip_word = ""
     idle_action = STOP
     learning_layer = "values"
+
+    @property
+    def kind_and_size(self) -> str:
+        return f"Maze · {self.world.size} · {counted(len(self.world.ghost_homes()), 'ghost')}"
 
     @property
     def summary(self) -> str:

@@ -140,8 +140,9 @@ class MazePainter(BoardPainter[MazeWorld]):
             faint = colour if span >= 4 else mix(colour, canvas.colours.panel, 0.5)
             dots(canvas, middles(PELLET), np.array(packed(faint), np.uint32), round(span / 4))
         else:
-            side = round(span * 0.8 * max(share, 0.4)) if self._in_cells else round(span * 0.12) * 2
-            image = art.picture("pellet", side) if self._in_cells else art.pellet(side, colour)
+            on_colour = self.frame.values is not None or self.frame.q is not None
+            side = round(span * 0.8 * max(share, 0.4)) if on_colour else round(span * 0.12) * 2
+            image = art.picture("pellet", side) if on_colour else art.pellet(side, colour)
             corners = middles(PELLET) - side / 2 * (1 + 1j)
             canvas.surface.fblits([(image, (at.real, at.imag)) for at in corners.tolist()])
         beat = 1.0 if self.frame.time is None else 1 + round(3 * math.sin(self.frame.time * 7)) / 20
