@@ -77,7 +77,7 @@ def feature_marks(maze: Maze, game: Game, action: int, name: str) -> Marks:
         find_arrivals(maze, game, search)
         if name == "danger":
             return marks._replace(threatened=_cells(maze, np.flatnonzero(search.arrival <= 1)))
-        count = escape(maze, game, search, spot).spots
+        count = escape(maze, game, search, spot, thorough=True).spots
         reachable = search.queue[:count]
         threatened = np.setdiff1d(np.flatnonzero(search.arrival < UNTHREATENED), reachable)
         return marks._replace(reachable=_cells(maze, reachable), threatened=_cells(maze, threatened))

@@ -135,7 +135,7 @@ def describe(maze: Maze, game: Game, search: Search, features: MazeFeatures, fir
         if search.threatened[0] and not (
             eats and game[PELLETS_LEFT] == 1
         ):  # the last pellet wins wherever the ghosts are
-            running, surviving, _ = escape(maze, game, search, spot)
+            running, surviving, _ = escape(maze, game, search, spot, wanted & 1 << TRAPPED != 0)
         x[DANGER] = running == 0
         x[TRAPPED] = 1 - running / HORIZON
         x[DOOMED] = 1 - surviving / HORIZON

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.agents.approximate_q import ApproximateQ
+from solvers.agents.features import DOOMED, FEATURE_SETS
 from solvers.agents.greedy import GreedyPlayer, greedy_player
 from solvers.jit import kernel, method
 from solvers.mdp import Ints
@@ -22,6 +23,7 @@ from solvers.worlds.pacman.rules import legal_actions, new_game, play_turn
 from solvers.worlds.pacman.state import LOST, PACMAN, PLAYING, STATUS, Game, copy_game, set_member, set_size
 
 TRAINING_GAMES, MOST_TRAINING_STEPS = 300, 300_000
+_FEATURES = sorted(set(FEATURE_SETS["default"]) - {"trapped"})  # it is slow, and adds nothing to doomed
 SHOWN = 4  # futures of each action
 
 _TALLY = np.dtype(
@@ -31,6 +33,7 @@ _TALLY = np.dtype(
         ("score", np.float64),
         ("rollouts", np.int64),
         ("losses", np.int64),
+        ("close_calls", np.int64),
         ("steps", np.int64),
         ("lengths", np.int64, SHOWN),
         ("endings", np.int64, SHOWN),
@@ -46,6 +49,8 @@ class Effort(NamedTuple):
     depth: int = 20  # steps in one rollout
     gamma: float = 0.97
     fear: float = 2000.0  # what a loss costs beyond its own reward: all that he would have gone on to score
+    caution: float = 0.0
+    power: float = 1.0
     trust: float = 0.3  # the share of the weights' own Q in a score, which steadies it
     margin: float = 2000.0  # an action is dropped once the sum of its scores is this far behind
 
@@ -66,7 +71,7 @@ class LookaheadPlayer(NamedTuple):
         for index in range(set_size(running)):
             tally = tallies[set_member(running, index)]
             tally.prior = tally.score = self.greedy.q.value(index)
-            tally.total = tally.rollouts = tally.losses = tally.steps = 0
+            tally.total = tally.rollouts = tally.losses = tally.close_calls = tally.steps = 0
         steps = 0
         while set_size(running) > 1 and steps + set_size(running) * effort.depth <= effort.budget:
             luck, best = int(uniform(rng) * 2.0**53), set_member(running, 0)
@@ -80,7 +85,7 @@ class LookaheadPlayer(NamedTuple):
             for action in range(len(tallies)):
                 if (tallies[best].score - tallies[action].score) * tallies[best].rollouts > effort.margin:
                     running &= ~(1 << action)
-            if steps >= effort.calm_budget and tallies[best].losses == 0:
+            if steps >= effort.calm_budget and tallies[best].losses + tallies[best].close_calls == 0:
                 break
         return best
 
@@ -91,18 +96,23 @@ def roll_out(player: LookaheadPlayer, game: Game, action: int, luck: int) -> int
     maze, effort, future, tally = player.greedy.maze, player.effort, player.future, player.tallies[action]
     path = player.paths[action, min(tally.rollouts, SHOWN)]
     copy_game(game, future)
-    player.rngs[0], player.rngs[1] = luck, luck + 1
-    discount, steps = 1.0, 0
+    discount, steps, peril = 1.0, 0, 0.0
     while True:
+        player.rngs[0], player.rngs[1] = luck + 2 * steps, luck + 2 * steps + 1  # so that luck stays in step
         tally.total += discount * play_turn(maze, future, action, player.rngs)
         path[steps] = future[PACMAN]
         steps += 1
         if future[STATUS] != PLAYING or steps == effort.depth:
             break
         action, discount = player.greedy.choose(future, player.rngs[1:]), discount * effort.gamma
+        index = set_size(legal_actions(maze, future) & (1 << action) - 1)
+        peril = max(peril, discount * player.greedy.q.features.rows[index, DOOMED] ** effort.power)
     if future[STATUS] == LOST:
         tally.total -= discount * effort.fear
+        peril = max(peril, discount)
         tally.losses += 1
+    tally.total -= effort.caution * peril
+    tally.close_calls += peril > 0.2**effort.power
     if tally.rollouts < SHOWN:
         tally.lengths[tally.rollouts], tally.endings[tally.rollouts] = steps, future[STATUS]
     tally.rollouts += 1
@@ -136,7 +146,7 @@ class Lookahead:
     """It first trains its weights on the maze, which takes about a second."""
 
     def __init__(self, world: World, seed: int = 0, effort: Effort | None = None) -> None:
-        run = ApproximateQ(Problem(world, None), seed=seed, episodes=TRAINING_GAMES)
+        run = ApproximateQ(Problem(world, None), seed=seed, episodes=TRAINING_GAMES, features=_FEATURES)
         run.advance(Limit(tick=MOST_TRAINING_STEPS, round=TRAINING_GAMES))
         self.maze, self.weights, self.effort = run.maze, run.weights, effort or Effort()
 

@@ -1,7 +1,7 @@
 """The breadth-first searches behind the features.
 
 Each stops as soon as it has its answer, and no distances are stored, so memory grows only with the maze.
-A spot is always written past the queue's end, and kept only if it is new: that is twice as fast as an `if`.
+A spot is always written past the queue's end, and kept only if it is new: that is quicker than an `if`.
 """
 
 from typing import NamedTuple
@@ -132,14 +132,17 @@ def find_arrivals(maze: Maze, game: Game, search: Search) -> None:
 
 
 @kernel
-def escape(maze: Maze, game: Game, search: Search, start: int) -> Escape:
-    """Where he can get before any ghost, once he has moved to `start`. A capsule there saves him."""
+def escape(maze: Maze, game: Game, search: Search, start: int, thorough: bool) -> Escape:
+    """Where he can get before any ghost, once he has moved to `start`. A capsule there saves him.
+
+    Unless it is thorough, it stops at the first spot that no ghost threatens, and only `surviving` is right.
+    """
     queue, seen, arrival = search.queue, search.seen, search.arrival
     if arrival[start] + has_capsule(maze, game, start) <= 1:
         return Escape(0, 0, 0)
     queue[0], seen[start] = start, 1
     running, latest, first, end = 0, 0, 0, 1
-    while first < end and running < HORIZON - 1:
+    while first < end and running < HORIZON - 1 and (thorough or latest < UNTHREATENED):
         running += 1
         first, ring = end, range(first, end)
         for place in ring:
