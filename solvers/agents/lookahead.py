@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.agents.approximate_q import ApproximateQ
+from solvers.agents.approximate_q import WON_FIGURE, ApproximateQ
 from solvers.agents.features import DOOMED, FEATURE_SETS
 from solvers.agents.greedy import GreedyPlayer, greedy_player
 from solvers.jit import kernel, method
@@ -24,6 +24,8 @@ from solvers.worlds.pacman.state import LOST, PACMAN, PLAYING, STATUS, Game, cop
 
 TRAINING_GAMES, MOST_TRAINING_STEPS = 300, 300_000
 _FEATURES = sorted(set(FEATURE_SETS["default"]) - {"trapped"})  # it is slow, and adds nothing to doomed
+TRIAL_GAMES, SAFE_ENOUGH_TO_HUNT = 200, 0.92  # the share of them won
+_CLOSE_CALL = 0.04  # of peril: the square of `doomed`, and 1 for a loss
 SHOWN = 4  # futures of each action
 
 _TALLY = np.dtype(
@@ -44,15 +46,14 @@ _TALLY = np.dtype(
 class Effort(NamedTuple):
     """How he thinks. It is counted in simulated steps, never in seconds, so a seed fixes his games."""
 
-    budget: int = 800  # simulated steps for one move, at most
-    calm_budget: int = 250  # enough if his best move has lost none of its rollouts
-    depth: int = 20  # steps in one rollout
+    budget: int = 1000  # simulated steps for one move, at most
+    calm_budget: int = 150  # enough if his best move has had no close call
+    depth: int = 14  # steps in one rollout
     gamma: float = 0.97
     fear: float = 2000.0  # what a loss costs beyond its own reward: all that he would have gone on to score
-    caution: float = 0.0
-    power: float = 1.0
-    trust: float = 0.3  # the share of the weights' own Q in a score, which steadies it
-    margin: float = 2000.0  # an action is dropped once the sum of its scores is this far behind
+    caution: float = 3000.0  # and what the closest call costs. A few rollouts seldom meet a rare loss itself
+    trust: float = 0.5  # the share of the weights' own Q in a score, which steadies it
+    margin: float = 8000.0  # an action is dropped once the sum of its scores is this far behind
 
 
 class LookaheadPlayer(NamedTuple):
@@ -106,13 +107,13 @@ def roll_out(player: LookaheadPlayer, game: Game, action: int, luck: int) -> int
             break
         action, discount = player.greedy.choose(future, player.rngs[1:]), discount * effort.gamma
         index = set_size(legal_actions(maze, future) & (1 << action) - 1)
-        peril = max(peril, discount * player.greedy.q.features.rows[index, DOOMED] ** effort.power)
+        peril = max(peril, discount * player.greedy.q.features.rows[index, DOOMED] ** 2)
     if future[STATUS] == LOST:
         tally.total -= discount * effort.fear
         peril = max(peril, discount)
         tally.losses += 1
     tally.total -= effort.caution * peril
-    tally.close_calls += peril > 0.2**effort.power
+    tally.close_calls += peril > _CLOSE_CALL
     if tally.rollouts < SHOWN:
         tally.lengths[tally.rollouts], tally.endings[tally.rollouts] = steps, future[STATUS]
     tally.rollouts += 1
@@ -149,12 +150,16 @@ class Lookahead:
         run = ApproximateQ(Problem(world, None), seed=seed, episodes=TRAINING_GAMES, features=_FEATURES)
         run.advance(Limit(tick=MOST_TRAINING_STEPS, round=TRAINING_GAMES))
         self.maze, self.weights, self.effort = run.maze, run.weights, effort or Effort()
+        self.hunts = _share_won(run) >= SAFE_ENOUGH_TO_HUNT
+        if not self.hunts:  # a scared ghost is harmless and an eaten one is not, so he spares them
+            del self.weights["prey-near"]
+            self.weights["eats-ghost"] = -abs(self.weights["eats-ghost"])
 
     def player(self) -> LookaheadPlayer:
         """A new one, since each thread needs its own."""
         actions = len(ACTION_NAMES)
         return LookaheadPlayer(
-            greedy_player(self.maze, self.weights),
+            greedy_player(self.maze if self.hunts else self.maze._replace(ghost_reward=0.0), self.weights),
             self.effort,
             new_game(self.maze),
             np.zeros(2, np.uint64),
@@ -177,3 +182,11 @@ class Lookahead:
                     float(tally["score"]), int(tally["rollouts"]), int(tally["losses"]), tuple(futures)
                 )
         return Thought(chosen, options, int(player.tallies["steps"].sum()))
+
+
+def _share_won(trained: ApproximateQ) -> float:
+    """By its weights alone, with no exploring."""
+    run = ApproximateQ(trained.problem, trained.settings, alpha=0, epsilon=0)
+    run.q.weights[:] = trained.q.weights
+    run.advance(Limit(tick=MOST_TRAINING_STEPS, round=TRIAL_GAMES))
+    return float(run.log["sums"][:, WON_FIGURE].sum()) / max(run.round, 1)
