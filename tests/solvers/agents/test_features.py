@@ -57,7 +57,7 @@ def test_a_scared_ghost_is_prey():
     assert [values[each]["prey-near"] for each in (LEFT, STOP, RIGHT)] == pytest.approx([0.0729, 0.081, 0.09])
     assert values[RIGHT]["ghosts-near"] == 0.1
     assert values[RIGHT]["danger"] == values[RIGHT]["eats-ghost"] == values[RIGHT]["pellet-distance"] == 0
-    assert feature_values(*corridor("%Po   G%.%", RIGHT, RIGHT, RIGHT))[RIGHT]["eats-ghost"] == 0.1
+    assert feature_values(*corridor("%Po   G%.%", RIGHT, RIGHT, STOP))[RIGHT]["eats-ghost"] == 0.1
 
 
 def test_marks_show_what_a_feature_looks_at():
