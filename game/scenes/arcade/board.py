@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
-from pygame import Rect
+from pygame import SRCALPHA, Rect, Surface
 
 from game.scenes.arcade.match import Match, MatchClock
 from game.scenes.arcade.players import Decision
@@ -19,6 +20,8 @@ from game.ui.theme import BODY, HEADING, Colour, Palette, mix
 from game.ui.typeset import text_image
 from game.views.drawing import art
 from game.views.drawing.camera import Gaze
+from game.views.drawing.sprite_cache import sprite
+from game.views.painter import pill
 from game.views.presenters.maze_frame import MazeFrame, Trail
 from game.views.presenters.maze_pieces import pacman_place
 from game.views.world_view import WorldView
@@ -31,6 +34,7 @@ from solvers.worlds.pacman.state import LOST
 _SMALLEST_CELL, _FOLLOWED_CELL = 11, 24  # points: below the first, the view follows him at the second
 _POP_SECONDS, _BIG_POP_SECONDS = 0.45, 1.2
 _CONFETTI = 90
+_LANES = (0, 0.11, -0.11, 0.22)  # of a cell, so that futures along one passage stay apart
 
 
 class Card(NamedTuple):
@@ -80,11 +84,20 @@ class ArcadeBoard:
         self._follow(ui, rect, world, place)
         self.view.draw(ui, rect, replace(frame, trails=_trails(ui.colours, match, place)))
         with ui.clipped(rect):
+            if match.view.won and 0 < clock.ending < 1:
+                _draw_confetti(ui, rect, self.view.cell_centre(place), clock.ending)
             for pop in self._pops:
                 if pop.age > 0:
                     self._draw_pop(ui, pop)
-            if match.view.won and 0 < clock.ending < 1:
-                _draw_confetti(ui, rect, self.view.cell_centre(place), clock.ending)
+            if clock.paused and not ui.bare:
+                pill(
+                    ui,
+                    "Paused",
+                    rect.move(ui.px(60), ui.px(24)).topleft,
+                    24,
+                    ui.colours.accent,
+                    ui.colours.on_accent,
+                )
         if card:
             ghosts = [] if match.done else [ghost.position for ghost in match.view.ghosts]
             self._draw_card(ui, rect, card, [place, *ghosts])
@@ -102,13 +115,9 @@ class ArcadeBoard:
         points = min(max(cell / ui.theme.scale * 0.4, 14), 24) * (2 if pop.big else 1)
         colour = ui.colours.bad if pop.points < 0 else ui.colours.good if pop.big else ui.colours.text
         text, at = amount(pop.points, signed=True), (x, y - cell * 0.6 - ui.px(points) * (0.3 + pop.age))
-        image = text_image(text, "bold", ui.px(points), colour).copy()
-        place = image.get_rect(center=at).clamp(ui.surface.get_clip())
-        if pop.big:
-            ui.box(place.inflate(ui.px(14), 0), ui.colours.panel, 10)
-        else:
-            image.set_alpha(round(255 * (1 - pop.age**2)))
-        ui.surface.blit(image, place)
+        image = _outlined(text, ui.px(points), colour, ui.colours.panel).copy()
+        image.set_alpha(round(255 * (1 - pop.age**4)))
+        ui.surface.blit(image, image.get_rect(center=at).clamp(ui.surface.get_clip()))
 
     def _draw_card(self, ui: Ui, area: Rect, card: Card, pieces: Sequence[Point]) -> None:
         """As near the middle as it can be without covering anyone."""
@@ -133,6 +142,16 @@ class ArcadeBoard:
         buttons = Space(ui, row.move_to(center=space.rest.center))
         for index, ((label, action), points) in enumerate(zip(card.buttons, widths, strict=False)):
             button(ui, buttons.left(points), label, action, key="" if index else "return", primary=not index)
+
+
+@sprite
+def _outlined(text: str, pixels: int, ink: Colour, rim: Colour) -> Surface:
+    """Words that can be read over walls and pellets."""
+    reach, backing = max(pixels // 10, 1), text_image(text, "bold", pixels, rim)
+    image = Surface(backing.get_rect().inflate(2 * reach, 2 * reach).size, SRCALPHA)
+    image.fblits([(backing, corner) for corner in product((0, reach, 2 * reach), repeat=2)])
+    image.blit(text_image(text, "bold", pixels, ink), (reach, reach))
+    return image
 
 
 def _seconds(big: bool) -> float:
@@ -161,16 +180,19 @@ def _arrow(place: Point, action: int, colour: Colour, width: float, reach: float
 
 
 def _futures(colours: Palette, decision: Decision) -> list[Trail]:
-    """Those of the chosen move are bold, and lie on top. Each that ends in a catch has a cross."""
+    """The chosen move's are bold and on top. Each other move shows one, and any that end in a catch."""
     trails = []
     for action in sorted(decision.futures, key=lambda each: each == decision.action):
         chosen = action == decision.action
         safe, width = (colours.good, 0.11) if chosen else (mix(colours.muted, colours.panel, 0.3), 0.055)
-        for index, future in enumerate(decision.futures[action]):
-            lost, shift = future.ending == LOST, (0.1 if chosen else 0.17) * (index - 1.5)
-            trails.append(
-                Trail(future.cells, colours.bad if lost else safe, "cross" if lost else "dot", width, shift)
+        for index, future in enumerate(dict.fromkeys(decision.futures[action])):
+            lost, shift = (
+                future.ending == LOST,
+                (_LANES[index % len(_LANES)] if chosen else 0.2 * (-1) ** action),
             )
+            if chosen or lost or index == 0:
+                colour = colours.bad if lost else safe
+                trails.append(Trail(future.cells, colour, "cross" if lost else "dot", width, shift))
     return trails
 
 

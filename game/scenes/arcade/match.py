@@ -163,6 +163,12 @@ class MatchClock(Playback):
         self._progress, self._shown = 1.0, match.view
 
     @property
+    def paused(self) -> bool:
+        """Whether a person's game in real time has been interrupted."""
+        match = self.match
+        return match.live and match.time > 0 and not (self.playing or match.joystick.turn_by_turn)
+
+    @property
     def glide(self) -> float:
         return self._progress if self._shown is self.match.view else float(not self.match.stepped)
 

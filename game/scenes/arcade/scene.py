@@ -178,7 +178,8 @@ class ArcadeScene(Scene):
             self.rival = Rival(lookahead, match.maze, match.record.seed, jobs)
         super().update(elapsed)
         self.board.update(self.clock, elapsed)
-        if match.view.over and not (match.helped or self._judged):
+        worth_keeping = match.view.won or (match.view.lost and match.view.score > 0)
+        if worth_keeping and not (match.helped or self._judged):
             self._judged = True
             try:
                 self._new_best = self.best.offer(match.view.score, self.world.title)

@@ -3,7 +3,7 @@
 from game.scenes.arcade.match import Match, MatchClock
 from game.scenes.arcade.rival import Rival
 from game.ui.figures import amount, counted
-from solvers.worlds.pacman.maze import ACTION_NAMES
+from solvers.worlds.pacman.maze import ACTION_NAMES, STOP
 
 
 def status(clock: MatchClock) -> str:
@@ -14,7 +14,11 @@ def status(clock: MatchClock) -> str:
     if match.adviser and decision is None:
         return match.adviser.preparing if match.agent is None or match.time == 0 else ""
     if decision and match.agent is None:
-        return f"Hint: {ACTION_NAMES[decision.action]}. An arrow key goes on."
+        return (
+            "Hint: wait here, with S."
+            if decision.action == STOP
+            else f"Hint: go {ACTION_NAMES[decision.action]}."
+        )
     if decision:
         return (
             "Lines are futures that it imagines; × marks a catch."
@@ -23,8 +27,8 @@ def status(clock: MatchClock) -> str:
         )
     if not match.live:
         return f"Move {match.time} of {match.end}. An arrow key plays on from here; Space replays."
-    if match.time and not (clock.playing or match.joystick.turn_by_turn):
-        return "Paused. An arrow key goes on."
+    if clock.paused:
+        return "An arrow key goes on."
     if match.helped:
         return "With hints or rewinding, a game earns no best score."
     if match.joystick.turn_by_turn:
@@ -41,7 +45,7 @@ def outcome(match: Match) -> str:
 def result(match: Match, rival: Rival | None, new_best: bool) -> list[str]:
     score = match.view.score
     lines = [f"Score {amount(score)} in {counted(match.time, 'move')}"]
-    if new_best and score > 0 and not match.helped:
+    if new_best and not match.helped:
         lines.append("A new best score!")
     if rival and rival.final_score is not None:
         lead, name = score - rival.final_score, rival.player.title.lower()

@@ -36,6 +36,7 @@ from solvers.worlds.pacman import CAPSULE, EMPTY, GHOST, PELLET, MazeWorld
 from solvers.worlds.pacman.layout import GameLayout
 
 _ROUND_PELLETS_FROM = 14  # pixels a cell
+_ROOMY_FROM = 60  # pixels a cell; in smaller ones the pieces fill the whole passage
 _MOST_LANDMARKS = 400  # capsules, or ghosts on a map that is being drawn
 
 
@@ -109,7 +110,7 @@ class MazePainter(BoardPainter[MazeWorld]):
             return 0.17, 0.215  # between the numbers for Up and for Stop
         if heat.split or detail.numbered:
             return (0.32, 0) if heat.split else (0.48, PICTURE_LIFT)
-        return (0.85 if self._in_cells else 1.2), 0
+        return (0.85 if self._in_cells else 1.35 if self.span < _ROOMY_FROM else 1.05), 0
 
     def _draw_agents(self, canvas: Canvas, share: float, lift: float = 0) -> None:
         moment, pixels = self._moment, round(self.span * share)

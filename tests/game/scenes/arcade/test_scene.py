@@ -82,7 +82,7 @@ def test_a_catch_is_a_loss(drive, words):
     driver = drive(maze(DOOMED))
     driver.press("right")
     driver.wait(4)
-    assert game(driver).lost and "Game over" in words(driver) and "new best" not in words(driver)
+    assert game(driver).lost and "Game over" in words(driver) and driver.scene.best.score is None
 
 
 def test_an_early_turn_is_taken_at_the_opening_and_a_wall_stops_him(drive):
@@ -190,7 +190,7 @@ def test_a_hint_points_away_from_a_ghost_and_pauses(drive, words):
     driver = drive(maze(".  P G"))
     driver.press("h")
     driver.wait(1)
-    assert "Hint: left" in words(driver) and game(driver).turns == 0
+    assert "Hint: go left" in words(driver) and game(driver).turns == 0
     futures = driver.scene.match.decision.futures
     assert futures and all(future.cells[0] == (0, 3) for each in futures.values() for future in each)
 
