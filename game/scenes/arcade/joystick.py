@@ -5,12 +5,14 @@ from collections import deque
 from solvers.worlds.pacman.maze import STOP, Maze
 from solvers.worlds.pacman.state import FACING, PACMAN, TURNS, Game
 
+_MOST_AHEAD = 2  # keys in real time: enough to double back round a corner
+
 
 class Joystick:
     def __init__(self, maze: Maze) -> None:
         self.turn_by_turn = False
         self._maze = maze
-        self._pressed: deque[int] = deque(maxlen=2)  # enough for a quick turn round a corner
+        self._pressed: deque[int] = deque()
         self._waiting = False  # whether he has been told to stand still
 
     @property
@@ -21,6 +23,8 @@ class Joystick:
     def press(self, action: int) -> None:
         if self.turn_by_turn or action != self.wanted:
             self._pressed.append(action)
+        if not self.turn_by_turn and len(self._pressed) > _MOST_AHEAD:
+            self._pressed.popleft()
 
     def release(self) -> None:
         self._pressed.clear()

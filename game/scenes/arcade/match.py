@@ -29,6 +29,7 @@ class Match(StepCounter):
         self.maze, self.joystick = maze, Joystick(maze)
         self.agent: Player | None = None  # None while a person plays
         self._jobs, self._kernels = jobs, kernels
+        self._prepared: set[Player | None] = set()
         self.restart()
 
     def restart(self, seed: int | None = None, moves: Sequence[int] = ()) -> None:
@@ -60,6 +61,17 @@ class Match(StepCounter):
     def decision(self) -> Decision | None:
         """What the agent, or whoever was asked for a hint, makes of the present turn."""
         return self.last_decision if self._decided == self.time else None
+
+    @property
+    def unprepared(self) -> bool:
+        """Whether an agent's or a hint's first decision is awaited."""
+        return (
+            self.adviser is not None and self.adviser not in self._prepared and not (self.done or self.error)
+        )
+
+    @property
+    def compiling(self) -> bool:
+        return self.unprepared and self._question is None and self._kernels.compiling
 
     def steer(self, action: int) -> None:
         """A person moves from here on."""
@@ -147,6 +159,7 @@ class Match(StepCounter):
     def _accept(self, question: object, decision: Decision) -> None:
         if question is self._question:
             self.last_decision, self._decided = decision, self.time
+            self._prepared.add(self.adviser)
 
     def _refuse(self, question: object, error: InputError) -> None:
         if question is self._question:

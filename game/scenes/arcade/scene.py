@@ -18,7 +18,7 @@ from game.scenes.arcade.view_state import ArcadeView
 from game.scenes.base import GAP, Scene
 from game.services.context import Context
 from game.ui import icons
-from game.ui.controls import button, dropdown
+from game.ui.controls import button, dropdown, progress_bar
 from game.ui.frame import Ui
 from game.ui.input import Action, Control
 from game.ui.layout import Space, columns
@@ -149,7 +149,8 @@ class ArcadeScene(Scene):
         self._turn_by_turn = self.match.joystick.turn_by_turn = pace == _TURN_BY_TURN
         self.clock.set_speed(pace or _USUAL_SPEED)
         self.match.joystick.release()
-        self.clock.pause()
+        if self._turn_by_turn or self.match.agent is None:
+            self.clock.pause()
 
     def leave(self) -> None:
         if self.playback:
@@ -176,7 +177,10 @@ class ArcadeScene(Scene):
         wants_rival = self.player == VERSUS and self.rival is None
         if wants_rival and self.context.kernels.ready((lookahead := self.agent(LOOKAHEAD)).kernels):
             self.rival = Rival(lookahead, match.maze, match.record.seed, jobs)
+        error = match.error
         super().update(elapsed)
+        if match.error != error and not self.context.preferences.side_panel:
+            self.context.say(match.error)
         self.board.update(self.clock, elapsed)
         worth_keeping = match.view.won or (match.view.lost and match.view.score > 0)
         if worth_keeping and not (match.helped or self._judged):
@@ -239,7 +243,12 @@ class ArcadeScene(Scene):
     def _declare_keys(self, ui: Ui, board: Rect) -> None:
         clock, actions = self.clock, range(STOP if self.match.maze.chase else STOP + 1)
         for action, key in presenter_for(self.world).steering_keys(actions).items():
-            ui.shortcut(key, f"Steer: {ACTION_NAMES[action]}", partial(self.steer, action), repeats=True)
+            ui.shortcut(
+                key,
+                f"Steer: {ACTION_NAMES[action]}",
+                partial(self.steer, action),
+                repeats=not self._turn_by_turn,
+            )
         ui.shortcut("space", "Play or pause", self.play_or_pause)
         ui.shortcut("r", "New game", self.new_game)
         if self._path:
@@ -267,6 +276,8 @@ class ArcadeScene(Scene):
         error = match.error or (self.rival.error if self.rival else "")
         if match.adviser and match.last_decision and not (match.done or error):
             draw_decision(ui, space, match.adviser.scores_mean, match.last_decision)
+        elif match.unprepared:
+            progress_bar(ui, space.top(14), None)
         text, colour = (error, ui.colours.bad) if error else (words.status(self.clock), ui.colours.muted)
         fits = ui.paragraph_height(text, space.rest.width) <= space.rest.height
         ui.paragraph(text, space.rest, size=BODY if fits else SMALL, colour=colour)

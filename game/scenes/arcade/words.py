@@ -11,8 +11,10 @@ def status(clock: MatchClock) -> str:
     match, decision = clock.match, clock.match.last_decision
     if match.done:
         return "You can take back a few moves, and try another way." if match.view.lost else ""
+    if match.compiling:
+        return "Compiling the agent. This takes up to a minute, the first time only."
     if match.adviser and decision is None:
-        return match.adviser.preparing if match.agent is None or match.time == 0 else ""
+        return match.adviser.preparing if match.unprepared else ""
     if decision and match.agent is None:
         return (
             "Hint: wait here, with S."

@@ -119,6 +119,13 @@ def test_turn_by_turn_waits_and_ignores_a_move_into_a_wall(drive):
     assert (game(driver).turns, game(driver).pacman) == (2, (0, 2))
 
 
+def test_turn_by_turn_loses_none_of_a_burst_of_keys(drive):
+    driver = turn_by_turn(drive, maze(SIDE_TURN))
+    driver.press("right", "right", "right", "down")
+    driver.wait(1)
+    assert (game(driver).turns, game(driver).pacman) == (4, (1, 3))
+
+
 @pytest.mark.parametrize(
     "leave",
     [
