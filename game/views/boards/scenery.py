@@ -45,10 +45,6 @@ class Scenery(ABC):
     def furnish(self, canvas: Canvas) -> None:
         """Draw what lies on the ground."""
 
-    @property
-    def wall_style(self) -> tiles.WallStyle:
-        return tiles.KERBS if self.kerbed else tiles.BLOCKS
-
     def pictured(self) -> Flags:
         """The cells of the viewport that show a picture."""
         return np.zeros((self.viewport.rows, self.viewport.columns), bool)
@@ -69,11 +65,18 @@ class Scenery(ABC):
         on_sheet.furnish(Canvas(sheet, self.theme))
         return sheet
 
+    def _walls_with_margin(self) -> Flags:
+        """The viewport's cells, and one more on every side."""
+        viewport, walls = (
+            self.viewport,
+            np.pad(self.world.cells == self.world.wall, 1, constant_values=self.kerbed),
+        )
+        return replace(viewport, rows=viewport.rows + 2, columns=viewport.columns + 2).cut(walls)
+
     def _draw_tiled(self, sheet: Surface) -> None:
         viewport, palette, size = self.viewport, self.theme.colours, int(self.viewport.size)
-        walls = np.pad(self.world.cells == self.world.wall, 1, constant_values=self.kerbed)
-        walls = replace(viewport, rows=viewport.rows + 2, columns=viewport.columns + 2).cut(walls)
-        is_wall, style = walls[1:-1, 1:-1], self.wall_style
+        walls, style = self._walls_with_margin(), tiles.KERBS if self.kerbed else tiles.BLOCKS
+        is_wall = walls[1:-1, 1:-1]
         sheet.fill((0, 0, 0, 0))
         viewport.stamp(sheet, ~is_wall, viewport.cut(self.world.cells), lambda code: self.ground(code, size))
         viewport.stamp(

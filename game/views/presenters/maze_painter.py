@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas
-from game.ui.theme import Colour, Theme, mix
+from game.ui.theme import Colour, Palette, Theme, mix
 from game.views.boards import tiles
 from game.views.boards.cell_detail import CellDetail
 from game.views.boards.cell_parts import TRIANGLES_AND_STOP
@@ -18,6 +19,7 @@ from game.views.boards.scenery import PICTURE_LIFT, Scenery
 from game.views.boards.viewport import Viewport
 from game.views.drawing import art
 from game.views.drawing.scales import packed
+from game.views.drawing.sprite_cache import sprite
 from game.views.drawing.sprite_canvas import blank_image
 from game.views.frame import Frame
 from game.views.painter import dots, stamp
@@ -47,16 +49,19 @@ class MazeScenery(Scenery):
     in_cells: bool  # for values or for drawing on; otherwise the passages are wide and plain
     occupied: Flags = field(compare=False)
 
-    @property
-    def wall_style(self) -> tiles.WallStyle:
-        return tiles.BLOCKS if self.in_cells else tiles.PIPES
-
     def ground(self, code: int, size: int) -> Surface:
+        return tiles.floor(size, self.theme.colours)
+
+    def _draw_tiled(self, sheet: Surface) -> None:
+        """Plain passages need no blending, which keeps a maze that scrolls quick to draw."""
         if self.in_cells:
-            return tiles.floor(size, self.theme.colours)
-        image = blank_image((size, size))
-        image.fill(self.theme.colours.panel)
-        return image
+            super()._draw_tiled(sheet)
+            return
+        viewport, palette, walls = self.viewport, self.theme.colours, self._walls_with_margin()
+        sheet.fill(palette.panel)
+        viewport.stamp(
+            sheet, walls[1:-1, 1:-1], tiles.wall_codes(walls), partial(_pipe, int(viewport.size), palette)
+        )
 
     def flat_colours(self) -> dict[int, Colour]:
         return (
@@ -68,6 +73,13 @@ class MazeScenery(Scenery):
 
     def pictured(self) -> Flags:
         return self.occupied
+
+
+@sprite
+def _pipe(size: int, palette: Palette, code: int) -> Surface:
+    image = blank_image((size, size), opaque=True)
+    image.blit(tiles.wall(size, code, palette, tiles.PIPES))
+    return image
 
 
 class MazePainter(BoardPainter[MazeWorld]):
