@@ -11,12 +11,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import inf
 from time import perf_counter
+from typing import cast
 
 import numpy as np
 import pygame
 
 from benchmarks.models import city, random_grid
 from game.scenes import SCENES
+from game.scenes.arcade import ArcadeScene
 from game.window import Window
 from solvers.catalogue import load_world, save_world
 from solvers.learning import LEARNERS
@@ -25,6 +27,7 @@ from solvers.runs.timeline import Timeline
 from solvers.worlds import World
 from solvers.worlds.generators import generate_track
 from solvers.worlds.grid import EMPTY, WALL
+from solvers.worlds.pacman.generators import generate_pacman_maze
 
 SIZE = (1920, 1080)
 FRAMES = 300
@@ -76,6 +79,28 @@ def frames() -> Iterator[Row]:
                 times.append(1000 * bench.frame())
             median, most, worst = np.percentile(times, [50, 99, 100])
             yield f"{scene}, {name}", f"{median:.1f} / {most:.1f} / {worst:.0f} ms", "– / 16.7 / 100"
+
+
+def pacman() -> Iterator[Row]:
+    """Play at its usual pace. Lookahead's frames include those in which it trains."""
+    bench, arcade = Bench(), load_world("maze-arcade")
+    games = [(arcade, player) for player in ("you", "versus", "lookahead")]
+    for world, player in [*games, (generate_pacman_maze(255, 255, 16), "you")]:
+        bench.open(world, "play")
+        while not bench.app.context.kernels.ready(("lookahead",)):
+            bench.frame()
+        scene, times = cast(ArcadeScene, bench.app.shown_scene), []
+        scene.set_view_state({"player": player})
+        for frame in range(2 * FRAMES):
+            if player != "lookahead" and frame % 40 == 0:
+                scene.steer(frame // 40 % 4)
+            times.append(1000 * bench.frame())
+        median, most, worst = np.percentile(times, [50, 99, 100])
+        yield (
+            f"Pac-Man, {world.size}, {player}",
+            f"{median:.1f} / {most:.1f} / {worst:.0f} ms",
+            "– / 16.7 / 100",
+        )
 
 
 def edits() -> Iterator[Row]:
@@ -142,6 +167,7 @@ def pictures() -> Iterator[Row]:
 ROWS: dict[str, Callable[[], Iterator[Row]]] = {
     "pictures": pictures,  # first: a child's peak memory starts from its parent's
     "frames": frames,
+    "pacman": pacman,
     "edits": edits,
     "seeks": seeks,
     "launches": launches,

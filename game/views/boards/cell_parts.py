@@ -49,7 +49,7 @@ class CellParts(ABC):
         image, weights = Surface((size, size), pygame.SRCALPHA), self._weights(code)
         style = "edge" if at_edge else "alone" if len(weights) == 1 else self.arrow_style
         for move, weight in weights.items():
-            image.blit(_arrow(size, move, weight, style, ink), (0, 0))
+            image.blit(self._mark(size, move, weight, style, ink), (0, 0))
         return image
 
     @sprite
@@ -59,6 +59,9 @@ class CellParts(ABC):
         for move, weight in weights.items():
             image.blit(self._outline(size, move, weight, ink, len(weights) == 1), (0, 0))
         return image
+
+    def _mark(self, size: int, move: Move, weight: int, style: str, ink: Colour) -> Surface:
+        return _arrow(size, move, weight, style, ink)
 
     def _weights(self, code: int) -> dict[Move, int]:
         weights = {move: code >> 2 * action & ARROW_WEIGHTS for action, move in enumerate(self.moves)}
@@ -101,6 +104,16 @@ class _TrianglesAndStop(_Triangles):
 
     def partings(self, size: int, palette: Palette) -> Surface:
         return tiles.diagonals_and_diamond(size, palette)
+
+    def _mark(self, size: int, move: Move, weight: int, style: str, ink: Colour) -> Surface:
+        if move != (0, 0):
+            return super()._mark(size, move, weight, style, ink)
+        canvas, half = SpriteCanvas(size, ink), 0.03 + 0.012 * weight
+        x, y = (0.84, 0.16) if style == "edge" else (0.5, 0.5)
+        canvas.polygon(
+            rounded(x - half, y - half, x + half, y + half, 0.005), ink
+        )  # a dot would pass for a pellet
+        return canvas.finish()
 
     def _outline(self, size: int, move: Move, weight: int, ink: Colour, alone: bool) -> Surface:
         if move != (0, 0):

@@ -55,7 +55,7 @@ class MazeRules(Rules):
 class MazeWorld(BoardWorld):
     kind, noun, common_noun = "maze", "Pac-Man", "maze"
     main_rules = ("gamma", "ghosts")
-    background, wall = EMPTY, WALL
+    background, ground, wall = EMPTY, EMPTY, WALL
     arrows: ClassVar = dict(zip(ACTION_NAMES, f"{ARROWS}=", strict=True))
 
     cells: NDArray[np.uint8]
