@@ -102,7 +102,8 @@ def _maze() -> MazeWorld:
 def _arcade() -> None:
     record = RecordedGame(_maze().maze(), 0)
     view = GameView(record.maze, record.latest)
-    record.play(ACTION_NAMES.index(view.legal_moves[0])), view.ghosts
+    record.play(ACTION_NAMES.index(view.legal_moves[0]))
+    _ = view.ghosts
 
 
 def _approximate_q() -> None:

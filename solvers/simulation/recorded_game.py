@@ -69,4 +69,5 @@ class RecordedGame:
         return self._rng(_PLAYER, turn)
 
     def _rng(self, whose: int, turn: int) -> Rng:
-        return np.random.SeedSequence(self.seed, spawn_key=(whose, turn)).generate_state(1, np.uint64)
+        seeds = np.random.SeedSequence(self.seed, spawn_key=(whose, turn))
+        return seeds.generate_state(1, np.uint64).astype(np.uint64)

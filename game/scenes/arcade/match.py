@@ -28,6 +28,7 @@ class Match(StepCounter):
     def __init__(self, maze: Maze, jobs: Jobs, kernels: Kernels) -> None:
         self.maze, self.joystick = maze, Joystick(maze)
         self.agent: Player | None = None  # None while a person plays
+        self.adviser: Player | None = None  # who is asked about this turn: the agent, or one who gives a hint
         self._jobs, self._kernels = jobs, kernels
         self._prepared: set[Player | None] = set()
         self.restart()

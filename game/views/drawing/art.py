@@ -62,9 +62,13 @@ def burst(pixels: int) -> Surface:
     return canvas.finish()
 
 
-@sprite
 def ghost(pixels: int, colour: Colour | None, ripple: int, look: complex = 0) -> Surface:
     """`ripple`, from 0 to 3, waves its hem. It looks `look`: right + down × i. No colour leaves the eyes."""
+    return _ghost(pixels, colour, ripple, look)
+
+
+@sprite
+def _ghost(pixels: int, colour: Colour | None, ripple: int, look: complex) -> Surface:
     canvas = SpriteCanvas(pixels)
     if colour is not None:
         canvas.polygon(_ghost_outline(ripple), colour, edged=True)

@@ -73,7 +73,7 @@ def _ghosts_and_eaten(frame: Frame) -> tuple[Sequence[Mover] | None, frozenset[C
     """The ghosts are None where the frame shows the map alone."""
     if isinstance(frame, MazeFrame):
         gone = (cast(GridWorld, frame.world).cells == grid.GOAL) & (not_yet_eaten(frame).food == grid.EMPTY)
-        return (), frozenset(map(tuple, np.argwhere(gone).tolist()))
+        return (), frozenset((row, column) for row, column in np.argwhere(gone).tolist())
     problem, state, agent = frame.problem, frame.shown_state(), frame.agent
     if problem is None or state is None or not isinstance(layout := problem.layout, ChaseLayout):
         return None, frozenset()
