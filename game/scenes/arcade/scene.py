@@ -59,9 +59,7 @@ class ArcadeScene(Scene):
         self.player = YOU  # a key of `player_choices`
         self.rival: Rival | None = None
         self.fault = ""  # why the maze cannot be played
-        self._agents: dict[
-            str, Player
-        ] = {}  # those made so far for this maze, which keep what they have learned
+        self._agents: dict[str, Player] = {}  # kept for as long as the maze, so that each trains once
         self._path: Path | None = None  # of the Python file that the user last chose
         self._file: FilePlayer | None = None  # while that file plays
         self._played: World | None = None
@@ -177,11 +175,15 @@ class ArcadeScene(Scene):
         wants_rival = self.player == VERSUS and self.rival is None
         if wants_rival and self.context.kernels.ready((lookahead := self.agent(LOOKAHEAD)).kernels):
             self.rival = Rival(lookahead, match.maze, match.record.seed, jobs)
-        error = match.error
+        error_before = match.error
         super().update(elapsed)
-        if match.error != error and not self.context.preferences.side_panel:
+        if match.error != error_before and not self.context.preferences.side_panel:
             self.context.say(match.error)
         self.board.update(self.clock, elapsed)
+        self._keep_best_score()
+
+    def _keep_best_score(self) -> None:
+        match = self.match
         worth_keeping = match.view.won or (match.view.lost and match.view.score > 0)
         if worth_keeping and not (match.helped or self._judged):
             self._judged = True
