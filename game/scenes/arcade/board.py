@@ -167,13 +167,14 @@ def _trails(colours: Palette, match: Match, place: Point) -> list[Trail]:
     if match.done:
         return []
     if decision := match.last_decision:
-        fresh = [_arrow(match.view.pacman, decision.action, colours.accent, 0.2)] if match.decision else []
-        return _futures(colours, decision) + fresh
+        width, reach = (0.2, 1.15) if match.agent else (0.3, 1.4)  # a hint must not be missed
+        arrow = _arrow(match.view.pacman, decision.action, colours.accent, width, reach)
+        return _futures(colours, decision) + ([arrow] if match.decision else [])
     wanted = match.joystick.wanted
     return [] if wanted in (None, STOP) else [_arrow(place, wanted or 0, colours.muted, 0.1, reach=0.85)]
 
 
-def _arrow(place: Point, action: int, colour: Colour, width: float, reach: float = 1.15) -> Trail:
+def _arrow(place: Point, action: int, colour: Colour, width: float, reach: float) -> Trail:
     down, right = (*MOVES, (0, 0))[action]
     ends = [(place[0] + down * cells, place[1] + right * cells) for cells in (0.6, reach)]
     return Trail(ends if action != STOP else [], colour, "arrow", width)

@@ -81,11 +81,11 @@ class GameView:
 
     @cached_property
     def pellets(self) -> frozenset[Cell]:
-        return frozenset(map(tuple, np.argwhere(self.food == PELLET).tolist()))
+        return frozenset((row, column) for row, column in np.argwhere(self.food == PELLET).tolist())
 
     @cached_property
     def capsules(self) -> frozenset[Cell]:
-        return frozenset(map(tuple, np.argwhere(self.food == CAPSULE).tolist()))
+        return frozenset((row, column) for row, column in np.argwhere(self.food == CAPSULE).tolist())
 
     def cell_after(self, move: str, cell: Cell | None = None) -> Cell:
         """Where a move leads from a cell, by default Pac-Man's. A move into a wall leads to the same cell."""
