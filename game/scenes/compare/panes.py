@@ -179,7 +179,8 @@ class FeaturesPane(Pane):
             return f"diverged in {game}"
         if not run.round:
             return game
-        return f"{game} · wins {run.recent_mean('won'):.0%} · score {figure(run.recent_mean('score'), 0)}"
+        won, score = run.recent_mean("won"), run.recent_mean("score")
+        return f"{game} · wins {won:.0%} · score {figure(score, 0 if abs(score) >= 100 else 1)}"
 
 
 def make_pane(entrant: Entrant, timeline: Timeline[Any], view: WorldView, jobs: Jobs) -> Pane:

@@ -207,6 +207,8 @@ class CompareScene(Scene):
             segmented(ui, space.top(), "Chart", tabs, measure, choose, tips=tips, key="t")
         if self._all_learn:
             self.studies.draw(ui, space.bottom(), self._start_study)
+        if measure in ("won", "score"):
+            footnote(ui, space, "These are training games, in which random moves cost some wins.")
         if shown := self.studies.study:
             footnote(ui, space, study_caption(shown, measure))
             chart = study_chart(shown, measure, ui.colours)

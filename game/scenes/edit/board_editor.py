@@ -190,7 +190,8 @@ class BoardEditor(Editor):
         arrow_keys(ui, lambda move: self._nudge(*move), "Arrows move the selection, or the view")
 
     def draw_over(self, ui: Ui, rect: Rect, hover: Pixel | None) -> None:
-        self._draw_mirror(ui)
+        if self.view.scale is None:  # the axes would cross the values
+            self._draw_mirror(ui)
         if self.selection.box:
             self._outline(ui, rect, self.selection.box, 3)
         if hover and self.tool not in (SELECT, PAN):
