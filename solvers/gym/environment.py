@@ -18,6 +18,7 @@ from solvers.outcomes import Outcome, listed_outcomes, step_reward
 from solvers.problem import Problem, build
 from solvers.rng import Rng, make_rng
 from solvers.worlds import World
+from solvers.worlds.ghost_games import is_ghost_game
 
 Info = dict[str, Any]
 
@@ -44,6 +45,8 @@ class WorldEnv(gymnasium.Env[int, int]):
         elif isinstance(world, Problem):
             world = world.world
         self.problem = build(world.with_rules(rules))
+        if is_ghost_game(self.problem.world) and not self.problem.has_model:
+            raise InputError(f"“{world.title}” has too many states to number. Use BellmanArcadePacman-v0.")
         model = self.problem.model
         if model.terminal[model.starts].any():
             raise InputError("The start is a terminal, so an episode would have no steps. Move the start.")

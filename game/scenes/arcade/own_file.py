@@ -20,9 +20,9 @@ from solvers.worlds.pacman import Maze
 from solvers.worlds.pacman.state import Game
 
 _ABOUT = (
-    "A Python file can choose Pac-Man's moves, or give features whose weights he learns. Begin a new one "
-    "that already plays, or choose your own.\n\n"
-    "The file is run with your permissions, so choose only code that you trust."
+    "A Python file can choose Pac-Man's moves, or give features whose weights he learns. Choose your own, "
+    "or begin a new one: it plays as it is, and you can improve it.\n\n"
+    "The file runs with your permissions. Choose only code that you trust."
 )
 
 

@@ -61,7 +61,7 @@ def draw_failure(ui: Ui, area: Rect, player: FilePlayer, pacman_y: float, reload
     ui.box(rect, ui.colours.bad, 16, outline=3)
     space = Space(ui, rect.inflate(-ui.px(40), -ui.px(32)), gap=8)
     top = Space(ui, space.top(38))
-    button(ui, top.right(130), "Reload", reload, key="f5", icon=icons.RESTART, primary=True)
+    button(ui, top.right(130), "Reload", reload, key="f5", icon=icons.REDO, primary=True)
     ui.text(heading, top.rest.midleft, size=26, face="bold", colour=ui.colours.bad, width=top.rest.width)
     if code:
         row = space.top(36)

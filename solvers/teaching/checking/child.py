@@ -25,6 +25,7 @@ Reply = dict[str, Any]
 """One that failed has an "error" and its "line"."""
 
 FILE_LABEL = "<your file>"  # marks the student's own lines in a traceback
+PRINTED_MARK = "\nIt printed:\n"  # in the last words, after the traceback
 
 _MOST_PRINTED, _MOST_MEMORY = 2000, 4 * 2**30
 
@@ -111,8 +112,8 @@ def _is_stub(node: ast.stmt, line: int | None) -> bool:
 class _Watchdog:
     """Ends this process when a request runs past its deadline, and leaves a traceback as its last words."""
 
-    def __init__(self, last_words: TextIO, seconds: float) -> None:
-        self.deadline = math.inf
+    def __init__(self, last_words: TextIO, printed: _Printed, seconds: float) -> None:
+        self.deadline, self._printed = math.inf, printed
         self._last_words, self._seconds, self._parent = last_words, seconds, os.getppid()
         faulthandler.enable(last_words)
         self._wind_up()
@@ -125,6 +126,7 @@ class _Watchdog:
             time.sleep(0.1)
         print("Timeout", file=self._last_words, flush=True)
         faulthandler.dump_traceback(self._last_words)
+        print(PRINTED_MARK, self._printed.take(), sep="", end="", file=self._last_words, flush=True)
         _leave()
 
     def _wind_up(self) -> None:
@@ -148,10 +150,10 @@ def _serve(seconds: float) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     # The standard streams move out of the way, so that nothing that the file reads or prints can touch them.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    watchdog = _Watchdog(os.fdopen(os.dup(2), "w"), seconds)
+    printed = _Printed()
+    watchdog = _Watchdog(os.fdopen(os.dup(2), "w", encoding="utf-8", newline="\n"), printed, seconds)
     for standard in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    printed = _Printed()
     sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", newline="\n", write_through=True)
     module = sys.modules["your_file"] = ModuleType("your_file")
     while requests.peek():

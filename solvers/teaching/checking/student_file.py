@@ -95,12 +95,13 @@ class ChildProcess:
         with contextlib.suppress(ValueError):  # it was closed meanwhile
             self._last_words.seek(0)
             last_words = self._last_words.read().decode(errors="replace")
+        last_words, _, printed = last_words.partition(child.PRINTED_MARK)
         if re.search("^Timeout", last_words, re.MULTILINE):
             message = f"It was stopped after {self.seconds:g} seconds. Is there a loop that never ends?"
         else:
             message = "It crashed Python, or made it quit"
         stuck = _STUCK_AT.search(last_words)
-        return {"error": message, "line": stuck and int(stuck[1]), "printed": ""}
+        return {"error": message, "line": stuck and int(stuck[1]), "printed": printed}
 
 
 class StudentFile:

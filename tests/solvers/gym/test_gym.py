@@ -43,7 +43,13 @@ def custom(table, **more):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", [name for name in builtin_names() if name != "track-wide"])
 def test_every_world_passes_check_env(name):
-    check_env(gymnasium.make("BellmanArcade-v0", world=name, render_mode="ansi").unwrapped)
+    id = "BellmanArcade-v0" if build(load_world(name)).has_model else "BellmanArcadePacman-v0"
+    check_env(gymnasium.make(id, world=name, render_mode="ansi").unwrapped)
+
+
+def test_a_maze_too_large_to_number_names_the_other_environment():
+    with pytest.raises(InputError, match="BellmanArcadePacman-v0"):
+        WorldEnv("maze-medium")
 
 
 @pytest.mark.parametrize(

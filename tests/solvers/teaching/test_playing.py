@@ -6,7 +6,6 @@ import sys
 import time
 from contextlib import closing
 
-import numpy as np
 import pytest
 
 import solvers
@@ -70,6 +69,13 @@ def test_a_starter_wins_as_it_is_and_is_never_overwritten(kind, tmp_path, capfd)
         assert report["weights"] is None
 
 
+def test_the_manuals_commands_work(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (ROOT / "docs" / "students.md").read_text(encoding="utf-8")
+    lines = manual.split("```sh\n")[1].split("```")[0].splitlines()
+    assert [main(line.replace("100", "2").split()[1:]) for line in lines] == [0, 0, 0]
+
+
 def test_weights_follow_the_textbook_rule_as_worked_by_hand():
     """Two moves right, paid 9 and 509. Each step is α / x·x = 0.5 / 4, and x is 2."""
     maze = maze_of("P..")
@@ -92,16 +98,12 @@ def test_too_many_features_are_refused():
 
 
 def test_weights_that_diverge_are_reported_in_words():
-    maze, draws = maze_of("P %."), np.random.default_rng(0)
-
-    def describe(game, rng):  # Q(S′) is read from a feature that outgrows the one that is updated
-        return [{"x": draws.uniform(0.9, 1) * (1 if game[4] % 50 else 0.5)}] * 2
-
-    learner = FeatureLearner(maze, describe, Schedule(alpha=1.0, discount=1.0))
-    learner._q.weights[0] = 1e8
-    with pytest.raises(InputError, match="diverged in training game"):
-        for _ in range(5):
-            learner.learn_from_game(make_rng(0))
+    """Q = w is updated toward Q = 2w, as in Sutton and Barto's section 11.2."""
+    schedule = Schedule(alpha=1.0, epsilon=1.0, discount=1.0)
+    learner = FeatureLearner(maze_of("P %."), lambda game, rng: [{"x": 1.0}, {"x": 2.0}], schedule)
+    learner._q.weights[0] = 100.0
+    with pytest.raises(InputError, match="diverged in training game 1"):
+        learner.learn_from_game(make_rng(0))
 
 
 def test_a_seed_fixes_the_games_whatever_the_file_draws_or_prints(write, capfd):
@@ -145,6 +147,12 @@ def test_a_fault_is_shown_with_its_line(write, source, line, problem):
         first_move(write(source), seconds=1)
     assert caught.value.line == line and problem in caught.value.problem
     assert source.splitlines()[line - 1].strip() in str(caught.value)
+
+
+def test_what_an_endless_loop_printed_is_passed_on(write, capfd):
+    with pytest.raises(CodeError):
+        first_move(write("def choose_move(game):\n    while True: print('again é')"), seconds=1)
+    assert capfd.readouterr().err.startswith("again é\nagain é\n")
 
 
 @pytest.mark.parametrize(
