@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import inf
+from pathlib import Path
 from time import perf_counter
 from typing import cast
 
@@ -24,6 +25,7 @@ from solvers.catalogue import load_world, save_world
 from solvers.learning import LEARNERS
 from solvers.problem import build
 from solvers.runs.timeline import Timeline
+from solvers.teaching.playing.starters import STARTERS
 from solvers.worlds import World
 from solvers.worlds.generators import generate_track
 from solvers.worlds.grid import EMPTY, WALL
@@ -101,6 +103,20 @@ def pacman() -> Iterator[Row]:
             f"{median:.1f} / {most:.1f} / {worst:.0f} ms",
             "– / 16.7 / 100",
         )
+def students() -> Iterator[Row]:
+    """Frames while a student's file loads and then plays, learns or loops."""
+    bench = Bench()
+    sources = STARTERS | {"endless loop": "def choose_move(game):\n    while True: pass"}
+    for name, source in sources.items():
+        (path := Path(os.environ["BELLMAN_ARCADE_HOME"], "student.py")).write_text(source, encoding="utf-8")
+        bench.open(load_world("maze-medium"), "play")
+        assert isinstance(scene := bench.app.shown_scene, ArcadeScene)
+        while not bench.app.context.kernels.ready(("student",)):
+            bench.frame()
+        scene.play_file(path)
+        times = [1000 * bench.frame() for _ in range(2 * FRAMES)]
+        median, most, worst = np.percentile(times, [50, 99, 100])
+        yield f"a student's {name}", f"{median:.1f} / {most:.1f} / {worst:.0f} ms", "– / 16.7 / 100"
 
 
 def edits() -> Iterator[Row]:
@@ -168,6 +184,7 @@ ROWS: dict[str, Callable[[], Iterator[Row]]] = {
     "pictures": pictures,  # first: a child's peak memory starts from its parent's
     "frames": frames,
     "pacman": pacman,
+    "students": students,
     "edits": edits,
     "seeks": seeks,
     "launches": launches,
