@@ -103,6 +103,8 @@ def pacman() -> Iterator[Row]:
             f"{median:.1f} / {most:.1f} / {worst:.0f} ms",
             "– / 16.7 / 100",
         )
+
+
 def students() -> Iterator[Row]:
     """Frames while a student's file loads and then plays, learns or loops."""
     bench = Bench()
@@ -110,7 +112,8 @@ def students() -> Iterator[Row]:
     for name, source in sources.items():
         (path := Path(os.environ["BELLMAN_ARCADE_HOME"], "student.py")).write_text(source, encoding="utf-8")
         bench.open(load_world("maze-medium"), "play")
-        assert isinstance(scene := bench.app.shown_scene, ArcadeScene)
+        scene = bench.app.shown_scene
+        assert isinstance(scene, ArcadeScene)
         while not bench.app.context.kernels.ready(("student",)):
             bench.frame()
         scene.play_file(path)

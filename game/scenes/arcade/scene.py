@@ -239,7 +239,7 @@ class ArcadeScene(Scene):
             draw_score_line(ui, line, self.match, self.best.score, self.rival)
         self.board.draw(ui, inside.rest, self.world, self.clock, self._card(ui))
         if self._file and self._file.failure:
-            pacman_y = self.view.cell_centre(self.match.view.pacman)[1]
+            pacman_y = self.board.view.cell_centre(self.match.view.pacman)[1]
             draw_failure(ui, inside.rest, self._file, pacman_y, self.reload_file)
 
     def _declare_keys(self, ui: Ui, board: Rect) -> None:
