@@ -30,7 +30,7 @@ from solvers.agents.settings import ApproximateSettings
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
 from solvers.formats.runs.file import load_weights
-from solvers.learning import LEARNERS
+from solvers.learning import LEARNERS, Learner
 from solvers.problem import Problem
 from solvers.runs.settings import Settings
 from solvers.runs.tables import curve_rows
@@ -61,6 +61,7 @@ class WeightsViewState(ViewState):
 class WeightsScene(TrainingScene[ApproximateQ]):
     algorithms: Mapping[str, type[ApproximateQ]] = {ApproximateQ.name: ApproximateQ}
     needs_model = False
+    kernels: tuple[str, ...] = ("arcade",)
     view_state_type = WeightsViewState
 
     def __init__(self, context: Context) -> None:
@@ -168,6 +169,11 @@ class WeightsScene(TrainingScene[ApproximateQ]):
         self.side.tab = view.tab or self.side.tab
         self.side.pinned, self.side.action = view.feature, view.action
 
+    def _take_resumed(self, run: Learner) -> None:
+        super()._take_resumed(run)
+        if is_held(self.run) and not run.tick:  # weights that were brought here to be watched
+            self.watch()
+
     def _other_mazes(self) -> list[MenuItem]:
         items = [
             MenuItem(title, partial(self.play_on, name), checked=title == self.world.title)
@@ -215,7 +221,7 @@ class WeightsScene(TrainingScene[ApproximateQ]):
         before, _, after = shown.last_move or (None, None, shown.game)
         since = self._since_sample_move if sample else self.playback.since_moved
         game = GameView(run.maze, after)
-        choice = None if sample or game.over else Choice(run, after)
+        choice = None if game.over else Choice(run, after)
         return Snapshot(
             run=run,
             weights=run.all_weights,
@@ -226,7 +232,7 @@ class WeightsScene(TrainingScene[ApproximateQ]):
             moving=self.playback.moving,
             brisk=sample is not None,
             choice=choice,
-            action=choice and (self.side.action if self.side.action in choice.q else choice.best[0]),
+            action=None if choice is None else self.side.spelled_out(choice),
             update=None if sample else latest_update(run),
         )
 

@@ -1,6 +1,6 @@
 """The column that explains: the weights, and under them the results, each move's Q or the latest update."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -25,7 +25,7 @@ from game.views.panels.update import LINE, draw_update
 from game.views.panels.weights import WeightRow, bar_extent, draw_weight_headings, draw_weight_row, short
 from solvers.agents.approximate_q import ApproximateQ
 from solvers.agents.features import FEATURE_SETS, FEATURES
-from solvers.agents.readout import best_score, recent_results
+from solvers.agents.readout import Choice, best_score, recent_results
 from solvers.learning.state import EXPLORING
 from solvers.runs.timeline import Timeline
 
@@ -64,7 +64,7 @@ class WeightsSide:
 
     def draw(self, ui: Ui, rect: Rect, now: Snapshot, timeline: Timeline[ApproximateQ]) -> None:
         names = self._features_listed(now)
-        space, around = Space(ui, rect, gap=8), _TABS_HEIGHT + _HEADINGS_HEIGHT + 2 * _PADDING + 4
+        space, around = Space(ui, rect, gap=8), _TABS_HEIGHT + _HEADINGS_HEIGHT + 2 * _PADDING + 12
         room = rect.height / ui.theme.scale - around - _LOWER_HEIGHT
         pitch = int(min(max((room - 60) / len(names), _SHORTEST_ROW), _TALLEST_ROW))
         upper = Space(ui, ui.panel(space.top(around + min(pitch * len(names), room)), _PADDING), gap=2)
@@ -81,6 +81,10 @@ class WeightsSide:
             self._draw_moves(ui, lower, now)
         else:
             _draw_update(ui, lower, now)
+
+    def spelled_out(self, choice: Choice) -> str:
+        """The move whose sum is shown."""
+        return self.action if self.action is not None and self.action in choice.q else choice.best[0]
 
     def _features_listed(self, now: Snapshot) -> list[str]:
         """Those in use, and those that have a weight to come back to."""
@@ -110,7 +114,7 @@ class WeightsSide:
                 if draw_weight_row(ui, rows.top(pitch), row) and on:
                     self.pointed_at = name
 
-    def _working(self, now: Snapshot) -> tuple[tuple[str, ...], dict[str, tuple[str, ...]]]:
+    def _working(self, now: Snapshot) -> tuple[tuple[str, ...], Mapping[str, tuple[str, ...]]]:
         """The headings of the columns after the weights, and what they hold for each feature."""
         if self.tab == "q":
             terms = now.choice.terms[now.action] if now.choice and now.action else {}
@@ -128,7 +132,7 @@ class WeightsSide:
 
     def _draw_moves(self, ui: Ui, rect: Rect, now: Snapshot) -> None:
         if now.choice is None or now.action is None:
-            _say(ui, rect, _TOO_FAST if now.brisk else "This game is over. The next step begins another.")
+            _say(ui, rect, "This game is over. The next step begins another.")
             return
         space, choice, colours = Space(ui, rect, gap=6), now.choice, ui.colours
         line = space.top(24)
@@ -181,7 +185,9 @@ class WeightsSide:
         for name in (*run.sliders, "episodes", "max_steps"):
             setting_control(ui, space.top(), run, name, self.change_settings)
         setting_control(ui, space.top(), run, "seed", self.start_over)
-        self.rules.control(ui, space.top(), "ghosts")
+        for name in self.rules.catalogue():
+            if name != "gamma":  # the learner has a discount of its own
+                self.rules.control(ui, space.top(), name)
         button(ui, space.top(), "Forget the weights", self.start_from_nothing, icon=icons.RESTART)
 
     def _start_with(self, features: str) -> None:

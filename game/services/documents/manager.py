@@ -262,7 +262,7 @@ class Documents:
         self._workspace.start_session(world, scene)
         self._messages.say(" ".join(world.notes))
         self._workspace.session.resumed = resumed
-        self._workspace.session.learner = resumed and resumed.name
+        self._workspace.session.learner = resumed.name if resumed else None
         self._adopt(world, origin)
         if origin:
             user_maps.remember(origin.path)

@@ -189,7 +189,7 @@ def test_weights_play_another_maze(trained):
     weights = trained.scene.run.weights
     trained.click("Another maze")
     trained.click("Large Pac-Man")
-    assert trained.app.session.world == load_world("maze-large")
+    assert trained.app.session.world == load_world("maze-large") and trained.scene.playback.moving
     assert play(trained, 50) > 0.5
     assert trained.scene.run.weights == weights
 
@@ -238,6 +238,26 @@ def test_only_a_small_maze_has_an_optimum_and_tables(drive, trained, words):
     user.click("Learner")
     user.click("Approximate Q-learning")
     assert (user.scene.run.name, user.scene.run.round) == ("approximate-q", 20)
+
+
+def test_a_chase_opens_with_a_table_and_offers_weights(drive):
+    user = drive("pacman-chase", "learn")
+    user.click("Learner")
+    user.click("Approximate Q-learning")
+    play(user, 50)
+    user.press(".", "t")
+    user.hover(user.place("Trapped", 0.2))
+    assert user.scene.run.weights["toward-pellet"] > 0
+    user.click("More")
+    user.click("Learn with a table instead")
+    assert user.scene.run.name == "q-learning"
+
+
+def test_the_weights_outlast_a_change_of_ghosts(trained):
+    weights = trained.scene.run.weights
+    trained.click("More")
+    trained.click("directional")
+    assert (trained.scene.world.rules.ghosts, trained.scene.run.weights) == ("directional", weights)
 
 
 def test_a_tables_run_on_a_maze_opens_as_a_table(drive, tmp_path):
