@@ -43,7 +43,7 @@ class WeightsBoard:
         """`tab` is the side panel's, if that is in sight, and `feature` is the one to show on the maze."""
         space = Space(ui, ui.panel(rect, 10), gap=4)
         header, footer = space.top(48), space.bottom(26)
-        self.view.draw(ui, space.rest, _frame(ui, now, tab, feature))
+        self.view.draw(ui, space.rest, _frame(ui, now, tab, feature, self.view.cell_size))
         board_area(ui, space.rest, self.view)
         self._draw_header(ui, header, now)
         _draw_footer(ui, footer, now, feature)
@@ -119,7 +119,7 @@ def _remark(now: Snapshot, *, hints: bool) -> str:
     return "Point at a feature to see it on the maze." * hints
 
 
-def _frame(ui: Ui, now: Snapshot, tab: str | None, feature: str | None) -> MazeFrame:
+def _frame(ui: Ui, now: Snapshot, tab: str | None, feature: str | None, cell_size: float) -> MazeFrame:
     """An update is about the move just made, so to explain one of its features the maze goes back a turn."""
     frame = MazeFrame(
         world=now.run.problem.world,
@@ -140,7 +140,9 @@ def _frame(ui: Ui, now: Snapshot, tab: str | None, feature: str | None) -> MazeF
         return frame
     if feature:
         return _marked(frame, choice.marks(action, feature), ui.colours)
-    return replace(frame, tags=_q_tags(ui, frame, choice)) if tab == "q" and now.glide == 1 else frame
+    return (
+        replace(frame, tags=_q_tags(ui, frame, choice, cell_size)) if tab == "q" and now.glide == 1 else frame
+    )
 
 
 def _marked(frame: MazeFrame, marks: Marks, colours: Palette) -> MazeFrame:
@@ -156,12 +158,13 @@ def _marked(frame: MazeFrame, marks: Marks, colours: Palette) -> MazeFrame:
     )
 
 
-def _q_tags(ui: Ui, frame: MazeFrame, choice: Choice) -> list[Tag]:
-    """Each direction's Q, a little way along it."""
+def _q_tags(ui: Ui, frame: MazeFrame, choice: Choice, cell_size: float) -> list[Tag]:
+    """Each direction's Q, far enough along it to leave him in sight."""
     row, column = frame.game.pacman
+    rows_off, columns_off = (0.7 + ui.px(points) / cell_size for points in (16, 36))
     return [
         Tag(
-            (row + 1.3 * down, column + 1.7 * right),
+            (row + rows_off * down, column + columns_off * right),
             figure(choice.q[action], 1),
             ui.colours.accent if action in choice.best else ui.colours.muted,
         )
