@@ -114,6 +114,7 @@ class ArcadeBoard:
         cell, (x, y) = self.view.cell_size, self.view.cell_centre(pop.cell)
         points = min(max(cell / ui.theme.scale * 0.4, 14), 24) * (2 if pop.big else 1)
         colour = ui.colours.bad if pop.points < 0 else ui.colours.good if pop.big else ui.colours.text
+        x += 0 if pop.big else cell / 2 + ui.px(points)  # out of his way, whichever way he goes on
         text, at = amount(pop.points, signed=True), (x, y - cell * 0.6 - ui.px(points) * (0.3 + pop.age))
         image = _outlined(text, ui.px(points), colour, ui.colours.panel).copy()
         image.set_alpha(round(255 * (1 - pop.age**4)))
