@@ -30,6 +30,7 @@ CONSTANTS = {
 }
 """What a student's file may set. In lower case, they are the fields of `Schedule`."""
 
+_EXPLORING_GAMES = 10
 _DIVERGED = 1e9  # a Q far beyond any score
 
 Describe = Callable[[Game, Rng], list[dict[str, float]]]
@@ -62,13 +63,15 @@ class FeatureLearner:
     def learn_from_game(self, rng: Rng) -> None:
         """α is divided by the largest x · x, to suit features of any size (Sutton and Barto, 9.6)."""
         env, q = self._env, self._q
+        # The first games explore more. Otherwise he can learn to shun pellets before he has eaten one.
+        epsilon = self.schedule.epsilon ** min((self.games_played + 1) / _EXPLORING_GAMES, 1.0)
         state = env.reset(rng)
         self._observe(state, rng)
         for _ in range(MOST_STEPS):
             if env.is_terminal(state):
                 break
             pair = greedy_pair(env, q, state, rng)
-            if uniform(rng) < self.schedule.epsilon:
+            if uniform(rng) < epsilon:
                 first, end = env.pairs(state)
                 pair = first + below(rng, end - first)
             reward, state, _ = env.step(pair, rng)

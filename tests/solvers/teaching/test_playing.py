@@ -16,6 +16,7 @@ from solvers.teaching.checking.student_file import CodeError
 from solvers.teaching.playing.learning import FeatureLearner, Schedule
 from solvers.teaching.playing.player import StudentPlayer
 from solvers.worlds.pacman.rules import new_game
+from solvers.worlds.pacman.view import GameView
 from tests.mazes import maze_of
 from tests.places import ROOT
 
@@ -89,6 +90,21 @@ def test_weights_follow_the_textbook_rule_as_worked_by_hand():
     weight += 0.5 / 4 * (9 + 0.8 * 2 * weight - 2 * weight) * 2
     weight += 0.5 / 4 * (509 - 2 * weight) * 2
     assert learner.weights == {"right": pytest.approx(weight)}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_he_does_not_learn_to_shun_pellets_that_he_has_yet_to_taste(seed):
+    maze, rng = maze_of("P..."), make_rng(seed)
+
+    def describe(game, rng):
+        view = GameView(maze, game)
+        cells = map(view.cell_after, view.legal_moves)
+        return [{"bias": 1, "near": 1 / (1 + view.distance(at, view.nearest_pellet(at)))} for at in cells]
+
+    learner = FeatureLearner(maze, describe, Schedule())
+    for _ in range(3):
+        learner.learn_from_game(rng)
+    assert learner.weights["near"] > 0
 
 
 def test_too_many_features_are_refused():

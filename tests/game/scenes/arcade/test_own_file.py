@@ -96,3 +96,12 @@ def test_only_the_users_choice_runs_a_file(driver, tmp_path, children):
     assert not children
     choose(driver, "Choose a file…", path)
     assert children and driver.scene.view_state()["player"] == "you"
+
+
+def test_opening_another_world_ends_the_file_and_does_not_run_it_there(driver, tmp_path, children):
+    (path := tmp_path / "mine.py").write_text(GOES_RIGHT)
+    choose(driver, "Choose a file…", path)
+    assert running(children)
+    driver.app.documents.open("maze-small")
+    watch(driver, 2)
+    assert len(children) == 1 and not running(children)
