@@ -20,9 +20,11 @@ def draw_file_report(ui: Ui, rect: Rect, player: FilePlayer, status: str) -> Non
         row = space.bottom(22)
         ui.text(f"> {printed}", row.midleft, size=SMALL, face="mono", width=row.width)
         ui.hint(row, f"The last line that it printed: {printed}")
+    if player.failure:
+        return
     if player.learner:
         _draw_weights(ui, space, player.learner)
-    elif not player.failure:
+    else:
         ui.paragraph(status, space.rest, colour=ui.colours.muted)
 
 
