@@ -210,6 +210,11 @@ def _entrants(*texts: str) -> tuple[Entrant, ...]:
     return tuple(map(Entrant.from_text, texts))
 
 
+def _feature_sets(*sets: str) -> tuple[Entrant, ...]:
+    """They never explore: random moves beside ghosts lose games, whatever the features."""
+    return _entrants(*(f"approximate-q:epsilon=0,features={features}" for features in sets))
+
+
 PRESETS = {
     "policy-vs-value": Preset(
         "Policy against value iteration",
@@ -241,7 +246,7 @@ PRESETS = {
     "features": Preset(
         "Classic features against the default set",
         "The classic four see a ghost only beside him. The default set also sees traps, capsules and prey.",
-        _entrants("approximate-q:features=classic", "approximate-q:features=default"),
+        _feature_sets("classic", "default"),
         "score",
         "maze-small",
         episodes=200,
@@ -249,9 +254,9 @@ PRESETS = {
     "senses": Preset(
         "One more sense at a time",
         "Three features see only pellets. The fourth sees danger, two more see traps, and the rest prey.",
-        _entrants(
+        _feature_sets(
             *(
-                f"approximate-q:features=bias,eats-pellet,toward-pellet{more}"
+                f"bias,eats-pellet,toward-pellet{more}"
                 for more in ("", ",danger", ",danger,trapped,doomed", ",default")
             )
         ),

@@ -71,7 +71,6 @@ class CompareViewState(ViewState):
 class CompareScene(Scene):
     """A race goes on through edits of the world and of settings. Other algorithms begin a new one."""
 
-    needs_model = False
     view_state_type = CompareViewState
 
     def __init__(self, context: Context) -> None:
@@ -90,6 +89,11 @@ class CompareScene(Scene):
         self._study_wanted = False
         usual = "features" if presenter_for(self.world).scene == "play" else "policy-vs-value"
         self._enter(next(filter(self._is_home_of, PRESETS.values()), PRESETS[usual]))
+
+    @property
+    def needs_model(self) -> bool:  # type: ignore[override]
+        """Only a ghost game can be learned without one."""
+        return not is_ghost_game((self.session.problem or self.session).world)
 
     @property
     def preset(self) -> str | None:
@@ -207,7 +211,7 @@ class CompareScene(Scene):
             segmented(ui, space.top(), "Chart", tabs, measure, choose, tips=tips, key="t")
         if self._all_learn:
             self.studies.draw(ui, space.bottom(), self._start_study)
-        if measure in ("won", "score"):
+        if measure in ("won", "score") and any(each.run.in_force("epsilon") for each in contest.timelines):
             footnote(ui, space, "These are training games, in which random moves cost some wins.")
         if shown := self.studies.study:
             footnote(ui, space, study_caption(shown, measure))

@@ -33,7 +33,7 @@ def test_a_maze_opens_on_a_race_whose_panes_learn_as_they_would_alone(drive):
     go_to(user, 3000)
     user.press(",")
     for run, features in zip(runs(user), ("classic", "default"), strict=True):
-        alone = ApproximateQ(build(load_world("maze-small")), features=features)
+        alone = ApproximateQ(build(load_world("maze-small")), features=features, epsilon=0)
         alone.step(2999)
         assert (run.tick, run.weights) == (2999, alone.weights)
 
