@@ -95,7 +95,7 @@ def draw_weight_row(ui: Ui, rect: Rect, row: WeightRow) -> bool:
             size=(BODY, SMALL),
             face="mono",
             colour=colour,
-            width=place.width,
+            width=place.width - ui.px(9),
         )
     return pointed
 
