@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Callable
 from time import perf_counter, process_time
+from typing import Any
 
 from solvers import api
 from solvers.agents.approximate_q import ApproximateQ
@@ -16,7 +17,7 @@ from solvers.worlds.pacman.rules import new_game, play_turn
 from solvers.worlds.pacman.state import PLAYING, STATUS
 
 _MAZES = ["maze-small", "maze-medium", "maze-large", "maze-arcade"]
-_BERKELEY = {"features": "classic", "alpha": 0.2, "epsilon": 0.05, "discount": 0.8}
+_BERKELEY: dict[str, Any] = {"features": "classic", "alpha": 0.2, "epsilon": 0.05, "discount": 0.8}
 _HEADINGS = (
     "maze",
     "ghosts",

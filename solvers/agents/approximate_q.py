@@ -124,9 +124,7 @@ class ApproximateQ(Learner):
     def memory(self) -> dict[str, NDArray[Any]]:
         """Without the maze, which never changes, and the searches' working room."""
         fixed = ("maze.", "env.maze.", "env.search.", "env.start_features")
-        return {
-            path: array for path, array in Learner.memory.func(self).items() if not path.startswith(fixed)
-        }
+        return {path: array for path, array in super().memory.items() if not path.startswith(fixed)}
 
     @property
     def game(self) -> Game:

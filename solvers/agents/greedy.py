@@ -31,7 +31,7 @@ class GreedyPlayer(NamedTuple):
     def choose(self, game: Game, rng: Rng) -> int:
         """Afterwards `q.value(i)` is the Q of the game's i-th legal action."""
         legal = legal_actions(self.maze, game)
-        describe(self.maze, game, self.search, self.q.features, 0)  # type: ignore[arg-type]
+        describe(self.maze, game, self.search, self.q.features, 0)
         return set_member(legal, argmax(self.q, 0, set_size(legal), rng))
 
 
@@ -62,6 +62,6 @@ def weights_policy(problem: Problem, weights: Mapping[str, float]) -> Policy:
 @kernel
 def _fill_table(player: GreedyPlayer, games: Game, first_pair: Ints, table: Floats) -> None:
     for state in range(len(games)):
-        describe(player.maze, games[state], player.search, player.q.features, 0)  # type: ignore[arg-type]
+        describe(player.maze, games[state], player.search, player.q.features, 0)
         for pair in range(first_pair[state], first_pair[state + 1]):
             table[pair] = player.q.value(np.int64(pair - first_pair[state]))  # type: ignore[arg-type]

@@ -107,7 +107,8 @@ def roll_out(player: LookaheadPlayer, game: Game, action: int, luck: int) -> int
             break
         action, discount = player.greedy.choose(future, player.rngs[1:]), discount * effort.gamma
         index = set_size(legal_actions(maze, future) & (1 << action) - 1)
-        peril = max(peril, discount * player.greedy.q.features.rows[index, DOOMED] ** 2)
+        doomed = player.greedy.q.features.rows[index, DOOMED]  # type: ignore[attr-defined]  # MazeFeatures
+        peril = max(peril, discount * doomed**2)
     if future[STATUS] == LOST:
         tally.total -= discount * effort.fear
         peril = max(peril, discount)
