@@ -10,9 +10,9 @@ from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
-import numba.core.typing.collections  # first, so that a method never hides a field of the same name
 from numba.core.caching import FunctionCache
-from numba.extending import overload_method
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.extending import lower_builtin
 
 from solvers.folders import cache_folder
 
@@ -43,16 +43,37 @@ def method(function: Function) -> Function:
     A kernel is compiled once for each class that it is given, with that class's methods inlined. So one
     algorithm serves a table and linear features alike, and neither pays for the other.
     """
-    _let_kernels_call(function.__name__)
     return kernel(function)
 
 
+@infer_getattr
+class _Methods(AttributeTemplate):  # type: ignore[misc]  # numba has no types
+    """Tells numba that `env.step(...)` is a call of the kernel `type(env).step`, with `env` put first."""
+
+    key = numba.types.BaseNamedTuple
+
+    def generic_resolve(self, owner: Any, name: str) -> Any:
+        found = getattr(owner.instance_class, name, None)
+        return numba.types.BoundFunction(_call_of(found), owner) if isinstance(found, Kernel) else None
+
+
 @cache
-def _let_kernels_call(name: str) -> None:
-    @overload_method(numba.types.BaseNamedTuple, name, jit_options=_INLINED)
-    def find(self, *arguments):  # type: ignore[no-untyped-def]  # numba compares this with the lambda
-        found = getattr(self.instance_class, name, None)
-        return (lambda self, *arguments: found(self, *arguments)) if isinstance(found, Kernel) else None
+def _call_of(method: "Kernel") -> Any:
+    function = method._numba_type_
+
+    class Call(AbstractTemplate):  # type: ignore[misc]
+        key = method
+
+        def generic(self, arguments: Any, named: Any) -> Any:
+            return function.get_call_type(self.context, (self.this, *arguments), named).as_method()
+
+    @lower_builtin(method, numba.types.VarArg(numba.types.Any))  # type: ignore[untyped-decorator]
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        call = context.get_function(function, signature)
+        context.add_linking_libs(getattr(call, "libs", ()))
+        return call(builder, arguments)
+
+    return Call
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]  # numba has no types
@@ -80,6 +101,7 @@ class Kernel:
         update_wrapper(self, function)
         options = {"error_model": "numpy", "no_cfunc_wrapper": True, **own}
         self._inner = numba.njit(no_cpython_wrapper=True, **options)(function)
+        self._inner.get_call_template = partial(_ignoring_literals, self._inner.get_call_template)
         self._numba_type_ = numba.typeof(self._inner)  # it holds `_inner` only weakly
         # numba notices edits to a kernel's own file only, so the folder's name covers what that file imports.
         with _NAMING_FOLDER:
@@ -96,6 +118,11 @@ class Kernel:
 
     def __get__(self, instance: object, owner: type) -> Any:
         return self if instance is None else partial(self, instance)
+
+
+def _ignoring_literals(find: Callable[..., Any], arguments: Any, named: Any) -> Any:
+    """numba would compile a helper again for each constant that it is called with."""
+    return find(tuple(map(numba.types.unliteral, arguments)), named)
 
 
 def _engine_modules(types: Any) -> Iterator[str]:

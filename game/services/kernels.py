@@ -13,7 +13,7 @@ from threading import Condition, Thread
 import solvers
 
 _WORKERS = 2
-_LIKELY_FIRST = ("exact", "value-iteration", "explain", "rollouts", "q-learning")
+_LIKELY_FIRST = ("exact", "arcade", "value-iteration", "explain", "rollouts", "q-learning", "approximate-q")
 
 
 class _Compiler:
