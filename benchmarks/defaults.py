@@ -18,12 +18,13 @@ def main() -> None:
     print("| world | episodes | optimum |", " | ".join(LEARNERS), "|")
     print("| --- |" + " ---: |" * (2 + len(LEARNERS)))
     for world in arguments.worlds:
-        problem = api.load(world)
+        if not (problem := api.load(world)).has_model:
+            continue
         if not problem.has_model:
             continue
         episodes, seeds = min(default_episodes(problem), arguments.most), range(1, arguments.seeds + 1)
         worst = [
-            min(api.train(problem, learner, episodes, seed=seed).policy_value for seed in seeds)
+            min(api.train(problem, learner, episodes, seed=seed).grade.value for seed in seeds)
             for learner in LEARNERS
         ]
         values = " | ".join(

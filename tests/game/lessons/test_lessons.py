@@ -212,7 +212,7 @@ def test_a_typed_guess_stays_beside_the_answer(drive, words, number, step, keys,
 def test_a_caption_does_not_follow_into_another_world(drive, step, finished):
     driver = at_step(drive, 1, step)
     driver.press("0")
-    driver.click("Cliff walk")
+    driver.click("Pac-Man maze")
     assert "Next step" not in driver.names()
     driver.press("page down")
     assert ("Next step" in driver.names()) != finished

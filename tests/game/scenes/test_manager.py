@@ -36,7 +36,7 @@ def unlisted(monkeypatch):
     def presenter_for(world):
         return Presenter(world) if type(world) is Unlisted else presenters.presenter_for(world)
 
-    for module in ("game.scenes.manager", "game.chrome"):
+    for module in ("game.scenes.manager", "game.scenes.base", "game.chrome"):
         monkeypatch.setattr(f"{module}.presenter_for", presenter_for)
     return Unlisted(**{each.name: getattr(cliff, each.name) for each in fields(cliff) if each.init})
 
