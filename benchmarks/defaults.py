@@ -20,8 +20,6 @@ def main() -> None:
     for world in arguments.worlds:
         if not (problem := api.load(world)).has_model:
             continue
-        if not problem.has_model:
-            continue
         episodes, seeds = min(default_episodes(problem), arguments.most), range(1, arguments.seeds + 1)
         worst = [
             min(api.train(problem, learner, episodes, seed=seed).grade.value for seed in seeds)

@@ -14,7 +14,8 @@ PICTURES = {
     "race.png": 'track-small --at "302 episodes" --view tab=walk',
     "compare.png": "cliff --scene compare --view race=cliff --view seeds=30",
     "pacman.png": 'maze-medium --view player=lookahead --view seed=1 --at "40 steps"',
-    "weights.png": 'maze-medium --algorithm approximate-q --at "9000 steps" --view tab=q --view feature=trapped',
+    "weights.png": 'maze-medium --algorithm approximate-q --at "9000 steps" '
+    "--view tab=q --view feature=trapped",
     "edit.png": "pacman-maze --scene edit",
 }
 

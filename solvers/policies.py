@@ -5,12 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from solvers.agents.approximate_q import ApproximateQ
-from solvers.agents.greedy import weights_policy
 from solvers.errors import InputError
 from solvers.formats.policy import read_policy
 from solvers.formats.reading import read_text
-from solvers.formats.runs.file import is_saved_run, load_run, load_weights, saved_algorithm
 from solvers.mdp import (
     NOWHERE,
     Model,
@@ -53,11 +50,8 @@ def find_policy(problem: Problem, source: str | Path | Policy) -> Policy:
     if source not in saved and not Path(source).is_file():
         names = ", ".join(["uniform", "optimal", *map(repr, saved)])
         raise InputError(f"There is no policy or file called {str(source)!r}. This world has: {names}.")
-    if source not in saved and is_saved_run(Path(source)):
-        if saved_algorithm(source) != ApproximateQ.name:
-            return load_run(source, problem).policy()
-        playable_maze(problem.world)
-        return weights_policy(problem, load_weights(source))
+    if source not in saved and (learned := _learned_policy(problem, Path(source))) is not None:
+        return learned
     text = saved[str(source)] if source in saved else read_text(source)
     try:
         return read_policy(text, problem)
@@ -107,6 +101,21 @@ def carried(policy: Policy, old: Problem, new: Problem) -> Policy:
     kept = np.where(same == NOWHERE, 0.0, policy[same])
     totals = np.bincount(states, kept)[states]
     return np.asarray(np.divide(kept, totals, out=uniform_policy(new.model), where=totals > 0))
+
+
+def _learned_policy(problem: Problem, path: Path) -> Policy | None:
+    """The greedy policy of a saved run, or None if the file is something else."""
+    # These bring in numba, which the window's launch must not wait for.
+    from solvers.agents.approximate_q import ApproximateQ
+    from solvers.agents.greedy import weights_policy
+    from solvers.formats.runs.file import is_saved_run, load_run, load_weights, saved_algorithm
+
+    if not is_saved_run(path):
+        return None
+    if saved_algorithm(path) != ApproximateQ.name:
+        return load_run(path, problem).policy()
+    playable_maze(problem.world)
+    return weights_policy(problem, load_weights(path))
 
 
 def _checked(model: Model, policy: Policy) -> Policy:

@@ -58,7 +58,7 @@ def test_the_cause_is_named(say, line, cause):
 
 
 @pytest.mark.parametrize(
-    "entry", ["gamma = 2", "titel = 'x'", "kind = 'maze'", "about = 3", "wind = 'a'", "rules = { slip = 7 }"]
+    "entry", ["gamma = 2", "titel = 'x'", "kind = 'moon'", "about = 3", "wind = 'a'", "rules = { slip = 7 }"]
 )
 def test_a_wrong_entry_of_a_toml_world_has_its_line(say, entry):
     Path("a.toml").write_text(f"format = 1\nmap = 'S.G'\n\n{entry}\n")

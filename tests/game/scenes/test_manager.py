@@ -15,6 +15,9 @@ class Unlisted(GridWorld):
     def compile(self):
         return None
 
+    def why_no_model(self):
+        return "Its states are not listed."
+
 
 class ModelFree(Scene):
     needs_model = False

@@ -14,6 +14,7 @@ from solvers.formats.npy import npy_bytes
 from solvers.formats.reading import read_stream
 from solvers.problem import build
 from solvers.worlds import GridWorld, TrackWorld
+from solvers.worlds.pacman.world import MazeWorld
 
 GRID = [[0, 0, 1], [0, 3, 2]]
 TRACK = [[-1, 0, 2], [1, 0, -1]]
@@ -32,7 +33,7 @@ BOARDS = {
     "second column": (",0,0,1\n,0,3,2\n", GRID),
     "two columns": ("2,3\n0,1\n", [[2, 3], [0, 1]]),
     "one column": ("2\n3\n0\n1\n", [[2], [3], [0], [1]]),
-    "layout": ("%%%%%\n%P.G%  \n%o %%\n%%%%%\n", [[3] * 5, [3, 0, 1, 2, 3], [3, 0, 0, 3, 3], [3] * 5]),
+    "layout": ("%%%%%\n%P.G%  \n%o %%\n%%%%%\n", [[3] * 5, [3, 0, 1, 2, 3], [3, 4, 0, 3, 3], [3] * 5]),
     "lake": ("SFH\nFFG\n", [[0, 0, 2], [0, 0, 1]]),
     "movingai": ("type octile\nheight 2\nwidth 3\nmap\n@.T\nSGW\n", [[3, 0, 3], [0, 1, 3]]),
     "track array": ("-1,0,2\n1,0,-1\n-1,-1,-1\n", WALLED_TRACK),
@@ -59,7 +60,7 @@ def test_every_board_however_it_is_written(read, kind, habit):
     text, cells = BOARDS[kind]
     world = read(HABITS[habit](text))
     assert world.cells.tolist() == cells
-    assert isinstance(world, TrackWorld if "track" in kind else GridWorld)
+    assert isinstance(world, TrackWorld if "track" in kind else MazeWorld if kind == "layout" else GridWorld)
     assert any("title" in note for note in world.notes) == (habit == "title")
     assert world.title == ("Mê cung, một, hai, лабиринт 迷宫" if habit == "title" else "world")
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import solvers
+from solvers.algorithms import ALGORITHMS, unused_settings
 from solvers.formats.runs.file import save_run
 from solvers.mdp import pair_states
 from solvers.runs.timeline import Timeline
@@ -53,10 +54,16 @@ def test_the_same_timeline_rewinds_weights(tmp_path):
     assert all(len(array) != len(pair_states(problem.model)) for array in timeline.run.memory.values())
 
 
-@pytest.mark.parametrize("features", ["words", [[1.0]], np.zeros((54, 2)), np.full((54, 2), np.nan)])
+@pytest.mark.parametrize("features", [[["words"]], [[1.0]], np.zeros((54, 2)), np.full((54, 2), np.nan)])
 def test_bad_features_are_refused(features):
     with pytest.raises(solvers.InputError, match="a row for each of 54 pairs"):
         solvers.start(solvers.load("pacman-4x4"), "q-learning", features=features)
+
+
+def test_named_features_are_said_to_have_no_effect_on_a_table():
+    assert unused_settings(ALGORITHMS["q-learning"], {"features": "classic"}) == (
+        "The setting features has no effect on q-learning.",
+    )
 
 
 def test_weights_are_not_saved_as_a_table(tmp_path):
