@@ -23,6 +23,12 @@ from solvers.worlds.ghost_games import is_ghost_game
 Info = dict[str, Any]
 
 
+def as_world(source: Problem | World | str | Path) -> World:
+    if isinstance(source, str | Path):
+        return load_world(source)
+    return source.world if isinstance(source, Problem) else source
+
+
 class WorldEnv(gymnasium.Env[int, int]):
     """An observation is a state's number, so it indexes `problem.optimum.values`.
 
@@ -40,10 +46,7 @@ class WorldEnv(gymnasium.Env[int, int]):
         **rules: object,
     ) -> None:
         """`world` may be a built-in name or a path. `rules` change it: `slip=0`, `gamma=0.95`."""
-        if isinstance(world, str | Path):
-            world = load_world(world)
-        elif isinstance(world, Problem):
-            world = world.world
+        world = as_world(world)
         self.problem = build(world.with_rules(rules))
         if is_ghost_game(self.problem.world) and not self.problem.has_model:
             raise InputError(f"“{world.title}” has too many states to number. Use BellmanArcadePacman-v0.")

@@ -9,8 +9,8 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 
-from solvers.catalogue import load_world
 from solvers.errors import InputError
+from solvers.gym.environment import Info, as_world
 from solvers.problem import Problem
 from solvers.rng import make_rng
 from solvers.worlds import World
@@ -21,7 +21,6 @@ from solvers.worlds.pacman.rules import new_game, play_turn
 from solvers.worlds.pacman.state import Game
 from solvers.worlds.pacman.view import GameView
 
-Info = dict[str, Any]
 Planes = NDArray[np.uint8]
 
 PLANES = {
@@ -52,10 +51,7 @@ class PacmanEnv(gymnasium.Env[Planes, int]):
         **rules: object,
     ) -> None:
         """`world` may be a built-in name or a path. `rules` change it: `ghosts="directional"`."""
-        if isinstance(world, str | Path):
-            world = load_world(world)
-        elif isinstance(world, Problem):
-            world = world.world
+        world = as_world(world)
         if render_mode not in (None, "ansi"):
             raise InputError(f"render_mode is None or 'ansi', not {render_mode!r}.")
         self.render_mode, self.max_steps = render_mode, int(_MAX_STEPS.read("max_steps", max_steps))

@@ -153,10 +153,6 @@ class MazeWorld(BoardWorld):
         return True
 
     @property
-    def reward_convention(self) -> str:
-        return "Berkeley's scores"
-
-    @property
     def rule_summary(self) -> tuple[str, ...]:
         return (f"{self.rules.ghosts} ghosts",)
 
