@@ -12,6 +12,7 @@ import pygame
 from game.export.pictures import Screen
 from game.export.sizes import Size, check_size
 from solvers.errors import InputError
+from solvers.processes import start_program
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -62,7 +63,7 @@ class Mp4:
         # Players want yuv420p, which wants even sides.
         writing = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -movflags +faststart"
         command = [program, *reading.split(), *writing.split(), str(self._film)]
-        self._ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+        self._ffmpeg = start_program(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
 
     def add(self, pixels: bytes) -> None:
         assert self._ffmpeg.stdin is not None

@@ -6,16 +6,14 @@ small world runs interpreted.
 
 import gc
 import subprocess
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from threading import Condition, Thread, current_thread
 
-import solvers
 from solvers import jit
 from solvers.problem import Problem
+from solvers.processes import start_module
 
 _WORKERS = 2
 _MOST_OUTCOMES, _MOST_STEPS = 2000, 10_000  # of a small problem. Monte Carlo keeps a whole episode
@@ -39,12 +37,8 @@ class _Compiler:
 
     def compile(self, stage: str) -> None:
         if self._process is None or self._process.poll() is not None:
-            self._process = subprocess.Popen(
-                [sys.executable, "-m", "solvers.warmup"],
-                cwd=Path(solvers.__file__).parent.parent,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                text=True,
+            self._process = start_module(
+                "solvers.warmup", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
             )
         process, self.busy = self._process, True
         assert process.stdin is not None and process.stdout is not None

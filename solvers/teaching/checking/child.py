@@ -1,4 +1,4 @@
-"""The process in which a student's file runs: `python child.py SECONDS`.
+"""The process in which a student's file runs. Its one argument is the time limit, in seconds.
 
 A request is a function of ours to call with the student's module, and each gets one reply. The child imports
 no more of the engine than its requests need, so it starts at once. It guards against accidents, not malice.
@@ -173,5 +173,5 @@ def _serve(seconds: float) -> None:
 
 
 if __name__ == "__main__":
-    sys.path.insert(0, str(Path(__file__).parents[3]))  # where the requests' functions are found
+    sys.dont_write_bytecode = True  # leave nothing in the student's folder
     _serve(float(sys.argv[1]))

@@ -17,6 +17,7 @@ from threading import Event, Thread
 from typing import Any
 
 from solvers.errors import InputError
+from solvers.processes import start_module
 from solvers.teaching.checking import child
 from solvers.teaching.checking.calls import call
 from solvers.teaching.checking.child import Reply
@@ -43,8 +44,9 @@ class ChildProcess:
         """`seconds` is how long a request may take, unless it says otherwise."""
         self.seconds = seconds
         self._last_words = tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(
-            [sys.executable, "-B", "-P", child.__file__, str(seconds)],
+        self._process = start_module(
+            child.__name__,
+            str(seconds),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._last_words,

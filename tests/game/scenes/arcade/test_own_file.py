@@ -15,7 +15,7 @@ def children(monkeypatch):
 
     def spy(command, **options):
         process = popen(command, **options)
-        started.extend([process] if any(str(part).endswith("child.py") for part in command) else [])
+        started.extend([process] if "solvers.teaching.checking.child" in command else [])
         return process
 
     monkeypatch.setattr(subprocess, "Popen", spy)
