@@ -71,7 +71,8 @@ class Bench:
         """Drop what the last row left, without being asked about unsaved work."""
         self.app.lessons.editor = None
         self.app.lessons.end()
-        self.app.context.workspace.start_session(load_world("pacman-4x4"), GALLERY)
+        self.app.session.trainers.clear()
+        self.app.documents.begin(load_world("pacman-4x4"), GALLERY, quietly=True)
 
     def settle(self) -> None:
         calm = 0  # frames since the scene was last loading, or a kernel compiling
@@ -84,6 +85,7 @@ class Bench:
         """At full speed, with the steps or backups a second of any run that is on show."""
         times, ticks, started = [], 0, perf_counter()
         for _ in range(FRAMES):
+            assert not self.app.dialogs, "a dialog covers the scene"
             playback = self.app.shown_scene.playback if self.app.shown_scene else None
             if playback and playback.speed < inf:
                 playback.set_speed(inf)
