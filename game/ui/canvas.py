@@ -22,6 +22,7 @@ Notation = Literal["prose", "formula", "verbatim"]
 """How text is read for the glossary: in a formula single letters are symbols, and verbatim nothing is."""
 
 _OVERSAMPLE = 4
+_SMALL_BOX = 25_000  # pixels. Up to this, one kept image is quicker than four corners and the fills between
 
 
 class DrawnText(NamedTuple):
@@ -135,23 +136,10 @@ class Canvas:
         r = min(max(self.px(radius), line), rect.width // 2, rect.height // 2)
         if self.drawing:
             self.drawing.add(svg.box(rect, colour, r, line), rect, colour)
-            return
-        disc = _disc(r, colour, line)
-        for x, from_x in ((rect.left, 0), (rect.right - r, r)):
-            for y, from_y in ((rect.top, 0), (rect.bottom - r, r)):
-                self.surface.blit(disc, (x, y), (from_x, from_y, r, r))
-        across, down = rect.inflate(-2 * r, 0), rect.inflate(0, -2 * r)
-        edge = line or r
-        strips = [
-            Rect(across.left, rect.top, across.width, edge),
-            Rect(across.left, rect.bottom - edge, across.width, edge),
-        ]
-        if line:
-            strips += [Rect(x, down.top, line, down.height) for x in (rect.left, rect.right - line)]
+        elif rect.width * rect.height <= _SMALL_BOX:
+            self.surface.blit(_box_image(rect.size, colour, r, line), rect)
         else:
-            strips.append(down)
-        for strip in strips:
-            self.surface.fill(colour, strip.clip(self.surface.get_clip()))
+            _paint_box(self.surface, rect, colour, r, line)
 
     def panel(self, rect: Rect, padding: float = 14) -> Rect:
         """Draw a card, and return the room inside it."""
@@ -201,6 +189,32 @@ class Canvas:
     def veil(self, rect: Rect, colour: Colour, opacity: float) -> None:
         """Tint what is already drawn."""
         self.surface.blit(_sheet(rect.size, colour, round(255 * opacity)), rect)
+
+
+def _paint_box(surface: Surface, rect: Rect, colour: Colour, radius: int, line: int) -> None:
+    disc = _disc(radius, colour, line)
+    for x, from_x in ((rect.left, 0), (rect.right - radius, radius)):
+        for y, from_y in ((rect.top, 0), (rect.bottom - radius, radius)):
+            surface.blit(disc, (x, y), (from_x, from_y, radius, radius))
+    across, down = rect.inflate(-2 * radius, 0), rect.inflate(0, -2 * radius)
+    edge = line or radius
+    strips = [
+        Rect(across.left, rect.top, across.width, edge),
+        Rect(across.left, rect.bottom - edge, across.width, edge),
+    ]
+    if line:
+        strips += [Rect(x, down.top, line, down.height) for x in (rect.left, rect.right - line)]
+    else:
+        strips.append(down)
+    for strip in strips:
+        surface.fill(colour, strip.clip(surface.get_clip()))
+
+
+@lru_cache(maxsize=256)
+def _box_image(size: tuple[int, int], colour: Colour, radius: int, line: int) -> Surface:
+    image = Surface(size, pygame.SRCALPHA)
+    _paint_box(image, image.get_rect(), colour, radius, line)
+    return image
 
 
 @lru_cache(maxsize=512)
