@@ -1,7 +1,6 @@
 """The chart of a learner: what it earns, what its greedy policy is worth, and the optimum."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -59,9 +58,9 @@ def _optimum_line(
     optima = [(each.episode, each.grade.optimum) for each in samples]
     if present is not None:
         optima.append((last_episode, present))
-    earlier = [
-        (x, old) for (_, old), (x, new) in pairwise(optima) if not np.isclose(old, new, equal_nan=True)
-    ]
+    levels = np.array([level for _, level in optima])
+    changes = np.flatnonzero(~np.isclose(levels[:-1], levels[1:], equal_nan=True))
+    earlier = [(optima[index + 1][0], optima[index][1]) for index in changes]
     return Reference("optimum", optima[-1][1], colour, earlier)
 
 
