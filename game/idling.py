@@ -4,8 +4,6 @@ Once it has been left alone for a while, what moves only for show stands still. 
 same, frames come further and further apart. They never stop, so no scene has to say when it needs the next.
 """
 
-from zlib import adler32
-
 from pygame import Surface
 
 _LIVELY_SECONDS = 3.0  # after the last event or change
@@ -15,7 +13,7 @@ _LONGEST_NAP = 2.0  # seconds
 class Idling:
     def __init__(self) -> None:
         self._quiet_for = 0.0
-        self._picture: int | None = None
+        self._picture: bytearray | None = None
 
     @property
     def still(self) -> bool:
@@ -35,8 +33,7 @@ class Idling:
 
     def notice(self, surface: Surface) -> None:
         """Look at a frame in which nothing moves for show."""
-        picture = adler32(surface.get_buffer().raw)
-        if self._picture in (None, picture):
-            self._picture = picture
-        else:
+        if self._picture is None:
+            self._picture = bytearray(surface.get_buffer())
+        elif self._picture != surface.get_buffer():
             self.wake()
