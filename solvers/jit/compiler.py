@@ -1,26 +1,21 @@
-"""Compiles kernels with numba and keeps them in the user's cache folder.
+"""Compiles kernels with numba.
 
 A kernel has two compiled forms. The one that Python calls has code to unpack its arguments, and is cached.
 The one that other kernels call has none: for a small helper, unpacking a model takes longer to compile than
 all the rest.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
-from threading import Lock
 from typing import Any
 
 import numba
 from numba.core import entrypoints, event
-from numba.core.caching import FunctionCache
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import lower_builtin
 
-from solvers.folders import cache_folder
-from solvers.jit.fingerprints import fingerprint
-
-_NAMING_FOLDER = Lock()  # the setting is global, and the window loads kernels from several threads
+from solvers.jit.cache import KernelCache
 
 # numba would search for plug-ins, and load masked arrays, during the first call, which may be timed.
 entrypoints.init_all()
@@ -35,15 +30,8 @@ def seconds_compiling() -> float:
 
 
 def for_python(function: Callable[..., Any], allocates: bool, inlined: bool) -> Any:
-    # numba notices edits to a kernel's own file only, so the folder's name covers what that file imports.
-    with _NAMING_FOLDER:
-        usual_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder() / "kernels" / fingerprint(function.__module__))
-        try:
-            form = numba.njit(nogil=True, **_options(allocates, inlined))(function)
-            form._cache = _Cache(function)  # what cache=True does, with our class
-        finally:
-            numba.config.CACHE_DIR = usual_folder
+    form = numba.njit(nogil=True, **_options(allocates, inlined))(function)
+    form._cache = KernelCache(function)  # what cache=True does, with our class
     return form
 
 
@@ -87,29 +75,6 @@ def _call_of(method: Any) -> Any:
     return Call
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]  # numba has no types
-    def _index_key(self, sig: Any, codegen: Any) -> Any:
-        """A kernel also depends on the methods of its arguments, whose modules it need not import."""
-        return super()._index_key(sig, codegen), tuple(map(fingerprint, _engine_modules(sig)))
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """A damaged file, as a power cut can leave, counts as missing, so the kernel is compiled again."""
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # unpickling damaged bytes can raise anything
-            self.flush()
-            return None
-
-
 def _ignoring_literals(find: Callable[..., Any], arguments: Any, named: Any) -> Any:
     """numba would compile a helper again for each constant that it is called with."""
     return find(tuple(map(numba.types.unliteral, arguments)), named)
-
-
-def _engine_modules(types: Any) -> Iterator[str]:
-    """The engine's modules that define the named tuples among these numba types."""
-    for each in types:
-        if isinstance(each, numba.types.BaseNamedTuple):
-            if each.instance_class.__module__.startswith("solvers."):
-                yield each.instance_class.__module__
-            yield from _engine_modules(each)

@@ -22,9 +22,12 @@ def fingerprint(module: str) -> str:
 
 
 def engine_fingerprint() -> str:
-    """Changes with anything that makes numba compile again: the source, its place, or a version."""
-    from importlib.metadata import version  # slow to import, and only the window needs it
+    """Changes with anything that makes numba compile again: the source, a version, or the processor."""
+    from importlib.metadata import version  # these are slow to import, and only the window needs them
 
-    sources = sorted((_ROOT / "solvers").rglob("*.py"))
-    stamps = [(str(path), path.stat().st_mtime_ns) for path in sources]
-    return hashlib.sha256(repr((stamps, sys.version, version("numba"))).encode()).hexdigest()[:16]
+    from llvmlite.binding import get_host_cpu_name  # type: ignore[import-untyped]
+
+    digest = hashlib.sha256(repr((sys.version, version("numba"), get_host_cpu_name())).encode())
+    for path in sorted((_ROOT / "solvers").rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,5 +1,7 @@
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -20,24 +22,48 @@ def test_kernels_declared_from_many_threads_all_use_the_cache_folder():
             )
     finally:
         sys.setswitchinterval(interval)
-    assert {Path(each.stats.cache_path).parents[1] for each in made} == {cache_folder() / "kernels"}
+    assert {Path(each.stats.cache_path).parent for each in made} == {cache_folder() / "kernels"}
 
 
 def doubled(number):
     return 2 * number
 
 
-@pytest.mark.parametrize("ending", ["nbi", "nbc"])
 @pytest.mark.parametrize("share_kept", [0, 0.5, 0.99])
-def test_a_truncated_cache_file_heals(tmp_path, monkeypatch, ending, share_kept):
+def test_a_truncated_cache_file_heals(tmp_path, monkeypatch, share_kept):
     monkeypatch.setenv("BELLMAN_ARCADE_CACHE", str(tmp_path))
     assert jit.kernel(doubled)(1) == 2
-    (path,) = tmp_path.rglob(f"*.{ending}")
+    (path,) = tmp_path.rglob("*.kernel")
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share_kept)])
     for hits in (0, 1):
         kernel = jit.kernel(doubled)
         assert kernel(21) == 42
         assert kernel.compiled.stats.cache_hits.total() == hits
+
+
+def test_each_set_of_argument_types_has_its_own_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("BELLMAN_ARCADE_CACHE", str(tmp_path))
+    for hits in (0, 2):
+        kernel = jit.kernel(doubled)
+        assert repr((kernel(2), kernel(0.25))) == "(4, 0.5)"
+        assert kernel.compiled.stats.cache_hits.total() == hits
+
+
+def test_kernels_run_where_the_cache_cannot_be_written(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("BELLMAN_ARCADE_CACHE", str(tmp_path / "file"))
+    assert jit.kernel(doubled)(4) == 8
+
+
+def test_a_cached_kernel_that_allocates_loads_without_scipys_linear_algebra():
+    program = (
+        "import sys, solvers, solvers.jit; solvers.jit.stop_interpreting();"
+        "solvers.load('track-small');"
+        "print('scipy.linalg' in sys.modules)"
+    )
+    run = partial(subprocess.check_output, [sys.executable, "-c", program], cwd=Path(__file__).parents[2])
+    run()
+    assert run().strip() == b"False"
 
 
 def test_a_kernel_is_cached_under_the_source_that_was_imported(tmp_path, monkeypatch):
@@ -46,7 +72,7 @@ def test_a_kernel_is_cached_under_the_source_that_was_imported(tmp_path, monkeyp
     monkeypatch.setattr(doubled, "__module__", "edited")
     kernel = jit.kernel(doubled)
     (tmp_path / "edited.py").write_text("after")
-    assert Path(kernel.compiled.stats.cache_path).parent.name == sha256(b"before").hexdigest()[:16]
+    assert Path(kernel.compiled.stats.cache_path).name == sha256(b"before").hexdigest()[:16]
 
 
 def test_editing_an_imported_module_changes_the_fingerprint(tmp_path, monkeypatch):

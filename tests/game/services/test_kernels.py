@@ -26,7 +26,7 @@ def test_a_stage_is_compiled_by_another_process_and_then_loaded_here(tmp_path, m
     monkeypatch.setattr("game.services.kernels._LIKELY_FIRST", ())
     cached_when_loaded = []
     monkeypatch.setattr(
-        warmup, "STAGES", {"explain": lambda: cached_when_loaded.extend(tmp_path.rglob("*.nbi"))}
+        warmup, "STAGES", {"explain": lambda: cached_when_loaded.extend(tmp_path.rglob("*.kernel"))}
     )
     kernels = Kernels(in_background=True)
     assert not kernels.ready(["explain"])
