@@ -55,7 +55,7 @@ class Problem:
         """A new one for each run, since it may hold the present state."""
         from solvers.environments.tabular import ModelEnvironment
 
-        return ModelEnvironment(self.model, self.model.gamma) if self.has_model else self.world.environment()
+        return ModelEnvironment.of(self.model) if self.has_model else self.world.environment()
 
     def features(self, env: "Environment") -> "Features | None":
         """The world's own features of that environment. None where a table is the default."""

@@ -4,22 +4,34 @@ from typing import NamedTuple
 
 from solvers.environments.environment import StepResult
 from solvers.jit import method
-from solvers.mdp import Model
+from solvers.jit.prefetch import prefetch
+from solvers.mdp import Ints, Model
 from solvers.operators import (
     arrive,
     draw_outcome,
     draw_reward,
     draw_start,
     pair_span,
+    signed,
     terminal_value,
     unsigned,
 )
 from solvers.rng import Rng, below
 
+_FITS_IN_CACHE = 100_000  # outcomes
+
 
 class ModelEnvironment(NamedTuple):
     model: Model
     gamma: float
+    outcomes_from: Ints  # by state: the first outcome of its first pair. Empty if the model is small
+
+    @classmethod
+    def of(cls, model: Model) -> "ModelEnvironment":
+        is_large = len(model.successor) > _FITS_IN_CACHE
+        outcomes_from = model.first_outcome[model.first_pair if is_large else []]
+        outcomes_from.flags.writeable = False  # so it is no part of a run's checkpoints and files
+        return cls(model, model.gamma, outcomes_from)
 
     @method
     def reset(self, rng: Rng) -> int:
@@ -43,7 +55,28 @@ class ModelEnvironment(NamedTuple):
     @method
     def step(self, pair: int, rng: Rng) -> StepResult:
         outcome = draw_outcome(self.model, pair, rng)
-        return StepResult(draw_reward(self.model, outcome, rng), arrive(self.model, outcome, rng), outcome)
+        reward, state = draw_reward(self.model, outcome, rng), arrive(self.model, outcome, rng)
+        if len(self.outcomes_from):
+            self.prefetch_outcomes(state)
+        return StepResult(reward, state, outcome)
+
+    @method
+    def prefetch_outcomes(self, state: int) -> None:
+        """In a large model a step mostly waits for memory: for Q, then the pair, then its outcome.
+
+        Asking for the last two before the action is chosen makes one wait of the three.
+        """
+        model = self.model
+        first, end = pair_span(model, state)
+        begin = signed(self.outcomes_from[unsigned(state)])
+        stop = signed(self.outcomes_from[unsigned(state + 1)])
+        prefetch(model.first_outcome, first)
+        prefetch(model.first_outcome, end)
+        for outcome in (begin, stop - 1):  # a state's outcomes mostly lie in two cache lines
+            prefetch(model.successor, outcome)
+            prefetch(model.payoff, outcome)
+            if stop - begin > end - first:  # a certain outcome's probability is never read
+                prefetch(model.probability, outcome)
 
     @method
     def is_terminal(self, state: int) -> bool:

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from time import perf_counter
 from typing import Any, ClassVar, NamedTuple, Self, get_type_hints
 
@@ -60,6 +60,7 @@ class Run(ABC):
         self.set_up()
 
     @classmethod
+    @cache
     def settings_type(cls) -> type[Settings]:
         declared: type[Settings] = get_type_hints(cls)["settings"]
         return declared

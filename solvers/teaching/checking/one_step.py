@@ -29,7 +29,7 @@ class StartingPoint(NamedTuple):
 
     @property
     def env(self) -> ModelEnvironment:
-        return ModelEnvironment(self.course.model, self.course.model.gamma)
+        return ModelEnvironment.of(self.course.model)
 
 
 class SampleStep(NamedTuple):

@@ -189,3 +189,15 @@ def test_going_on_learns_as_much_as_one_long_run(learner):
     lake = builtin("frozen-lake-8x8")
     resumed, straight = solvers.train(lake, learner.name, 200), solvers.train(lake, learner.name, 2200)
     assert np.array_equal(solvers.resume(resumed.run, 2000).run.action_values(), straight.run.action_values())
+
+
+def test_prefetching_changes_nothing_that_is_learned_or_saved(monkeypatch):
+    noisy = solvers.load("track-small", noise=0.1)
+    plain = solvers.start(noisy, "q-learning")
+    monkeypatch.setattr("solvers.environments.tabular._FITS_IN_CACHE", 0)
+    prefetching = solvers.start(noisy, "q-learning")
+    assert len(prefetching.env.outcomes_from) and not len(plain.env.outcomes_from)
+    for run in (plain, prefetching):
+        run.step(50_000)
+    assert plain.memory.keys() == prefetching.memory.keys()
+    assert all(np.array_equal(array, prefetching.memory[path]) for path, array in plain.memory.items())

@@ -28,7 +28,7 @@ def two_states():
     """γ is 0.9, Q(S, A) is 2, and S′ has the four actions of ROW."""
     moves = [Transition("s", "a", "next", 1, -1), *(Transition("next", a, "end", 1, 0) for a in "abcd")]
     model = build(GraphWorld(states=("s", "next", "end"), transitions=tuple(moves), gamma=0.9)).model
-    return ModelEnvironment(model, model.gamma), Table(np.array([2.0, *ROW, 0.0]))
+    return ModelEnvironment.of(model), Table(np.array([2.0, *ROW, 0.0]))
 
 
 def test_q_learning():
