@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.errors import MAX_STATES, InputError, too_many_states
+from solvers.errors import MAX_STATES, InputError
 from solvers.jit import allocating_kernel, kernel
 from solvers.mdp import EXIT, NOWHERE, Floats, Ints, Model, make_model
 from solvers.worlds.layout import BoardLayout, Place
 from solvers.worlds.racetrack.description import ACTIONS, COAST, FINISH, START, WALL, TrackDescription
 from solvers.worlds.racetrack.driving import Physics, allowed, physics_of, travel
+from solvers.worlds.racetrack.size import check_size, refuse_if_huge
 
 _FORBIDDEN, _CRASH = -1, -2
 _SPEED_BIAS = 2048  # keeps packed velocities positive
@@ -69,6 +70,7 @@ def build_track(world: TrackDescription) -> tuple[Model, TrackLayout]:
     for kind, name in ((START, "start"), (FINISH, "finish")):
         if not (world.cells == kind).any():
             raise InputError(f"The track has no {name} cell.")
+    refuse_if_huge(world)
     directions = world.rules.directions
     physics, keys, table = _explore_track(world, "up-right" if directions == "auto" else directions)
     notes: tuple[str, ...] = ()
@@ -97,8 +99,7 @@ def build_track(world: TrackDescription) -> tuple[Model, TrackLayout]:
 def _explore_track(world: TrackDescription, directions: str) -> tuple[Physics, NDArray[np.int64], Ints]:
     physics = physics_of(world, directions)
     keys, table = _explore(physics, world.rules.crash == "stop", world.rules.noise > 0, MAX_STATES)
-    if len(keys) > MAX_STATES:
-        raise too_many_states(f"more than {MAX_STATES:,}", "Lower max_speed or use a smaller track.")
+    check_size(len(keys))
     return physics, keys, table
 
 
