@@ -4,13 +4,13 @@ The caller sees to it that they are not interpreted. Run as a program, it reads 
 and answers each when that stage is cached.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -21,6 +21,7 @@ from solvers.agents.features import FEATURES
 from solvers.agents.lookahead import Lookahead
 from solvers.algorithms import ALGORITHMS, ALL_LEARNERS
 from solvers.bandits import BANDIT_LEARNERS
+from solvers.bandits.learner import BanditLearner
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
 from solvers.exact import evaluate, expected_visits
@@ -31,9 +32,8 @@ from solvers.exact.mixing import sweep_and_shift
 from solvers.experiments.lineups import RunSpec
 from solvers.experiments.study import Study
 from solvers.experiments.trials import StudyDesign
-from solvers.folders import cache_folder
 from solvers.jit import stop_interpreting
-from solvers.jit.fingerprints import engine_fingerprint
+from solvers.jit.stages import mark_cached
 from solvers.learning import Learner
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.learning.policy_gradient import PolicyGradient
@@ -53,6 +53,8 @@ from solvers.simulation.games import play_games
 from solvers.simulation.recorded_game import RecordedGame
 from solvers.simulation.rollouts import RolloutBatch, expectation
 from solvers.simulation.trajectory import Trajectory
+from solvers.teaching.homework.kinds import KINDS
+from solvers.teaching.homework.variants import master_of, variants
 from solvers.teaching.playing.learning import FeatureLearner, Schedule
 from solvers.worlds import GridWorld, MazeWorld, TrackWorld, World
 from solvers.worlds.bandit import Bandit
@@ -107,25 +109,27 @@ def _policy_gradient(algorithm: type[PolicyGradient]) -> None:
         run.present_value("baseline_alpha")
 
 
-def _own_learners(world: World) -> None:
-    problem = build(world)
-    for name in world.own_learners:
-        run = ALL_LEARNERS[name](problem)
-        run.step(2)
-        run.start_estimate(), run.env.action(0)
+def _play_by_hand(world: World) -> None:
     game = PlayedGame(world.environment(), 0, 1, repeats=False)
     game.take_action(0, 0), game.finished(1)
 
 
-def _bandit() -> None:
-    _own_learners(Bandit())
-    for learner in BANDIT_LEARNERS.values():
-        run = learner(build(Bandit()))
-        run.bonuses(), run.policy(), run.values()
+def _own_learner(world: World, name: str) -> Learner:
+    run = ALL_LEARNERS[name](build(world))
+    run.step(2)
+    run.start_estimate(), run.env.action(0)
+    return run
+
+
+def _bandit_learner(name: str) -> None:
+    run = cast(BanditLearner, _own_learner(Bandit(), name))
+    run.bonuses(), run.policy(), run.values()
 
 
 def _mountain_car() -> None:
-    _own_learners(car := MountainCar())
+    _play_by_hand(car := MountainCar())
+    for name in car.own_learners:
+        _own_learner(car, name)
     weights = np.zeros(car.features(car.environment()).size)
     cost_to_go(weights), tile_sum(weights, 0.0, 0.0)
 
@@ -144,6 +148,11 @@ def _racing() -> None:
     problem = _track()
     run = OffPolicyMonteCarlo(problem)
     lap(problem, run.action_values(), 0), driven(problem, 0, [1], 0), track_maps(run)
+
+
+def _homework() -> None:
+    for _ in variants(master_of(load_world("russell-norvig")), [""], list(KINDS), 0):
+        pass
 
 
 def _ghost_game(problem: Problem) -> None:
@@ -211,30 +220,22 @@ STAGES = _Stages(
         "maze": lambda: _ghost_game(build(_maze())),
         **{name: partial(_algorithm, algorithm) for name, algorithm in ALGORITHMS.items()},
         ApproximateQ.name: _approximate_q,
-        **dict.fromkeys((Bandit.kind, *BANDIT_LEARNERS), _bandit),
+        Bandit.kind: partial(_play_by_hand, Bandit()),
+        **{name: partial(_bandit_learner, name) for name in BANDIT_LEARNERS},
         MountainCar.kind: _mountain_car,
         "lookahead": _lookahead,
         "student": _student,
+        "homework": _homework,
     }
 )
 
 
-@cache
-def _markers() -> Path:
-    return cache_folder() / "stages" / engine_fingerprint()
-
-
-def is_cached(stage: str) -> bool:
-    return (_markers() / stage).exists()
-
-
 def _serve() -> None:
     stop_interpreting()
+    gc.set_threshold(100_000)  # numba makes millions of objects, and keeps most
     for line in sys.stdin:
         STAGES[stage := line.strip()]()
-        with suppress(OSError):  # without the marker, the next launch only checks again
-            _markers().mkdir(parents=True, exist_ok=True)
-            (_markers() / stage).touch()
+        mark_cached(stage)
         os.write(sys.stdout.fileno(), b"\n")
 
 

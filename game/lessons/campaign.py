@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from game.lessons.files import builtin_chapters, read_lesson
+from game.lessons.files import builtin_chapters, parse_lesson
 from game.lessons.lesson import Lesson
 from game.services.level import progress_key
 from solvers.catalogue import builtin_names
@@ -26,7 +26,7 @@ class Level(NamedTuple):
 
 @cache
 def chapters() -> tuple[Lesson, ...]:
-    return tuple(map(read_lesson, builtin_chapters()))
+    return tuple(parse_lesson(path.read_text(encoding="utf-8"), path) for path in builtin_chapters())
 
 
 def levels_of(lesson: Lesson) -> list[Level]:

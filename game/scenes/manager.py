@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from game.scenes import SCENES, WEIGHTS_LEARNER
 from game.scenes.base import Scene
 from game.services.context import Context
+from game.services.kernels import is_small
 from game.services.level import LEVEL
 from game.services.session import Session
 from game.services.workspace import GALLERY
@@ -80,8 +81,11 @@ class SceneManager:
                 return
             if self._wanted(session.problem.world) != self._wanted(session.world):
                 return  # the problem is still that of another kind of world
-        stages = (*session.problem_stages, *scene.kernels) if scene.needs_problem else scene.kernels
-        if self._context.kernels.ready(stages, or_interpreted=scene.is_light):
+        ready, light = self._context.kernels.ready, scene.is_light
+        stages = session.problem_stages if scene.needs_problem else ()
+        # Both are asked for, so that they are compiled side by side.
+        problem_ready = ready(stages, or_interpreted=light or is_small(session.problem))
+        if ready(scene.kernels, or_interpreted=light) and problem_ready:
             scene.catch_up()
             scene.update(elapsed)
             self.shown, self.waiting_for = scene if scene is self.current else None, 0.0

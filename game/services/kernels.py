@@ -1,24 +1,31 @@
 """Gets the engine's kernels ready without freezing the window.
 
 Compiling holds the GIL, so other processes fill the cache, and a thread here then loads from it. Meanwhile a
-small world runs interpreted.
+small world runs interpreted. One process compiles ahead, and a second is kept free for what is asked for.
 """
 
 import gc
+import os
 import subprocess
+import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from threading import Condition, Thread, current_thread
 
 from solvers import jit
+from solvers.jit.stages import is_cached
 from solvers.problem import Problem
 from solvers.processes import start_module
 
-_WORKERS = 2
-_MOST_OUTCOMES, _MOST_STEPS = 2000, 10_000  # of a small problem. Monte Carlo keeps a whole episode
-_INTERPRETED_SECONDS = 2.0  # for each job or frame. After that it waits for the compiler
-_LIKELY_FIRST = ("exact", "rollouts", "arcade", "value-iteration", "explain", "q-learning", "approximate-q")
+_MOST_OUTCOMES, _MOST_STEPS = 6000, 10_000  # of a small problem. Monte Carlo keeps a whole episode
+_MOST_OUTCOMES_IN_JOBS, _MOST_BYTES = 30_000, 8_000_000
+# That a job or a frame may interpret before it waits: for kernels that are being compiled, or only loaded.
+_COMPILING_SECONDS, _LOADING_SECONDS = 6.0, 0.5
+# What a newcomer soon opens and cannot be interpreted well comes first.
+_LIKELY_FIRST = ("exact", "track", "off-policy-mc", "racing", "rollouts", "arcade", "approximate-q")
+_NICENESS = 10
 
 
 def is_small(problem: Problem | None) -> bool:
@@ -28,18 +35,34 @@ def is_small(problem: Problem | None) -> bool:
     return len(problem.model.successor) <= _MOST_OUTCOMES and problem.default_max_steps <= _MOST_STEPS
 
 
+def is_moderate(problem: Problem | None) -> bool:
+    """As `is_small`, for a scene that leaves every pass over the whole model to a job."""
+    if problem is None:
+        return False
+    return not problem.has_model or len(problem.model.successor) <= _MOST_OUTCOMES_IN_JOBS
+
+
+def _start_behind_the_window() -> subprocess.Popen[str]:
+    """At a low priority, so that frames and the user's other programs come first."""
+    start = partial(start_module, "solvers.warmup", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    if sys.platform == "win32":
+        return start(creationflags=subprocess.BELOW_NORMAL_PRIORITY_CLASS)
+    process = start()
+    with suppress(OSError):  # it has ended already
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+    return process
+
+
 class _Compiler:
     """A process that compiles the stages that it is told to. It is started when first needed."""
 
-    def __init__(self) -> None:
-        self.busy = False
+    def __init__(self, works_ahead: bool) -> None:
+        self.works_ahead, self.busy = works_ahead, False
         self._process: subprocess.Popen[str] | None = None
 
     def compile(self, stage: str) -> None:
         if self._process is None or self._process.poll() is not None:
-            self._process = start_module(
-                "solvers.warmup", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-            )
+            self._process = _start_behind_the_window()
         process, self.busy = self._process, True
         assert process.stdin is not None and process.stdout is not None
         print(stage, file=process.stdin, flush=True)
@@ -88,7 +111,7 @@ class Kernels:
         if urgent := [stage for stage in missing if not (or_interpreted and stage in self._wanted)]:
             with self._changed:
                 self._wanted = urgent + [stage for stage in self._wanted if stage not in urgent]
-                self._changed.notify_all()
+                self._announce()
             self.start()
         if missing and or_interpreted:
             jit.this_thread.used = 0.0
@@ -96,8 +119,9 @@ class Kernels:
 
     def start(self) -> None:
         if self._in_background and not self._compilers:
-            jit.interpreting.allowance, jit.interpreting.before_compiling = _INTERPRETED_SECONDS, self._wait
-            self._compilers = [_Compiler() for _ in range(_WORKERS)]
+            jit.interpreting.before_compiling, jit.interpreting.most_bytes = self._wait, _MOST_BYTES
+            jit.interpreting.allowance = _COMPILING_SECONDS
+            self._compilers = [_Compiler(works_ahead=True), _Compiler(works_ahead=False)]
             self._loader.start()
             for compiler in self._compilers:
                 Thread(
@@ -105,7 +129,8 @@ class Kernels:
                 ).start()
 
     def stop(self) -> None:
-        self._stopped = True
+        with self._changed:
+            self._stopped = True
         vars(jit.interpreting).update(vars(self._usual))
         for compiler in self._compilers:
             compiler.stop()
@@ -130,24 +155,37 @@ class Kernels:
             except Exception as error:
                 self._error = error
             with self._changed:
-                self._changed.notify_all()
+                self._announce()
+
+    def _announce(self) -> None:
+        """A stage has been asked for, compiled or loaded. The caller holds the lock."""
+        if not self._stopped:
+            in_cache = self._compiled.issuperset(self._wanted)
+            jit.interpreting.allowance = _LOADING_SECONDS if in_cache else _COMPILING_SECONDS
+        self._changed.notify_all()
 
     def _compile_next(self, compiler: _Compiler) -> None:
-        from solvers import warmup
-
-        stage = self._take([*_LIKELY_FIRST, *warmup.STAGES], compiler)
-        if not (self._stopped or warmup.is_cached(stage)):
+        stage = self._take(self._ahead() if compiler.works_ahead else [], compiler)
+        if not (self._stopped or is_cached(stage)):
             compiler.compile(stage)
         self._compiled.add(stage)
 
+    def _ahead(self) -> list[str]:
+        if not self._taken.issuperset(_LIKELY_FIRST):
+            return list(_LIKELY_FIRST)
+        from solvers import warmup  # all of the engine, which the launch does without
+
+        return list(warmup.STAGES)
+
     def _take(self, stages: list[str], compiler: _Compiler) -> str:
-        """The next stage to compile. With none left it ends the process, and waits to be asked."""
+        """The next stage to compile. Once all are done it ends the process, and waits to be asked."""
         with self._changed:
             while True:
                 if stage := next((each for each in self._wanted + stages if each not in self._taken), None):
                     self._taken.add(stage)
                     return stage
-                compiler.stop()
+                if self._compiled == self._taken:
+                    compiler.stop()
                 self._changed.wait()
 
     def _due(self) -> list[str]:

@@ -26,7 +26,7 @@ from solvers.text.words import counted
 if TYPE_CHECKING:
     from solvers.teaching.homework.worksheet import Worksheets
 
-_KERNEL_STAGES = ("exact", "explain", "value-iteration", "q-learning", "sarsa", "off-policy-mc")
+_KERNEL_STAGES = ("exact", "explain", "value-iteration", "q-learning", "sarsa", "homework")
 _MOST_NOTES = 5
 _WIDTH = 640  # points
 

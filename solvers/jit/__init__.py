@@ -25,7 +25,6 @@ from solvers.jit.interpreter import arrays_in, interpret
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_MOST_BYTES = 1_000_000  # in the arguments of an interpreted call
 _CALLS_BETWEEN_CHECKS = 500  # of the clock, which is slow to read
 
 
@@ -67,6 +66,7 @@ class Interpreting:
 
     always: bool = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
     allowance: float = 0.15  # seconds of CPU time, for each thread
+    most_bytes: int = 1_000_000  # in the arguments of an interpreted call
     # Called when Python will not do. It is given a function that says whether the kernel is loaded by now.
     before_compiling: Callable[[Callable[[], bool]], None] = stop_interpreting
 
@@ -119,12 +119,15 @@ class Kernel:
         def loaded() -> bool:
             return classes in self._loaded_for  # by another thread, meanwhile
 
-        left = interpreting.allowance - this_thread.used
-        if left > 0 and sum(each.nbytes for each in arrays_in(arguments)) <= _MOST_BYTES:
-            deadline = thread_time() + left
+        def gives_up() -> bool:
+            return loaded() or thread_time() > began + interpreting.allowance  # which may shrink meanwhile
+
+        fits = sum(each.nbytes for each in arrays_in(arguments)) <= interpreting.most_bytes
+        if fits and this_thread.used < interpreting.allowance:
+            began = thread_time() - this_thread.used
             # Besides _GivenUp, Python raises where machine code carries on, as when it divides by zero.
             with suppress(Exception):
-                return self._interpret(arguments, named, lambda: loaded() or thread_time() > deadline)
+                return self._interpret(arguments, named, gives_up)
         interpreting.before_compiling(loaded)
         result = self.compiled(*arguments, **named)
         self._loaded_for.add(classes)

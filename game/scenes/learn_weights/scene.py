@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
+from math import prod
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,6 +45,7 @@ _FASTEST_FOLLOWED = 20  # steps a second
 _WATCHING_SPEED = 10  # steps a second
 _TRAINING_SPEED = 10  # games a second
 _ENDING_SECONDS = 1.0
+_MOST_INTERPRETED_CELLS = 300  # every picture searches the maze for its features
 
 _HELD = {"alpha": 0.0, "final_alpha": None, "epsilon": 0.0, "final_epsilon": None}
 _STEADY = dict.fromkeys(_HELD) | {"discount": ApproximateSettings().discount}
@@ -93,7 +95,7 @@ class WeightsScene(TrainingScene[ApproximateQ]):
 
     @property
     def is_light(self) -> bool:
-        return False  # every picture searches the maze for its features
+        return prod(self.session.world.shape) <= _MOST_INTERPRETED_CELLS
 
     @property
     def brisk(self) -> bool:

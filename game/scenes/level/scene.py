@@ -17,6 +17,7 @@ from game.scenes.level.training import FeaturesPlay, LearnPlay
 from game.scenes.level.wish import BuildPlay, TunePlay, WishPlay
 from game.scenes.level.words import rules_in_words
 from game.services.context import Context
+from game.services.kernels import is_moderate
 from game.services.level import progress_key
 from game.ui import icons
 from game.ui.controls import button, progress_bar
@@ -67,10 +68,15 @@ class LevelScene(Scene):
         self._misclick_seconds = 0.0  # Show answer takes Hint's place, and a double click must not reach it
         self._age = 0.0  # of the score, in seconds
 
+    @property
+    def is_light(self) -> bool:
+        return is_moderate(self.session.problem)
+
     def problem_changed(self, problem: Problem) -> None:
         def begin(judge: Judge[Any, Any]) -> None:
             self.play, self.answer, self.score = PLAYS[self.goal.kind](judge, self.context), None, None
             self.view = self.play.view
+            self.context.jobs.start(self, lambda: judge.alternatives, lambda _: None, refuse)
 
         def refuse(error: InputError) -> None:
             self.fault = str(error)
@@ -88,7 +94,8 @@ class LevelScene(Scene):
             if not play.over:
                 self.score, play.explains = None, False
             elif self.score is None:
-                self._finish(play)
+                if not self.context.jobs.busy(self):  # with the alternatives
+                    self._finish(play)
             else:
                 stars = int(self._age / _STAR_SECONDS)
                 self._age += elapsed

@@ -32,7 +32,10 @@ JUDGES: dict[str, type[Judge[Any, Any]]] = {
 
 
 def judge_for(goal: Goal, problem: Problem) -> Judge[Any, Any]:
-    """With its slow work done. Raises InputError unless the level can be won, and not by doing nothing."""
+    """Raises InputError unless the level can be won, and not by doing nothing.
+
+    Its slow work is done, except for the `alternatives`, which only a score needs.
+    """
     try:
         if problem.world.kind not in goal.worlds:
             raise InputError(
@@ -45,8 +48,9 @@ def judge_for(goal: Goal, problem: Problem) -> Judge[Any, Any]:
         judge = JUDGES[goal.kind](goal, problem)
         if judge.stars(judge.search()) < MOST_STARS:
             raise InputError(f"Three stars are out of reach. {judge.verdict(judge.search())}")
-        if (score := judge.score(judge.solution)).stars < MOST_STARS:
-            raise InputError(f"Its solution earns {score.stars} of {MOST_STARS} stars. {score.verdict}")
+        if (stars := judge.stars(judge.solution)) < MOST_STARS:
+            verdict = judge.verdict(judge.solution)
+            raise InputError(f"Its solution earns {stars} of {MOST_STARS} stars. {verdict}")
         if judge.stars(judge.blank):
             raise InputError("Doing nothing already meets the goal.")
     except InputError as error:

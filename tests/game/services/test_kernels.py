@@ -6,7 +6,7 @@ import pygame
 import pytest
 
 from game.app import App
-from game.lessons.campaign import levels
+from game.lessons.campaign import find_level
 from game.services.kernels import Kernels
 from solvers import jit, warmup
 from solvers.catalogue import load_world
@@ -35,8 +35,27 @@ def test_a_stage_is_compiled_by_another_process_and_then_loaded_here(tmp_path, m
     assert cached_when_loaded
 
 
+def test_a_stage_that_is_asked_for_does_not_wait_behind_those_compiled_ahead(monkeypatch):
+    working_ahead, done = Event(), Event()
+
+    def is_cached(stage):
+        if stage != "sarsa":
+            working_ahead.set()
+            done.wait()
+        return True
+
+    monkeypatch.setattr("game.services.kernels.is_cached", is_cached)
+    monkeypatch.setitem(warmup.STAGES, "sarsa", lambda: None)
+    kernels = Kernels(in_background=True)
+    kernels.start()
+    assert working_ahead.wait(60)
+    wait_for(kernels, ["sarsa"])
+    kernels.stop()
+    done.set()
+
+
 def test_a_failure_in_the_background_reaches_the_window(monkeypatch):
-    monkeypatch.setattr(warmup, "is_cached", lambda stage: True)
+    monkeypatch.setattr("game.services.kernels.is_cached", lambda stage: True)
     monkeypatch.setitem(warmup.STAGES, "exact", lambda: 1 / 0)
     kernels = Kernels(in_background=True)
     with pytest.raises(ZeroDivisionError):
@@ -48,7 +67,7 @@ def test_a_failure_in_the_background_reaches_the_window(monkeypatch):
 def first_launch(monkeypatch):
     """A window's app in which no stage is loaded until `app.compiled` is set."""
     compiled = Event()
-    monkeypatch.setattr(warmup, "is_cached", lambda stage: compiled.wait())
+    monkeypatch.setattr("game.services.kernels.is_cached", lambda stage: compiled.wait())
     monkeypatch.setattr("game.services.kernels._LIKELY_FIRST", ())
     for each in gc.get_objects():
         if type(each) is jit.Kernel:
@@ -72,18 +91,26 @@ def show_until(app, done):
     pytest.fail("it never happened")
 
 
-@pytest.mark.parametrize("scene", ["plan", "learn", "compare"])
-def test_a_small_world_moves_before_anything_is_compiled(first_launch, scene, monkeypatch):
+@pytest.mark.parametrize(
+    ("world", "scene"),
+    [
+        *(("pacman-4x4", scene) for scene in ("plan", "learn", "compare")),
+        ("blackjack", "learn"),
+        ("maze-medium", "learn"),
+    ],
+)
+def test_a_small_world_moves_before_anything_is_compiled(first_launch, world, scene, monkeypatch):
     app = first_launch
     monkeypatch.setattr(Kernels, "_wait", lambda *_: pytest.fail("it waited for the compiler"))
-    app.documents.begin(load_world("pacman-4x4"), scene)
+    app.documents.begin(load_world(world), scene)
     show_until(app, lambda: app.shown_scene and app.shown_scene.playback)
     app.shown_scene.playback.play()
     show_until(app, lambda: app.shown_scene.playback.tick > 5)
 
 
-def test_the_first_level_opens_before_anything_is_compiled(first_launch, monkeypatch):
-    app, level = first_launch, levels()[0]
+@pytest.mark.parametrize("name", ["cherries", "flat-out"])
+def test_a_level_opens_before_anything_is_compiled(first_launch, name, monkeypatch):
+    app, level = first_launch, find_level(name)
     monkeypatch.setattr(Kernels, "_wait", lambda *_: pytest.fail("it waited for the compiler"))
     app.lessons.begin(level.chapter, level.step)
     show_until(app, lambda: getattr(app.shown_scene, "play", None))
