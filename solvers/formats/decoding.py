@@ -28,7 +28,10 @@ def decode(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # A map looks like noise to a judge of prose, so no reading is thrown out or preferred for its looks.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    # Judging is also the slow part, so it is shown one short piece.
+    matches = from_bytes(
+        content, steps=1, chunk_size=32, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False
+    )
     if not matches:
         raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252.")
     text = str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
