@@ -11,10 +11,15 @@ RUN_MODULE = "--run-module"  # a frozen program has no `python -m`, so it answer
 
 
 def start_program(command: Sequence[str], **options: Any) -> subprocess.Popen[Any]:
-    """As `subprocess.Popen`, but Windows opens no console for it."""
+    """As `subprocess.Popen`, but Windows opens no console for it, and ends it when this program ends."""
     if sys.platform == "win32":
         options["creationflags"] = options.get("creationflags", 0) | subprocess.CREATE_NO_WINDOW
-    return subprocess.Popen(command, **options)
+    process = subprocess.Popen(command, **options)
+    if sys.platform == "win32":
+        from solvers.job_object import end_with_this_process
+
+        end_with_this_process(process.pid)
+    return process
 
 
 def start_module(module: str, *arguments: str, **options: Any) -> subprocess.Popen[Any]:

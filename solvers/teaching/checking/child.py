@@ -114,14 +114,14 @@ class _Watchdog:
 
     def __init__(self, last_words: TextIO, printed: _Printed, seconds: float) -> None:
         self.deadline, self._printed = math.inf, printed
-        self._last_words, self._seconds, self._parent = last_words, seconds, os.getppid()
+        self._last_words, self._seconds, self._parent = last_words, seconds, _parent_id()
         faulthandler.enable(last_words)
         self._wind_up()
         Thread(target=self._watch, daemon=True).start()
 
     def _watch(self) -> None:
         """A Python thread sees the stack at rest, so it always finds the line."""
-        while time.monotonic() < self.deadline and os.getppid() == self._parent:
+        while time.monotonic() < self.deadline and _parent_id() == self._parent:
             self._wind_up()
             time.sleep(0.1)
         print("Timeout", file=self._last_words, flush=True)
@@ -134,6 +134,11 @@ class _Watchdog:
         faulthandler.dump_traceback_later(self._seconds + 1, file=self._last_words, exit=True)
 
 
+def _parent_id() -> int | None:
+    """It changes when the parent ends, except on Windows, where the parent's job object ends us."""
+    return None if sys.platform == "win32" else os.getppid()
+
+
 def _leave() -> NoReturn:
     """End, with any threads and processes that the file started."""
     if sys.platform != "win32":
@@ -142,7 +147,11 @@ def _leave() -> NoReturn:
 
 
 def _serve(seconds: float) -> None:
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        from solvers.job_object import end_with_this_process
+
+        end_with_this_process(os.getpid(), _MOST_MEMORY)  # and so all that the file starts
+    else:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

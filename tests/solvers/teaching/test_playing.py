@@ -3,7 +3,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import pytest
@@ -19,9 +18,9 @@ from solvers.worlds.pacman.rules import new_game
 from solvers.worlds.pacman.view import GameView
 from tests.mazes import maze_of
 from tests.places import ROOT
+from tests.waiting import has_ended, wait_until
 
 CORRIDOR = maze_of("P..")
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="looks for processes by signal")
 
 
 @pytest.fixture
@@ -41,19 +40,6 @@ def first_move(path, seconds=5):
 
 def evaluate(capfd, path, *options, world="maze-small"):
     return main(["evaluate", world, "--policy", str(path), "--json", *options]), *capfd.readouterr()
-
-
-def wait_until(condition):
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("It never happened.")
-
-
-def has_ended(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()
-    return state[:1] in ("", "Z")
 
 
 @pytest.mark.parametrize("kind", ["agent", "features"])
@@ -189,16 +175,26 @@ def test_a_file_is_not_run_where_it_cannot_be_judged(write, capfd, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-@posix_only
+def with_a_helper(pids, body):
+    """A file that starts a process of its own, and writes down both their ids."""
+    return (
+        "import os, pathlib, subprocess, sys\n"
+        "helper = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])\n"
+        f"pathlib.Path({str(pids)!r}).write_text(f'{{os.getpid()}} {{helper.pid}}')\n"
+        f"def choose_move(game):\n    {body}\n    return 'stop'\n"
+    )
+
+
+@pytest.mark.parametrize("body", ["while True: pass", "sum(range(10**15))", "os._exit(0)"])
+def test_a_file_that_hangs_or_quits_leaves_no_process_behind(write, tmp_path, body):
+    with pytest.raises(InputError, match=r"never ends|made it quit"):
+        first_move(write(with_a_helper(pids := tmp_path / "pids", body)), seconds=3)
+    wait_until(lambda: all(map(has_ended, pids.read_text().split())))
+
+
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
 def test_no_process_is_left_behind(write, tmp_path, ending):
-    pids = tmp_path / "pids"
-    path = write(
-        "import os, pathlib, subprocess\n"
-        "helper = subprocess.Popen(['sleep', '600'])\n"
-        f"pathlib.Path({str(pids)!r}).write_text(f'{{os.getpid()}} {{helper.pid}}')\n"
-        f"def choose_move(game):\n    while {bool(ending)}: pass\n    return 'stop'\n"
-    )
+    path = write(with_a_helper(pids := tmp_path / "pids", f"while {bool(ending)}: pass"))
     command = [sys.executable, ROOT / "main.py", "evaluate", "maze-small", "--policy", path, "--rollouts=1"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as program:
         wait_until(lambda: pids.exists() and pids.read_text())
