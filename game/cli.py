@@ -66,7 +66,6 @@ def _run(words: list[str]) -> int:
     arguments = parser.parse_args(words)
     report: Report = module.run(arguments)
     print_report(report, as_json=arguments.json)
-    sys.stdout.flush()
     return report.status
 
 

@@ -1,5 +1,6 @@
 """What a command prints: one strict JSON object, or text and tables for people."""
 
+import errno
 import json
 import math
 import signal
@@ -34,6 +35,17 @@ def json_number(value: float) -> float | str:
 
 
 def print_report(report: Report, *, as_json: bool) -> None:
+    """Raises BrokenPipeError if whatever reads the output has stopped, as `head` does."""
+    try:
+        _print(report, as_json)
+        sys.stdout.flush()
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its code for a closed pipe
+            raise BrokenPipeError from error
+        raise
+
+
+def _print(report: Report, as_json: bool) -> None:
     if as_json:
         print(json.dumps({**report.data(), "notes": report.notes}, allow_nan=False, check_circular=False))
         return
@@ -91,5 +103,10 @@ def progress_bar(label: str) -> Iterator[Callable[[float | None], None]]:
         yield lambda share: bar.update(task, completed=share, total=None if share is None else 1.0)
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit with status 1, which means that a check failed
+
+
 def _console(*, stderr: bool) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)

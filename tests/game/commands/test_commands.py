@@ -130,13 +130,15 @@ def test_a_console_without_unicode_gets_plain_arrows(monkeypatch):
     assert "gamma = 1" in output
 
 
-def test_headless_commands_import_no_pygame_and_survive_a_closed_pipe():
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_headless_commands_import_no_pygame_and_survive_a_closed_pipe(options):
     program = (
         "import sys, game.cli, game.commands.evaluate, game.commands.train, game.commands.listing;"
-        "status = game.cli.main(['solve', 'cliff', '--json']); sys.exit('pygame' in sys.modules or status)"
+        "status = game.cli.main(); sys.exit('pygame' in sys.modules or status)"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", program], cwd=ROOT, **pipes) as process:
+    command = [sys.executable, "-c", program, "solve", "cliff", *options]
+    with subprocess.Popen(command, cwd=ROOT, **pipes) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
