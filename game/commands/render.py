@@ -24,7 +24,7 @@ from solvers.algorithms import SETTINGS
 from solvers.errors import InputError
 from solvers.experiments.files import is_experiment, read_experiment
 from solvers.formats.pdf import check_pdf_support
-from solvers.formats.saving import write_atomically
+from solvers.formats.saving import check_saveable, write_atomically
 from solvers.text.tables import parse_toml, without_defaults
 from solvers.worlds import World
 
@@ -65,6 +65,7 @@ def run(arguments: Namespace) -> Report:
     wants_figure = arguments.figure or arguments.blank or arguments.which
     if wants_figure and ending not in (".png", *_VECTORS):
         raise InputError(f"A figure must end in .svg, .pdf or .png, not {out.name!r}.")
+    check_saveable(out)
     protect_input(out, arguments)
     if ending in (*_TABLES, *_VECTORS):
         check_table_output(out, arguments)

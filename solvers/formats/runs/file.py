@@ -124,6 +124,8 @@ def load_weights(path: str | Path) -> dict[str, float]:
 def _opened(path: Path) -> Iterator[tuple[BinaryIO, int]]:
     """The file at its JSON line, and its format, once its checksum is known to be right."""
     try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is a folder or a device, not a saved run.")
         with path.open("rb") as file:
             name = file.readline(len(_NAME) + 10)
             if not name.startswith(_NAME):

@@ -47,16 +47,15 @@ def stopped(number, path, episodes, **options):
     return subprocess.run([sys.executable, "-c", STOPPED, *words], cwd=root, **options).returncode
 
 
-@pytest.mark.skipif(os.name != "posix", reason="POSIX signals")
-@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+@pytest.mark.parametrize("name", ["SIGBREAK" if sys.platform == "win32" else "SIGHUP", "SIGTERM"])
 def test_a_run_is_saved_when_its_terminal_closes_or_it_is_terminated(tmp_path, name):
     number = getattr(signal, name)
-    assert stopped(number, tmp_path / "a.run", 10**7) == -number
+    assert stopped(number, tmp_path / "a.run", 10**7) == (3 if sys.platform == "win32" else -number)
     saved = load_run(tmp_path / "a.run")
     assert saved.tick > 0 and saved.round < 10**7
 
 
-@pytest.mark.skipif(os.name != "posix", reason="POSIX signals")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP, and no nohup")
 def test_under_nohup_training_outlives_its_terminal(tmp_path):
     def nohup():
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -124,3 +123,16 @@ def test_render_takes_every_setting_of_a_learner(say):
     )
     say(f"train cliff --algorithm sarsa-lambda {settings} --save a.run")
     assert set(q_after(settings, "9 episodes")) - {0} == set(load_run("a.run").action_values()) - {0}
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows keeps an open file from being replaced")
+def test_a_file_that_is_open_is_refused_before_the_work_begins(say, monkeypatch):
+    say(f"train cliff {TRAIN}")
+    monkeypatch.setattr("game.commands.train.build", pytest.fail)
+    with Path("a.run").open():
+        status, _, complaint = say(f"train cliff {TRAIN}")
+    assert status == 2 and "open in another program" in complaint
+
+
+def test_a_device_is_not_read_as_a_run(say):
+    assert "a device" in say(f"train cliff --episodes 1 --resume {os.devnull}")[2]

@@ -285,7 +285,7 @@ def test_a_failure_leaves_the_folder_as_it_was(folder, grid, tmp_path, typeset, 
     before, rename = files_in(tmp_path), Path.rename
 
     def fail(source, target):
-        if source.name.isdigit() and target.name == "key.csv":
+        if source.suffix == ".tmp" and target.name == "key.csv":
             raise OSError(28, "No space left on device")
         return rename(source, target)
 
