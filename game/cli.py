@@ -3,7 +3,9 @@
 import codecs
 import io
 import os
+import re
 import sys
+import unicodedata
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -16,8 +18,12 @@ from solvers.errors import InputError
 PROGRAM = "bellman-arcade"
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
-_LETTERS = {"γ": "gamma", "α": "alpha", "ε": "epsilon", "λ": "lambda", "π": "pi", "∞": "inf"}
-_SPELLED = _LETTERS | {"×": "x", "−": "-", "→": "->", "“": '"', "”": '"', "′": "'", "…": "..."}
+_SPELLED = str.maketrans(
+    {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa", "λ": "lambda"}
+    | {"π": "pi", "τ": "tau", "Σ": "sum", "∞": "inf", "√": "sqrt", "×": "x", "·": "*", "÷": "/", "−": "-"}
+    | {"–": "-", "≤": "<=", "≥": ">=", "←": "<-", "→": "->", "“": '"', "”": '"', "’": "'", "′": "'"}
+)
+_EXPONENT_BEGINS = re.compile("(?<![{0}])[{0}]".format("⁻⁰¹²³⁴-⁹ⁿ"))
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -87,6 +93,8 @@ def _complain(message: str) -> int:
 
 
 def _spell(error: UnicodeError) -> tuple[str, int]:
-    """Stand-ins for the symbols that a console's encoding lacks."""
+    """Stand-ins for what the output's encoding lacks, as that of a pipe or a file does on Windows."""
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(_SPELLED.get(each, "?") for each in error.object[error.start : error.end]), error.end
+    caret = "^" if _EXPONENT_BEGINS.match(error.object, error.start) else ""
+    plain = unicodedata.normalize("NFKC", error.object[error.start]).translate(_SPELLED)
+    return caret + plain.encode("ascii", "backslashreplace").decode(), error.start + 1

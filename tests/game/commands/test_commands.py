@@ -130,6 +130,14 @@ def test_a_console_without_unicode_gets_plain_arrows(monkeypatch):
     assert "gamma = 1" in output
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437", "cp932", "ascii"])
+def test_a_code_page_loses_nothing_of_a_title(monkeypatch, tmp_path, encoding):
+    (path := tmp_path / "a.toml").write_text("format = 1\ntitle = 'Q₁ 10⁻⁴ Đ'\nmap = 'S.G'", "utf-8")
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), encoding))
+    assert main(["solve", str(path)]) == 0
+    assert pipe.buffer.getvalue().startswith(rb"Q1 10^-4 \u0110")
+
+
 @pytest.mark.parametrize("options", [[], ["--json"]])
 def test_headless_commands_import_no_pygame_and_survive_a_closed_pipe(options):
     program = (
