@@ -1,6 +1,8 @@
 """What `check` does in the child process: call a student's function, and note what it changes."""
 
 import sys
+from functools import lru_cache
+from operator import is_
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -72,17 +74,46 @@ def _brief(value: object) -> str:
     return ""
 
 
+def _copied_tables(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {
+        table: {state: held.copy() if type(held) is dict else held for state, held in rows.items()}
+        for table in TABLES
+        if (rows := arguments.get(table))
+    }
+
+
+def _touched_rows(before: dict[str, Any], after: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The tables then and now, cut down to the states that were written to, which are few."""
+    then: dict[str, Any] = {table: {} for table in before}
+    now: dict[str, Any] = {table: {} for table in before}
+    for table, rows in before.items():
+        for state, old in rows.items():
+            new = after[table].get(state)
+            are_rows = type(old) is dict and type(new) is dict
+            if not (all(map(is_, map(new.get, old), old.values())) if are_rows else new is old):
+                then[table][state] = old
+                if state in after[table]:
+                    now[table][state] = new
+    return then, now
+
+
+@lru_cache(maxsize=1)
+def _checked_signature(module: ModuleType, name: str, *parameters: str) -> Reply | None:
+    return wrong_signature(vars(module)[name], *parameters)
+
+
 def call(module: ModuleType, name: str, arguments: dict[str, Any], traced: bool) -> Reply:
     function = vars(module)[name]
-    if refusal := wrong_signature(function, *arguments):
+    if refusal := _checked_signature(module, name, *arguments):
         return refusal
-    before, tracer = entries(arguments), _Tracer(arguments) if traced else None
+    copied, tracer = _copied_tables(arguments), _Tracer(arguments) if traced else None
     sys.settrace(tracer)
     try:
         result = function(*arguments.values())
     finally:
         sys.settrace(None)
-    after, changes = entries(arguments), {}
+    before, after = map(entries, _touched_rows(copied, arguments))
+    changes = {}
     for entry, old in before.items():
         if after.get(entry) is old:
             continue
