@@ -64,6 +64,8 @@ from solvers.worlds.pacman.layout import GameLayout
 from solvers.worlds.pacman.maze import ACTION_NAMES
 from solvers.worlds.pacman.rules import new_game
 from solvers.worlds.pacman.view import GameView
+from solvers.worlds.racetrack.driving import physics_of
+from solvers.worlds.racetrack.size import count_states
 
 
 def _grid(**rules: object) -> Problem:
@@ -72,6 +74,10 @@ def _grid(**rules: object) -> Problem:
 
 def _track() -> Problem:
     return build(TrackWorld(cells=np.array([[0, 0, 2], [0, -1, -1], [1, -1, -1]], np.int8)))
+
+
+def _building_tracks() -> None:
+    count_states(physics_of(cast(TrackWorld, _track().world), "any"), False)  # as for a large one
 
 
 def _exact() -> None:
@@ -210,7 +216,7 @@ class _Stages(dict[str, Callable[[], object]]):
 STAGES = _Stages(
     {
         "exact": _exact,
-        "track": _track,
+        "track": _building_tracks,
         "explain": lambda: explain_backup(_grid().model, np.zeros(5), 0),
         "rollouts": _rollouts,
         "racing": _racing,
