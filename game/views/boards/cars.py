@@ -86,7 +86,8 @@ class Overlay:
     def explorations(self, route: Route) -> None:
         """A diamond where a move was drawn at random."""
         reach = self.canvas.px(self._size(0.4, 4.5, 9))
-        for place in route.origin[np.isin(route.steps["why"], (EXPLORING, EXPLORING_START))].tolist():
+        why = route.steps["why"]
+        for place in route.origin[(why == EXPLORING) | (why == EXPLORING_START)].tolist():
             self.canvas.polygon(
                 [xy(self.pixel(place) + reach * 1j**k) for k in range(4)], self.colours.violet
             )

@@ -35,15 +35,16 @@ class CellDetail:
         self._canvas, self._frame, self._viewport, self._heat = canvas, frame, viewport, heat
         self._states = None if layer is None else viewport.cut(layer)
         self._parts, self._size = parts, int(viewport.size)
+        self._acting = self._find_acting() if viewport.tiled else np.zeros((0, 0), bool)
         self.has_arrows = (
             viewport.tiled
             and viewport.rows * viewport.columns <= _MOST_ARROWS
             and viewport.size >= canvas.px(parts.arrows_from)
         )
-        numbered = self._acting() if heat.scale and viewport.tiled else None
+        numbered = self._acting if heat.scale and viewport.tiled else None
         self._numerals = self._fit(0.6, 0.27, numbered, frame.letters)
         self._action_numerals = (
-            self._fit(parts.number_width, 0.17, self._acting(), frame.letters) if heat.split else None
+            self._fit(parts.number_width, 0.17, self._acting, frame.letters) if heat.split else None
         )
         if self._action_numerals and self._action_numerals.pixels < canvas.px(_SMALLEST_Q):
             self._action_numerals = None
@@ -53,7 +54,7 @@ class CellDetail:
     def draw_partings(self) -> None:
         if self._heat.split:
             image = self._parts.partings(self._size, self._canvas.colours)
-            self._canvas.surface.fblits([(image, at) for at in self._viewport.corners(self._acting())])
+            self._canvas.surface.fblits([(image, at) for at in self._viewport.corners(self._acting)])
 
     def draw(self, pictured: Flags) -> None:
         """`pictured` cells have their number lower down, under the picture."""
@@ -65,7 +66,7 @@ class CellDetail:
             return
         heat = self._heat
         if self._numerals is not None:
-            whole = heat.known[..., 0] & ~self._acting() if heat.split else heat.known
+            whole = heat.known[..., 0] & ~self._acting if heat.split else heat.known
             values, levels = (
                 (heat.values[..., 0], heat.levels[..., 0]) if heat.split else (heat.values, heat.levels)
             )
@@ -76,13 +77,13 @@ class CellDetail:
                 )
             # A terminal has no arrows beside its number, and so the whole width.
             for cells, numerals in (
-                (self._acting(), self._numerals),
-                (~self._acting(), self._end_numerals(whole)),
+                (self._acting, self._numerals),
+                (~self._acting, self._end_numerals(whole)),
             ):
                 self._write(numerals, whole & cells & ~lowered, values, levels, (0.5, 0.5))
                 self._write(numerals, whole & cells & lowered, values, levels, (0.5, 0.72))
         if self._action_numerals is not None:
-            tried = self._acting() & self._touched()
+            tried = self._acting & self._touched()
             across, down = self._parts.number_offset
             for action, (dy, dx) in enumerate(self._parts.moves):
                 chosen, at = heat.known[..., action] & tried, (0.5 + across * dx, 0.5 + down * dy)
@@ -106,16 +107,17 @@ class CellDetail:
     def _end_numerals(self, known: Flags) -> NumberStyle:
         assert self._numerals is not None
         numerals = (
-            self._fit(0.74, self._numerals.pixels / self._size, known & ~self._acting()) or self._numerals
+            self._fit(0.74, self._numerals.pixels / self._size, known & ~self._acting) or self._numerals
         )
         return replace(numerals, signed=not numerals.keep_small)
 
-    def _acting(self) -> Flags:
+    def _find_acting(self) -> Flags:
         if self._states is None or self._frame.problem is None:
             return np.ones((self._viewport.rows, self._viewport.columns), bool)
         ends = is_undivided(self._frame.problem.model, self._states, len(self._parts.moves))
         acting = (self._states != NOWHERE) & ~ends
-        return np.asarray(acting & ~np.isin(self._states, self._frame.hidden))
+        hidden = self._frame.hidden
+        return np.asarray(acting & ~np.isin(self._states, hidden) if len(hidden) else acting)
 
     def _touched(self) -> Flags:
         """Where a learner has changed any Q. Other cells stay bare, so that the board visibly fills in."""
@@ -127,6 +129,8 @@ class CellDetail:
     def _write(
         self, numerals: NumberStyle, chosen: Flags, values: Floats, levels: Ints, at: tuple[float, float]
     ) -> None:
+        if not chosen.any():
+            return
         inks = (LIGHT_INK, DARK_INK)
         bright = self._heat.ramp.bright[levels[chosen]].tolist()
         images = [numerals.image(v, inks[b]) for v, b in zip(values[chosen].tolist(), bright, strict=True)]
@@ -143,7 +147,7 @@ class CellDetail:
         if frame.problem is None or (frame.policy is None and frame.pair is None):
             return
         pairs = pairs_by_action(frame.problem.model, states, len(self._parts.moves))
-        offered = (pairs != NOWHERE) & self._acting()[..., None]
+        offered = (pairs != NOWHERE) & self._acting[..., None]
         shifts = 1 << 2 * np.arange(len(self._parts.moves))
         at_edge = pictured | (self.numbered and not self._heat.split)
         inks = (LIGHT_INK, DARK_INK, self._canvas.colours.accent)

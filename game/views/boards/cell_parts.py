@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 
 import numpy as np
-from pygame import Surface
+from pygame import RLEACCEL, Surface
 
 from game.ui.svg import stacked
 from game.ui.theme import Colour, Palette
@@ -49,14 +49,14 @@ class CellParts(ABC):
         weights = self._weights(code)
         style = "edge" if at_edge else "alone" if len(weights) == 1 else self.arrow_style
         marks = [self._mark(size, move, weight, style, ink) for move, weight in weights.items()]
-        return stacked((size, size), [(each, (0, 0)) for each in marks])
+        return _overlaid(size, marks)
 
     @sprite
     def outlines(self, size: int, code: int, ink: Colour) -> Surface:
         """Marks on the parts that would have arrows, where numbers leave no room for those."""
         weights = self._weights(code)
         marks = [self._outline(size, *each, ink, len(weights) == 1) for each in weights.items()]
-        return stacked((size, size), [(each, (0, 0)) for each in marks])
+        return _overlaid(size, marks)
 
     def _mark(self, size: int, move: Move, weight: int, style: str, ink: Colour) -> Surface:
         return _arrow(size, move, weight, style, ink)
@@ -148,6 +148,12 @@ class _Squares(CellParts):
 
 
 TRIANGLES, TRIANGLES_AND_STOP, SQUARES = _Triangles(), _TrianglesAndStop(), _Squares()
+
+
+def _overlaid(size: int, marks: list[Surface]) -> Surface:
+    image = stacked((size, size), [(each, (0, 0)) for each in marks])
+    image.set_alpha(255, RLEACCEL)  # it is mostly clear, and a blit then skips those pixels
+    return image
 
 
 @sprite

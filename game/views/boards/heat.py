@@ -1,7 +1,7 @@
 """The heatmap of a board: one colour a cell, or one for each of its actions."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from game.ui.canvas import Canvas
 from game.views.boards import tiles
 from game.views.boards.cell_parts import CellParts
 from game.views.boards.viewport import Viewport
+from game.views.drawing.latest import Latest
 from game.views.drawing.scales import (
     BLANK,
     DARK_INK,
@@ -73,7 +74,9 @@ class Heatmap:
     def __init__(self, parts: CellParts) -> None:
         self._parts = parts
         self._easing = Easing()
-        self._image: Surface | None = None
+        self._fitted = Latest[tuple[ColourScale, Floats]]()
+        self._picture = Latest[Surface]()
+        self._image: Surface | None = None  # the latest picture, which the next is drawn over
         self._sampled: tuple[Ints, Viewport, Ints] | None = None
 
     def paint(self, canvas: Canvas, frame: Frame, viewport: Viewport, layer: Ints | None) -> Heat:
@@ -92,25 +95,27 @@ class Heatmap:
             shape = (viewport.rows, viewport.columns) if viewport.tiled else (1, 1)
             return Heat(np.zeros(shape), np.zeros(shape, bool), np.full(shape, BLANK), None, blank, False)
         coloured = known if frame.untouched is None else known & (values != frame.untouched)
-        scale = frame.scale or ColourScale.of_values(values[coloured])
-        levels = self._easing.toward(
-            scale.levels(values), frame.time, (viewport.top, viewport.left, scale.kind)
-        )
+
+        def fit() -> tuple[ColourScale, Floats]:
+            scale = frame.scale or ColourScale.of_values(values[coloured])
+            return scale, scale.levels(values)
+
+        scale, target = self._fitted.get(fit, frame.scale, values, coloured)
+        levels = self._easing.toward(target, frame.time, (viewport.top, viewport.left, scale.kind))
         levels[~coloured] = BLANK
         heat = Heat(values, known, levels, scale, ramp(scale.kind, canvas.colours), split)
         colours = heat.ramp.pixels.take(levels)
         if canvas.drawing and viewport.tiled:
             self._paint_shapes(canvas.drawing, viewport, colours)
         elif split:
-            self._paint_parts(canvas.surface, viewport, colours)
+            image = self._picture.get(partial(self._render_parts, viewport, colours), viewport, colours)
+            x, y, size = *viewport.origin, int(viewport.size)
+            canvas.surface.blit(image, (x + viewport.left * size, y + viewport.top * size))
         else:
             if not viewport.tiled:
                 _speckle(colours, known & ~np.isfinite(values))
-            rows, columns = viewport.pixel_cells()
-            self._image = blank_image(viewport.area.size, opaque=True, spare=self._image)
-            lines = colours.take(columns // stride, axis=1)
-            lines.take(rows // stride, axis=0, out=pixels_of(self._image), mode="clip")
-            canvas.surface.blit(self._image, viewport.area)
+            render = partial(self._render_cells, viewport, colours, stride)
+            canvas.surface.blit(self._picture.get(render, viewport, colours), viewport.area)
         if viewport.tiled:
             _hatch(canvas.surface, viewport, heat)
         return heat
@@ -128,14 +133,19 @@ class Heatmap:
             )
             drawing.add(svg.transformed(shapes, f"translate({x} {y})"), Rect(x, y, size, size))
 
-    def _paint_parts(self, surface: Surface, viewport: Viewport, colours: Pixels) -> None:
+    def _render_cells(self, viewport: Viewport, colours: Pixels, stride: int) -> Surface:
+        rows, columns = viewport.pixel_cells()
+        self._image = blank_image(viewport.area.size, opaque=True, spare=self._image)
+        lines = colours.take(columns // stride, axis=1)
+        lines.take(rows // stride, axis=0, out=pixels_of(self._image), mode="clip")
+        return self._image
+
+    def _render_parts(self, viewport: Viewport, colours: Pixels) -> Surface:
         size, (rows, columns, _) = int(viewport.size), colours.shape
         self._image = blank_image((columns * size, rows * size), opaque=True, spare=self._image)
         parts, shape = _part_of_each_pixel(size, columns, self._parts), (rows, size, columns * size)
         colours.reshape(rows, -1).take(parts, axis=1, out=pixels_of(self._image).reshape(shape), mode="clip")
-        surface.blit(
-            self._image, (viewport.origin[0] + viewport.left * size, viewport.origin[1] + viewport.top * size)
-        )
+        return self._image
 
     def _sample(self, layer: Ints, viewport: Viewport, stride: int) -> Ints:
         """The states in sight. Where cells are too many, each block has one, so that no corridor is lost."""

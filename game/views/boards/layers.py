@@ -6,7 +6,7 @@ from game.views.frame import Frame
 from solvers.mdp import NOWHERE, Floats, Ints
 from solvers.worlds.layout import BoardLayout
 
-_STATES_A_FRAME = 80_000
+_STATES_A_FRAME = 30_000
 
 
 class LayerCache:

@@ -52,6 +52,7 @@ class BoardPainter(Painter, Generic[BoardT]):
         self._layers: LayerCache | None = None
         self._layer: Ints | None = None
         self._rendered: tuple[Scenery, Surface] | None = None
+        self._viewport_before: Viewport | None = None
 
     @property
     def world(self) -> BoardT:
@@ -105,12 +106,15 @@ class BoardPainter(Painter, Generic[BoardT]):
             self._draw_agents(canvas, *self._agent_size_and_lift(heat, detail))
 
     def _draw_scenery(self, canvas: Canvas, scenery: Scenery) -> None:
-        if canvas.drawing:
+        viewport, before = scenery.viewport, self._viewport_before
+        self._viewport_before = viewport
+        scrolling = before is not None and before.size == viewport.size and before.origin != viewport.origin
+        if canvas.drawing or (scrolling and viewport.tiled):  # a sheet would serve for only one frame
             scenery.draw(canvas)
             return
         if self._rendered is None or self._rendered[0] != scenery:
             self._rendered = scenery, scenery.render(self._rendered[1] if self._rendered else None)
-        canvas.surface.blit(self._rendered[1], scenery.viewport.area)
+        canvas.surface.blit(self._rendered[1], viewport.area)
 
     def _agent_size_and_lift(self, heat: Heat, detail: CellDetail) -> tuple[float, float]:
         """The agent's width and its height above the middle, in cells, so that it covers no number."""

@@ -1,5 +1,6 @@
 """Numbers on a board: as large as the cells allow, with fewer decimals before they get smaller."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -79,8 +80,9 @@ def fitted(value: float, digits: int, letters: int) -> str:
         text = figure(value, decimals)
         if len(text) > letters and text.lstrip("−").startswith("0."):
             text = text.replace("0.", ".")
-        if len(text) <= letters or not np.isfinite(value):
-            return "≈0" if round(value, digits) and not round(value, decimals) else text
+        if len(text) <= letters or not math.isfinite(value):
+            lost = decimals < digits and round(value, digits) and not round(value, decimals)
+            return "≈0" if lost else text
     return _scientific(value)
 
 

@@ -156,8 +156,8 @@ def is_dark(palette: Palette) -> bool:
     return sum(palette.panel) < sum(palette.text)
 
 
-def packed(colour: Colour) -> int:
-    return 0xFF << 24 | colour[0] << 16 | colour[1] << 8 | colour[2]
+def packed(colour: Colour, alpha: int = 0xFF) -> int:
+    return alpha << 24 | colour[0] << 16 | colour[1] << 8 | colour[2]
 
 
 class Easing:

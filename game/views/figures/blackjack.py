@@ -79,7 +79,8 @@ class BlackjackPainter(TablePainter[Blackjack]):
             return
         actions, several = self.choices()
         if frame.q is None:
-            signs = [SEVERAL if several[state] else _LETTERS[actions[state]] for state in states.tolist()]
+            choices = zip(actions[states].tolist(), several[states].tolist(), strict=True)
+            signs = [SEVERAL if tied else _LETTERS[action] for action, tied in choices]
             pixels = int(min(min(cells.size) * (0.44 if numbered else 0.75), canvas.px(20)))
             inks = [paints.ink(level) for level in levels.tolist()]
             self.draw_signs(canvas, cells, signs, inks, pixels, 0.28 if numbered else 0.5)

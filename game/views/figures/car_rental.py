@@ -3,22 +3,25 @@
 import math
 
 import numpy as np
-from pygame import Rect
+from numpy.lib.stride_tricks import sliding_window_view
+from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas
 from game.ui.figures import narrow
 from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, HEADING, SMALL, Colour, mix
 from game.views.drawing import art
+from game.views.drawing.curves import xy
 from game.views.drawing.numbers import numeral
 from game.views.drawing.scales import BLANK, DARK_INK, LIGHT_INK, luminance
 from game.views.figures.tables import SEVERAL, Cells, TablePainter, draw_table_axes
 from game.views.painter import stamp
-from solvers.mdp import Floats
+from solvers.mdp import Floats, Ints
 from solvers.text.words import counted
 from solvers.worlds.textbook import CarRental
 
-_VALUE_PITCH, _MOVE_PITCH = 56, 26  # points between the numbers, where cells are too small for all
+_VALUE_PITCH = 56  # points between the numbers, where cells are too small for all
+_REGION_LABEL = 21  # points
 
 
 class RentalPainter(TablePainter[CarRental]):
@@ -38,12 +41,13 @@ class RentalPainter(TablePainter[CarRental]):
         shown = values[cells.states.ravel()]
         if self.draw_numbers(canvas, cells, shown, (0, 1), 0.5):
             return
-        paints, levels = self.paints(canvas), self.levels(shown).tolist()
-        texts = [
-            "" if level == BLANK else narrow(value)
-            for value, level in zip(shown.tolist(), levels, strict=True)
-        ]
-        _write_some(canvas, cells, texts, [paints.ink(level) for level in levels], _VALUE_PITCH)
+        paints, levels = self.paints(canvas), self.levels(shown)
+        stride = math.ceil(canvas.px(_VALUE_PITCH) / min(cells.size))
+        on_lattice = ((np.indices(cells.states.shape) - len(cells.states) // 2) % stride == 0).all(axis=0)
+        images: list[Surface | None] = [None] * len(shown)
+        for cell in np.flatnonzero(on_lattice.ravel() & (levels != BLANK)).tolist():
+            images[cell] = numeral(narrow(shown[cell]), canvas.px(SMALL), paints.ink(levels[cell]), 255)
+        cells.write(canvas, images)
 
     def _draw_policy(self, canvas: Canvas, cells: Cells) -> None:
         colours, moves, states = canvas.colours, self.world.moves, cells.states.ravel()
@@ -69,9 +73,9 @@ class RentalPainter(TablePainter[CarRental]):
         if self.frame.untouched is None:  # a learner's patchwork would be all lines
             cells.fence(canvas, regions, colours.panel, 1)
         pixels = int(min(cells.size[0] * 0.76, cells.size[1] * 0.85, canvas.px(22)))
-        texts, inks = [signs[each] for each in chosen], [inks[each] for each in chosen]
-        if not self.draw_signs(canvas, cells, texts, inks, pixels, 0.5):
-            _write_some(canvas, cells, texts, inks, _MOVE_PITCH)
+        texts, cell_inks = [signs[each] for each in chosen], [inks[each] for each in chosen]
+        if not self.draw_signs(canvas, cells, texts, cell_inks, pixels, 0.5):
+            _label_regions(canvas, cells, regions[cells.states], signs, shades, inks)
 
     def draw_scene(self, canvas: Canvas, rect: Rect, state: int | None) -> None:
         cars = self.world.rules.cars
@@ -88,14 +92,28 @@ class RentalPainter(TablePainter[CarRental]):
         self.places[:] = complex(rect.centerx, rect.top + canvas.px(60))
 
 
-def _write_some(canvas: Canvas, cells: Cells, texts: list[str], inks: list[Colour], pitch: float) -> None:
-    """Write on a lattice of cells through the middle one."""
-    stride = math.ceil(canvas.px(pitch) / min(cells.size))
-    on_lattice = ((np.indices(cells.states.shape) - len(cells.states) // 2) % stride == 0).all(axis=0)
-    each = zip(texts, inks, on_lattice.flat, strict=True)
-    cells.write(
-        canvas, (numeral(text, canvas.px(SMALL), ink, 255) if on and text else None for text, ink, on in each)
-    )
+def _label_regions(
+    canvas: Canvas, cells: Cells, regions: Ints, signs: list[str], shades: list[Colour], inks: list[Colour]
+) -> None:
+    """One large sign for each region, as deep inside it as the signs of the smaller regions allow."""
+    points = min(_REGION_LABEL, min(cells.rect.size) / canvas.theme.scale / 8)
+    centres = cells.centres
+    taken: list[Rect] = []
+    present, areas = np.unique(regions, return_counts=True)
+    for region in present[areas.argsort(kind="stable")].tolist():
+        inside = regions == region
+        depth = sliding_window_view(np.pad(inside, 2), (5, 5)).sum(axis=(2, 3))[inside]
+        places = centres[inside.ravel()]
+        label = Rect(0, 0, canvas.measure(signs[region], points, "mono") + canvas.px(5), canvas.px(points))
+        for place in places[np.lexsort((abs(places - places.mean()), -depth))].tolist():
+            label = label.move_to(center=xy(place)).clamp(cells.rect)
+            if label.inflate(canvas.px(4), canvas.px(4)).collidelist(taken) < 0:
+                taken.append(label)
+                canvas.box(label, shades[region], 5)
+                canvas.text(
+                    signs[region], label.center, "center", size=points, face="mono", colour=inks[region]
+                )
+                break
 
 
 def _draw_lot(canvas: Canvas, rect: Rect, bays: int, parked: int, colour: Colour) -> None:

@@ -46,7 +46,8 @@ class FigurePainter(Painter, Generic[WorldT]):
         self.places: Path = np.zeros(0, complex)  # by state
         self.areas: list[Area] = []
         self.width = 1.0  # of a state, in pixels
-        self._kept: tuple[object, Surface] | None = None
+        self._subject: object = None  # all that the last figure depended on
+        self._kept: Surface | None = None
 
     @abstractmethod
     def draw_figure(self, canvas: Canvas, rect: Rect) -> None:
@@ -124,17 +125,18 @@ class FigurePainter(Painter, Generic[WorldT]):
             ],
             len(frame.flipped) and flashing(frame.time),
         )
-        if self._kept and self._kept[0] == subject and not canvas.drawing:
-            canvas.surface.blit(self._kept[1], seen)
+        if self._kept and self._subject == subject and not canvas.drawing:
+            canvas.surface.blit(self._kept, seen)
             return
         self._clear(canvas, sheet)
         space = Space(canvas, sheet, gap=4)
         if self.has_strip and sheet.height >= canvas.px(_LEAST_WITH_STRIP):
             self.draw_scene(canvas, space.top(_STRIP), frame.shown_state())
         self.draw_figure(canvas, space.rest)
-        self._kept = (
-            (subject, canvas.surface.subsurface(seen).copy()) if seen and not canvas.drawing else None
-        )
+        # While a run changes it on every frame, a copy would be wasted.
+        if subject == self._subject and seen and not canvas.drawing:
+            self._kept = canvas.surface.subsurface(seen).copy()
+        self._subject = subject
 
     def _read_values(self) -> None:
         frame = self.frame

@@ -1,13 +1,14 @@
 """Tables of states with labelled axes, as in the book's figures 4.2 and 5.2."""
 
-import re
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 from pygame import Rect, Surface
 
+from game.ui import svg
 from game.ui.canvas import Canvas, Point
 from game.ui.svg import shapes_of, transformed, with_shapes
 from game.ui.theme import BODY, SMALL, Colour
@@ -16,13 +17,13 @@ from game.views.drawing.curves import Path, xy
 from game.views.drawing.numbers import NumberStyle, numeral
 from game.views.drawing.scales import BLANK
 from game.views.drawing.sprite_cache import sprite
+from game.views.drawing.sprite_canvas import blank_image
 from game.views.figures.painter import Area, FigurePainter, WorldT
 from game.views.painter import flashing
 from solvers.mdp import Floats, Ints
 from solvers.worlds.layout import StateTable
 
 SEVERAL = "·"  # in place of an action, where the policy may take more than one
-_LEADING_ZERO = re.compile(r"\b0\.")
 _TICK = 12  # points
 _LEAST_WITH_NAMES, _MOST_STRETCH = 170, 1.5
 
@@ -39,33 +40,56 @@ class Cells(NamedTuple):
         row, column = np.indices(self.states.shape).reshape(2, -1) + 0.5
         return np.asarray(complex(*self.rect.topleft) + column * self.size[0] + 1j * row * self.size[1])
 
+    def corners(self) -> list[tuple[int, int]]:
+        """The top left pixel of each cell, in reading order."""
+        rect, (width, height) = self.rect, self.size
+        return [
+            (x, y) for y in range(rect.top, rect.bottom, height) for x in range(rect.left, rect.right, width)
+        ]
+
     def fill(self, canvas: Canvas, colours: Sequence[Colour], part: tuple[float, float] = (0, 1)) -> None:
         """Colour each cell, between two shares of its height."""
-        (width, height), clip = self.size, canvas.surface.get_clip()
+        (width, height), corners = self.size, self.corners()
         gap, (top, bottom) = int(min(self.size) >= canvas.px(22)), (round(height * each) for each in part)
-        for (row, column), colour in zip(np.ndindex(self.states.shape), colours, strict=True):
-            x, y = self.rect.left + column * width, self.rect.top + row * height + top
-            canvas.surface.fill(colour, clip.clip(x, y, width - gap, bottom - top - gap * (bottom == height)))
-            if canvas.on_paper:  # where a cell may be as white as the gap
-                canvas.box(Rect(x, y - top, width + 1, height + 1), canvas.colours.line, 0, outline=0.5)
+        size = max(width - gap, 0), max(bottom - top - gap * (bottom == height), 0)
+        patches = {colour: _patch(size, colour) for colour in set(colours)}
+        canvas.surface.fblits(
+            [(patches[colour], (x, y + top)) for colour, (x, y) in zip(colours, corners, strict=True)]
+        )
+        for x, y in corners if canvas.on_paper else ():  # where a cell may be as white as the gap
+            canvas.box(Rect(x, y, width + 1, height + 1), canvas.colours.line, 0, outline=0.5)
 
     def write(self, canvas: Canvas, images: Iterable[Surface | None], down: float = 0.5) -> None:
         """Put an image on each cell, at a share of its height."""
-        centres = (self.centres + 1j * (down - 0.5) * self.size[1]).tolist()
+        right, below = self.size[0] // 2, int(down * self.size[1])
         canvas.surface.fblits(
-            (image, image.get_rect(center=xy(at)).clamp(self.rect))
-            for image, at in zip(images, centres, strict=True)
-            if image
+            [
+                (image, image.get_rect(center=(x + right, y + below)).clamp(self.rect))
+                for image, (x, y) in zip(images, self.corners(), strict=True)
+                if image
+            ]
         )
 
     def fence(self, canvas: Canvas, regions: Ints, colour: Colour, points: float) -> None:
         """Draw a line between neighbours whose entries in `regions`, which is by state, differ."""
         (width, height), line, grid = self.size, max(1, canvas.px(points)), regions[self.states]
-        clip, corner = canvas.surface.get_clip(), np.subtract(self.rect.topleft, (line + 1) // 2)
+        left, top = self.rect.left - (line + 1) // 2, self.rect.top - (line + 1) // 2
         for axis, size in ((0, (width + line, line)), (1, (line, height + line))):
-            for row, column in np.argwhere(np.diff(grid, axis=axis)).tolist():
-                at = corner[0] + (column + axis) * width, corner[1] + (row + 1 - axis) * height
-                canvas.surface.fill(colour, clip.clip(at, size))
+            patch, places = _patch(size, colour), np.argwhere(np.diff(grid, axis=axis)).tolist()
+            canvas.surface.fblits(
+                [
+                    (patch, (left + (column + axis) * width, top + (row + 1 - axis) * height))
+                    for row, column in places
+                ]
+            )
+
+
+@sprite
+def _patch(size: tuple[int, int], colour: Colour) -> Surface:
+    """A rectangle of one colour. Hundreds of small ones are far quicker to blit than to fill."""
+    image = blank_image(size)
+    image.fill(colour)
+    return with_shapes(image, lambda: svg.box(Rect((0, 0), size), colour))
 
 
 def draw_table_axes(canvas: Canvas, rect: Rect, table: StateTable, title: str) -> Cells:
@@ -127,8 +151,12 @@ class TablePainter(FigurePainter[WorldT]):
             return False
 
         def image(value: float, level: int) -> Surface | None:
-            text = _LEADING_ZERO.sub(".", style.text(value))  # so that neighbours do not run together
-            return None if level == BLANK else numeral(text, style.pixels, paints.ink(level), 255)
+            if level == BLANK:
+                return None
+            text = style.text(value)
+            if text.startswith(("0.", "−0.")):  # so that neighbours do not run together
+                text = text.replace("0.", ".")
+            return numeral(text, style.pixels, paints.ink(level), 255)
 
         cells.write(canvas, map(image, values.tolist(), levels), down)
         return True
@@ -144,20 +172,14 @@ class TablePainter(FigurePainter[WorldT]):
     ) -> bool:
         """Write each cell's action if it fits, and flash a corner of those that have just changed."""
         if fits := pixels >= canvas.px(8.5):
-            cells.write(
-                canvas,
-                (numeral(*each, 255) for each in zip(signs, [pixels] * len(signs), inks, strict=True)),
-                down,
-            )
-        if flashing(self.frame.time):
+            marks = list(zip(signs, inks, strict=True))
+            images = {(sign, ink): numeral(sign, pixels, ink, 255) for sign, ink in set(marks)}
+            cells.write(canvas, [images[mark] for mark in marks], down)
+        if len(self.frame.flipped) and flashing(self.frame.time):
             side = max(min(cells.size) // 5, 2)
-            corners = (
-                cells.centres[np.isin(cells.states.ravel(), self.frame.flipped)] - complex(*cells.size) / 2
-            )
-            for corner in corners.tolist():
-                canvas.surface.fill(
-                    canvas.colours.accent, canvas.surface.get_clip().clip(xy(corner), (side, side))
-                )
+            patch = _patch((side, side), canvas.colours.accent)
+            flipped = np.isin(cells.states.ravel(), self.frame.flipped)
+            canvas.surface.fblits([(patch, corner) for corner in compress(cells.corners(), flipped)])
         return fits
 
     def _ring(self, canvas: Canvas, centre: complex, colour: Colour, width: float, swell: float = 0) -> None:
