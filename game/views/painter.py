@@ -17,7 +17,7 @@ from game.views.drawing.curves import Path, xy
 from game.views.drawing.incidents import Actor, Fate, act_out
 from game.views.drawing.scales import DARK_INK, ColourScale, Pixels, packed
 from game.views.drawing.sprite_cache import sprite
-from game.views.drawing.sprite_canvas import SpriteCanvas
+from game.views.drawing.sprite_canvas import SpriteCanvas, in_format_of
 from game.views.drawing.tracing import unpacked
 from game.views.frame import Crowd, Frame, Spot, States
 from solvers.mdp import Ints
@@ -214,10 +214,7 @@ def dots(canvas: Canvas, points: Path, colours: Pixels, side: int) -> None:
         for left, top, colour in zip(x.tolist(), y.tolist(), shown.tolist(), strict=True):
             canvas.drawing.fill(unpacked(colour), (left, top, side, side))
         return
-    red, green, blue, _ = canvas.surface.get_shifts()
-    mapped = (shown >> 16 & 255) << red | (shown >> 8 & 255) << green | (shown & 255) << blue
-    mapped |= canvas.surface.get_masks()[3] & 0xFFFFFFFF
-    pixels = pygame.surfarray.pixels2d(canvas.surface)
+    mapped, pixels = in_format_of(canvas.surface, shown), pygame.surfarray.pixels2d(canvas.surface)
     for dx, dy in np.ndindex(side, side):
         pixels[x + dx, y + dy] = mapped
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from solvers.exact.explain import Option, Term, explain_backup
+from solvers.exact.explain import Option, Term, Terms, explain_backup
 from solvers.exact.transitions import transition_row
 from solvers.mdp import Floats, Model, Policy, outcomes_of, pairs_of
 
@@ -67,4 +67,4 @@ def _merged(option: Option) -> Option:
     for term in option.terms:
         same = terms.get(key := (term.successor, term.payoff))
         terms[key] = term._replace(probability=term.probability + (same.probability if same else 0))
-    return option._replace(terms=tuple(sorted(terms.values(), key=lambda term: -term.probability)))
+    return option._replace(terms=Terms.of(sorted(terms.values(), key=lambda term: -term.probability)))

@@ -1,9 +1,12 @@
 """The terms of a state's Bellman equation, with their numbers."""
 
+import heapq
 import math
-from collections.abc import Collection, Sequence
-from operator import attrgetter
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter, mul
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +27,37 @@ class Term(NamedTuple):
     payoff: float
 
 
+@dataclass(frozen=True)
+class Terms(Sequence[Term]):
+    """An action's outcomes, kept by column: there can be hundreds, of which few are ever shown."""
+
+    successors: Sequence[int]
+    probabilities: Sequence[float]
+    values: Sequence[float]
+    payoffs: Sequence[float]
+
+    @classmethod
+    def of(cls, terms: Sequence[Term]) -> "Terms":
+        return cls(*([term[column] for term in terms] for column in range(len(Term._fields))))
+
+    def __len__(self) -> int:
+        return len(self.successors)
+
+    def __iter__(self) -> Iterator[Term]:
+        return map(Term, self.successors, self.probabilities, self.values, self.payoffs)
+
+    def __getitem__(self, index: Any) -> Any:
+        parts = self.successors[index], self.probabilities[index], self.values[index], self.payoffs[index]
+        return Terms(*parts) if isinstance(index, slice) else Term(*parts)
+
+    @cached_property
+    def leading(self) -> tuple[Term, ...]:
+        if len(self) <= _MOST_TERMS:
+            return tuple(self)
+        likeliest = heapq.nlargest(_LEADING_TERMS, range(len(self)), key=self.probabilities.__getitem__)
+        return tuple(self[index] for index in likeliest)
+
+
 class Option(NamedTuple):
     """One action of a state: q = reward + discount × Σ probability × value."""
 
@@ -31,7 +65,7 @@ class Option(NamedTuple):
     action: int
     reward: float
     discount: float
-    terms: tuple[Term, ...]
+    terms: Terms
     q: float
     best: bool
     probability: float | None  # π(a | s), where a policy is followed
@@ -39,14 +73,12 @@ class Option(NamedTuple):
     @property
     def expected_value(self) -> float:
         """The expected value of the next state."""
-        return sum(term.probability * term.value for term in self.terms)
+        return float(sum(map(mul, self.terms.probabilities, self.terms.values)))
 
     @property
     def leading_terms(self) -> tuple[Term, ...]:
         """All its outcomes, or if there are very many, the likeliest."""
-        if len(self.terms) <= _MOST_TERMS:
-            return self.terms
-        return tuple(sorted(self.terms, key=attrgetter("probability"), reverse=True)[:_LEADING_TERMS])
+        return self.terms.leading
 
 
 class Backup(NamedTuple):
@@ -101,8 +133,8 @@ def leading_options(options: Sequence[Option], wanted: Collection[int | None] = 
     return sorted(ranked[:_LEADING_OPTIONS], key=attrgetter("pair"))
 
 
-def _terms(model: Model, values: Floats, pair: int) -> tuple[Term, ...]:
+def _terms(model: Model, values: Floats, pair: int) -> Terms:
     outcomes = slice(model.first_outcome[pair], model.first_outcome[pair + 1])
     successors = model.successor[outcomes]
     columns = successors, model.probability[outcomes], values[successors], model.payoff[outcomes]
-    return tuple(map(Term, *(column.tolist() for column in columns)))
+    return Terms(*(column.tolist() for column in columns))

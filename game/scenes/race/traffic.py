@@ -52,6 +52,8 @@ class EpisodeReplays:
     def paint(self, overlay: Overlay) -> None:
         colours = overlay.colours
         for replay in self._replays:
+            if overlay.zoomed and not overlay.sees(replay.route):
+                continue
             route, fade = replay.route, max(replay.age - 1, 0) / 0.3
             aided = route.from_exploring_start
             ink, paint = (colours.violet, art.VIOLET) if aided else (colours.blue, art.SKY)

@@ -46,10 +46,18 @@ class Overlay:
         self._cell = camera.size
         self._corner = complex(*camera.origin) + (0.5 + 0.5j) * camera.size
         self._in_sight = canvas.surface.get_clip().inflate(canvas.px(64), canvas.px(64))
+        self.zoomed = camera.zoomed
         self.cell_points = camera.size / canvas.theme.scale
 
     def pixel(self, place: complex) -> complex:
         return self._corner + place * self._cell
+
+    def sees(self, route: Route) -> bool:
+        """Whether any of a route's moves may be in sight."""
+        starts, ends = self._corner + route.origin * self._cell, self._corner + route.end * self._cell
+        offsets, reach = starts - complex(*self._in_sight.center), abs(ends - starts)
+        across, down = abs(offsets.real) - reach, abs(offsets.imag) - reach
+        return bool(((across < self._in_sight.width / 2) & (down < self._in_sight.height / 2)).any())
 
     def trail(self, route: Route, colour: Colour, width: float = 0) -> None:
         """Draw a whole route, `width` points wide. A width of 0 draws a hairline, which is far quicker."""

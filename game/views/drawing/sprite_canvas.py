@@ -98,6 +98,13 @@ def pixels_of(image: Surface) -> Pixels:
     return np.asarray(pygame.surfarray.pixels2d(image).T)
 
 
+def in_format_of(surface: Surface, colours: Pixels) -> Pixels:
+    """Packed colours as the surface stores them, to be written straight into its pixels."""
+    red, green, blue, _ = surface.get_shifts()
+    mapped = (colours >> 16 & 255) << red | (colours >> 8 & 255) << green | (colours & 255) << blue
+    return np.asarray(mapped | surface.get_masks()[3] & 0xFFFFFFFF)
+
+
 def image_of(pixels: Pixels, size: tuple[int, int] | None = None) -> Surface:
     """An image of packed colours, which are stretched to a `size` if one is given."""
     image = blank_image((pixels.shape[1], pixels.shape[0]), opaque=True)

@@ -10,7 +10,7 @@ from game.ui.figures import figure
 from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, HEADING, SMALL, TITLE, Colour, mix
 from game.views.drawing import art
-from game.views.drawing.scales import BLANK, DARK_INK
+from game.views.drawing.scales import BLANK, DARK_INK, Pixels, packed
 from game.views.figures.painter import Area
 from game.views.figures.tables import SEVERAL, Cells, TablePainter, draw_table_axes
 from solvers.mdp import Ints
@@ -91,14 +91,16 @@ class BlackjackPainter(TablePainter[Blackjack]):
             min(min(cells.size) / canvas.theme.scale / 11, 3.5),
         )
 
-    def _policy_colours(self, canvas: Canvas, states: Ints) -> list[Colour]:
+    def _policy_colours(self, canvas: Canvas, states: Ints) -> Pixels:
         """Sticking is tinted, so that the policy's shape shows from afar."""
         plain = canvas.colours.raised
         if self.frame.policy is None:
-            return [plain] * len(states)
+            return np.full(len(states), packed(plain), np.uint32)
         actions, several = self.choices()
         tinted = mix(plain, canvas.colours.blue, 0.45)
-        return [tinted if sticks else plain for sticks in ((actions == STICK) & ~several)[states].tolist()]
+        return np.where(((actions == STICK) & ~several)[states], packed(tinted), packed(plain)).astype(
+            np.uint32
+        )
 
     def pair_at(self, pixel: Point) -> int | None:
         if (state := self.state_at(pixel)) is None:

@@ -13,7 +13,7 @@ from game.ui.theme import BODY, HEADING, SMALL, Colour, mix
 from game.views.drawing import art
 from game.views.drawing.curves import xy
 from game.views.drawing.numbers import numeral
-from game.views.drawing.scales import BLANK, DARK_INK, LIGHT_INK, luminance
+from game.views.drawing.scales import BLANK, DARK_INK, LIGHT_INK, luminance, packed
 from game.views.figures.tables import SEVERAL, Cells, TablePainter, draw_table_axes
 from game.views.painter import stamp
 from solvers.mdp import Floats, Ints
@@ -53,7 +53,7 @@ class RentalPainter(TablePainter[CarRental]):
         colours, moves, states = canvas.colours, self.world.moves, cells.states.ravel()
         self.add(canvas, cells)
         if self.frame.policy is None:
-            cells.fill(canvas, [colours.raised] * len(states))
+            cells.fill(canvas, np.full(len(states), packed(colours.raised), np.uint32))
             return
         actions, several = self.choices()
         shades = [
@@ -69,7 +69,7 @@ class RentalPainter(TablePainter[CarRental]):
         signs = [*(str(move).replace("-", "−") for move in moves), SEVERAL]
         regions = np.where(several, len(moves), actions)
         chosen = regions[states].tolist()
-        cells.fill(canvas, [shades[each] for each in chosen])
+        cells.fill(canvas, np.array([packed(shade) for shade in shades], np.uint32)[regions[states]])
         if self.frame.untouched is None:  # a learner's patchwork would be all lines
             cells.fence(canvas, regions, colours.panel, 1)
         pixels = int(min(cells.size[0] * 0.76, cells.size[1] * 0.85, canvas.px(22)))
@@ -107,7 +107,7 @@ def _label_regions(
         label = Rect(0, 0, canvas.measure(signs[region], points, "mono") + canvas.px(5), canvas.px(points))
         for place in places[np.lexsort((abs(places - places.mean()), -depth))].tolist():
             label = label.move_to(center=xy(place)).clamp(cells.rect)
-            if label.inflate(canvas.px(4), canvas.px(4)).collidelist(taken) < 0:
+            if label.inflate(canvas.px(28), canvas.px(6)).collidelist(taken) < 0:
                 taken.append(label)
                 canvas.box(label, shades[region], 5)
                 canvas.text(

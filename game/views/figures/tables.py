@@ -15,9 +15,10 @@ from game.ui.theme import BODY, SMALL, Colour
 from game.ui.typeset import text_image
 from game.views.drawing.curves import Path, xy
 from game.views.drawing.numbers import NumberStyle, numeral
-from game.views.drawing.scales import BLANK
+from game.views.drawing.scales import BLANK, Pixels, packed
 from game.views.drawing.sprite_cache import sprite
-from game.views.drawing.sprite_canvas import blank_image
+from game.views.drawing.sprite_canvas import blank_image, in_format_of, pixels_of
+from game.views.drawing.tracing import unpacked
 from game.views.figures.painter import Area, FigurePainter, WorldT
 from game.views.painter import flashing
 from solvers.mdp import Floats, Ints
@@ -47,17 +48,31 @@ class Cells(NamedTuple):
             (x, y) for y in range(rect.top, rect.bottom, height) for x in range(rect.left, rect.right, width)
         ]
 
-    def fill(self, canvas: Canvas, colours: Sequence[Colour], part: tuple[float, float] = (0, 1)) -> None:
+    def fill(self, canvas: Canvas, colours: Pixels, part: tuple[float, float] = (0, 1)) -> None:
         """Colour each cell, between two shares of its height."""
-        (width, height), corners = self.size, self.corners()
+        (width, height), surface = self.size, canvas.surface
         gap, (top, bottom) = int(min(self.size) >= canvas.px(22)), (round(height * each) for each in part)
-        size = max(width - gap, 0), max(bottom - top - gap * (bottom == height), 0)
-        patches = {colour: _patch(size, colour) for colour in set(colours)}
-        canvas.surface.fblits(
-            [(patches[colour], (x, y + top)) for colour, (x, y) in zip(colours, corners, strict=True)]
+        first = Rect(
+            self.rect.left, self.rect.top + top, width - gap, bottom - top - gap * (bottom == height)
         )
-        for x, y in corners if canvas.on_paper else ():  # where a cell may be as white as the gap
-            canvas.box(Rect(x, y, width + 1, height + 1), canvas.colours.line, 0, outline=0.5)
+        if canvas.drawing or canvas.on_paper:
+            for colour, (x, y) in zip(colours.tolist(), self.corners(), strict=True):
+                surface.fill(unpacked(colour), surface.get_clip().clip((x, y + top), first.size))
+                if canvas.on_paper:  # where a cell may be as white as the gap
+                    canvas.box(Rect(x, y, width + 1, height + 1), canvas.colours.line, 0, outline=0.5)
+            return
+        # Straight into the pixels, a row of cells at a time: hundreds of fills would take the whole frame.
+        lines = in_format_of(surface, colours).reshape(self.states.shape).repeat(width, axis=1)
+        if gap:
+            lines[:, width - 1 :: width] = in_format_of(
+                surface, np.array([packed(canvas.colours.panel)], np.uint32)
+            )
+        pixels = pixels_of(surface)
+        for row, line in enumerate(lines):
+            if seen := surface.get_clip().clip(first.x, first.y + row * height, len(line), first.height):
+                pixels[seen.top : seen.bottom, seen.left : seen.right] = line[seen.left - first.x :][
+                    : seen.width
+                ]
 
     def write(self, canvas: Canvas, images: Iterable[Surface | None], down: float = 0.5) -> None:
         """Put an image on each cell, at a share of its height."""
@@ -142,8 +157,8 @@ class TablePainter(FigurePainter[WorldT]):
         self, canvas: Canvas, cells: Cells, values: Floats, part: tuple[float, float], down: float
     ) -> bool:
         """Colour a part of each cell, and write its value at a share of its height, if the numbers fit."""
-        paints, levels = self.paints(canvas), self.levels(values).tolist()
-        cells.fill(canvas, [paints.colours[level] for level in levels], part)
+        paints, levels = self.paints(canvas), self.levels(values)
+        cells.fill(canvas, paints.pixels[levels], part)
         share = 0.88 if np.nanmax(np.abs(values), initial=0) < 10 else 0.76  # long numbers need wider gaps
         width, tallest = cells.size[0] * share, min(cells.size[1] * 0.46, canvas.px(20))
         style = NumberStyle.fitting(values, min(self.frame.digits, 2), width, tallest, canvas.theme)
@@ -158,7 +173,7 @@ class TablePainter(FigurePainter[WorldT]):
                 text = text.replace("0.", ".")
             return numeral(text, style.pixels, paints.ink(level), 255)
 
-        cells.write(canvas, map(image, values.tolist(), levels), down)
+        cells.write(canvas, map(image, values.tolist(), levels.tolist()), down)
         return True
 
     def draw_signs(

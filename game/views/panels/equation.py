@@ -98,7 +98,7 @@ def draw_options(
     beneath = Rect(space.rest.left + indent, 0, space.rest.width - indent, 0)
     spelled_out = any(len(option.terms) > 1 for option in options)
 
-    def outcomes(option: Option) -> list[Piece]:
+    def spell_out(option: Option) -> list[Piece]:
         ink = canvas.colours.blue if option.pair == lit else canvas.colours.muted
         terms = option.leading_terms
         if _only_pays(problem, option):
@@ -115,12 +115,15 @@ def draw_options(
     def height(pieces: Sequence[Piece]) -> int:
         return line + 2 * margin + (place_pieces(canvas, beneath, pieces, size)[-1].bottom if pieces else 0)
 
+    outcomes = {option.pair: spell_out(option) for option in options}
     room = space.rest.height - line * bool(others)
     # Smaller figures are better than a line that wraps, if they prevent it.
-    texts = (" ".join(piece.text for piece in outcomes(each)) for each in options if len(each.terms) <= 4)
+    texts = (
+        " ".join(piece.text for piece in outcomes[each.pair]) for each in options if len(each.terms) <= 4
+    )
     size = BODY if all(canvas.measure(text, BODY, "mono") <= beneath.width for text in texts) else SMALL
-    all_fit = 2 * line * len(options) <= room and sum(height(outcomes(each)) for each in options) <= room
-    shown = [outcomes(each) if spelled_out and (all_fit or each.pair == lit) else [] for each in options]
+    all_fit = 2 * line * len(options) <= room and sum(height(outcomes[each.pair]) for each in options) <= room
+    shown = [outcomes[each.pair] if spelled_out and (all_fit or each.pair == lit) else [] for each in options]
     margin += min(max((room - sum(map(height, shown))) // (2 * len(options)), 0), canvas.px(6))
     rows = []
     for option, pieces in zip(options, shown, strict=True):
@@ -147,9 +150,9 @@ def draw_options(
 
 def _only_pays(problem: Problem, option: Option) -> bool:
     """Whether it is a gamble that ends the episode, whose outcomes differ in nothing but their rewards."""
-    terms = option.terms
+    terms = option.leading_terms
     ends = all(problem.model.terminal[term.successor] and not term.value for term in terms)
-    return ends and any(term.payoff for term in terms) and 1 < len(terms) == len(option.leading_terms)
+    return ends and any(term.payoff for term in terms) and 1 < len(terms) == len(option.terms)
 
 
 def _decimals(reward: float, digits: int) -> int:
