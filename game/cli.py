@@ -12,7 +12,7 @@ from difflib import get_close_matches
 from importlib import import_module
 
 from game.commands import COMMANDS, WINDOW
-from game.commands.importing import not_collecting
+from game.commands.importing import collect_seldom, not_collecting
 from solvers.errors import InputError
 
 PROGRAM = "bellman-arcade"
@@ -53,6 +53,8 @@ def _run(words: list[str]) -> int:
     if name is None and words:
         _check_spelling(words[0])
     command = WINDOW if name is None else COMMANDS[name]
+    if name is not None:
+        collect_seldom()
     with not_collecting():
         module = import_module(f"game.commands.{command.module}")
     parser = ArgumentParser(

@@ -1,5 +1,6 @@
-"""Makes a command's imports quicker."""
+"""Keeps the garbage collector from slowing a command's imports and its exit."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,3 +14,12 @@ def not_collecting() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def collect_seldom() -> None:
+    """For a command, which has no frames to keep even, and may yet import numba.
+
+    Nor is the heap searched as Python exits, which with numba loaded takes a fifth of a second.
+    """
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
