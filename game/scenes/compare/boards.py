@@ -7,23 +7,61 @@ from pygame import Rect
 
 from game.scenes.board_area import board_area
 from game.scenes.compare.lineup import Lineup
+from game.scenes.compare.live_runs import LiveRuns
 from game.scenes.compare.panes import Pane
+from game.scenes.compare.settings_sheet import settings_sheet
+from game.scenes.compare.view_state import LAYERS
 from game.ui import icons
-from game.ui.controls import button, dropdown
+from game.ui.controls import button, dropdown, segmented, segmented_width
+from game.ui.dialogs import Dialog
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, SMALL, Colour
 from game.views.charts.chart import series_colours
 from game.views.frame import Frame
 from game.views.presenters import experience_presenter
-from solvers.experiments.lineups import ALGORITHMS, Entrant, differences
+from solvers.experiments.lineups import ALGORITHMS, MOST, Entrant, differences
 from solvers.worlds import World
 
 _ONE_ROW_FROM = 520  # points of width from which a pane's status fits beside its algorithm
 _TRIMMINGS = 76  # points of a pane's height that are not board
 
 
-def draw_boards(
+class Boards:
+    def __init__(self, runs: LiveRuns, show: Callable[[Dialog], None]) -> None:
+        self.layer = "values"
+        self._runs, self._show = runs, show
+
+    def draw(self, ui: Ui, rect: Rect, world: World, *, by_tick: bool) -> None:
+        space, runs = Space(ui, rect, gap=8), self._runs
+        footer, frames = space.bottom(44), [self._frame(pane, ui.time, by_tick) for pane in runs.panes]
+        _draw_panes(ui, space.rest, runs.panes, frames, runs.lineup, partial(self._show_settings, world))
+        self._draw_footer(ui, ui.panel(footer, 6), world)
+
+    def _frame(self, pane: Pane, time: float, by_tick: bool) -> Frame:
+        problem = pane.timeline.run.problem
+        frame = Frame(world=problem.world, problem=problem, time=time, scale=self._runs.scale)
+        return pane.filled(frame, self.layer == "q" and pane.view.detailed, by_tick)
+
+    def _show_settings(self, world: World, index: int) -> None:
+        self._show(settings_sheet(self._runs.lineup, index, lambda: self._runs.panes, world.gamma))
+
+    def _draw_footer(self, ui: Ui, rect: Rect, world: World) -> None:
+        bar, lineup, panes = Space(ui, rect), self._runs.lineup, self._runs.panes
+        place, add = ui.room("algorithm", bar).right(110), partial(lineup.add, world.own_learners)
+        has_room = len(lineup.entrants) < MOST
+        button(ui, place, "Add a pane", add, key="a", enabled=has_room, tip="Add an algorithm")
+        tabular = [pane for pane in panes if not pane.remark]
+        if not tabular:
+            rest, muted = bar.rest.inflate(-ui.px(16), 0), ui.colours.muted
+            ui.text(panes[0].remark, rest.midleft, size=(BODY, SMALL), colour=muted, width=rest.width)
+            return
+        place = ui.room("layers", bar).right(segmented_width(ui, LAYERS) + 12)
+        segmented(ui, place, "Layer", LAYERS, self.layer, partial(setattr, self, "layer"), key="l")
+        tabular[0].view.legend(ui, bar.left(min(330, bar.rest.width / ui.theme.scale)))
+
+
+def _draw_panes(
     ui: Ui,
     rect: Rect,
     panes: Sequence[Pane],

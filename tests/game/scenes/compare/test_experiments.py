@@ -59,8 +59,8 @@ def test_a_slider_redraws_one_curve_and_the_boards_take_its_setting(drive):
     )
     app.click("One run")
     app.wait(0.5)
-    assert [spec.settings.alpha for spec in app.scene.contest.specs] == [0.15, 0.01]
-    assert app.scene.contest.tick > 0 and app.scene.measures[0] == "rms-error"
+    assert [spec.settings.alpha for spec in app.scene.runs.contest.specs] == [0.15, 0.01]
+    assert app.scene.runs.contest.tick > 0 and app.scene.chart.measures[0] == "rms-error"
     app.click("Curves")
     assert app.scene.playback is None and app.scene.figures.view.chart.curves[0].label == "TD(0), α = 0.15"
 

@@ -19,7 +19,7 @@ from solvers.runs.units import Unit
 
 
 def runs(user):
-    return [pane.timeline.run for pane in user.scene.panes]
+    return [pane.timeline.run for pane in user.scene.runs.panes]
 
 
 def go_to(user, tick):
@@ -45,7 +45,7 @@ def test_wins_and_score_are_charted(drive):
     assert 1 < len(games["won"]) <= 20
     for tab, measure, factor in (("Wins", "won", 100), ("Score", "score", 1)):
         user.click(tab)
-        chart = contest_chart(user.scene.contest, user.scene.measure, DARK)
+        chart = contest_chart(user.scene.runs.contest, user.scene.chart.measure, DARK)
         assert chart.series[0].y[-1] == pytest.approx(factor * games[measure].mean())
         assert not chart.references
 
@@ -59,7 +59,7 @@ def test_features_are_chosen_in_a_panes_sheet_and_the_race_begins_again(drive):
     assert [run.tick for run in runs(user)] == [0, 0]
     user.click("All")
     user.press("escape", "a", "a")
-    assert [spec.label for spec in user.scene.contest.specs] == [
+    assert [spec.label for spec in user.scene.runs.contest.specs] == [
         "all features",
         "default features",
         "classic features",
@@ -88,7 +88,7 @@ def test_only_what_can_run_is_offered(drive):
 
 def test_a_table_races_features_until_the_maze_outgrows_its_model(drive):
     user = drive("maze-tiny", "compare")
-    (optimum,) = contest_chart(user.scene.contest, "score", DARK).references
+    (optimum,) = contest_chart(user.scene.runs.contest, "score", DARK).references
     problem = user.app.session.problem
     assert optimum.levels[-1] == problem.optimum.values[problem.model.starts[0]]
     user.click("Algorithm of pane 1")
@@ -115,7 +115,7 @@ def test_a_study_in_the_window_and_the_command_agree_with_single_runs(drive, cap
     user = drive("maze-small", "compare")
     user.scene.set_view_state({"runs": entrants, "seeds": 3, "episodes": 20})
     user.settle()
-    assert user.scene.studies.study.band(0, "won").mean == pytest.approx(np.mean(wins, axis=0))
+    assert user.scene.runs.studies.study.band(0, "won").mean == pytest.approx(np.mean(wins, axis=0))
     asked = [f"--run={each}" for each in entrants]
     assert main(["compare", "maze-small", *asked, "--seeds=3", "--episodes=20", "--json"]) == 0
     result = json.loads(capsys.readouterr().out)["results"][0]
@@ -129,7 +129,7 @@ def test_diverging_weights_are_told_in_words(drive, capsys, monkeypatch):
     user.scene.set_view_state({"runs": [wild, "approximate-q"]})
     user.settle()
     go_to(user, 200)
-    assert (user.scene.panes[0].standing(), runs(user)[1].tick) == ("diverged in game 1", 200)
+    assert (user.scene.runs.panes[0].standing(), runs(user)[1].tick) == ("diverged in game 1", 200)
     assert (
         main(["compare", "maze-small", "--run", wild, "--run=approximate-q", "--seeds=2", "--episodes=3"])
         == 0

@@ -16,7 +16,7 @@ from tests.game.scenes.compare.picking import pick
 
 
 def ticks(app):
-    return [pane.timeline.tick for pane in app.scene.panes]
+    return [pane.timeline.tick for pane in app.scene.runs.panes]
 
 
 @pytest.mark.parametrize("name", races())
@@ -38,7 +38,7 @@ def test_one_transport_steps_and_rewinds_every_pane(drive):
     app.press("u", ",", "l")
     assert ticks(app) == [29, 29]
     app.press("end")
-    assert all(pane.timeline.done for pane in app.scene.panes)
+    assert all(pane.timeline.done for pane in app.scene.runs.panes)
     app.press("home")
     assert ticks(app) == [0, 0]
 
@@ -47,32 +47,32 @@ def test_one_transport_steps_and_rewinds_every_pane(drive):
 def test_panes_are_added_changed_and_removed(drive, world):
     app = drive(world, "compare", size=(1024, 640))
     app.press("a", "a", "a")
-    assert len(app.scene.panes) == 4
+    assert len(app.scene.runs.panes) == 4
     app.click("Algorithm of pane 2")
     app.click("Q-learning")
     app.wait(0.3)
-    assert app.scene.measures == ("estimate",)
+    assert app.scene.chart.measures == ("estimate",)
     app.click("Settings of pane 2")
     app.click("Type Discount γ")
     app.answer("0.5")
-    assert [spec.problem.world.gamma == 0.5 for spec in app.scene.contest.specs] == [
+    assert [spec.problem.world.gamma == 0.5 for spec in app.scene.runs.contest.specs] == [
         False,
         True,
         False,
         False,
     ]
     app.click("Remove this pane")
-    assert [pane.entrant.learns for pane in app.scene.panes] == [False] * 3
+    assert [pane.entrant.learns for pane in app.scene.runs.panes] == [False] * 3
 
 
 def test_an_impossible_discount_is_refused_and_the_race_kept(drive):
     app = drive("three-states", "compare")
     app.app.shows_errors = True
-    before = app.scene.lineup.entrants
+    before = app.scene.runs.lineup.entrants
     app.press("q")
     app.click("Discount γ", share=1)
     assert "never ends" in str(vars(app.app.dialogs[-1]))
-    assert app.scene.lineup.entrants == before == tuple(pane.entrant for pane in app.scene.panes)
+    assert app.scene.runs.lineup.entrants == before == tuple(pane.entrant for pane in app.scene.runs.panes)
 
 
 def test_a_study_runs_from_the_window_and_survives_as_a_view(drive):
@@ -80,7 +80,7 @@ def test_a_study_runs_from_the_window_and_survives_as_a_view(drive):
     app.press("s")
     app.click("Seeds", share=0)
     app.click("Run")
-    assert [app.scene.studies.study.seeds_done(index) for index in range(3)] == [2, 2, 2]
+    assert [app.scene.runs.studies.study.seeds_done(index) for index in range(3)] == [2, 2, 2]
     state, rows = app.scene.view_state(), str(list(app.scene.tables()["study"]()))
     app.click("Back to the live runs")
     assert "study" not in app.scene.tables()
@@ -155,14 +155,14 @@ def test_the_command_refuses_with_the_cause(options, cause, capsys):
 
 def test_learners_go_on_through_an_edit_as_they_would_alone(drive):
     app = drive("cliff", "compare")
-    contest = app.scene.contest
+    contest = app.scene.runs.contest
     alone = [spec.start() for spec in contest.specs]
     app.scene.playback.go_to(2000)
     app.settle()
     app.click("Rules")
     app.drag(app.place("Slip", 0.1), app.place("Slip", 0.2), app.place("Slip", 0.3))
     app.press("escape")
-    assert app.scene.contest is contest and ticks(app) == [2000, 2000]
+    assert app.scene.runs.contest is contest and ticks(app) == [2000, 2000]
     app.scene.playback.go_to(3000)
     app.settle()
     for run, spec, timeline in zip(alone, contest.specs, contest.timelines, strict=True):
@@ -180,21 +180,21 @@ def test_a_setting_goes_on_with_the_race_and_a_seed_or_an_algorithm_begins_it_ag
     app = drive("cliff", "compare")
     scene = app.scene
     for change, tick in (
-        (lambda: scene.lineup.change_settings(0, alpha=0.9), 500),
-        (lambda: scene.lineup.change_settings(0, seed=3), 0),
-        (lambda: scene.lineup.change_algorithm(0, "expected-sarsa"), 0),
+        (lambda: scene.runs.lineup.change_settings(0, alpha=0.9), 500),
+        (lambda: scene.runs.lineup.change_settings(0, seed=3), 0),
+        (lambda: scene.runs.lineup.change_algorithm(0, "expected-sarsa"), 0),
     ):
         scene.playback.go_to(500)
         app.settle()
         change()
         app.settle()
-        assert ticks(app) == [tick, tick] and scene.panes[0].timeline.run.settings.alpha == 0.9
+        assert ticks(app) == [tick, tick] and scene.runs.panes[0].timeline.run.settings.alpha == 0.9
 
 
 def test_a_planner_that_had_finished_gets_no_head_start_after_an_edit(drive):
     app = drive("pacman-4x4", "compare")
     app.press("end")
-    contest, before = app.scene.contest, ticks(app)
+    contest, before = app.scene.runs.contest, ticks(app)
     edited_at = contest.tick
     assert before[0] != before[1]
     app.scene.change_rule("gamma", 0.5)
@@ -220,8 +220,8 @@ def test_a_pane_switches_to_the_textbook_rule_and_back(drive):
     for names in (["textbook", "Q-learning"], ["Q-learning (1)", "Q-learning (2)"]):
         app.click("Textbook rule")
         app.settle()
-        assert [spec.label for spec in app.scene.contest.specs] == names
-        assert [not pane.timeline.run.aids() for pane in app.scene.panes] == ["textbook" in names, False]
+        assert [spec.label for spec in app.scene.runs.contest.specs] == names
+        assert [not pane.timeline.run.aids() for pane in app.scene.runs.panes] == ["textbook" in names, False]
 
 
 def test_the_command_names_a_setting_that_has_no_effect(capsys):
@@ -234,7 +234,7 @@ def test_monte_carlo_s_curve_in_a_race_weighs_each_episode_from_the_start_alike(
     app = drive("pacman-4x4", "compare")
     app.scene.set_view_state({"runs": ["on-policy-mc", "sarsa"]})
     app.settle()
-    contest = app.scene.contest
+    contest = app.scene.runs.contest
     contest.restart()
     contest.seek(3000)
     run, lengths = contest.specs[0].start(), {}

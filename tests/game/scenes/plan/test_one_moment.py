@@ -80,7 +80,7 @@ def test_compare_and_solve_agree(drive, frames, name):
     driver.press("r", "l")
     for keys in (".", ".", "u.", "..."):
         driver.press(*keys)
-        assert_shows(frames[-1], name, driver.scene.panes[1].timeline.tick)
+        assert_shows(frames[-1], name, driver.scene.runs.panes[1].timeline.tick)
     for sweeps in (1, 2, 3):
         solved = api.solve(api.load(WORLD), name, sweeps=sweeps)
         run = api.start(solved.problem, name)
