@@ -23,7 +23,7 @@ from solvers.experiments.snapshots import Snapshot
 from solvers.mdp import Floats, pairs_of
 from solvers.problem import Problem
 
-_SECONDS_A_FRAME = 0.003  # of drawing, while there is an earlier sheet to show
+_SECONDS_A_FRAME = 0.002  # of drawing, while there is an earlier sheet to show
 _LOGARITHMIC = ("error", "steps")
 _FULL_WIDTH, _SMALLEST = 280, 0.8  # the lettering of a narrower picture shrinks, to no less than this
 _LEAST_FILL = 0.4  # of an axis that is kept
@@ -52,13 +52,13 @@ class _Sheet:
 class FigureView:
     """Keeps what it drew, since ten curves with their bands take longer than a frame. Draw it on a panel."""
 
-    def __init__(self, *, blank: bool = False) -> None:
-        """A `blank` one draws no curve, value or policy."""
+    def __init__(self, *, blank: bool = False, picked: frozenset[int] = frozenset()) -> None:
+        """A `blank` one draws no curve, value or policy. It opens with some curves `picked` out."""
         self._blank = blank
         self._shown: _Sheet | None = None
         self._next: _Sheet | None = None
         self._axes: dict[str, Axis] = {}  # of y, by measure
-        self._picked = frozenset[int]()
+        self._picked = picked
 
     @property
     def chart(self) -> LabelledChart | None:
@@ -120,6 +120,10 @@ class FigureView:
         if measure in PICTURES:
             yield from _paint_pictures(canvas, sheet, rect, list(figure.snapshots), measure, self._blank)
             return
+        if (study := figure.study) and measure in study.measures:
+            for index in range(len(study.specs)):
+                study.band(index, measure)  # it keeps them, and all at once they can take most of a frame
+                yield
         sheet.chart = self._chart(figure, measure, held)
         yield
         for plot in draw_labelled(canvas, rect.inflate(0, -canvas.px(8)), sheet.chart):

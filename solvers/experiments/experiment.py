@@ -102,12 +102,15 @@ class Experiment:
     snapshots: tuple[int | str, ...]
     x_label: str  # of the values chart, whose x is a state's number
     ranges: Mapping[str, tuple[float, float]]  # of the y axis, by measure
+    picked: frozenset[int]  # the curves, from 0, that the window opens with picked out
     sliders: tuple[SliderSpec, ...]
 
     def __post_init__(self) -> None:
         curves = sum(prod(map(len, each.vary.values())) for each in self.algorithms)
         if curves > MOST_CURVES:
             raise InputError(f"This makes {curves:,} curves, and a chart holds {MOST_CURVES}. Vary less.")
+        if (last := max(self.picked, default=-1) + 1) > curves:
+            raise InputError(f"picked names curve {last:,}, but the last is curve {curves}.")
         conditions = curves * (len(self.against[1]) if self.against else 1)
         if (tried := conditions * (1 + len(self.changes))) > MOST_CONDITIONS:
             raise InputError(f"This tries {tried:,} settings; the limit is {MOST_CONDITIONS:,}.")

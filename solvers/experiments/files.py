@@ -15,6 +15,7 @@ from solvers.experiments.experiment import (
     END,
     EXACT,
     LENGTHS,
+    MOST_CURVES,
     POINTS,
     RUNS,
     SEED,
@@ -37,6 +38,7 @@ ENDING = ".experiment"
 BUILT_IN = ASSETS / "experiments"
 
 _CHAPTER = Rule("Chapter", "Of the book", low=1, high=99, whole=True)
+_CURVE = Rule("Curve", "Counted from 1", low=1, high=MOST_CURVES, whole=True)
 _NUMBER = Rule("", "")
 _MOST_SLIDERS, _MOST_MEASURES, _MOST_SNAPSHOTS, _MOST_CHANGES = 4, 5, 8, 100
 _MOST_VARIED = 4
@@ -150,6 +152,7 @@ def parse_experiment(text: str, name: str, folder: Path = Path()) -> Experiment:
             snapshots=_snapshots(table),
             x_label=table.get("states_are", str, "state"),
             ranges=_ranges(table),
+            picked=_picked(table),
             sliders=tuple(sliders),
         )
         table.finish()
@@ -170,6 +173,12 @@ def _list(table: TomlTable, key: str, most: int) -> list[Any]:
     if len(items := table.get(key, list, [])) > most:
         raise InputError(f"{key} has {len(items):,} entries; the limit is {most}.")
     return items
+
+
+def _picked(table: TomlTable) -> frozenset[int]:
+    with blaming("picked"):
+        numbers = _list(table, "picked", MOST_CURVES)
+        return frozenset(int(_CURVE.read("A curve's number", each)) - 1 for each in numbers)
 
 
 def _world(table: TomlTable, folder: Path) -> WorldSource | None:

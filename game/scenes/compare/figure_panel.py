@@ -50,7 +50,7 @@ class FigurePanel:
         self.experiment, self.measure = experiment, experiment.measures[0]
         self.positions: dict[str, float] = {}  # of the sliders that were moved, and the seed
         self.figure: Figure | None = None  # the one on show
-        self.view = FigureView()
+        self.view = FigureView(picked=experiment.picked)
         self.trouble = ""
         self._jobs, self._abandoned = jobs, abandoned
         self._problem: Problem | None = None
@@ -91,7 +91,9 @@ class FigurePanel:
                 self.figure, self.trouble = made, ""
 
     def _run(self, request: _Request, problem: Problem, built: list[Problem]) -> None:
-        figure = request.figure = Figure(request.experiment, problem.world, built)
+        figure = Figure(request.experiment, problem.world, built)
+        figure.curves()  # the first call imports a slow library, which a frame must not wait for
+        request.figure = figure
 
         def watch(_: float) -> None:
             if request is not self._request or self._abandoned():
