@@ -43,6 +43,7 @@ class Canvas:
         self.mouse = (-1, -1)
         self.pointed_text: DrawnText | None = None  # the last line that was drawn under the mouse
         self.subjects: list[object] = []  # the worlds and charts drawn so far, which can be printed alone
+        self.has_repainted = False  # whether a picture that is held over frames has had its turn in this one
         self._notation: Notation = "prose"
 
     @property
@@ -183,8 +184,8 @@ class Canvas:
             self.drawing.add(svg.transformed(shape, f"translate({rect.x} {rect.y})"), rect)
             return
         sheet = Surface(rect.size, pygame.SRCALPHA)
-        pygame.draw.polygon(sheet, (*colour, alpha), points)
-        self.surface.blit(sheet, rect)
+        covered = pygame.draw.polygon(sheet, (*colour, alpha), points)
+        self.surface.blit(sheet, covered.move(rect.topleft), covered)
 
     def veil(self, rect: Rect, colour: Colour, opacity: float) -> None:
         """Tint what is already drawn."""
