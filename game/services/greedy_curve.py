@@ -5,6 +5,7 @@ from functools import partial
 from operator import attrgetter
 from time import thread_time
 from typing import Any, NamedTuple
+from weakref import WeakMethod
 
 import numpy as np
 
@@ -43,7 +44,9 @@ class GreedyCurve:
         self._spare: Floats | None = None
         self._history = (timeline.revision, timeline.segments[-1])
         self._tick_last_frame = timeline.tick
-        timeline.watcher = self._watch
+        # Weakly: in a cycle, a dropped timeline's large history would wait for the garbage collector.
+        watch = WeakMethod(self._watch)
+        timeline.watcher = lambda run: alive(run) if (alive := watch()) else NEVER
 
     @property
     def latest(self) -> Sample | None:
@@ -67,7 +70,6 @@ class GreedyCurve:
             and all(each.on_curve for each in self._waiting.values())
         ):
             self._ask(run, on_curve=self._next_due(run, run.tick - 1) == run.tick)
-        self._start_job()
 
     def _watch(self, run: Learner) -> int:
         """Called before each slice of the run. Returns the tick at which to be called again."""
@@ -99,6 +101,7 @@ class GreedyCurve:
         episode, learned = run.round + bool(run.agent["steps"]), run.learned()
         room[: len(learned)] = learned
         self._waiting[run.tick] = _Snapshot(run.tick, episode, run, room[: len(learned)], on_curve)
+        self._start_job()  # now, while the kernel leaves the GIL free, and not just as drawing begins
 
     def _room_for(self, run: Learner) -> Floats | None:
         """Writing to a large new array costs a frame in page faults, so a worker has the next one ready."""
