@@ -51,7 +51,7 @@ class Axis:
                 shares = np.log(np.maximum(numbers, 0) / self.low) / math.log(self.high / self.low)
             else:
                 shares = (numbers - self.low) / (self.high - self.low)
-        return np.asarray(np.clip(shares, -overshoot, 1 + overshoot))
+        return np.asarray(np.minimum(np.maximum(shares, -overshoot), 1 + overshoot))
 
     def excludes(self, values: ArrayLike) -> Flags:
         """Which values lie beyond either end."""
@@ -121,11 +121,9 @@ def draw_axes(
     if plot.rect.width < 20 or plot.rect.height < 10:
         return None
     rule = max(1, canvas.px(1))
-    for value, text in y_ticks:
-        level = round(float(plot.up(value)))
-        canvas.surface.fill(
-            mix(colours.line, colours.panel, 0.3), (plot.rect.left, level, plot.rect.width, rule)
-        )
+    faint, levels = mix(colours.line, colours.panel, 0.3), plot.up([value for value, _ in y_ticks])
+    for level, (_, text) in zip(map(round, levels.tolist()), y_ticks, strict=True):
+        canvas.surface.fill(faint, (plot.rect.left, level, plot.rect.width, rule))
         canvas.text(
             text, (rect.left + left - gap, level), "midright", size=SMALL, face="mono", colour=colours.muted
         )
@@ -133,9 +131,10 @@ def draw_axes(
     named = canvas.text(
         x_label, rect.bottomright, "bottomright", size=SMALL, colour=colours.muted, width=rect.width // 2
     )
-    free = rect.left
-    for value, text in x.ticks(plot.rect.width // canvas.px(64)):
-        middle, half = round(float(plot.across(value))), canvas.measure(text, SMALL, "mono") // 2
+    free, x_ticks = rect.left, x.ticks(plot.rect.width // canvas.px(64))
+    middles = plot.across([value for value, _ in x_ticks])
+    for middle, (_, text) in zip(map(round, middles.tolist()), x_ticks, strict=True):
+        half = canvas.measure(text, SMALL, "mono") // 2
         canvas.surface.fill(colours.line, (middle, plot.rect.bottom, rule, gap // 2 + rule))
         if free <= middle - half and middle + half <= named.left - gap * bool(x_label):
             canvas.text(

@@ -297,9 +297,9 @@ def draw_series(canvas: Canvas, plot: Plot, series: Series, *, marks_overflow: b
     with canvas.clipped(plot.rect.inflate(canvas.px(8), canvas.px(4))):
         _draw_line(canvas, plot, series, across, plot.up(values, _OVERSHOOT))
     beyond, side = np.flatnonzero(plot.y.excludes(values) & marks_overflow), canvas.px(4)
-    for index in beyond[_pixel_columns(across[beyond], canvas.px(16))[1]].tolist():
-        x, y = across[index], float(plot.up(values[index]))
-        tip = side if values[index] < plot.y.low else -side
+    marked = beyond[_pixel_columns(across[beyond], canvas.px(16))[1]]
+    for x, y, value in np.column_stack([across[marked], plot.up(values[marked]), values[marked]]).tolist():
+        tip = side if value < plot.y.low else -side
         canvas.polygon([(x - side, y - tip), (x + side, y - tip), (x, y + tip)], series.colour)
 
 

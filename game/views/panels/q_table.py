@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
 from pygame import Rect
 
 from game.ui.canvas import Canvas
@@ -40,7 +39,7 @@ def row_count(problem: Problem) -> int:
 
 
 def _label_width(canvas: Canvas, problem: Problem) -> int:
-    some = np.linspace(0, row_count(problem) - 1, 12).astype(int).tolist()
+    some = {(row_count(problem) - 1) * index // 11 for index in range(12)}
     row_name = presenter_for(problem.world).row_name
     widest = max(canvas.measure(row_name(problem, state), SMALL, "mono") for state in some)
     least = canvas.px(36 if len(problem.layout.action_names) <= _MOST_COLUMNS else 72)

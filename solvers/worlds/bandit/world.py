@@ -120,7 +120,7 @@ class Bandit(World):
 
     @property
     def size(self) -> str:
-        return f"{len(self.means)} arms"
+        return f"{self.testbed.arms if self.testbed else len(self.given)} arms"
 
     @property
     def kind_and_size(self) -> str:

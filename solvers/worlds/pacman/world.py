@@ -130,7 +130,11 @@ class MazeWorld(BoardWorld):
 
     def states_in_words(self) -> str:
         """A bound that needs no model, such as "up to 3.1 × 10^38"."""
-        return f"up to {in_words(math.log10(state_bound(self.maze())))}"
+        return f"up to {in_words(math.log10(self._state_bound))}"
+
+    @cached_property
+    def _state_bound(self) -> int:
+        return state_bound(self.maze())
 
     def why_no_model(self) -> str:
         return (
@@ -146,7 +150,7 @@ class MazeWorld(BoardWorld):
     def quick_to_solve(self) -> bool:
         if np.count_nonzero(self.cells == PELLET) > math.log2(_QUICK_STATES):
             return False
-        return _is_small(self) and state_bound(self.maze()) <= _QUICK_STATES
+        return _is_small(self) and self._state_bound <= _QUICK_STATES
 
     @property
     def map_tells_flaws(self) -> bool:
