@@ -95,7 +95,7 @@ def explain_backup(
 ) -> Backup:
     """The backup of a state that reads `values`. `result` is what a kernel wrote, if it has made it."""
     pairs = pairs_of(model, state)
-    q = np.array([action_value(model, values, state, pair) for pair in pairs])
+    q = np.array([action_value(model, values, int(state), pair) for pair in pairs])
     alone = model._replace(first_pair=np.array([0, len(q)], np.uint32), terminal=model.terminal[:1])
     best = best_pairs(alone, q)
     options = tuple(

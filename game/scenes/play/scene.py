@@ -20,6 +20,7 @@ from game.scenes.play.words import caption
 from game.scenes.policy_sources import OPTIMAL
 from game.scenes.steering import steering_keys
 from game.scenes.transport import draw_transport
+from game.services.kernels import is_moderate
 from game.services.playback import Playback
 from game.services.view_state import ViewState
 from game.ui.frame import Ui
@@ -52,6 +53,10 @@ class PlayScene(Scene):
     @property
     def needs_model(self) -> bool:  # type: ignore[override]
         return experience_presenter(self.session.world) is None
+
+    @property
+    def is_light(self) -> bool:
+        return is_moderate(self.session.problem)
 
     @property
     def problem(self) -> Problem:

@@ -20,6 +20,7 @@ from game.scenes.race.walking import WalkTab
 from game.scenes.training_scene import FILE_MENU
 from game.services.context import Context
 from game.services.documents.new_dialog import ROWS
+from game.services.kernels import is_moderate
 from game.services.playback import Playback
 from game.services.view_state import ActionName, Count, OneOf, ViewState
 from game.ui.controls import button, button_width, menu_button, segmented
@@ -85,6 +86,10 @@ class RaceScene(GradedScene[OffPolicyMonteCarlo]):
     @classmethod
     def suits(cls, world: World) -> bool:
         return tracks.is_track(world)
+
+    @property
+    def is_light(self) -> bool:
+        return is_moderate(self.session.problem)
 
     @property
     def transported(self) -> Playback:

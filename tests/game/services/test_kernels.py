@@ -116,6 +116,16 @@ def test_a_level_opens_before_anything_is_compiled(first_launch, name, monkeypat
     show_until(app, lambda: getattr(app.shown_scene, "play", None))
 
 
+@pytest.mark.parametrize("scene", ["race", "play"])
+def test_a_small_track_is_driven_before_anything_is_compiled(first_launch, scene, monkeypatch):
+    app = first_launch
+    monkeypatch.setattr(Kernels, "_wait", lambda *_: pytest.fail("it waited for the compiler"))
+    app.documents.begin(find_level("flat-out").chapter.steps[0].world, scene)
+    show_until(app, lambda: app.shown_scene and app.shown_scene.playback)
+    app.shown_scene.playback.play()
+    show_until(app, lambda: app.shown_scene.playback.tick > 1)
+
+
 def test_a_large_world_waits_for_the_compiler_while_frames_go_on(first_launch, monkeypatch):
     app, held_up, wait = first_launch, Event(), Kernels._wait
     monkeypatch.setattr(Kernels, "_wait", lambda *arguments: (held_up.set(), wait(*arguments)))
