@@ -1,3 +1,4 @@
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -34,6 +35,14 @@ class Watched:
             run = self.timeline.run
             model = run.problem.model
             assert sample.grade.value == approx(start_value(model, evaluate(model, run.policy())))
+
+
+def test_a_dropped_timeline_is_freed_without_the_garbage_collector():
+    watched = Watched()
+    watched.go(500)
+    timeline = weakref.ref(watched.timeline)
+    del watched
+    assert timeline() is None
 
 
 def test_one_leap_still_samples_the_early_episodes():

@@ -179,6 +179,8 @@ def test_a_built_in_experiment_is_sound_at_both_ends_of_its_sliders(name):
             '[[algorithm]]\nname = "dyna-q"\nvary.planning_steps = [1000]',
             "the work of",
         ),
+        (CLIFF + "picked = [2]", "", "picked names curve 2, but the last is curve 1"),
+        (CLIFF + "picked = [0]", "", "A curve's number"),
         (CLIFF + "settings = { max_steps = 1e7 }", '[[algorithm]]\nname = "on-policy-mc"', "MB for each run"),
     ],
 )

@@ -170,6 +170,16 @@ def test_a_fixed_axis_grows_for_a_curve_that_has_left_it(drive):
     assert app.scene.figures.view.chart.y.high == 0.25
 
 
+def test_an_experiment_opens_with_the_curves_that_it_picks_and_a_click_brings_back_the_rest(drive, own):
+    own.write_text("picked = [2]\n" + OWN)
+    app = drive()
+    app.drop(own)
+    view = app.scene.figures.view
+    assert [view.chart.is_faint(index) for index in range(2)] == [True, False]
+    app.click("Figure")
+    assert not any(map(view.chart.is_faint, range(2)))
+
+
 def test_a_click_on_a_name_picks_its_curve_out_and_one_elsewhere_puts_it_back(drive):
     app = drive("random-walk", "compare")
     view, area = app.scene.figures.view, app.app.input.named("Figure").rect
