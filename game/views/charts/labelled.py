@@ -17,7 +17,7 @@ from solvers.mdp import Floats
 
 _ENLARGED = 1.3  # the axes' lettering, against that of a side panel's chart
 _LABEL_SIZE, _LEADER, _MARKER = 19, 26, 6.5  # points
-_FADE = 0.72  # of a curve that is not picked out, toward the background
+_FADE, _NAME_FADE = 0.72, 0.45  # of a curve that is not picked out, toward the background
 _REACH = 40  # points from a curve within which the pointer reads it
 
 
@@ -119,7 +119,8 @@ def curve_named_at(canvas: Canvas, plot: Plot, chart: LabelledChart, pointer: Po
 def _draw_labels(canvas: Canvas, plot: Plot, chart: LabelledChart, right: int) -> None:
     left = plot.rect.right + canvas.px(_LEADER)
     for index, (x, height), level in _labels(canvas, plot, chart):
-        label, _, _, colour, *_ = _series(chart, index, canvas.colours)
+        label, fade = chart.curves[index].label, _NAME_FADE * chart.is_faint(index)
+        colour = mix(curve_colour(canvas.colours, index), canvas.colours.panel, fade)
         if not plot.y.excludes(height):
             across = np.array([plot.across(x) + canvas.px(4), left - canvas.px(4)])
             up, faint = np.array([plot.up(height), level]), mix(colour, canvas.colours.panel, 0.5)
