@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from functools import partial
 from operator import attrgetter
-from time import thread_time
+from time import perf_counter
 from typing import Any, NamedTuple
 from weakref import WeakMethod
 
@@ -70,6 +70,7 @@ class GreedyCurve:
             and all(each.on_curve for each in self._waiting.values())
         ):
             self._ask(run, on_curve=self._next_due(run, run.tick - 1) == run.tick)
+        self._start_job()
 
     def _watch(self, run: Learner) -> int:
         """Called before each slice of the run. Returns the tick at which to be called again."""
@@ -101,7 +102,6 @@ class GreedyCurve:
         episode, learned = run.round + bool(run.agent["steps"]), run.learned()
         room[: len(learned)] = learned
         self._waiting[run.tick] = _Snapshot(run.tick, episode, run, room[: len(learned)], on_curve)
-        self._start_job()  # now, while the kernel leaves the GIL free, and not just as drawing begins
 
     def _room_for(self, run: Learner) -> Floats | None:
         """Writing to a large new array costs a frame in page faults, so a worker has the next one ready."""
@@ -116,7 +116,7 @@ class GreedyCurve:
     def _start_job(self) -> None:
         if self._waiting and not self._jobs.busy(self):
             batch = list(reversed(self._waiting.values()))  # the newest matters most
-            self._jobs.start(self, partial(_grade_some, batch), partial(self._accept, batch))
+            self._jobs.start(self, partial(_grade_some, batch, self._jobs), partial(self._accept, batch))
 
     def _accept(self, batch: list[_Snapshot], grades: list[Grade]) -> None:
         self._forget_discarded()
@@ -143,16 +143,17 @@ class GreedyCurve:
             self._at_rest = None
 
 
-def _grade_some(batch: list[_Snapshot]) -> list[Grade]:
+def _grade_some(batch: list[_Snapshot], jobs: Jobs) -> list[Grade]:
     """The grades of the first few: as many as can be done without holding up the newest for long."""
-    deadline = thread_time() + _SECONDS_A_JOB
+    deadline = perf_counter() + _SECONDS_A_JOB
     grades: list[Grade] = []
     last: tuple[Learner, Policy] | None = None
     for snapshot in batch:
+        jobs.give_way()
         run, policy = snapshot.run, snapshot.run.policy_from(snapshot.learned)
         same_policy = last is not None and last[0] is run and np.array_equal(last[1], policy)
         grades.append(grades[-1] if same_policy and grades[-1].error is None else run.grade(snapshot.learned))
         last = run, policy
-        if thread_time() > deadline:
+        if perf_counter() > deadline:
             break
     return grades

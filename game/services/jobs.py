@@ -1,15 +1,16 @@
 """Long calls, made in threads so that frames keep coming. Kernels release the GIL."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from solvers.errors import InputError
 
 Result = TypeVar("Result")
 
-_WORTH_WAITING = 0.008  # seconds
+_WORTH_WAITING, _LONGEST_GIVING_WAY = 0.008, 0.05  # seconds
 
 
 @dataclass
@@ -55,6 +56,20 @@ class Jobs:
     def __init__(self) -> None:
         self._running: dict[Hashable, _Job] = {}
         self._waiting: dict[Hashable, _Job] = {}
+        self._between_frames = Event()
+        self._between_frames.set()
+
+    @contextmanager
+    def making_frame(self) -> Iterator[None]:
+        self._between_frames.clear()
+        try:
+            yield
+        finally:
+            self._between_frames.set()
+
+    def give_way(self) -> None:
+        """Wait for the frame to be made. A job calls it between pieces of Python, which hold the GIL."""
+        self._between_frames.wait(_LONGEST_GIVING_WAY)
 
     def start(
         self,
@@ -87,6 +102,8 @@ class Jobs:
     def collect(self, slot: Hashable, within: float | None = 0.0) -> None:
         """Deliver the slot's result if it is ready within this many seconds."""
         job = self._running.get(slot)
+        if job and within != 0:
+            self._between_frames.set()  # the frame is waiting, so there is nothing to give way to
         if job and job.finished(within):
             del self._running[slot]
             if following := self._waiting.pop(slot, None):

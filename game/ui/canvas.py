@@ -6,7 +6,7 @@ Whatever else touches pixels, such as `pygame.draw`, must first ask for `Canvas.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 import pygame
@@ -46,7 +46,7 @@ class Canvas:
         self.has_repainted = False  # whether a picture that is held over frames has had its turn in this one
         self._notation: Notation = "prose"
 
-    @property
+    @cached_property
     def on_paper(self) -> bool:
         return self.colours == PRINT
 
