@@ -61,7 +61,12 @@ class Mp4:
         self._film = Path(self._folder.name) / "film.mp4"
         reading = f"-loglevel error -f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {self.rate} -i -"
         # Players want yuv420p, which wants even sides.
-        writing = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -movflags +faststart"
+        writing = (
+            "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p"
+        )
+        # The pixels are sRGB, which has the primaries of BT.709 and a curve of its own.
+        writing += " -colorspace bt709 -color_range tv -color_primaries bt709 -color_trc iec61966-2-1"
+        writing += " -movflags +faststart"
         command = [program, *reading.split(), *writing.split(), str(self._film)]
         self._ffmpeg = start_program(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
 

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from game.cli import main
+from game.export.films import Mp4
 from game.scenes import SCENES
 from game.ui.canvas import Canvas
 from solvers.catalogue import load_world, save_world
@@ -116,6 +117,18 @@ def test_an_mp4_has_its_frames(tmp_path):
     assert render("pacman-4x4", tmp_path / "a.mp4", "--size", "481x271", "--seconds", "1") == 0
     ask = "ffprobe -v error -show_entries stream=nb_frames -of csv=p=0".split()  # noqa: SIM905
     assert subprocess.check_output([*ask, tmp_path / "a.mp4"], text=True).strip() == "30"
+
+
+@pytest.mark.skipif(not shutil.which("ffprobe"), reason="ffmpeg is not installed")
+def test_an_mp4_is_tagged_with_the_colours_that_it_was_converted_to(tmp_path):
+    film = Mp4((64, 64), 1)
+    film.add(bytes([255, 0, 0]) * 64 * 64)
+    (path := tmp_path / "a.mp4").write_bytes(film.finish())
+    film.close()
+    ask = "ffprobe -v error -show_entries stream=color_range,color_space,color_primaries -of csv=p=0"
+    assert subprocess.check_output([*ask.split(), path], text=True).strip() == "tv,bt709,bt709"
+    luma = subprocess.check_output(["ffmpeg", "-v", "error", "-i", path, "-f", "rawvideo", "-"])[0]
+    assert luma == pytest.approx(16 + 219 * 0.2126, abs=2)  # BT.601 would give 81
 
 
 def test_the_window_exports_a_picture_a_table_and_a_gif(drive, tmp_path):
