@@ -14,15 +14,18 @@ from solvers.formats.spreadsheet import unmarked
 from solvers.text.lines import TITLE_LINES, Line, lines_of, quoted, tidy
 
 _HEADINGS = {
-    "first": r"(first|given|preferred|fore)(names?)?|vorname|prénom|имя",
-    "last": r"(last|family|sur)(names?)?|nachname|apellidos?|фамилия",
-    "whole": r"(full|display)?names?|nom|nombre|фио",
+    "first": r"(first|given|preferred|fore)(names?)?|vorname|prénom|имя|tên",
+    "last": r"(last|family|sur)(names?)?|nachname|apellidos?|cognome|sobrenome|фамилия|họ(vàtênđệm|đệm)?",
+    "whole": r"(full|display)?names?|nom|nombre|nome|naam|namn|navn|фио|họ(và)?tên|姓名|氏名|이름|성명",
     "person": r"students?|pupils?|participants?|learners?",
 }
 _TITLE = re.compile(
     r"\b(roster|class|course|list|register|section|students|semester|term|export(ed)?|(19|20)\d\d)\b"
     r"|\b(homework|assignment|[a-z]{2,4} ?\d{3})\b|:$|^sep=|^# ",
     re.IGNORECASE,
+)
+_HEADING_WORD = re.compile(
+    r"\b(names?|surnames?|nom|nombre|nome|students?|pupils?|participants?)\b", re.IGNORECASE
 )
 _NOT_IN_A_NAME = re.compile(r"[\d@]")
 
@@ -128,9 +131,36 @@ def _without_heading(lines: Sequence[Line]) -> Roster:
     columns = (
         _wordy_columns(rows) if width > 1 else [next(i for i, cell in enumerate(rows[-1].cells) if cell)]
     )
+    _refuse_unknown_heading(rows, columns)
     is_last_name_first = separator == "," and all(", " in row.line.text for row in rows if row.filled > 1)
     roster = _names(rows, columns, ", " if is_last_name_first else " ")
     return roster._replace(notes=[*notes, *roster.notes])
+
+
+def _refuse_unknown_heading(rows: Sequence[_Row], columns: Sequence[int]) -> None:
+    """A first row that is unlike all the others may be a heading or a student, and only its author knows."""
+    first, *rest = rows
+
+    def only_the_first_lacks(pattern: re.Pattern[str], column: int) -> bool:
+        own, *others = (pattern.search(row.cell(column)) for row in rows)
+        return bool(first.cell(column)) and not own and all(others)
+
+    if len(rest) < 2:
+        return
+    word = first.cell(columns[0])
+    is_word = word.isalpha() and word.lower() != word.upper()  # a whole Chinese name has no space
+    if any(only_the_first_lacks(_NOT_IN_A_NAME, column) for column in range(len(first.cells))):
+        sign = "it has a word where the other lines have a number or an address"
+    elif len(columns) == 1 and is_word and only_the_first_lacks(re.compile(" "), columns[0]):
+        sign = "it is one word where the other lines have more"
+    elif [row for row in rows if _HEADING_WORD.search(row.line.text)] == [first]:
+        sign = "it reads like one"
+    else:
+        return
+    raise first.line.error(
+        f"{quoted(first.line.text.strip())} may be a heading, since {sign}. If so, change the heading of the "
+        "names to “name”. If it is a student, add a line of headings above it, with “name” over the names."
+    )
 
 
 def _is_title(row: _Row, width: int) -> bool:

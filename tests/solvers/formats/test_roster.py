@@ -25,6 +25,7 @@ def read(tmp_path, text, encoding="utf-8"):
         "Name\tVorname\nLee\tAnn\nvan Dyk\tZoë\nEk\tBo\n",
         'name,note\n"Ann Lee","late,\ntwice"\n"Zoë van Dyk",\n"Bo Ek",\n',
         "Ann,Lee\nZoë,van Dyk\nBo,Ek\n",
+        "Cognome;Nome\nLee;Ann\nvan Dyk;Zoë\nEk;Bo\n",
         "AI roster;;\n17;Ann Lee;Tuesday\n18;Zoë van Dyk;Friday\n19;Bo Ek;Friday\n",
         "Tuesday group\n\nAnn,Lee\nZoë,van Dyk\nBo,Ek\n",
         "```\nCS 188\nAnn Lee\nZoë van Dyk\nBo Ek\n```",
@@ -53,6 +54,10 @@ def test_odd_names_are_neither_titles_nor_comments(tmp_path):
     assert read(tmp_path, "\n".join(names)) == (names, [])
 
 
+def test_a_name_in_a_script_without_spaces_is_no_heading(tmp_path):
+    assert read(tmp_path, "\n".join(names := ["李明", *NAMES])) == (names, [])
+
+
 def test_every_line_that_is_left_out_is_named(tmp_path):
     roster = read(tmp_path, "Week 3\nid,name\n1,Ann Lee\n2,\n")
     assert roster.names == ["Ann Lee"]
@@ -64,6 +69,9 @@ def test_every_line_that_is_left_out_is_named(tmp_path):
     [
         ("", "no names"),
         ("name\n", "no names"),
+        ("Teilnehmende\nAnn Lee\nBo Ek\n", "line 1: .Teilnehmende. may be a heading, since it is one word"),
+        ("Öğrenci No;Ad Soyad\n17;Ann Lee\n18;Bo Ek\n", "line 1: .* a number or an address"),
+        ("Name of the child\nAnn Lee\nBo Ek\n", "line 1: .* reads like one"),
         ("1,2\n3,4\n", "no column"),
         ('id,name\n1,"Ann\n2,Bo\n', "line 2"),
     ],
