@@ -67,6 +67,16 @@ class Progress:
             "levels", key, lambda entry: result._asdict() if rank(result) > rank(_level_best(entry)) else {}
         )
 
+    def copy_level(self, key: str, new_key: str) -> None:
+        """For a level that is renamed. The old result stays, since the renaming may yet be undone."""
+        self.reload()
+        if (best := self.level(key)).stars:
+            self._change(
+                "levels",
+                new_key,
+                lambda entry: {} if _level_best(entry).stars >= best.stars else best._asdict(),
+            )
+
     def lesson(self, key: str) -> LessonPlace:
         entry = self._entry("lessons", key)
         return LessonPlace(_whole(entry.get("step")), entry.get("finished") is True)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from game.lessons.files import ENDING, FORMAT, is_lesson, own_folder, parse_lesson, read_lesson
-from game.lessons.lesson import Lesson
+from game.lessons.lesson import Lesson, Step
 from game.lessons.moments import without_default_settings
 from game.lessons.writing import lesson_text
 from game.services.context import Context
@@ -15,6 +15,7 @@ from game.services.documents.origin import Origin
 from game.services.documents.questions import file_has_changed, save_first
 from game.services.documents.recovery import Autosave
 from game.services.documents.user_maps import unused_path
+from game.services.session import solved
 from game.ui.dialogs import MessageBox
 from game.ui.file_dialog import FileDialog
 from game.ui.input import Action
@@ -23,6 +24,7 @@ from solvers.errors import InputError
 from solvers.folders import ASSETS
 from solvers.formats.reading import read_text
 from solvers.formats.saving import file_stem, write_atomically
+from solvers.teaching.goals.judges import judge_for
 from solvers.text.tables import parse_toml
 
 
@@ -44,6 +46,7 @@ class LessonDocument:
         self.autosave = Autosave(context.jobs, context.say, lesson_text, ENDING)
         self._context = context
         self._saved: Lesson | None = None
+        self._trusted: list[Step] = []  # steps that need no judging: as they were read, or found sound
 
     @classmethod
     def read(cls, context: Context, path: Path) -> "LessonDocument":
@@ -55,6 +58,7 @@ class LessonDocument:
         else:
             document = cls(context, lesson, origin)
         document.source, document._saved = path, document.lesson
+        document._trusted += lesson.steps
         return document
 
     @property
@@ -109,8 +113,35 @@ class LessonDocument:
         self._context.say(
             f"Saved {path.name}." + (f" The old format is kept as {kept.name}." if kept else "")
         )
+        self._judge_levels(path)
         if then:
             then()
+
+    def _judge_levels(self, path: Path) -> None:
+        """After the saving and not before, since judging can be slow and unfinished work must be safe too."""
+        numbered = enumerate(self.lesson.steps, 1)
+        levels = {number: step for number, step in numbered if step.goal and step not in self._trusted}
+
+        def tell(faults: dict[int, str]) -> None:
+            self._trusted += [step for number, step in levels.items() if not faults[number]]
+            if lines := [f"Step {number}. {fault}" for number, fault in faults.items() if fault]:
+                text = "\n".join([f"{path.name} is saved, but students could not play these:", *lines])
+                self._context.show(MessageBox("A level needs mending", text))
+
+        if levels:
+            self._context.jobs.start(
+                self, lambda: {number: _fault(step) for number, step in levels.items()}, tell
+            )
+
+
+def _fault(level: Step) -> str:
+    """Why it cannot be played, or nothing."""
+    assert level.goal is not None
+    try:
+        judge_for(level.goal, solved(level.world))
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def _keep_if_older(path: Path) -> Path | None:

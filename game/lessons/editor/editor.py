@@ -12,7 +12,7 @@ from game.lessons.lesson import Lesson, Step
 from game.lessons.moments import capture, in_largest_unit
 from game.scenes.manager import SceneManager
 from game.services.context import Context
-from game.services.level import LEVEL
+from game.services.level import LEVEL, progress_key
 from game.services.workspace import GALLERY
 from game.ui.dialogs import MessageBox
 from game.ui.input import Action
@@ -193,8 +193,20 @@ class LessonEditor:
 
     def describe(self, gesture: object = None, **words: Any) -> None:
         """Set the title or what the lesson is about."""
+        before = self.lesson
         self.history.record(EditedLesson(replace(self.lesson, **words), self.index), gesture)
         self.stage.player.reword(self.lesson, self.index)
+        self.carry_stars(before)
+
+    def carry_stars(self, before: Lesson) -> None:
+        """Stars are kept by title, so they must follow a level or lesson that has just been renamed."""
+        old, new = (
+            [each.goal and progress_key(lesson.title, each.goal) for each in lesson.steps]
+            for lesson in (before, self.lesson)
+        )
+        for key, new_key in zip(old, new, strict=True):
+            if key and new_key and key not in new:  # a renamed duplicate is a new level
+                self.context.progress.copy_level(key, new_key)
 
     def _set_steps(self, steps: Sequence[Step], index: int, gesture: object = None) -> None:
         self.history.record(EditedLesson(replace(self.lesson, steps=tuple(steps)), index), gesture)

@@ -9,6 +9,7 @@ from game.lessons.editor.form import Field, Form
 from game.lessons.lesson import Step
 from game.services.level import LEVEL
 from game.services.session import solved
+from game.ui.input import Action
 from solvers.agents.features import FEATURES
 from solvers.algorithms import SETTINGS
 from solvers.errors import InputError
@@ -39,7 +40,7 @@ class GoalForm(Form):
     part, kind_key = "goal", "kind"
 
     def __init__(self, editor: LessonEditor) -> None:
-        step = editor.step
+        step, self._lesson_before = editor.step, editor.lesson
         edited = (change.world for change in reversed(step.changes) if change.world)
         self._world = next(edited, step.world)  # the one on screen
         if not (kinds := self.kinds()):
@@ -52,6 +53,10 @@ class GoalForm(Form):
         super().__init__(editor, "Level", entries)
         self.refresh()
         editor.context.jobs.start((self, "world"), partial(solved, self._world), self._take, self._refuse)
+
+    def close(self, then: Action | None = None) -> None:
+        self.editor.carry_stars(self._lesson_before)
+        super().close(then)
 
     def _take(self, problem: Problem) -> None:
         self.problem = problem

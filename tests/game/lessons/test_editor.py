@@ -11,6 +11,7 @@ import pytest
 from game.lessons.editor import goal_form, question_form, task_form
 from game.lessons.editor.editor import UNRECORDED
 from game.lessons.files import builtin_chapters, builtin_lessons, lessons_in, own_folder, read_lesson
+from solvers.errors import InputError
 from solvers.policies import state_at
 from solvers.runs.units import Unit
 from solvers.teaching.goals.goal import GOALS
@@ -298,6 +299,47 @@ def test_a_level_is_set_judged_and_played_at_once(driver):
     assert driver.scene.play and driver.scene.goal.ends == (1, 3)
     driver.click("Next level")
     assert editor(driver).index == 1
+
+
+LEVEL = (
+    'format = 2\ntitle = "Mine"\n[[step]]\nworld = "berkeley-book"\ngoal = { kind = "steer", title = "Old" }'
+)
+
+
+def test_stars_follow_a_level_and_a_lesson_that_are_renamed(drive, path):
+    path.write_text(LEVEL)
+    driver = edit(drive, path)
+    progress = driver.app.context.progress
+    progress.record_level("Mine/old", 2, 0.5)
+    driver.click("Level")
+    driver.click("Title")
+    driver.answer("New")
+    driver.click("OK")
+    assert progress.level("Mine/new") == (2, 0.5)
+    driver.click("Mine")
+    driver.click("Title…")
+    driver.answer("Ours")
+    assert progress.level("Ours/new") == (2, 0.5)
+
+
+def test_saving_a_level_that_cannot_be_played_says_why(driver, path):
+    driver.click("Level")
+    choose(driver, "Kind", "tune")
+    driver.click("Add to dials")
+    driver.click("dials/step_reward")
+    driver.answer("-3 to 0 by 0.5")
+    pick(driver, (0, 3))
+    with pytest.raises(InputError):  # the stage's own complaint, which the window shows in a dialog
+        driver.click("OK")
+    driver.press("ctrl+s")
+    assert read_lesson(path).steps[0].goal.ends == (0, 3)
+    assert "Step 1" in (text := driver.app.dialogs[-1].text) and "Doing nothing" in text
+    driver.press("escape")
+    driver.click("Level")
+    pick(driver, (1, 3))
+    driver.click("OK")
+    driver.press("ctrl+s")
+    assert not driver.app.dialogs
 
 
 def test_the_forms_offer_every_kind_and_key():
