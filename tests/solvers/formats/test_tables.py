@@ -233,8 +233,12 @@ def test_a_movingai_goal_can_be_reached(read, terrain, start, goal):
 
 
 def test_a_students_own_maps_module_does_not_hide_the_worlds(tmp_path):
-    (tmp_path / "maps.py").write_text("raise SystemExit('imported')")
+    for name in ("maps", "assets", "game", "main"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('imported')")
     root = str(Path(solvers.__file__).parents[1])
-    program = f"import sys; sys.path.append({root!r}); import solvers.catalogue as c; c.load_world('cliff')"
+    program = (
+        f"import sys; sys.path.append({root!r}); import solvers; solvers.solve(solvers.load('cliff'));"
+        "from solvers.experiments.files import find_experiment; find_experiment('cliff')"
+    )
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
