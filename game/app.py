@@ -213,6 +213,8 @@ class App:
         # A click or key can change what is on screen, so the next one waits for a new frame's controls.
         while self._events:
             event = self._events.popleft()
+            if self._is_meant_for_another(event):
+                continue
             if event.type == pygame.QUIT:
                 self.context.messages.cancel_dialogs()
                 self.quit()
@@ -225,6 +227,12 @@ class App:
                 self.input.handle(event)
             if event.type in _USED_UP and not self._types_a_letter(event):
                 return
+
+    def _is_meant_for_another(self, event: Event) -> bool:
+        """While an input method composes, keys are its own. On a Mac, SDL follows Cmd+W with a QUIT."""
+        if event.type == pygame.QUIT:
+            return bool(self.input.modifiers & pygame.KMOD_GUI) and self.input.is_down("w")
+        return event.type == pygame.KEYDOWN and self.input.composing != ""
 
     def _types_a_letter(self, event: Event) -> bool:
         """Such a key changes no control, so typing need not wait for slow frames."""

@@ -1,5 +1,6 @@
 """The real window and its loop."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -11,14 +12,17 @@ from datetime import datetime
 from time import perf_counter, sleep
 
 import pygame
-from pygame import Event
+from pygame import Event, Rect
 
 from game.app import App
 from game.idling import Idling
 from game.services.preferences import Preferences
 from game.services.progress import progress_file
 from game.ui import icons
+from game.ui.devices import TextInput, Wheel
 from game.ui.dialogs import MessageBox
+from game.ui.keyboard import KEYBOARD, system_layout
+from game.ui.theme import DESIGN_SIZE
 from game.views.painter import is_good_still
 from solvers.errors import InputError
 from solvers.folders import data_folder
@@ -34,6 +38,7 @@ _SHOWING = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN, p
 class Window:
     def __init__(self, size: tuple[int, int] | None = None) -> None:
         os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+        os.environ.setdefault("SDL_IME_SHOW_UI", "1")
         try:
             pygame.display.init()
         except pygame.error as error:
@@ -46,13 +51,16 @@ class Window:
         preferences = Preferences.load()
         desktop = pygame.display.get_desktop_sizes()[0]
         remembered = min(preferences.width, desktop[0]), min(preferences.height, desktop[1])
+        if (preferences.width, preferences.height) == DESIGN_SIZE:
+            remembered = first_size(desktop, _system_scale())
         width, height = map(max, size or remembered, SMALLEST)
         self._window = pygame.Window("Bellman Arcade", (width, height), resizable=True, allow_high_dpi=True)
         self._window.minimum_size = SMALLEST
         self._window.set_icon(icons.icon_image(icons.LOGO, 64, icons.LOGO_COLOUR))
         self._full_screen = self._hidden = False
         self.idling = Idling()
-        pygame.key.set_repeat(350, 60)
+        self._text_input, self._wheel = TextInput(), Wheel()
+        KEYBOARD.follow(system_layout())
         # Hand the GIL back quickly when a background job is in Python code.
         sys.setswitchinterval(0.0005)
         self.app = App(preferences, windowed=True, progress_file=progress_file())
@@ -88,8 +96,12 @@ class Window:
     def frame(self, elapsed: float) -> None:
         self._follow_preferences()
         app, idling, events = self.app, self.idling, pygame.event.get()
-        app.post([self._in_pixels(event) for event in events])
+        app.post(self._wheel.smoothed([*map(self._in_pixels, events)], self._glide_time(elapsed)))
         for event in events:
+            if event.type == pygame.KEYMAPCHANGED:
+                KEYBOARD.follow(system_layout())
+            elif event.type == pygame.WINDOWFOCUSGAINED:
+                self._text_input.apply()
             self._hidden = event.type in _HIDING or (self._hidden and event.type not in _SHOWING)
         if app.working:
             idling.wake()
@@ -103,8 +115,13 @@ class Window:
         else:
             app.frame(surface, elapsed)
             self._window.flip()
+            self._text_input.follow(app.input.caret and self._in_window_units(app.input.caret))
         if app.standing_still:
             idling.notice(surface)
+
+    def _glide_time(self, elapsed: float) -> float:
+        """A nap before the wheel was turned is no part of its glide."""
+        return elapsed if self._wheel.gliding else 1 / _FRAMES_A_SECOND
 
     def _follow_preferences(self) -> None:
         preferences = self.app.preferences
@@ -120,9 +137,30 @@ class Window:
     def _in_pixels(self, event: Event) -> Event:
         """On a high-DPI screen the mouse is reported in window units, which are larger than pixels."""
         if hasattr(event, "pos"):
-            density = self._window.get_surface().width / self._window.size[0]
-            event.pos = (round(event.pos[0] * density), round(event.pos[1] * density))
+            event.pos = (round(event.pos[0] * self._density), round(event.pos[1] * self._density))
         return event
+
+    def _in_window_units(self, rect: Rect) -> Rect:
+        return Rect([round(each / self._density) for each in rect])
+
+    @property
+    def _density(self) -> float:
+        return self._window.get_surface().width / self._window.size[0]
+
+
+def first_size(desktop: tuple[int, int], scale: float) -> tuple[int, int]:
+    """As large as the system scales other windows, or as suits a large desktop, with room left round it."""
+    fit = min(desktop[0] / DESIGN_SIZE[0], desktop[1] / DESIGN_SIZE[1])
+    scale = max(min(scale, 0.85 * fit), 2 / 3 * fit, min(fit, 1))
+    return round(DESIGN_SIZE[0] * scale), round(DESIGN_SIZE[1] * scale)
+
+
+def _system_scale() -> float:
+    """2 at Windows' 200%. A Mac needs none, since its windows are measured in points.
+
+    SDL_WINDOWS_DPI_SCALING would do this too, but then the smallest window would not fit a 1080p screen.
+    """
+    return ctypes.windll.user32.GetDpiForSystem() / 96 if sys.platform == "win32" else 1.0
 
 
 def _sleep_until_event(most: float) -> float:

@@ -8,9 +8,10 @@ from pathlib import Path
 from fontTools.pens.svgPathPen import SVGPathPen
 from fontTools.ttLib import TTFont
 
+from game.ui.alphabets import alphabet_of
 from game.ui.svg import FAMILIES, WEIGHTS, number
 from game.ui.theme import FONT_FILES, Face
-from game.ui.typeset import chinese_font_file, text_width
+from game.ui.typeset import text_width
 from solvers.folders import ASSETS
 
 _TEXT = re.compile(r"<text ([^>]*)>([^<]*)</text>")
@@ -25,6 +26,8 @@ def with_outlined_text(svg: str) -> str:
 
     def outlined(element: re.Match[str]) -> str:
         given, words = dict(_ATTRIBUTE.findall(element[1])), unescape(element[2])
+        if any(alphabet and alphabet.shaping for alphabet in map(alphabet_of, words)):
+            return element[0]  # letter by letter it would be unjoined or backwards, so the viewer sets it
         face, pixels = _FACES[given["font-family"], given["font-weight"]], int(given["font-size"])
         advances, width = [_glyph(face, letter)[1] for letter in words], text_width(words, face, pixels)
         left = float(given["x"]) - _ANCHORS[given["text-anchor"]] * width
@@ -47,7 +50,9 @@ def with_outlined_text(svg: str) -> str:
 @cache
 def _glyph(face: Face, letter: str) -> tuple[str, float]:
     """The attributes of a letter's path, one em tall, and how far it moves the pen."""
-    files = ASSETS / "fonts" / FONT_FILES[face], ASSETS / "fonts" / FONT_FILES["text"], chinese_font_file()
+    files = [ASSETS / "fonts" / FONT_FILES[face], ASSETS / "fonts" / FONT_FILES["text"]]
+    if alphabet := alphabet_of(letter):
+        files.append(alphabet.font_file)
     font = next((each for each in map(_font, files) if ord(letter) in each.getBestCmap()), _font(files[0]))
     shapes, em = font.getGlyphSet(), font["head"].unitsPerEm
     glyph, pen = shapes[font.getBestCmap().get(ord(letter), ".notdef")], SVGPathPen(shapes, number)

@@ -194,6 +194,7 @@ def guess_keys(ui: Ui, player: "Player") -> None:
             keys = f"{ascii_lowercase[number]}|{number + 1}"
             ui.shortcut(keys, "", partial(setattr, reply, "guess", choice))
         return
+    ui.caret = Rect(ui.surface.get_rect().midbottom, (1, ui.px(24))).move(0, -ui.px(64))  # for signs as typed
     letters = digits + "-−+.,/%^∞" + (ascii_lowercase if reply.guess or not question.wants_number else "")
     for letter in letters:
         ui.shortcut(letter, "", partial(enter, letter))

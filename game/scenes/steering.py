@@ -8,7 +8,7 @@ from pygame import Rect
 
 from game.ui.controls import button
 from game.ui.frame import Ui
-from game.ui.input import Control
+from game.ui.input import Control, key_label
 from game.ui.layout import columns
 from game.ui.theme import BODY, SMALL
 from game.views.panels.equation import action_name, action_sign
@@ -51,7 +51,7 @@ def steering_buttons(
     keys = _declare_substitutes(ui, problem, state, steer)
     row = Rect(rect.topleft, (min(rect.width, len(keys) * ui.px(_WIDEST_BUTTON)), rect.height))
     for (action, key), place in zip(keys.items(), columns(ui, row, max(len(keys), 1), gap=5), strict=False):
-        letter = f"  {key.upper()}" if len(key) == 1 else ""
+        letter = f"  {key_label(key)}" if len(key.removeprefix("@")) == 1 else ""
         label, name = action_sign(problem, action) + letter, action_name(problem, action)
         with ui.notation("verbatim"):
             button(ui, place, label, partial(steer, action), tip=name, key=key, repeats=True)

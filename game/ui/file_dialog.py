@@ -1,14 +1,17 @@
 """Choosing a file to open, or a name to save under."""
 
+import ctypes
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from string import ascii_uppercase
 
 from pygame import Rect
 
 from game.ui import icons
-from game.ui.controls import button, button_width
+from game.ui.controls import MenuItem, button, button_width, menu_button
 from game.ui.dialogs import TextPrompt
 from game.ui.frame import Ui
 from game.ui.input import Control
@@ -16,6 +19,21 @@ from game.ui.layout import Space
 from game.ui.theme import SMALL
 from solvers.errors import InputError
 from solvers.folders import data_folder
+
+
+def drives() -> list[Path]:
+    """Windows' drives, or the volumes that are mounted. None is read, since one may be slow to answer."""
+    if sys.platform == "win32":
+        present = ctypes.windll.kernel32.GetLogicalDrives()  # os.listdrives needs Python 3.12
+        return [Path(f"{letter}:/") for bit, letter in enumerate(ascii_uppercase) if present >> bit & 1]
+    return [Path("/"), *(each for folder in _mount_folders() for each in sorted(folder.glob("[!.]*")))]
+
+
+def _mount_folders() -> list[Path]:
+    user = Path.home().name
+    return (
+        [Path("/Volumes")] if sys.platform == "darwin" else [Path("/media", user), Path("/run/media", user)]
+    )
 
 
 class FileDialog(TextPrompt):
@@ -42,14 +60,16 @@ class FileDialog(TextPrompt):
         self._suggested, self._replaces, self._caution = name, replaces, caution
         self._to_replace: Path | None = None
         self._listing: list[tuple[bool, str]] = []
+        self._drives = drives()
         if name:
             with suppress(OSError):  # then the listing says that it cannot be read
                 folder.mkdir(parents=True, exist_ok=True)
         self._go_to(next(each for each in (folder, *folder.parents, Path.cwd()) if each.is_dir()))
 
     def _go_to(self, folder: Path) -> None:
-        self.folder, self.complaint, self._listing = folder.resolve(), "", []
+        self.folder, self.complaint, self._listing = folder, "", []
         try:
+            self.folder = folder.resolve()  # which fails on a card reader with no card
             found = [
                 (each.is_file(), each.name) for each in folder.iterdir() if not each.name.startswith(".")
             ]
@@ -95,6 +115,10 @@ class FileDialog(TextPrompt):
         places = Space(ui, space.top())
         button(
             ui, places.left(32), "Up a folder", partial(self._go_to, self.folder.parent), icon=icons.PREVIOUS
+        )
+        items = [MenuItem(each.name or str(each), partial(self._go_to, each)) for each in self._drives]
+        menu_button(
+            ui, places.right(button_width(ui, "Drives", icons.DOWN)), "Drives", items, icon=icons.DOWN
         )
         for label, folder in {"Home": Path.home(), "Here": Path.cwd(), "My files": data_folder()}.items():
             go = partial(self._go_to, folder)

@@ -12,10 +12,10 @@ from pygame import Rect, Surface
 from game.ui.canvas import Canvas, Point
 from game.ui.glossary import is_borrowed, terms_in
 from game.ui.icons import Icon, icon_image
-from game.ui.input import Action, Control, Input, Pixel, Pointer, key_label
+from game.ui.input import Action, Control, Input, Pixel, Pointer, key_label, place_keys
 from game.ui.layout import Nowhere, Space
 from game.ui.parts import Part, Shown
-from game.ui.theme import SMALL, Colour, Theme
+from game.ui.theme import HEADING, SMALL, Colour, Theme
 from game.ui.typeset import text_width
 
 Prompt = Callable[[str, str, Callable[[str], object]], None]
@@ -45,6 +45,7 @@ class Ui(Canvas):
         self.shown = Shown()
         self.own_words: Callable[[], Iterable[str]] = tuple  # the user's names, which are never symbols
         self.mouse = state.position
+        self.caret: Rect | None = None  # set by whatever is being typed in
         self._controls: list[Control] = []
         self._uses: dict[str, int] = {}
         self._overlays: list[Action] = []
@@ -109,7 +110,8 @@ class Ui(Canvas):
         """Put every control declared so far out of reach, under a dialog or menu, and return them."""
         covered, self._controls, self._uses = self._controls, [], {}
         self._overlays.clear()
-        self.pointed_text = None
+        self.pointed_text = self.caret = None
+        place_keys(covered)
         return covered
 
     @contextmanager
@@ -155,11 +157,23 @@ class Ui(Canvas):
         while self._overlays:
             self._overlays.pop(0)()
         state = self.input
-        state.controls = self._controls
+        place_keys(self._controls)
+        state.controls, state.caret = self._controls, self.caret
+        if self.caret is None:
+            state.composing = ""
+        elif state.composing:
+            self._draw_composition(state.composing, self.caret)
         if (focused := state.named(state.focus)) and focused.rect:
             self.box(focused.rect.inflate(self.px(6), self.px(6)), self.colours.accent, 11, outline=2)
         if state.pointer is None:
             self._explain(state.named(self._hovered or None))
+
+    def _draw_composition(self, text: str, caret: Rect) -> None:
+        """Underlined, and over the field, since it is not yet part of the text."""
+        card = caret.move_to(width=self.measure(text, HEADING)).clamp(self.surface.get_rect())
+        self.box(card, self.colours.raised, 0)
+        self.text(text, card.midleft, size=HEADING)
+        self.box(card.move_to(height=self.px(2), bottom=card.bottom), self.colours.accent, 0)
 
     def _explain(self, hovered: Control | None) -> None:
         """The tooltip of the symbol or control under the mouse."""

@@ -1,6 +1,5 @@
 """Routes the mouse and keyboard to the controls that the last frame declared."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
@@ -9,12 +8,13 @@ from typing import Any
 import pygame
 from pygame import Event, Rect
 
+from game.ui.keyboard import KEYBOARD
+
 Pixel = tuple[int, int]
 Action = Callable[[], object]
 
 _DRAG_THRESHOLD = 5
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
-_KEY_NAMES = {"return": "Enter", "escape": "Esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Control:
     name: str
     rect: Rect | None = None  # None for a bare shortcut
     tip: str = ""
-    key: str = ""  # such as "space", "ctrl+z" or "?"; several are separated by "|"
+    key: str = ""  # such as "space", "ctrl+z", "?" or the place "@w"; several are separated by "|"
     activate: Action | None = None  # on its key, on Enter, and on a click unless it has `click`
     nudge: Callable[[int, int], object] | None = None  # on an arrow key while it has the focus
     click: PointerAction | None = None  # a press and release without a drag
@@ -66,9 +66,18 @@ class Control:
 
 def key_label(key: str) -> str:
     """A control's first key as it is printed on the keyboard."""
-    names = _KEY_NAMES | ({"ctrl": "Cmd"} if sys.platform == "darwin" else {})
-    first = key.split("|")[0]
-    return first if first == "+" else "+".join(names.get(part, part.title()) for part in first.split("+"))
+    return KEYBOARD.label(key)
+
+
+def place_keys(controls: list[Control]) -> None:
+    """Name the keys that are given by place. A listed shortcut whose key they take moves to Shift."""
+    by_place = [each for each in controls if "@" in each.key]
+    if taken := {name for each in by_place for name in KEYBOARD.moved(each.key)}:
+        for each in controls:
+            if "@" not in each.key and (each.tip or each.rect):
+                each.key = "|".join(f"shift+{key}" if key in taken else key for key in each.key.split("|"))
+    for each in by_place:
+        each.key = KEYBOARD.placed(each.key)
 
 
 @dataclass
@@ -85,14 +94,16 @@ class Input:
     extents: dict[str, float] = field(default_factory=dict)  # the height of its content, likewise
     open_menu: str | None = None
     interruptions: int = 0  # how often the keyboard has gone to another window
-    _keys_down: set[int] = field(default_factory=set)
+    caret: Rect | None = None  # where text is being typed, if anywhere
+    composing: str = ""  # what an input method has so far, and has not yet typed
+    _keys_down: dict[int, set[str]] = field(default_factory=dict)  # their names, without Ctrl and Shift
 
     def named(self, id: str | None) -> Control | None:
         return next((each for each in self.controls if each.id == id), None)
 
     def is_down(self, key: str) -> bool:
         """Whether any of a control's plain keys is being held."""
-        return any(pygame.key.name(code) in key.split("|") for code in self._keys_down)
+        return any(names.intersection(KEYBOARD.placed(key).split("|")) for names in self._keys_down.values())
 
     def under_pointer(self, wanted: Callable[[Control], object] = bool) -> Control | None:
         hits = (
@@ -118,10 +129,13 @@ class Input:
             self._key(event)
         elif event.type == pygame.KEYUP:
             self.modifiers = event.mod
-            self._keys_down.discard(event.key)
+            self._keys_down.pop(event.key, None)
+        elif event.type in (pygame.TEXTEDITING, pygame.TEXTINPUT):
+            self.composing = event.text if event.type == pygame.TEXTEDITING else ""
         elif event.type == pygame.WINDOWFOCUSLOST:
             self.interruptions += 1
             self._keys_down.clear()
+            self.composing = ""
             self._release(clicked=False)
         elif event.type == pygame.WINDOWLEAVE and self.pointer is None:
             self.position = (-1, -1)
@@ -178,16 +192,13 @@ class Input:
 
     def _key(self, event: Event) -> None:
         repeated, self.still_for = event.key in self._keys_down, -inf
-        self._keys_down.add(event.key)
+        names = KEYBOARD.names(event)
+        self._keys_down[event.key] = {name.rpartition("+")[2] for name in names}
         if not repeated and self.pointer is None:
             self.gesture += 1
-        name = pygame.key.name(event.key).replace("enter", "return")
-        command = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT
-        shift = event.mod & pygame.KMOD_SHIFT
-        chord = ("ctrl+" if command else "") + ("shift+" if shift else "") + name
-        focused = self.named(self.focus)
-        if name == "tab":
-            self.move_focus(-1 if shift else 1)
+        chord, focused = names[-1] if names else "", self.named(self.focus)
+        if event.key == pygame.K_TAB:
+            self.move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
         elif focused and chord == "return" and focused.activate:
             if not repeated:
                 focused.activate()
@@ -197,15 +208,14 @@ class Input:
                 focused.nudge(across, down)
             else:
                 self.move_focus(across + down)
-        elif control := self._with_key(chord, "" if command else event.unicode):
+        elif control := self._with_key(names):
             if control.activate and (control.repeats or not repeated):
                 control.activate()
         elif chord == "escape":
             self.focus = None
 
-    def _with_key(self, chord: str, typed: str) -> Control | None:
-        # Signs and digits are also matched as typed, since keyboards differ in which need Shift.
-        for wanted in (chord, "" if typed.isalpha() else typed):
+    def _with_key(self, names: list[str]) -> Control | None:
+        for wanted in names:
             for control in reversed(self.controls):
                 if wanted and wanted in control.key.split("|"):
                     return control

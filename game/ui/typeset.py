@@ -3,68 +3,53 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache, partial
-from pathlib import Path
 
 import pygame
 from pygame import Rect, Surface
 
 from game.ui import svg
+from game.ui.alphabets import runs_of, shaping_font
 from game.ui.scripts import LEVEL, LOWERED, RAISED, pieces
 from game.ui.theme import Colour, Face, font
-from solvers.folders import noto_fonts_folder
 
-_CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
-_NOT_IN_MONO, _ONLY_IN_CHINESE = "ⁿₙᵗ", "∇"
-_BORROWED = re.compile(f"({_CHINESE.pattern}+|[{_NOT_IN_MONO}{_ONLY_IN_CHINESE}])")
+_NOT_IN_MONO = re.compile("([ⁿₙᵗ])")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _LONGEST_LINE = 400
 _SCRIPT_SIZE, _RISE = 0.72, {LOWERED: -0.2, LEVEL: 0.0, RAISED: 0.36}  # of the size of the text
 
 
-def has_chinese(text: str) -> bool:
-    return _CHINESE.search(text) is not None
-
-
-def chinese_font_file() -> Path:
-    return noto_fonts_folder() / "NotoSansSC-Regular.otf"
-
-
-@lru_cache(maxsize=16)
-def _chinese_font(pixels: int) -> pygame.Font:
-    return pygame.Font(chinese_font_file(), max(pixels, 1))
-
-
 def _runs(text: str, face: Face, pixels: int) -> list[tuple[pygame.Font, str, int]]:
     """The text, split by the font that has its letters, each part with its height above the baseline.
 
-    SDL has no fallback from one font to another.
+    SDL has no fallback from one font to another, and does not order text that runs from right to left.
     """
     runs = []
-    for letters, level in pieces(text[:_LONGEST_LINE]):
+    for letters, level in pieces(text):
         size, rise = _size_and_rise(pixels, level)
-        parts = enumerate(_BORROWED.split(_UNPRINTABLE.sub(" ", letters)))
-        runs += [
-            (_lender(part, face, size) if i % 2 else font(face, size), part, rise)
-            for i, part in parts
-            if part
-        ]
-    return runs
+        for part, alphabet, right_to_left in runs_of(_UNPRINTABLE.sub(" ", letters)):
+            if alphabet or right_to_left:
+                runs.append((shaping_font(alphabet, face, size, right_to_left), part, rise))
+            elif face == "mono":
+                cut = enumerate(_NOT_IN_MONO.split(part))
+                runs += [(font("text" if i % 2 else face, size), each, rise) for i, each in cut]
+            else:
+                runs.append((font(face, size), part, rise))
+    return [run for run in runs if run[1]]
 
 
-def _lender(letters: str, face: Face, pixels: int) -> pygame.Font:
-    if letters in _NOT_IN_MONO:
-        return font("text" if face == "mono" else face, pixels)
-    return _chinese_font(pixels)
+def full_width(text: str, face: Face, pixels: int) -> int:
+    """Of a line of any length. `text_width` is cached, and stops where a line is cut off."""
+    return sum(typeface.size(part)[0] for typeface, part, _ in _runs(text, face, pixels))
 
 
 @lru_cache(maxsize=8192)
 def text_width(text: str, face: Face, pixels: int) -> int:
-    return sum(typeface.size(part)[0] for typeface, part, _ in _runs(text, face, pixels))
+    return full_width(text[:_LONGEST_LINE], face, pixels)
 
 
 @lru_cache(maxsize=4096)
 def text_image(text: str, face: Face, pixels: int, colour: Colour) -> Surface:
-    return lettering(_rendered(text, face, pixels, colour), text, face, pixels, colour)
+    return lettering(rendered(text[:_LONGEST_LINE], face, pixels, colour), text, face, pixels, colour)
 
 
 def lettering(image: Surface, text: str, face: Face, pixels: int, colour: Colour) -> Surface:
@@ -89,12 +74,12 @@ def _size_and_rise(pixels: int, level: int) -> tuple[int, int]:
     return pixels if level == LEVEL else round(pixels * _SCRIPT_SIZE), round(pixels * _RISE[level])
 
 
-def _rendered(text: str, face: Face, pixels: int, colour: Colour) -> Surface:
+def rendered(text: str, face: Face, pixels: int, colour: Colour) -> Surface:
     main = font(face, pixels)
     runs = [run for run in _runs(text, face, pixels) if run[0].size(run[1])[0]]
     if len(runs) == 1 and runs[0][0] is main:
         return main.render(runs[0][1], True, colour)
-    image = Surface((text_width(text, face, pixels), main.get_height()), pygame.SRCALPHA)
+    image = Surface((full_width(text, face, pixels), main.get_height()), pygame.SRCALPHA)
     x = 0
     for typeface, part, rise in runs:
         piece = typeface.render(part, True, colour)

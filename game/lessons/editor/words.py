@@ -13,7 +13,8 @@ from game.lessons.maths import typeset
 from game.ui.controls import button
 from game.ui.dialogs import Dialog
 from game.ui.frame import Ui
-from game.ui.input import Action
+from game.ui.input import Action, key_label
+from game.ui.keyboard import is_command
 from game.ui.layout import Space, columns, write
 from game.ui.text_entry import TextArea
 from game.ui.theme import HEADING, SMALL
@@ -50,7 +51,7 @@ class WordsDialog(Dialog):
 
     def handle(self, event: Event) -> None:
         is_enter = event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
-        if not (is_enter and (self._one_line or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI))):
+        if not (is_enter and (self._one_line or is_command(event.mod))):
             self.entry.handle(event)
             self._take()
 
@@ -78,7 +79,7 @@ class WordsDialog(Dialog):
         keys = "return|ctrl+return" if self._one_line else "ctrl+return"
         button(ui, footer.right(96), "OK", self.cancel, key=keys, primary=True)
         button(ui, footer.right(96), "Cancel", self._revert, tip="Put back the text as it was")
-        lines = "" if self._one_line else "Enter begins a new line, and Ctrl+Enter is OK."
+        lines = "" if self._one_line else f"Enter begins a new line, and {key_label(keys)} is OK."
         with ui.notation("verbatim"):
             words = f"{_HELP * self._maths}\n{lines}".strip()
             ui.paragraph(words, footer.rest, size=SMALL, colour=muted, middle=True)

@@ -76,7 +76,7 @@ class BoardEditor(Editor):
 
     @property
     def _shifted(self) -> bool:
-        return bool(self._input.modifiers & (pygame.KMOD_SHIFT | pygame.KMOD_CTRL))
+        return bool(self._input.modifiers & (pygame.KMOD_SHIFT | pygame.KMOD_CTRL | pygame.KMOD_GUI))
 
     @property
     def _one_at_a_time(self) -> bool:

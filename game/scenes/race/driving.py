@@ -19,6 +19,7 @@ from game.ui import icons
 from game.ui.controls import button, button_width
 from game.ui.figures import figure
 from game.ui.frame import Ui
+from game.ui.input import key_label
 from game.ui.layout import Space, centred
 from game.ui.theme import BODY, HEADING, mix
 from game.views.boards.cars import GHOST, Car, Overlay
@@ -40,7 +41,7 @@ from solvers.racetracks.laps import (
 from solvers.text.words import counted
 from solvers.worlds.racetrack import COAST
 
-_LETTERS = "QWEASDZXC"
+_PLACES = "qweasdzxc"  # of the keys, by action
 _MOVES_A_SECOND = 6
 _CRAMMING = 3_000_000  # steps, which take the same time on any track
 
@@ -173,7 +174,7 @@ class DriveTab(Tab):
             paint=paint,
             focus=shown[0].place + (0 if self._yours.finished else shown[0].velocity / 2),
             title=f"Your car, move {len(self.actions)}",
-            pad=Pad({action: _LETTERS[action] for action in aims}),
+            pad=Pad({action: key_label(f"@{_PLACES[action]}") for action in aims}),
             status=outcome_words(problem, cars[0]) if self.actions else how_to_drive,
             key=key,
             steer=steer,
@@ -244,7 +245,8 @@ class DriveTab(Tab):
 
     def result(self) -> str:
         if not self._yours.finished:
-            return "Steer with Q W E · A S D · Z X C, or the arrow keys. Space coasts"
+            keys = [key_label(f"@{place}") for place in _PLACES]
+            return "Steer with {} {} {} · {} {} {} · {} {} {}, or the arrow keys. Space coasts".format(*keys)
         yours = self._yours.moves
 
         def against(name: str, rival: Route) -> str:

@@ -7,16 +7,16 @@ from game.views.presenters.base import Presenter
 from solvers.problem import Problem
 
 _SIGNS_AND_KEYS = {
-    "left": ("←", "left|a"),
-    "up": ("↑", "up|w"),
-    "right": ("→", "right|d"),
-    "down": ("↓", "down|x"),
-    "up-left": ("↖", "q"),
-    "up-right": ("↗", "e"),
-    "down-left": ("↙", "z"),
-    "down-right": ("↘", "c"),
-    "coast": ("•", "s"),
-    "stop": ("•", "s"),
+    "left": ("←", "left|@a"),
+    "up": ("↑", "up|@w"),
+    "right": ("→", "right|@d"),
+    "down": ("↓", "down|@x"),
+    "up-left": ("↖", "@q"),
+    "up-right": ("↗", "@e"),
+    "down-left": ("↙", "@z"),
+    "down-right": ("↘", "@c"),
+    "coast": ("•", "@s"),
+    "stop": ("•", "@s"),
     "exit": ("exit", "e"),
 }
 

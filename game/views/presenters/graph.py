@@ -6,7 +6,7 @@ from game.views.graphs.painter import GraphPainter
 from game.views.presenters.base import Presenter
 from solvers.worlds import GraphWorld
 
-_KEYS = "asdfghj"  # for a state's actions, in order
+_PLACES = "asdfghj"  # of the keys for a state's actions, in order
 
 
 class GraphPresenter(Presenter[GraphWorld]):
@@ -27,4 +27,6 @@ class GraphPresenter(Presenter[GraphWorld]):
         return f"{self.world.size} · reward on the transition"
 
     def steering_keys(self, actions: Sequence[int]) -> dict[int, str]:
-        return {action: _KEYS[index : index + 1] for index, action in enumerate(actions)}
+        return dict.fromkeys(actions, "") | {
+            action: f"@{place}" for action, place in zip(actions, _PLACES, strict=False)
+        }

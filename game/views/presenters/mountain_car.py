@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # these import numba, which the home screen does without
     from solvers.learning import Learner
     from solvers.runs.run import Curves
 
-_KEYS = ("left|a", "down|s", "right|d")
+_KEYS = ("left|@a", "down|@s", "right|@d")
 
 
 class CarPresenter(ExperiencePresenter[MountainCar]):

@@ -33,7 +33,7 @@ def test_a_forbidden_acceleration_does_what_it_can():
     presenter = presenter_for(load_world("track-small"))
     at_top_speed_upward = [ACTIONS.index(name) for name in ("coast", "right", "down", "down-right")]
     substitutes = {key: ACTIONS[each] for key, each in presenter.substitute_keys(at_top_speed_upward).items()}
-    assert substitutes == {"q": "coast", "up|w": "coast", "e": "right", "left|a": "coast", "z": "down"}
+    assert substitutes == {"@q": "coast", "up|@w": "coast", "@e": "right", "left|@a": "coast", "@z": "down"}
 
 
 @pytest.mark.parametrize(("old", "new"), [("static", "chase"), ("chase", "static")])

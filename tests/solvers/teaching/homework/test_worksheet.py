@@ -243,6 +243,7 @@ def test_names_stay_text(grid, tmp_path):
         "Юлія",
         "Nguyễn",
         "Ζωή",
+        "கமலா",
         "สมชาย",
     ]
     made = solvers.worksheet(solvers.load(grid), out := tmp_path / "out", students=names, ask="sweeps")
@@ -254,7 +255,7 @@ def test_names_stay_text(grid, tmp_path):
         rows = list(csv.DictReader(file))
     assert list({row["sheet"]: row["name"] for row in rows}.values()) == ["'=1+1", *names[1:]]
     assert len(re.findall(rb"/Type\s*/Page\b", (out / "sheets.pdf").read_bytes())) == len(names)
-    assert "Ann" in made.notes[0] and "boxes: สมชาย (sheet 12)." in made.notes[1]
+    assert "Ann" in made.notes[0] and "boxes: கமலா (sheet 12)." in made.notes[1]
 
 
 def test_an_earlier_set_and_other_files_are_kept(grid, tmp_path, typeset):
