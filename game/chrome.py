@@ -12,7 +12,7 @@ from game.lessons.bar import draw_bar
 from game.lessons.level_bar import draw_level_bar
 from game.lessons.manager import LessonManager
 from game.scenes import SCENES
-from game.scenes.base import GAP
+from game.scenes.base import GAP, Scene
 from game.scenes.manager import SceneManager
 from game.services.context import Context
 from game.services.level import LEVEL
@@ -154,7 +154,17 @@ class Chrome:
             return _Notice(message, ui.colours.blue, partial(self._context.say, ""))
         if solves and self._context.session.solving_for() > 0.4:
             return _Notice("Solving the edited world…", ui.colours.blue)
+        if scene and _is_in_a_hurry(scene) and self._context.kernels.still_compiling(scene.kernels):
+            return _Notice("Slow until the engine is compiled…", ui.colours.blue)
         return None
+
+
+def _is_in_a_hurry(scene: Scene) -> bool:
+    """Whether it has been asked for more steps than plain Python can make."""
+    playback = scene.playback
+    if playback is None:
+        return False
+    return playback.seeking_for > 0.4 or (playback.moving and not playback.can_be_followed())
 
 
 def _draw_tab(ui: Ui, tab: Rect, control: Control, chosen: bool) -> None:

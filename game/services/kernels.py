@@ -96,6 +96,10 @@ class Kernels:
         """As opposed to loading from the cache."""
         return any(compiler.busy for compiler in self._compilers)
 
+    def still_compiling(self, stages: Iterable[str]) -> bool:
+        """Whether what needs these stages is being interpreted for want of them in the cache."""
+        return self.compiling and not self._compiled.issuperset(stages)
+
     def ready(self, stages: Iterable[str], *, or_interpreted: bool = False) -> bool:
         """Whether these stages can be called without a pause. Those not yet loaded move to the front.
 

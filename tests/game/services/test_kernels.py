@@ -8,6 +8,7 @@ import pytest
 from game.app import App
 from game.lessons.campaign import find_level
 from game.services.kernels import Kernels
+from game.ui.canvas import Canvas
 from solvers import jit, warmup
 from solvers.catalogue import load_world
 from solvers.worlds.grid.generators import generate_maze
@@ -124,6 +125,32 @@ def test_a_small_track_is_driven_before_anything_is_compiled(first_launch, scene
     show_until(app, lambda: app.shown_scene and app.shown_scene.playback)
     app.shown_scene.playback.play()
     show_until(app, lambda: app.shown_scene.playback.tick > 1)
+
+
+def test_a_fast_run_says_why_it_is_slow_until_its_kernels_are_compiled(first_launch, monkeypatch):
+    app, written, write = first_launch, [], Canvas.paragraph
+    monkeypatch.setattr(Kernels, "compiling", True)
+    monkeypatch.setitem(warmup.STAGES, "exact", lambda: None)
+    monkeypatch.setitem(warmup.STAGES, "q-learning", lambda: None)
+    monkeypatch.setattr(
+        Canvas,
+        "paragraph",
+        lambda ui, text, *rest, **named: written.append(text) or write(ui, text, *rest, **named),
+    )
+
+    def says_so():
+        written.clear()
+        show_until(app, lambda: True)
+        return any("Slow until" in text for text in written)
+
+    app.documents.begin(load_world("pacman-4x4"), "learn")
+    show_until(app, lambda: app.shown_scene and app.shown_scene.playback)
+    app.shown_scene.playback.play()
+    assert not says_so()
+    app.shown_scene.playback.set_speed(10_000)
+    assert says_so()
+    app.compiled.set()
+    show_until(app, lambda: not says_so())
 
 
 def test_a_large_world_waits_for_the_compiler_while_frames_go_on(first_launch, monkeypatch):
