@@ -98,12 +98,9 @@ class Keyboard:
         for character, stroke in self._strokes.items():
             self._meanings.setdefault(stroke, []).append(character)
         for character in _CHARACTERS:
-            if character not in self._strokes or not self._is_latin or self._types_like_us(character):
+            # X11 gives many layouts a key for < and > that the keyboard itself may lack.
+            if character not in self._strokes or not self._is_latin or character in "<>":
                 self._lend_a_key(character)
-
-    def _types_like_us(self, character: str) -> bool:
-        """X11 gives the US layout a key for < and >, which US keyboards lack."""
-        return character in "<>" and US.items() <= self._layout.items()
 
     def _lend_a_key(self, character: str) -> None:
         place, held = (_SHIFTED_IN_US[character], "shift") if character in _SHIFTED_IN_US else (character, "")
