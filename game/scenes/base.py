@@ -92,6 +92,11 @@ class Scene:
         return is_small(self.session.problem)
 
     @property
+    def preparing(self) -> bool:
+        """Whether `catch_up` is waiting for a job, without which there is nothing to update or draw."""
+        return False
+
+    @property
     def world(self) -> World:
         """The world on screen, which during a rewind can be older than the session's."""
         return self.session.world

@@ -87,6 +87,8 @@ class SceneManager:
         problem_ready = ready(stages, or_interpreted=light or is_small(session.problem))
         if ready(scene.kernels, or_interpreted=light) and problem_ready:
             scene.catch_up()
+            if scene.preparing:
+                return
             scene.update(elapsed)
             self.shown, self.waiting_for = scene if scene is self.current else None, 0.0
 

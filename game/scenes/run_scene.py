@@ -39,7 +39,7 @@ class RunScene(Scene, Generic[AnyRun]):
 
     @property
     def world(self) -> World:
-        return self.run.problem.world if self._started else self.session.world
+        return self.problem_on_screen.world if self._started else self.session.world
 
     @property
     def problem_on_screen(self) -> Problem:
@@ -106,8 +106,11 @@ class RunScene(Scene, Generic[AnyRun]):
     def catch_up(self) -> None:
         if self._pending and (problem := self.session.problem):
             settings = self._pending[0] or self.first_settings(problem)
-            self.take(Timeline(self.algorithm(problem, settings)))
+            self.begin_run(problem, settings)
         super().catch_up()
+
+    def begin_run(self, problem: Problem, settings: Settings) -> None:
+        self.take(Timeline(self.algorithm(problem, settings)))
 
     def problem_changed(self, problem: Problem) -> None:
         self.timeline.edit(problem, self.carried_settings(problem), self.session.gesture)

@@ -67,6 +67,10 @@ class PlanBoard:
             tools["arrows"] = "Arrows" if presenter.draws_arrows else "Actions"
         return tools
 
+    @property
+    def has_arrows(self) -> bool:
+        return self.view.detailed or len(self.layers.shading.values) <= _FEW_STATES
+
     def draw(
         self, ui: Ui, rect: Rect, notes: Sequence[str], question: Question | None, *, moving: bool
     ) -> None:
@@ -137,7 +141,6 @@ class PlanBoard:
             if inspector.concealed
             else ([inspector.lit] if marks_winner else [])
         )
-        has_arrows = self.view.detailed or len(shading.values) <= _FEW_STATES
         asks_for_arrow = question is not None and question.ask == "best-action"
         flashes = inspector.active is None or Unit.PHASE in run.units
         return Frame(
@@ -149,7 +152,7 @@ class PlanBoard:
             q=shading.q,
             scale=shading.scale,
             digits=inspector.digits,
-            policy=self.layers.arrows if has_arrows and not asks_for_arrow else None,
+            policy=self.layers.arrows if self.has_arrows and not asks_for_arrow else None,
             layer=inspector.selected,
             focus=backup.state if pointed_at else None,
             pair=inspector.lit.pair if marks_winner and inspector.lit.action != EXIT else None,

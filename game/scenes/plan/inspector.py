@@ -1,6 +1,7 @@
 """The state whose backup is explained: the one that was clicked, or else the one being backed up."""
 
 from game.scenes.places import same_state, states_on_same_cell
+from game.scenes.plan.reading import Reading
 from solvers.exact.explain import Backup, Option
 from solvers.planning import Planner
 from solvers.problem import Problem
@@ -20,25 +21,32 @@ class Inspector:
         self._winners: list[int] = []
         self.companions: list[int] = []  # the selected state's cell, in each layer
         self._problem: Problem | None = None
-        self._moment: tuple[Planner, int, int] | None = None
+        self._moment: tuple[Reading, int] | None = None
 
     def select(self, state: int | None) -> None:
         self.selected, self.opened, self.companions = state, None, []
         if state is not None and self._problem:
             self.companions = states_on_same_cell(self._problem, state)
 
-    def follow(self, run: Planner, active: int | None, digits: int) -> None:
+    def follow(self, reading: Reading, active: int | None, digits: int) -> None:
         """Catch up with the run. A selection keeps its place through an edit."""
-        self.run, self.active, self.digits = run, active, digits
+        run = self.run = reading.run
+        self.active, self.digits = active, digits
         before, self._problem = self._problem, run.problem
         if before is not run.problem and before is not None and self.selected is not None:
             self.select(same_state(self.selected, before, run.problem))
         choices = (self.selected, active, int(run.problem.model.starts[0]))
         state = next(each for each in choices if each is not None)
-        if self._moment != (run, run.tick, state):
-            self._moment = (run, run.tick, state)
-            self.backup = run.explain(state)
+        if self._moment != (reading, state):
+            self._moment = (reading, state)
+            self.backup = reading.explain(state)
             self._winners = run.winners(self.backup)
+
+    def prepare(self, reading: Reading) -> None:
+        """Work out the backup that is likely to be asked for next."""
+        if reading.run.problem is self._problem and self.active is None:
+            start = int(reading.run.problem.model.starts[0])
+            reading.explain(start if (selected := self.selected) is None else selected)
 
     @property
     def winners(self) -> list[int]:

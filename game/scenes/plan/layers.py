@@ -1,22 +1,18 @@
 """What the board's colours stand for."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from game.scenes.plan.reading import Reading
 from game.services.cache import BackgroundCache
 from game.services.jobs import Jobs
 from game.views.drawing.scales import ColourScale
-from game.views.presenters import presenter_for
 from solvers.exact import expected_visits, why_not_finite
 from solvers.mdp import Flags, Floats, Ints, state_count
-from solvers.planning import Planner
-from solvers.planning.readings import changes, errors, following, states_with_new_policy
+from solvers.planning.readings import following
 from solvers.problem import Problem
-from solvers.runs.earlier import EarlierValues
-from solvers.runs.timeline import Timeline
 
 LAYERS = {"values": "Values", "q": "Q", "change": "Change", "error": "Error", "visits": "Visits"}
 TIPS = {
@@ -46,8 +42,7 @@ class PlanLayers:
 
     def __init__(self, jobs: Jobs) -> None:
         self.name = "values"
-        self._earlier = EarlierValues()
-        self._moment: tuple[Planner, int, str] | None = None
+        self._moment: tuple[Reading, str] | None = None
         self._answer: Floats | None = None
         self._arrows: Callable[[], Flags | Floats]
         self._visits = BackgroundCache[Floats](jobs, done=lambda _: setattr(self, "_moment", None))
@@ -57,9 +52,8 @@ class PlanLayers:
         """Worked out on first use, since a board that is zoomed far out draws none."""
         return self._arrows()
 
-    def follow(self, timeline: Timeline[Planner]) -> None:
-        run = timeline.run
-        self.earlier = self._earlier.of(timeline, presenter_for(run.problem.world).earlier_sweeps)
+    def follow(self, reading: Reading) -> None:
+        run, self.earlier = reading.run, reading.earlier
         if self._answer is not run.settings.reference:
             self._answer, model, answer = run.settings.reference, run.problem.model, run.state.reference
             self.scale = ColourScale.of_answer(answer, model.reward)
@@ -67,19 +61,26 @@ class PlanLayers:
             self.notes = tuple(
                 why_not_finite(model, answer, run.policy() if run.evaluates else None).values()
             )
-        if self._moment != (run, run.tick, self.name):
-            self._moment = (run, run.tick, self.name)
-            self._arrows, self.policy_changes = cache(run.arrows), states_with_new_policy(run)
-            self.shading = self._shade(run)
+        if self._moment != (reading, self.name):
+            self._moment = (reading, self.name)
+            self._arrows, self.policy_changes = reading.arrows, reading.policy_changes
+            self.shading = self._shade(reading)
 
-    def _shade(self, run: Planner) -> Shading:
+    def prepare(self, reading: Reading) -> None:
+        """Work out what the present layer will ask of a reading."""
+        needs = {"q": reading.action_values, "error": reading.errors, "change": reading.changes}
+        if self.name != "values":
+            needs.get(self.name, reading.arrows)()
+
+    def _shade(self, reading: Reading) -> Shading:
+        run = reading.run
         if self.name in ("values", "q"):
-            q = run.action_values() if self.name == "q" else None
+            q = reading.action_values() if self.name == "q" else None
             return Shading(run.values(), q, self.scale)
         if self.name == "visits":
             amounts = self._latest_visits(run.problem)
         else:
-            amounts = errors(run) if self.name == "error" else changes(run)
+            amounts = reading.errors() if self.name == "error" else reading.changes()
         # The scale stops shrinking at the last decimal shown, so that a settled board goes dark.
         return Shading(amounts, scale=ColourScale.of_amounts(amounts, least=10.0**-self.digits))
 

@@ -18,11 +18,14 @@ from game.scenes.plan.inspector import Inspector
 from game.scenes.plan.layers import PlanLayers
 from game.scenes.plan.matrix_tab import MatrixTab
 from game.scenes.plan.policy_tab import draw_policy_tab
+from game.scenes.plan.reading import Reading
+from game.scenes.plan.runner import Runner, is_large
 from game.scenes.plan.side_panel import draw_chart_tab, draw_code_tab, draw_controls
 from game.scenes.plan.slider_marks import SliderMarks
 from game.scenes.plan.view_state import ActionProbabilities, PlanView
 from game.scenes.run_scene import RunScene
 from game.scenes.transport import draw_transport
+from game.services.cache import BackgroundCache
 from game.services.context import Context
 from game.services.playback import Playback
 from game.services.view_state import chosen
@@ -44,7 +47,7 @@ from solvers.runs.settings import Settings
 from solvers.runs.timeline import Segment, Timeline
 from solvers.runs.units import NEVER, Unit
 from solvers.simulation.policy_spec import PolicySpec
-from solvers.worlds import BoardWorld
+from solvers.worlds import BoardWorld, World
 
 # Sweeps a second for worlds of up to so many moves across. Values spread by one move a sweep.
 _PACES = ((12, 2), (40, 4), (128, 10), (NEVER, 50))
@@ -57,6 +60,7 @@ class PlanScene(RunScene[Planner]):
     kernels = ("explain",)
     view_state_type = PlanView
     view: WorldView
+    runner: Runner
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -82,6 +86,32 @@ class PlanScene(RunScene[Planner]):
         self._chart = HeldPicture(frames=6)
         self._spec_in_use = self.given.spec
         self._scouted: Segment | None = None
+        self._new_run = BackgroundCache[Planner](context.jobs)
+
+    @property
+    def timeline(self) -> Timeline[Planner]:
+        """This and `run` wait for the worker, so what happens on every frame reads `shown_run`."""
+        return self.runner.timeline
+
+    @timeline.setter
+    def timeline(self, timeline: Timeline[Planner]) -> None:
+        self.runner = Runner(timeline, self.context.jobs)
+
+    @property
+    def shown_run(self) -> Planner:
+        return self.runner.reading.run
+
+    @property
+    def problem_on_screen(self) -> Problem:
+        return self.shown_run.problem
+
+    @property
+    def preparing(self) -> bool:
+        return self._pending is not None and self._new_run.busy
+
+    def editable_world(self) -> World:
+        behind = self._started and (self.runner.editing or self._problem_seen is not self.session.problem)
+        return self.session.world if behind else super().editable_world()
 
     @property
     def transported(self) -> Playback:
@@ -91,13 +121,13 @@ class PlanScene(RunScene[Planner]):
 
     @property
     def notes(self) -> Sequence[str]:
-        of_policy = self.given.notes_on(vars(self.run.settings).get("policy"))
-        return *of_policy, *self.layers.notes, *self.run.notes()
+        of_policy = self.given.notes_on(vars(self.shown_run.settings).get("policy"))
+        return *of_policy, *self.layers.notes, *self.shown_run.notes()
 
     @property
     def tabs(self) -> dict[str, str]:
         tabs = {"equation": "Equation", "code": "Code", "chart": "Chart"}
-        if self.run.evaluates:
+        if self.shown_run.evaluates:
             tabs["policy"] = "Policy"
         if presenter_for(self.world).shows_chain:
             tabs["chain"] = "Chain"
@@ -150,7 +180,7 @@ class PlanScene(RunScene[Planner]):
         return self._with_answer(super().first_settings(problem), problem)
 
     def carried_settings(self, problem: Problem) -> Settings:
-        return self._with_answer(self.run.settings, problem)
+        return self._with_answer(self.shown_run.settings, problem)
 
     def _with_answer(self, settings: Settings, problem: Problem) -> Settings:
         if self.algorithm.evaluates and (given := self.given.for_problem(problem, wait=True)):
@@ -164,10 +194,22 @@ class PlanScene(RunScene[Planner]):
             timeline, Unit.ROUND, next(pace for most, pace in _PACES if side <= most), playing=True
         )
 
+    def begin_run(self, problem: Problem, settings: Settings) -> None:
+        if not is_large(problem):
+            super().begin_run(problem, settings)
+            return
+        self._new_run.update(
+            (problem, self.algorithm, self.given.spec), partial(self.algorithm, problem, settings)
+        )
+        if run := self._new_run.fresh:
+            self.take(Timeline(run))
+            self._new_run = BackgroundCache(self.context.jobs)
+
     def take(self, timeline: Timeline[Planner]) -> None:
         opening = self.playback is None
         by_backup = not opening and self.playback.unit is Unit.TICK
         super().take(timeline)
+        self.playback.seekable = self.runner
         if not by_backup:
             self.playback.set_unit(self.run.stride)
         model = timeline.run.problem.model
@@ -180,18 +222,22 @@ class PlanScene(RunScene[Planner]):
         problem, evaluates = self.session.problem, self.algorithm.evaluates
         if problem and evaluates and self.playback and not self.given.for_problem(problem):
             return
+        if self.playback and self.runner.editing:
+            return  # only the newest of the edits made meanwhile will follow
         super().catch_up()
-        if problem and evaluates and self.given.spec is not self._spec_in_use:
+        if problem and evaluates and not self.preparing and self.given.spec is not self._spec_in_use:
             settings = self.carried_settings(problem)
-            self._go_on_after(lambda: self.timeline.edit(problem, settings, self.context.input.gesture))
+            self._go_on_after(lambda: self.runner.edit(problem, settings, self.context.input.gesture))
 
     def problem_changed(self, problem: Problem) -> None:
-        self._go_on_after(lambda: RunScene.problem_changed(self, problem))
+        if not self.preparing:
+            settings = self.carried_settings(problem)
+            self._go_on_after(lambda: self.runner.edit(problem, settings, self.session.gesture))
 
     def _go_on_after(self, edit: Callable[[], None]) -> None:
         """Whoever has asked for the end of a run wants the end of the edited one too."""
         playback = self.playback
-        wants_the_end = not playback.playing and (self.timeline.done or playback.seeking)
+        wants_the_end = not playback.playing and (self.runner.done or playback.seeking)
         edit()
         if wants_the_end:
             playback.go_to(NEVER)
@@ -199,13 +245,15 @@ class PlanScene(RunScene[Planner]):
     def update(self, elapsed: float) -> None:
         self._scout()
         super().update(elapsed)
-        run = self.run
+        reading = self.runner.reading
+        run = reading.run
         active = run.last_state() if self.playback.can_be_followed() and not run.done else None
-        self.layers.follow(self.timeline)
+        self.layers.follow(reading)
         self.inspector.concealed &= not self.playback.moving
         self.inspector.follow(
-            run, None if active == run.problem.model.restart else active, self.layers.digits
+            reading, None if active == run.problem.model.restart else active, self.layers.digits
         )
+        self.runner.prepare = self._prepare
         dragging = self.context.input.pointer is not None
         self.marks.follow(run.problem, presenter_for(self.world).main_rules, dragging=dragging)
         if self.tab not in self.tabs:
@@ -220,11 +268,20 @@ class PlanScene(RunScene[Planner]):
             given = (vars(run.settings)["policy"], run.state.reference) if run.evaluates else None
             self.derivation.update(elapsed, run.problem, given, self.inspector.selected, self.layers.digits)
 
+    def _prepare(self, reading: Reading) -> None:
+        """In the worker: whatever the next frame would otherwise have to work out for every state."""
+        self.layers.prepare(reading)
+        self.inspector.prepare(reading)
+        if self.board.has_arrows:
+            reading.arrows()
+
     def _scout(self) -> None:
         """Run a small world ahead and come back, so that the timeline has its length and marks at once."""
+        if self.runner.busy or is_large(self.problem_on_screen):
+            return
         timeline, here = self.timeline, self.timeline.tick
         latest = timeline.segments[-1]
-        due = latest is not self._scouted and not timeline.busy and self.playback.speed < inf
+        due = latest is not self._scouted and self.playback.speed < inf
         if due and self.context.kernels.ready(self.kernels):
             self._scouted = latest
             if len(self.run.problem.model.successor) <= _MOST_SCOUTED_OUTCOMES and here == timeline.end:
@@ -234,7 +291,7 @@ class PlanScene(RunScene[Planner]):
                 timeline.seek(here)
 
     def leave(self) -> None:
-        self.session.planner_policy = (self.run.problem, self.run.policy())
+        self.session.planner_policy = (self.problem_on_screen, self.shown_run.policy())
 
     def draw(self, ui: Ui, rect: Rect) -> None:
         regions = self.regions(ui, rect)
@@ -263,14 +320,14 @@ class PlanScene(RunScene[Planner]):
             self._draw_transport(ui, regions.transport)
 
     def _draw_transport(self, ui: Ui, rect: Rect) -> None:
-        curves = self.timeline.whole_curves()
+        curves = self.runner.reading.curves
         draw_transport(
             ui,
             rect,
             self.playback,
-            narration.caption(self.run),
+            narration.caption(self.shown_run),
             marks=curves.ticks[curves.means["policy changes"] > 0].tolist(),
-            marks_mean="" if self.run.evaluates else "marks: the policy changed",
+            marks_mean="" if self.shown_run.evaluates else "marks: the policy changed",
             finite=True,
         )
 
@@ -282,7 +339,9 @@ class PlanScene(RunScene[Planner]):
                 draw_equation_tab(ui, space.rest, self.inspector)
         elif self.tab == "chart":
             racing = self.playback.moving and self.playback.speed > _FASTEST_TO_READ
-            self._chart.draw(ui, space.rest, partial(draw_chart_tab, ui, space.rest, self.run), hold=racing)
+            self._chart.draw(
+                ui, space.rest, partial(draw_chart_tab, ui, space.rest, self.shown_run), hold=racing
+            )
         elif self.tab == "chain":
             self.chain.draw(ui, space.rest)
         elif self.tab == "matrix":
@@ -296,7 +355,7 @@ class PlanScene(RunScene[Planner]):
                         ui, room, self.inspector, self.given.spec, self.change_policy, self.set_probability
                     )
                 else:
-                    draw_code_tab(ui, room, self.run, self.tune)
+                    draw_code_tab(ui, room, self.shown_run, self.tune)
 
     def draw_charts(self, ui: Ui, rect: Rect) -> None:
         draw_chart_tab(ui, rect, self.run)

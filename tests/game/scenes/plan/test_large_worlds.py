@@ -1,0 +1,78 @@
+"""A large world's planner runs in a worker. Here every world counts as large."""
+
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+import pytest
+
+from game.scenes.plan import runner
+from solvers.planning import PLANNERS, Planner
+from solvers.worlds import grid
+
+
+@pytest.fixture
+def driver(drive, monkeypatch):
+    monkeypatch.setattr(runner, "_MOST_OUTCOMES_ON_THE_SPOT", 0)
+    driver = drive("pacman-4x4", "plan")
+    driver.press("r")
+    return driver
+
+
+def hold_up(monkeypatch, method):
+    """Make a method of planners wait until the event is set."""
+    go_on, original = Event(), getattr(Planner, method)
+
+    def waiting(*arguments):
+        assert go_on.wait(60), "a frame waited for it"
+        return original(*arguments)
+
+    monkeypatch.setattr(Planner, method, waiting)
+    return go_on
+
+
+def frames(driver):
+    for _ in range(3):
+        driver.app.frame(driver.surface, 1 / 60)
+
+
+def test_frames_go_on_during_a_long_tick_and_the_last_order_is_obeyed(driver, monkeypatch):
+    go_on, scene = hold_up(monkeypatch, "advance"), driver.scene
+    for tick in (100, 70, 40):
+        scene.playback.go_to(tick)
+        frames(driver)
+        assert driver.app.shown_scene is scene and scene.playback.seeking and scene.inspector.run.tick == 0
+    go_on.set()
+    driver.settle()
+    plain = PLANNERS["value-iteration"](scene.run.problem)
+    plain.step(40)
+    assert scene.inspector.run.tick == 40
+    assert np.array_equal(scene.layers.shading.values, plain.values())
+
+
+def test_no_wall_is_lost_while_the_worker_carries_the_run_over(driver, monkeypatch):
+    driver.press(".", ".")
+    go_on, scene = hold_up(monkeypatch, "carry_over"), driver.scene
+    for column in (1, 2, 3):
+        world = scene.editable_world()
+        cells = world.cells.copy()
+        cells[0, column] = grid.WALL
+        scene.change_world(replace(world, cells=cells))
+        while scene.session.solving or scene.session.problem.world is not scene.session.world:
+            frames(driver)
+        frames(driver)
+    assert scene.runner.editing
+    go_on.set()
+    driver.settle()
+    assert list(scene.world.cells[0]) == [grid.EMPTY, *[grid.WALL] * 3]
+    assert scene.run.round == 2
+
+
+def test_a_new_planner_is_set_up_behind_the_waiting_screen(driver, monkeypatch):
+    go_on = hold_up(monkeypatch, "set_up")
+    driver.scene.choose("in-place")
+    frames(driver)
+    assert driver.app.shown_scene is None and driver.app.working
+    go_on.set()
+    driver.settle()
+    assert driver.app.shown_scene.inspector.run.name == "in-place"
