@@ -3,6 +3,7 @@
 It draws on any surface, so the window, `render` and the tests all run the same code.
 """
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -27,7 +28,7 @@ from game.services.context import Context
 from game.services.documents import Documents
 from game.services.experiments import open_experiment
 from game.services.jobs import Jobs
-from game.services.kernels import Kernels
+from game.services.kernels import Kernels, is_small
 from game.services.messages import Messages
 from game.services.preferences import Preferences
 from game.services.progress import Progress
@@ -88,6 +89,7 @@ class App:
         self._wall_time = 0.0  # for dialogs, which move while the scenes' clock stands still
         self._events: deque[Event] = deque()
         self._export_options = ExportOptions()
+        self._session_drawn, self._has_garbage = self.session, False
 
     @property
     def session(self) -> Session:
@@ -155,11 +157,26 @@ class App:
 
     def frame(self, surface: Surface, elapsed: float) -> None:
         started = perf_counter()
-        self.update(elapsed)
-        self.draw(surface)
+        with self.context.jobs.making_frame():
+            self.update(elapsed)
+            self.draw(surface)
         # The kernels' share shrinks at once after a long frame and grows back slowly: it follows the worst.
         change = min(_FRAME_SECONDS - (perf_counter() - started), 0.0001)
         self.context.spare_seconds = min(max(self.context.spare_seconds + change, 0.001), 0.008)
+        self._free_closed_sessions()
+
+    def _free_closed_sessions(self) -> None:
+        """Their scenes are in cycles, and the garbage collector counts objects, not the size of arrays.
+
+        Collecting takes several frames, so after a small world it waits until nothing moves.
+        """
+        urgent = False
+        if self._session_drawn is not self.session:
+            urgent = self._session_drawn.problem is not None and not is_small(self._session_drawn.problem)
+            self._session_drawn, self._has_garbage = self.session, True
+        if self._has_garbage and (urgent or self.standing_still):
+            self._has_garbage = False
+            gc.collect()
 
     def update(self, elapsed: float) -> None:
         self._wall_time += 0.0 if self.standing_still else elapsed

@@ -159,6 +159,8 @@ class Ui(Canvas):
         state = self.input
         place_keys(self._controls)
         state.controls, state.caret = self._controls, self.caret
+        # Controls refer to this frame. Were it to keep them, only the garbage collector could free it.
+        self._controls = []
         if self.caret is None:
             state.composing = ""
         elif state.composing:

@@ -1,9 +1,13 @@
+import gc
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import pygame
+import pytest
 
+from benchmarks.models import random_grid
 from game.scenes import SCENES
 from game.services.preferences import Preferences
 from game.window import Window, recover
@@ -20,6 +24,33 @@ def test_one_click_sets_something_moving_and_the_world_carries_over(drive):
     for key in "1246":
         driver.press(key)
         assert driver.app.shown_scene.world.title == "Pac-Man maze"
+
+
+@pytest.fixture
+def no_automatic_collection():
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.parametrize("scene", ["edit", "play", "plan", "learn", "compare"])
+def test_frames_leave_nothing_for_the_garbage_collector(drive, no_automatic_collection, scene):
+    driver = drive("pacman-4x4", scene)
+    gc.collect()
+    for _ in range(20):
+        driver.app.frame(driver.surface, 0)
+    assert gc.collect() < 20
+
+
+@pytest.mark.parametrize(("world", "still"), [(random_grid(48, 1), False), ("cliff", True)])
+def test_a_closed_world_s_run_is_freed(drive, no_automatic_collection, world, still):
+    driver = drive(world, "plan")
+    timeline = weakref.ref(driver.scene.timeline)
+    driver.app.documents.begin(load_world("pacman-4x4"), "plan", quietly=True)
+    driver.app.standing_still = still
+    driver.settle()
+    assert timeline() is None
 
 
 def test_a_run_survives_a_visit_to_another_scene(drive):
