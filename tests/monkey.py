@@ -1,8 +1,12 @@
 """A monkey on the keyboard: seeded random clicks, drags, keys, drops and resizes, in a scratch folder.
 
 For a long run: python -m tests.monkey EVENTS [SEED]
+It ends with a traceback at an exception or a hang, and prints the memory held as it goes.
 """
 
+import faulthandler
+import gc
+import mmap
 import os
 import random
 import sys
@@ -19,11 +23,13 @@ from game.lessons.campaign import chapters
 from game.lessons.files import builtin_lessons, read_lesson
 from game.scenes import SCENES
 from game.ui.file_dialog import FileDialog
-from solvers.catalogue import builtin_names
+from solvers.catalogue import builtin_names, load_world
 from solvers.experiments.files import list_experiments
 from tests.driver import Driver, key_events
 from tests.tour import noting_late_kernels
 
+HUNG_SECONDS = 600  # for one move, which may have to compile kernels
+EVENTS_BETWEEN_REPORTS = 5000
 SIZES = [(1024, 640), (1280, 720), (1100, 900), (1500, 640)]
 KEYS = [*"abcdefghijklmnopqrstuvwxyz", "space", "tab", "shift+tab", "return", "escape", "backspace", "delete"]
 KEYS += ["left", "right", "up", "down"] * 3
@@ -63,7 +69,7 @@ class Monkey:
         self.driver = Driver()
         self.events = 0
         self.slowest = 0.0
-        self.frames_by_scene = Counter()
+        self.frames_by_screen = Counter()
         self.files = [folder / name for name in FILES] + [folder, folder / "missing", *builtin_lessons()]
         self.experiments = [each.path for each in list_experiments()]
         self.lessons = [*map(read_lesson, builtin_lessons()), *chapters()]
@@ -80,10 +86,16 @@ class Monkey:
             started = time.thread_time()
             app.frame(self.driver.surface, self.rng.choice([0.016, 0.016, 0.1]))
             self.slowest = max(self.slowest, time.thread_time() - started)
-            self.frames_by_scene[app.scene_name] += bool(app.shown_scene)
+            self.frames_by_screen[self.screen()] += 1
             app.context.spare_seconds = 0.0005
             if not app.events_waiting:
                 return
+
+    def screen(self):
+        app = self.driver.app
+        if app.lessons.editor:
+            return "LessonEditor"
+        return type(app.shown_scene).__name__ if app.shown_scene else "waiting"
 
     def spot(self):
         """Mostly on a control, since that is where things happen."""
@@ -134,23 +146,42 @@ class Monkey:
             self.driver.settle()
 
     def study(self):
-        """Go to any step of a lesson, any level, or an experiment."""
+        """Go to an experiment, or to any level or step of a lesson, and sometimes edit that."""
         app, lesson = self.driver.app, self.rng.choice(self.lessons)
         if self.rng.random() < 0.2:
             self.send(pygame.Event(pygame.DROPFILE, file=str(self.rng.choice(self.experiments))))
         elif not app.dialogs:
             app.lessons.begin(lesson, self.rng.randrange(len(lesson.steps)))
+            self.driver.settle()
+            if self.rng.random() < 0.15:
+                app.lessons.edit()
         self.driver.settle()
 
     def walk(self, events):
         moves = {self.click: 40, self.drag: 14, self.key: 30, self.wheel: 4, self.drop: 0.7}
         moves |= {self.resize: 0.7, self.wander: 1.5, self.study: 1}
         while self.events < events:
+            faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
             in_dialog = bool(self.driver.app.dialogs)
             if in_dialog and self.rng.random() < 0.3:
                 self.rng.choice([self.type, lambda: self.send(*key_events("escape"))])()
             else:
                 self.rng.choices(list(moves), list(moves.values()))[0]()
+        faulthandler.cancel_dump_traceback_later()
+
+    def report(self):
+        """With only a small world open, whatever else is still held has leaked or is cached."""
+        app = self.driver.app
+        app.dialogs.clear()
+        app.lessons.editor = None
+        app.lessons.end()
+        app.context.workspace.start_session(load_world("pacman-4x4"), "gallery")
+        self.driver.settle()
+        gc.collect()
+        statm = Path("/proc/self/statm")  # only Linux has it
+        pages = int(statm.read_text().split()[1]) if statm.exists() else 0
+        memory = f"{pages * mmap.PAGESIZE / 1e6:,.0f} MB, " if pages else ""
+        print(f"{self.events:,} events: {memory}{len(gc.get_objects()):,} objects", flush=True)
 
 
 def let_loose(folder, events, seed):
@@ -166,9 +197,9 @@ def let_loose(folder, events, seed):
         chdir(folder),
     ):
         monkey = Monkey(folder, seed)
-        monkey.walk(events)
-        monkey.driver.app.context.workspace.start_session(monkey.driver.app.session.world, "gallery")
-        monkey.driver.settle()
+        while monkey.events < events:
+            monkey.walk(min(monkey.events + EVENTS_BETWEEN_REPORTS, events))
+            monkey.report()
     return monkey
 
 
@@ -176,8 +207,7 @@ def main(events, seed=0):
     """Background jobs end when they will, so two walks from one seed soon part."""
     with noting_late_kernels() as late, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         monkey = let_loose(Path(scratch), events, seed)
-    frames = dict(+monkey.frames_by_scene)
-    print(f"{monkey.events:,} events, slowest frame {monkey.slowest:.2f} s, frames {frames}")
+    print(f"Slowest frame: {monkey.slowest:.2f} s. Frames: {dict(monkey.frames_by_screen.most_common())}")
     if late:
         print(f"Compiled on first use: {', '.join(late)}. Add the way there to tests/tour.py.")
 
