@@ -7,7 +7,8 @@ from pathlib import Path
 from game.cli import main
 
 PICTURES = {
-    "arcade.gif": "pacman-maze --by sweep --speed 5 --seconds 7 --size 1120x630 --view selected=[3,13]",
+    "arcade.gif": "maze-small --algorithm approximate-q --seed 6 --by step --speed 15 --seconds 11.8 "
+    "--size 1120x630 --view detail=false",
     "plan.png": 'berkeley-book --at "3 sweeps" --view selected=[0,2]',
     "play.png": 'pacman-4x4 --scene play --view mode=crowd --view "policy=Policy 2" --at "25 steps"',
     "learn.png": 'pacman-4x4 --scene learn --at "1500 steps" --by step --seed 1',
