@@ -66,7 +66,8 @@ _CUSTOMS = {
 def system_layout() -> dict[str, str]:
     """What each place types now. Dead keys may be missing."""
     # Indexed by a key's code, this looks up the key's scancode, which pygame tells in no other way.
-    scancodes, layout = pygame.key.ScancodeWrapper(range(_SCANCODES)), {}
+    scancodes = pygame.key.ScancodeWrapper(range(_SCANCODES))  # type: ignore[arg-type]
+    layout = {}
     for code in range(ord("!"), _END_OF_ALPHABETS):
         if place := PLACES.get(scancodes[code]):
             layout[place] = chr(code).lower()
