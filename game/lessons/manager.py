@@ -37,11 +37,17 @@ class LessonManager:
         return None if self._context.workspace.tab == GALLERY else self.player
 
     def begin(self, lesson: Lesson, index: int = 0) -> None:
-        def begin(player: "type[Player]") -> None:
-            self._player = player(self._context, self._scenes, lesson, index, self.begin)
+        self.when_safe(partial(self._begin, lesson, index))
 
-        load = partial(resolve_name, "game.lessons.player:Player")
-        self.when_safe(partial(self._context.jobs.start, "lesson", load, begin))
+    def _begin(self, lesson: Lesson, index: int) -> None:
+        context, session = self._context, self._context.session
+
+        def play(player: "type[Player]") -> None:
+            if context.session is session:  # else another world was opened during the import
+                self._player = player(context, self._scenes, lesson, index, self.begin)
+
+        context.jobs.cancel("lesson")
+        context.jobs.start("lesson", partial(resolve_name, "game.lessons.player:Player"), play)
 
     def open(self, path: Path) -> None:
         """Begin a lesson where it was left, or again if it was left finished at its end."""

@@ -37,6 +37,18 @@ def lesson_file(folder, text):
     return path
 
 
+def test_a_lesson_that_is_slow_to_open_gives_way_to_what_is_opened_next(drive):
+    driver, (first, second, *_) = drive(), builtin_lessons()
+    driver.app.open_file(first)
+    driver.app.documents.open("cliff")
+    driver.settle()
+    assert driver.app.lessons.player is None and "Cliff" in driver.app.session.world.title
+    driver.app.open_file(first)
+    driver.app.open_file(second)
+    driver.settle()
+    assert driver.app.lessons.player.lesson.path == second
+
+
 def test_the_gallery_offers_the_course(drive):
     titles = [read_lesson(path).title for path in builtin_lessons()]
     assert len(titles) >= 6
