@@ -15,6 +15,8 @@ from game.views.presenters import presenter_for
 from solvers.worlds import World
 from solvers.worlds.ghost_games import is_ghost_game
 
+_INTERPRETING_SECONDS = 0.008  # of each frame, or a run would make hardly a step
+
 
 def _lacks_model(scene: Scene, session: Session) -> bool:
     return (
@@ -76,7 +78,7 @@ class SceneManager:
         if scene is None or not scene.suits(session.world):
             return
         if scene.needs_problem:
-            session.solve()
+            session.solve(scene.kernels)
             if session.problem is None or _lacks_model(scene, session):
                 return
             if self._wanted(session.problem.world) != self._wanted(session.world):
@@ -89,6 +91,8 @@ class SceneManager:
             scene.catch_up()
             if scene.preparing:
                 return
+            if self._context.kernels.still_compiling(scene.kernels):
+                self._context.spare_seconds = max(self._context.spare_seconds, _INTERPRETING_SECONDS)
             scene.update(elapsed)
             self.shown, self.waiting_for = scene if scene is self.current else None, 0.0
 

@@ -27,7 +27,7 @@ class RunScene(Scene, Generic[AnyRun]):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.algorithm = next(iter(self.algorithms.values()))
-        self.kernels = (*type(self).kernels, self.algorithm.name)
+        self.kernels = (self.algorithm.name, *type(self).kernels)
         self._started = False
         self._chosen: dict[str, Any] = {}  # also the settings that the present algorithm lacks
         self._pending: tuple[Settings | None] | None = (None,)
@@ -64,7 +64,7 @@ class RunScene(Scene, Generic[AnyRun]):
     def choose(self, name: str, settings: Settings | None = None) -> None:
         """Start afresh with an algorithm, as soon as its kernel is ready."""
         self.algorithm = self.algorithms[name]
-        self.kernels = (*type(self).kernels, name)
+        self.kernels = (name, *type(self).kernels)
         self._pending = (settings,)
 
     def take(self, timeline: Timeline[AnyRun]) -> None:

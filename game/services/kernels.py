@@ -25,7 +25,7 @@ _MOST_OUTCOMES_IN_JOBS, _MOST_BYTES = 30_000, 8_000_000
 _COMPILING_SECONDS, _LOADING_SECONDS = 6.0, 0.5
 # What a newcomer soon opens and cannot be interpreted well comes first.
 _LIKELY_FIRST = ("exact", "track", "off-policy-mc", "racing", "rollouts", "arcade", "approximate-q")
-_NICENESS = 10
+_NICENESS_AHEAD, _NICENESS_ASKED = 15, 5
 
 
 def is_small(problem: Problem | None) -> bool:
@@ -42,14 +42,15 @@ def is_moderate(problem: Problem | None) -> bool:
     return not problem.has_model or len(problem.model.successor) <= _MOST_OUTCOMES_IN_JOBS
 
 
-def _start_behind_the_window() -> subprocess.Popen[str]:
-    """At a low priority, so that frames and the user's other programs come first."""
+def _start_behind_the_window(works_ahead: bool) -> subprocess.Popen[str]:
+    """At a low priority, so that frames and other programs come first, and then what was asked for."""
     start = partial(start_module, "solvers.warmup", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     if sys.platform == "win32":
-        return start(creationflags=subprocess.BELOW_NORMAL_PRIORITY_CLASS)
-    process = start()
+        priority = subprocess.IDLE_PRIORITY_CLASS if works_ahead else subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        return start(creationflags=priority)
+    process, niceness = start(), _NICENESS_AHEAD if works_ahead else _NICENESS_ASKED
     with suppress(OSError):  # it has ended already
-        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
     return process
 
 
@@ -62,7 +63,7 @@ class _Compiler:
 
     def compile(self, stage: str) -> None:
         if self._process is None or self._process.poll() is not None:
-            self._process = _start_behind_the_window()
+            self._process = _start_behind_the_window(self.works_ahead)
         process, self.busy = self._process, True
         assert process.stdin is not None and process.stdout is not None
         print(stage, file=process.stdin, flush=True)

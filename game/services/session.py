@@ -72,11 +72,14 @@ class Session:
         self.world = self._requested = problem.world
         self._accept(None, problem)
 
-    def solve(self) -> None:
-        """Bring `problem` up to date with `world`. Called on each frame in which a scene needs it."""
+    def solve(self, scene_stages: tuple[str, ...] = ()) -> None:
+        """Bring `problem` up to date with `world`. Called on each frame in which a scene needs it.
+
+        The scene's stages are compiled first, since a small world is solved sooner than its kernels are.
+        """
         if self._requested is not self.world:
             # The job itself waits for the compiler, if the world proves too large to interpret.
-            self._kernels.ready(self.world.kernel_stages, or_interpreted=True)
+            self._kernels.ready((*scene_stages, *self.world.kernel_stages), or_interpreted=True)
             self._requested = self.world
             accept = partial(self._accept, self._gesture_requested)
             self._jobs.start(self, partial(solved, self.world), accept, self._refuse)
