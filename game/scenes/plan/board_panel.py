@@ -68,7 +68,7 @@ class PlanBoard:
         return tools
 
     @property
-    def has_arrows(self) -> bool:
+    def wants_arrows(self) -> bool:
         return self.view.detailed or len(self.layers.shading.values) <= _FEW_STATES
 
     def draw(
@@ -152,7 +152,9 @@ class PlanBoard:
             q=shading.q,
             scale=shading.scale,
             digits=inspector.digits,
-            policy=self.layers.arrows if self.has_arrows and not asks_for_arrow else None,
+            policy=self.layers.arrows
+            if self.wants_arrows and self.layers.has_arrows and not asks_for_arrow
+            else None,
             layer=inspector.selected,
             focus=backup.state if pointed_at else None,
             pair=inspector.lit.pair if marks_winner and inspector.lit.action != EXIT else None,

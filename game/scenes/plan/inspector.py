@@ -42,12 +42,6 @@ class Inspector:
             self.backup = reading.explain(state)
             self._winners = run.winners(self.backup)
 
-    def prepare(self, reading: Reading) -> None:
-        """Work out the backup that is likely to be asked for next."""
-        if reading.run.problem is self._problem and self.active is None:
-            start = int(reading.run.problem.model.starts[0])
-            reading.explain(start if (selected := self.selected) is None else selected)
-
     @property
     def winners(self) -> list[int]:
         """The pairs that the result comes from, unless that would give it away."""

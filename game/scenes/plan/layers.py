@@ -33,6 +33,7 @@ class Shading(NamedTuple):
 class PlanLayers:
     # From the first `follow` on:
     shading: Shading
+    has_arrows: bool  # whether they can be had within a frame
     earlier: dict[str, Floats]  # the values after the first few sweeps
     policy_changes: Ints  # the states whose arrows have just changed
     # These suit the exact answer, so that they stay the same from the first sweep to the last:
@@ -52,6 +53,11 @@ class PlanLayers:
         """Worked out on first use, since a board that is zoomed far out draws none."""
         return self._arrows()
 
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """What the chosen layer asks of a reading. Until that is there, the values stand in."""
+        return {"values": (), "visits": ("arrows",)}.get(self.name, (self.name,))
+
     def follow(self, reading: Reading) -> None:
         run, self.earlier = reading.run, reading.earlier
         if self._answer is not run.settings.reference:
@@ -61,26 +67,20 @@ class PlanLayers:
             self.notes = tuple(
                 why_not_finite(model, answer, run.policy() if run.evaluates else None).values()
             )
-        if self._moment != (reading, self.name):
-            self._moment = (reading, self.name)
+        self.has_arrows, name = reading.has("arrows"), self.name if reading.has(*self.needs) else "values"
+        if self._moment != (reading, name):
+            self._moment = (reading, name)
             self._arrows, self.policy_changes = reading.arrows, reading.policy_changes
-            self.shading = self._shade(reading)
+            self.shading = self._shade(reading, name)
 
-    def prepare(self, reading: Reading) -> None:
-        """Work out what the present layer will ask of a reading."""
-        needs = {"q": reading.action_values, "error": reading.errors, "change": reading.changes}
-        if self.name != "values":
-            needs.get(self.name, reading.arrows)()
-
-    def _shade(self, reading: Reading) -> Shading:
+    def _shade(self, reading: Reading, name: str) -> Shading:
         run = reading.run
-        if self.name in ("values", "q"):
-            q = reading.action_values() if self.name == "q" else None
-            return Shading(run.values(), q, self.scale)
-        if self.name == "visits":
+        if name in ("values", "q"):
+            return Shading(run.values(), reading.action_values() if name == "q" else None, self.scale)
+        if name == "visits":
             amounts = self._latest_visits(run.problem)
         else:
-            amounts = reading.errors() if self.name == "error" else reading.changes()
+            amounts = reading.errors() if name == "error" else reading.changes()
         # The scale stops shrinking at the last decimal shown, so that a settled board goes dark.
         return Shading(amounts, scale=ColourScale.of_amounts(amounts, least=10.0**-self.digits))
 

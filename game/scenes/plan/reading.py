@@ -8,6 +8,8 @@ from solvers.planning import Planner
 from solvers.planning.readings import changes, errors, states_with_new_policy
 from solvers.runs.timeline import Timeline
 
+_MOST_PAIRS_ON_DEMAND = 500_000
+
 
 class Reading:
     """It can be drawn while a worker runs the planner on. What is costly is worked out once, on first use."""
@@ -20,6 +22,18 @@ class Reading:
         self.arrows, self.action_values = cache(run.arrows), cache(run.action_values)
         self.errors, self.changes = cache(partial(errors, run)), cache(partial(changes, run))
         self.explain = cache(run.explain)
+        self._prepared: set[str] = set()
+
+    def prepare(self, *needs: str) -> None:
+        """Work out "arrows", or the numbers of a layer."""
+        slow = {"arrows": self.arrows, "q": self.action_values, "error": self.errors, "change": self.changes}
+        for need in slow.keys() & needs:
+            slow[need]()
+        self._prepared.update(needs)
+
+    def has(self, *needs: str) -> bool:
+        """Whether a frame may ask for them. In a huge world they must have been prepared."""
+        return len(self.run.problem.model.action) <= _MOST_PAIRS_ON_DEMAND or self._prepared.issuperset(needs)
 
 
 def _stopped(run: Planner) -> Planner:

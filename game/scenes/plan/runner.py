@@ -18,8 +18,7 @@ from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
 
 _MOST_OUTCOMES_ON_THE_SPOT = 100_000
-_SHIFT = 0.010  # seconds of running, which end before the next frame begins
-_GLANCE = 0.001  # seconds
+_GLANCE = 0.0005  # seconds that a frame waits for the worker
 
 
 def is_large(problem: Problem) -> bool:
@@ -34,7 +33,9 @@ class Runner:
 
     def __init__(self, timeline: Timeline[Planner], jobs: Jobs) -> None:
         self._timeline, self._jobs = timeline, jobs
-        self.prepare: Callable[[Reading], object] = lambda _: None  # the worker's part of the next frame
+        # What the next frame is likely to ask of a reading, for the worker to prepare:
+        self.needs: tuple[str, ...] = ()
+        self.explained: int | None = None  # a state
         self.editing = False  # whether an edit has been ordered that the reading does not show yet
         self._changes: list[Callable[[], None]] = []  # edits and restarts, in order
         self._course: Callable[[], None] | None = None  # the last aim or halt since those
@@ -112,9 +113,8 @@ class Runner:
         elif not (self.editing or is_large(self._timeline.run.problem)):
             self.timeline.work(seconds)
             self._progress = self._timeline.progress
-        elif self.busy:
-            self._reading = self.reading
-            self._jobs.start(self, partial(self._shift, self._take_orders()), self._take_back)
+        elif not self.reading.has(*self.needs) or self.busy:
+            self._jobs.start(self, partial(self._shift, self._take_orders(), seconds), self._take_back)
 
     @property
     def _away(self) -> bool:
@@ -138,11 +138,14 @@ class Runner:
         self._changes, self._course = [], None
         return orders
 
-    def _shift(self, orders: list[Callable[[], None]]) -> Reading:
+    def _shift(self, orders: list[Callable[[], None]], seconds: float) -> Reading:
         for order in orders:
             order()
-        self._timeline.work(_SHIFT)
-        self.prepare(reading := self._read())
+        self._timeline.work(seconds)
+        reading, state = self._read(), self.explained
+        reading.prepare(*self.needs)
+        if state is not None and reading.run.problem is self._reading.run.problem:
+            reading.explain(state)
         return reading
 
     def _take_back(self, reading: Reading) -> None:

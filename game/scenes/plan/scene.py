@@ -18,7 +18,6 @@ from game.scenes.plan.inspector import Inspector
 from game.scenes.plan.layers import PlanLayers
 from game.scenes.plan.matrix_tab import MatrixTab
 from game.scenes.plan.policy_tab import draw_policy_tab
-from game.scenes.plan.reading import Reading
 from game.scenes.plan.runner import Runner, is_large
 from game.scenes.plan.side_panel import draw_chart_tab, draw_code_tab, draw_controls
 from game.scenes.plan.slider_marks import SliderMarks
@@ -85,6 +84,7 @@ class PlanScene(RunScene[Planner]):
         self.tab = "equation"
         self._chart = HeldPicture(frames=6)
         self._spec_in_use = self.given.spec
+        self._has_sliders = False  # on the last frame. Their marks are slow to find
         self._scouted: Segment | None = None
         self._new_run = BackgroundCache[Planner](context.jobs)
 
@@ -253,9 +253,11 @@ class PlanScene(RunScene[Planner]):
         self.inspector.follow(
             reading, None if active == run.problem.model.restart else active, self.layers.digits
         )
-        self.runner.prepare = self._prepare
+        self.runner.needs = (*self.layers.needs, *["arrows"] * self.board.wants_arrows)
+        self.runner.explained = self.inspector.backup.state if active is None else None
         dragging = self.context.input.pointer is not None
-        self.marks.follow(run.problem, presenter_for(self.world).main_rules, dragging=dragging)
+        if self._has_sliders:
+            self.marks.follow(run.problem, presenter_for(self.world).main_rules, dragging=dragging)
         if self.tab not in self.tabs:
             self.tab = "equation"
         if self.board.tool not in self.board.tools:
@@ -267,13 +269,6 @@ class PlanScene(RunScene[Planner]):
         elif self.tab == "derivation":
             given = (vars(run.settings)["policy"], run.state.reference) if run.evaluates else None
             self.derivation.update(elapsed, run.problem, given, self.inspector.selected, self.layers.digits)
-
-    def _prepare(self, reading: Reading) -> None:
-        """In the worker: whatever the next frame would otherwise have to work out for every state."""
-        self.layers.prepare(reading)
-        self.inspector.prepare(reading)
-        if self.board.has_arrows:
-            reading.arrows()
 
     def _scout(self) -> None:
         """Run a small world ahead and come back, so that the timeline has its length and marks at once."""
@@ -309,6 +304,7 @@ class PlanScene(RunScene[Planner]):
             self.derivation.draw_board(ui, regions.board)
         else:
             self.board.draw(ui, regions.board, self.notes, self.open_question, moving=self.playback.moving)
+        self._has_sliders = regions.side is not None
         if regions.side:
             rest = draw_controls(ui, regions.side, self.algorithm.name, self.choose, self.rules, self.marks)
             self._draw_tabs(ui, Space(ui, rest, gap=6))

@@ -1,6 +1,7 @@
 """The gambler's values and stakes against capital (the book's figure 4.3), and the chips and the coin."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from pygame import Rect
@@ -8,7 +9,7 @@ from pygame import Rect
 from game.ui.canvas import Canvas, Point
 from game.ui.figures import figure
 from game.ui.layout import Space, rows
-from game.ui.theme import BODY, HEADING, SMALL, TITLE, mix
+from game.ui.theme import BODY, HEADING, SMALL, TITLE, Colour, mix
 from game.views.charts.axes import Axis, Plot
 from game.views.drawing import art
 from game.views.drawing.scales import BLANK, DARK_INK, packed
@@ -79,9 +80,10 @@ class GamblerPainter(FigurePainter[Gambler]):
     def _draw_values(self, canvas: Canvas, plot: Plot, values: Floats) -> None:
         frame, paints, pitch = self.frame, self.paints(canvas), self._add(canvas, plot, values)
         ground = float(plot.up(0))
+        tints = _tinted(paints.colours, canvas.colours.panel)
         for at, level in zip(self.places.tolist(), self.levels(values).tolist(), strict=True):
             if level != BLANK:
-                _draw_bar(canvas, ground, at, pitch, mix(paints.colours[level], canvas.colours.panel, 0.45))
+                _draw_bar(canvas, ground, at, pitch, tints[level])
         if not self.shows_amounts:
             draw_other_values(canvas, plot, frame)
         draw_values_line(canvas, plot, values, canvas.colours.text, 2)
@@ -156,9 +158,12 @@ class GamblerPainter(FigurePainter[Gambler]):
         canvas.text(words, at, "midtop", size=(HEADING, BODY, SMALL), width=coin.width + canvas.px(16))
 
 
-def _draw_bar(
-    canvas: Canvas, ground: float, top: complex, pitch: float, colour: tuple[int, int, int]
-) -> None:
+@lru_cache(maxsize=4)
+def _tinted(colours: tuple[Colour, ...], panel: Colour) -> list[Colour]:
+    return [mix(colour, panel, 0.45) for colour in colours]
+
+
+def _draw_bar(canvas: Canvas, ground: float, top: complex, pitch: float, colour: Colour) -> None:
     left, right = round(top.real - pitch / 2), round(top.real + pitch / 2) - (pitch >= 4)
     bar = Rect(left, top.imag, right - left, 0).union((left, ground, 0, 0))
     canvas.surface.fill(colour, bar.clip(canvas.surface.get_clip()))

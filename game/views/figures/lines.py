@@ -1,5 +1,8 @@
 """Values against a row of states, as in the book's figure 4.3 and example 6.2."""
 
+import math
+from itertools import groupby
+
 import numpy as np
 from pygame import Rect
 
@@ -24,8 +27,9 @@ def draw_values_line(canvas: Canvas, plot: Plot, values: Floats, colour: Colour,
     """Through the states between the two terminals. It breaks where a value is hidden."""
     states = np.arange(1, len(values) - 1)
     points = np.column_stack([plot.across(states), plot.up(values[states])])
-    for part in np.split(points, np.flatnonzero(np.isnan(points[:, 1]))):
-        canvas.lines(part[~np.isnan(part[:, 1])].tolist(), colour, width)
+    for hidden, part in groupby(points.tolist(), key=lambda point: math.isnan(point[1])):
+        if not hidden:
+            canvas.lines(list(part), colour, width)
 
 
 def draw_other_values(canvas: Canvas, plot: Plot, frame: Frame) -> None:

@@ -6,7 +6,7 @@ from threading import Event
 import numpy as np
 import pytest
 
-from game.scenes.plan import runner
+from game.scenes.plan import reading, runner
 from solvers.planning import PLANNERS, Planner
 from solvers.worlds import grid
 
@@ -14,6 +14,7 @@ from solvers.worlds import grid
 @pytest.fixture
 def driver(drive, monkeypatch):
     monkeypatch.setattr(runner, "_MOST_OUTCOMES_ON_THE_SPOT", 0)
+    monkeypatch.setattr(reading, "_MOST_PAIRS_ON_DEMAND", 0)
     driver = drive("pacman-4x4", "plan")
     driver.press("r")
     return driver
@@ -66,6 +67,17 @@ def test_no_wall_is_lost_while_the_worker_carries_the_run_over(driver, monkeypat
     driver.settle()
     assert list(scene.world.cells[0]) == [grid.EMPTY, *[grid.WALL] * 3]
     assert scene.run.round == 2
+
+
+def test_a_layer_appears_once_the_worker_has_its_numbers(driver, monkeypatch):
+    driver.press(".", ".")
+    go_on, layers = hold_up(monkeypatch, "action_values"), driver.scene.layers
+    layers.name = "q"
+    frames(driver)
+    assert layers.shading.q is None and layers.has_arrows
+    go_on.set()
+    driver.settle()
+    assert np.array_equal(layers.shading.q, driver.scene.run.action_values())
 
 
 def test_a_new_planner_is_set_up_behind_the_waiting_screen(driver, monkeypatch):
