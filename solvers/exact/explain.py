@@ -38,7 +38,7 @@ class Terms(Sequence[Term]):
 
     @classmethod
     def of(cls, terms: Sequence[Term]) -> "Terms":
-        return cls(*([term[column] for term in terms] for column in range(len(Term._fields))))
+        return cls(*zip(*terms, strict=True)) if terms else cls((), (), (), ())
 
     def __len__(self) -> int:
         return len(self.successors)

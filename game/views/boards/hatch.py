@@ -42,4 +42,4 @@ def _stripes(size: tuple[int, int], pitch: int, colours: Palette) -> Pixels:
         [packed(mix(colours.panel, colours.bad, share), int(150 + 70 * share)) for share in stripe], np.uint32
     )
     along = np.add.outer(np.arange(size[1], dtype=np.int16), np.arange(size[0], dtype=np.int16)) % pitch
-    return period[along]
+    return period.take(along)

@@ -1,5 +1,7 @@
 """Chooses the state that each cell of a board stands for."""
 
+from itertools import cycle
+
 import numpy as np
 
 from game.views.frame import Frame
@@ -31,30 +33,27 @@ class LayerCache:
 
 
 class _BestStates:
-    """Each cell's best state. A large track is refreshed in rotation, some cells each frame."""
+    """Each cell's best state, or the first of equals. In a large track they challenge it in turns."""
 
     def __init__(self, layout: BoardLayout) -> None:
-        flat = layout.cell[:, 0].astype(np.int32) * layout.shape[1] + layout.cell[:, 1]
-        small = layout.shape[0] * layout.shape[1] <= 2**16  # numpy sorts 16 bits in linear time
-        self._order = np.argsort(flat.astype(np.uint16) if small else flat, kind="stable")
-        counts = np.bincount(flat)
-        self._cells = np.flatnonzero(counts)
-        self._firsts = np.append(0, counts[self._cells].cumsum())
+        self._cell_of = layout.cell[:, 0].astype(np.int32) * layout.shape[1] + layout.cell[:, 1]
         self._layer = np.full(layout.shape, NOWHERE, np.int32)
-        self._layer.flat[self._cells] = self._order[self._firsts[:-1]]
-        self._next = 0
+        self._layer.ravel()[self._cell_of[::-1]] = np.arange(len(self._cell_of), dtype=np.int32)[::-1]
+        self._turns = range(0, len(self._cell_of), _STATES_A_FRAME)
+        self._rotation = cycle(self._turns)
 
     def refreshed(self, values: Floats, untouched: float | None, *, at_once: bool) -> Ints:
-        first = 0 if at_once else self._next
-        reach = self._firsts[first] + (len(self._order) if at_once else _STATES_A_FRAME)
-        end = min(int(np.searchsorted(self._firsts, reach)), len(self._cells))
-        states = self._order[self._firsts[first] : self._firsts[end]]
-        starts = self._firsts[first : end + 1] - self._firsts[first]
-        compared = values[states]
-        if untouched is not None:
-            compared[compared == untouched] = np.nan
-        best = np.repeat(np.fmax.reduceat(compared, starts[:-1]), np.diff(starts))
-        winners = np.flatnonzero((compared == best) | np.isnan(best))
-        self._layer.flat[self._cells[first:end]] = states[winners[np.searchsorted(winners, starts[:-1])]]
-        self._next = end % len(self._cells)
+        def worth(states: Ints) -> Floats:
+            known = np.fmax(values.take(states), -np.inf)  # an undefined value is the worst
+            return known if untouched is None else np.where(known == untouched, -np.inf, known)
+
+        for first in self._turns if at_once else [next(self._rotation)]:
+            cells = self._cell_of[first : first + _STATES_A_FRAME]
+            states, holders = np.arange(first, first + len(cells)), self._layer.take(cells)
+            offered, held = worth(states), worth(holders)
+            winners = np.flatnonzero((offered > held) | ((offered == held) & (states < holders)))[::-1]
+            winners = winners[
+                offered[winners].argsort(kind="stable")
+            ]  # a cell keeps the last that it is given
+            self._layer.ravel()[cells[winners]] = states[winners]
         return self._layer

@@ -12,6 +12,7 @@ from game.ui.canvas import Canvas
 from game.ui.frame import Ui
 from game.ui.input import Input
 from game.ui.theme import DARK, LIGHT, Theme
+from game.views.boards import layers
 from game.views.drawing import art
 from game.views.frame import Frame
 from game.views.world_view import WorldView
@@ -58,6 +59,21 @@ def test_no_picture_is_stale(name):
         for _ in range(3):
             shown, new = picture(view, frame, theme, size), WorldView(view.camera._gaze)
             assert np.abs(shown - picture(new, frame, theme, size)).max() <= 3, change  # blending rounds
+
+
+def test_a_track_shows_the_first_of_each_cells_best_states(monkeypatch):
+    monkeypatch.setattr(layers, "_STATES_A_FRAME", 100)
+    problem, rng = build(load_world("track-small")), np.random.default_rng(0)
+    cache, cells = layers.LayerCache(problem.layout), problem.layout.cell
+    for time, untouched in ((None, None), (1.0, None), (1.0, 9.0)):
+        values = rng.integers(10, size=len(problem.model.terminal)).astype(float)
+        for _ in range(1 if time is None else len(cells) // 100 + 1):
+            layer = cache.best(values, Frame(world=problem.world, time=time, untouched=untouched))
+        for cell in np.unique(cells, axis=0):
+            states = np.flatnonzero((cells == cell).all(axis=1)).tolist()
+            assert layer[tuple(cell)] == max(
+                states, key=lambda each: (values[each] != untouched, values[each])
+            )
 
 
 class Stage(Surface):
