@@ -314,6 +314,10 @@ def _draw_line(canvas: Canvas, plot: Plot, series: Series, across: Floats, up: F
         up = np.where(falling, [highest, lowest], [lowest, highest]).T.ravel()
     if np.nansum(np.abs(np.diff(up.clip(plot.rect.top, plot.rect.bottom)))) > 40 * plot.rect.width:
         width = min(width, 0.7)  # so jagged that a thick line would be a blot, and slow
+    # A level stretch needs only its ends.
+    quarters, needed = (4 * up).round(), np.ones(len(up), bool)
+    needed[1:-1] = (quarters[1:-1] != quarters[:-2]) | (quarters[1:-1] != quarters[2:])
+    across, up = across[needed], up[needed]
     gaps = np.flatnonzero(np.isnan(up))
     for first, end in zip(np.append(0, gaps + 1).tolist(), np.append(gaps, len(up)).tolist(), strict=True):
         if end - first == 1:
