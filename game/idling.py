@@ -4,6 +4,8 @@ Once it has been left alone for a while, what moves only for show stands still. 
 same, frames come further and further apart. They never stop, so no scene has to say when it needs the next.
 """
 
+from typing import cast
+
 from pygame import Surface
 
 _LIVELY_SECONDS = 3.0  # after the last event or change
@@ -33,7 +35,8 @@ class Idling:
 
     def notice(self, surface: Surface) -> None:
         """Look at a frame in which nothing moves for show."""
+        pixels = cast(bytes, surface.get_buffer())  # its type is known as a buffer only from Python 3.12
         if self._picture is None:
-            self._picture = bytearray(surface.get_buffer())
-        elif self._picture != surface.get_buffer():
+            self._picture = bytearray(pixels)
+        elif self._picture != pixels:
             self.wake()
