@@ -154,6 +154,8 @@ class Chrome:
             return _Notice(message, ui.colours.blue, partial(self._context.say, ""))
         if solves and self._context.session.solving_for() > 0.4:
             return _Notice("Solving the edited world…", ui.colours.blue)
+        if self._lessons.opening_for > 0.4:
+            return _Notice("Opening…", ui.colours.blue)
         if scene and _is_in_a_hurry(scene) and self._context.kernels.still_compiling(scene.kernels):
             return _Notice("Slow until the engine is compiled…", ui.colours.blue)
         return None

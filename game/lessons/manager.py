@@ -25,6 +25,7 @@ class LessonManager:
 
     def __init__(self, context: Context, scenes: SceneManager) -> None:
         self.editor: LessonEditor | None = None
+        self.opening_for = 0.0  # seconds since a lesson was asked for, while the player is being imported
         self._player: Player | None = None
         self._context, self._scenes = context, scenes
 
@@ -70,6 +71,7 @@ class LessonManager:
         self._player, self._context.session.staged = None, False
 
     def update(self, elapsed: float) -> None:
+        self.opening_for = self.opening_for + elapsed if self._context.jobs.busy("lesson") else 0.0
         if editor := self.editor:
             editor.stage.player.update()
             editor.update(elapsed)

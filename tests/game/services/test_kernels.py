@@ -1,5 +1,6 @@
 import gc
 import time
+from functools import partial
 from threading import Event
 
 import pygame
@@ -7,6 +8,7 @@ import pytest
 
 from game.app import App
 from game.lessons.campaign import find_level
+from game.lessons.player import Player
 from game.services.kernels import Kernels
 from game.ui.canvas import Canvas
 from solvers import jit, warmup
@@ -127,22 +129,40 @@ def test_a_small_track_is_driven_before_anything_is_compiled(first_launch, scene
     show_until(app, lambda: app.shown_scene.playback.tick > 1)
 
 
-def test_a_fast_run_says_why_it_is_slow_until_its_kernels_are_compiled(first_launch, monkeypatch):
-    app, written, write = first_launch, [], Canvas.paragraph
+@pytest.fixture
+def says(first_launch, monkeypatch):
+    """Whether the next frame has a notice with these words."""
+    written, write = [], Canvas.paragraph
+
+    def spy(ui, text, *arguments, **options):
+        written.append(text)
+        return write(ui, text, *arguments, **options)
+
+    def read(words):
+        written.clear()
+        show_until(first_launch, lambda: True)
+        return any(words in text for text in written)
+
+    monkeypatch.setattr(Canvas, "paragraph", spy)
+    return read
+
+
+def test_a_lesson_that_is_slow_to_open_says_so(first_launch, says, monkeypatch):
+    app, imported = first_launch, Event()
+    monkeypatch.setattr("game.lessons.manager.resolve_name", lambda name: imported.wait() and Player)
+    app.lessons.begin(find_level("cherries").chapter)
+    assert not says("Opening")
+    show_until(app, lambda: says("Opening"))
+    imported.set()
+    show_until(app, lambda: app.lessons.player)
+    assert not says("Opening")
+
+
+def test_a_fast_run_says_why_it_is_slow_until_its_kernels_are_compiled(first_launch, says, monkeypatch):
+    app, says_so = first_launch, partial(says, "Slow until")
     monkeypatch.setattr(Kernels, "compiling", True)
     monkeypatch.setitem(warmup.STAGES, "exact", lambda: None)
     monkeypatch.setitem(warmup.STAGES, "q-learning", lambda: None)
-    monkeypatch.setattr(
-        Canvas,
-        "paragraph",
-        lambda ui, text, *rest, **named: written.append(text) or write(ui, text, *rest, **named),
-    )
-
-    def says_so():
-        written.clear()
-        show_until(app, lambda: True)
-        return any("Slow until" in text for text in written)
-
     app.documents.begin(load_world("pacman-4x4"), "learn")
     show_until(app, lambda: app.shown_scene and app.shown_scene.playback)
     app.shown_scene.playback.play()
