@@ -18,7 +18,7 @@ from solvers.runs.timeline import Timeline
 from solvers.runs.units import Unit
 
 _MOST_OUTCOMES_ON_THE_SPOT = 100_000
-_GLANCE = 0.0005  # seconds that a frame waits for the worker
+_HANDOVER = 0.001  # seconds for the worker to start, and to take a reading
 
 
 def is_large(problem: Problem) -> bool:
@@ -108,13 +108,14 @@ class Runner:
             self._obey()
 
     def work(self, seconds: float) -> None:
-        if self._away:
-            self._jobs.collect(self, within=_GLANCE)
-        elif not (self.editing or is_large(self._timeline.run.problem)):
+        """The frame waits for the worker that long, since side by side each would wait for the GIL."""
+        if not (self._away or self.editing or is_large(self._timeline.run.problem)):
             self.timeline.work(seconds)
             self._progress = self._timeline.progress
-        elif not self.reading.has(*self.needs) or self.busy:
+            return
+        if not self._away and (not self.reading.has(*self.needs) or self.busy):
             self._jobs.start(self, partial(self._shift, self._take_orders(), seconds), self._take_back)
+        self._jobs.collect(self, within=seconds + _HANDOVER)
 
     @property
     def _away(self) -> bool:
