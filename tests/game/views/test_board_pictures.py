@@ -1,4 +1,4 @@
-"""A view that has drawn other frames shows just what a new one does."""
+"""What boards show: never a stale picture, a track's best velocities, and signs that can be read."""
 
 from dataclasses import replace
 
@@ -74,6 +74,22 @@ def test_a_track_shows_the_first_of_each_cells_best_states(monkeypatch):
             assert layer[tuple(cell)] == max(
                 states, key=lambda each: (values[each] != untouched, values[each])
             )
+
+
+def test_a_small_car_rental_map_has_one_large_sign_for_each_move(monkeypatch):
+    problem, written, text = build(load_world("car-rental")), [], Canvas.text
+
+    def note(canvas, words, *place, **look):
+        written.append((words, look.get("size")))
+        return text(canvas, words, *place, **look)
+
+    monkeypatch.setattr(Canvas, "text", note)
+    frame = Frame(world=problem.world, problem=problem, policy=problem.optimum.policy)
+    picture(WorldView(), frame, Theme(), (230, 340))
+    signs = [
+        int(words.replace("−", "-")) for words, size in written if isinstance(size, int | float) and size > 18
+    ]
+    assert sorted(signs) == list(range(-4, 6))
 
 
 class Stage(Surface):
