@@ -58,7 +58,7 @@ def gradient_bandit(
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class GradientSettings(WithoutEpsilon):
+class GradientBanditSettings(WithoutEpsilon):
     without_baseline: bool = rule(
         False, Rule("No baseline", "Compare each reward with 0, and not with the average so far", switch=True)
     )
@@ -83,7 +83,7 @@ class GradientBandit(BanditLearner):
     )
     update_line = 4
 
-    settings: GradientSettings
+    settings: GradientBanditSettings
 
     def set_up(self) -> None:
         super().set_up()

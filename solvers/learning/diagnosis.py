@@ -8,13 +8,12 @@ from solvers.learning.grading import Grade, finishing_share
 from solvers.learning.learner import Family, Learner
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.learning.prediction import Predictor
-from solvers.learning.settings import is_deterministic, luck_misleads
+from solvers.learning.settings import is_deterministic
 from solvers.learning.value_functions import Linear
 from solvers.mdp import start_value
 
 _DIVERGED = 1e9  # a Q beyond any episode's return
 _ENOUGH_EPISODES = 10  # before it is worth saying that something has not happened
-_MANY_EPISODES = 10_000
 
 
 def diagnose(run: Learner, grade: Grade | None = None) -> list[str]:
@@ -102,7 +101,6 @@ def _estimate(run: Learner, grade: Grade | None) -> Iterator[str]:
         return
     believed, best = run.start_estimate(), start_value(run.problem.model, run.problem.optimum.values)
     averages = not run.bootstraps and run.in_force("step_floor") == 0
-    wary = run.bootstraps and run.state.hyperparameters.alpha_by_count and luck_misleads(run.problem)
     if math.isfinite(best) and believed - best > abs(best) / 4 and run.initial_q > best + abs(best) / 4:
         yield (
             f"Its estimate is above the best possible, {best:z.3g}: actions tried too seldom are still near "
@@ -110,8 +108,6 @@ def _estimate(run: Learner, grade: Grade | None) -> Iterator[str]:
         ).replace("-", "−")
     elif averages and grade and believed - grade.value > abs(believed) / 2:
         yield "Its estimate is far above what its policy earns: old returns never fade from a plain average."
-    elif wary and run.round >= _MANY_EPISODES and believed < best - abs(best) / 4:
-        yield "Its aids distrust luck here, so it is slow to believe in a long run of small gains."
 
 
 def _method(run: Learner) -> Iterator[str]:

@@ -62,6 +62,7 @@ class DoubleQ(TemporalDifference):
     name = "double-q"
     title = "Double Q-learning"
     bootstrap = "Q₂(s′,a*)"
+    loses_optimism = True
     pseudocode = (
         "for each step of each episode:",
         "  a ← ε-greedy in Q₁ + Q₂",

@@ -10,7 +10,7 @@ from solvers.environments.environment import Environment
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, move_on, take
 from solvers.learning.learned_model import LearnedModel, carry_model, make_learned_model
-from solvers.learning.learner import MOST_SECONDARY_UPDATES, Aid, Family, SecondaryUpdates
+from solvers.learning.learner import MOST_SECONDARY_UPDATES, Aid, Family, SecondaryUpdates, in_use
 from solvers.learning.q_learning import q_learning_update
 from solvers.learning.recording import record
 from solvers.learning.schedules import present_step_size, step_size
@@ -31,7 +31,7 @@ _COUNTS = Aid(
 )
 _CAUTION = Aid(
     "cautious model",
-    "An imagined target is cut by 2/√(real tries) of its size, or a few lucky tries pass for a sure win",
+    "An imagined target is cut by 2/√(real tries) of its TD error, or a few lucky tries pass for a sure win",
 )
 
 
@@ -49,8 +49,8 @@ def imagined_update(
     # Its draws are as noisy as real steps, so they too must bring α down.
     alpha = step_size(learner, pair) if len(model.cumulative_counts) else present_step_size(learner, pair)
     update = q_learning_update(env, q, pair, reward, next_state, alpha)
-    if model.cautious:
-        q.add(pair, -alpha * model.doubt(pair) * abs(update.target))
+    if model.cautious:  # with α above ½, a whole cut could carry Q past its target
+        q.add(pair, -min(alpha, 1 - alpha) * model.doubt(pair) * abs(update.target - update.old))
     return q.value(pair) - update.old
 
 
@@ -114,6 +114,10 @@ class DynaQ(TemporalDifference):
         self.learned_model = make_learned_model(self.problem.model, counts, luck_misleads(self.problem))
         self.imagined = np.full(self.settings.planning_steps, NOWHERE, IMAGINED)
 
+    def needs_small_steps(self) -> bool:
+        """Its cautious model guards it against luck instead."""
+        return False
+
     def loop(self) -> partial[None]:
         return partial(dyna_q, self.env, self.q, self.state, self.learned_model, self.imagined)
 
@@ -125,7 +129,7 @@ class DynaQ(TemporalDifference):
 
     def aids(self) -> list[Aid]:
         model = self.learned_model
-        return super().aids() + [_COUNTS] * (len(model.cumulative_counts) > 0) + [_CAUTION] * model.cautious
+        return super().aids() + in_use({_COUNTS: len(model.cumulative_counts) > 0, _CAUTION: model.cautious})
 
     def secondary_updates(self) -> SecondaryUpdates:
         imagined = self.imagined[self.imagined["pair"] != NOWHERE]

@@ -12,7 +12,7 @@ from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy, move_on, take
 from solvers.learning.dyna_q import DynaQ, DynaSettings, imagined_update
 from solvers.learning.learned_model import LearnedModel
-from solvers.learning.learner import Aid
+from solvers.learning.learner import Aid, in_use
 from solvers.learning.q_learning import q_learning_update
 from solvers.learning.recording import record
 from solvers.learning.schedules import step_size
@@ -118,7 +118,7 @@ class DynaQPlus(DynaQ):
 
     def aids(self) -> list[Aid]:
         small = Aid("small κ", "The bonus is scaled by 1 − γ, so that its sum along a route stays small")
-        return super().aids() + [small] * (self.settings.kappa is None and not self.settings.textbook)
+        return super().aids() + in_use({small: self.settings.kappa is None and not self.settings.textbook})
 
     def carry_over(self, old: Self, same: Match) -> None:
         super().carry_over(old, same)

@@ -23,7 +23,7 @@ class PolicyRule(Rule):
         return value
 
 
-class GivenPolicy:
+class FollowedPolicy:
     """Its arrays are read-only, because all runs of one problem share them."""
 
     def __init__(self, model: Model, probabilities: Policy) -> None:
@@ -59,14 +59,14 @@ class GivenPolicy:
             return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan
 
 
-_kept: WeakKeyDictionary[Problem, GivenPolicy] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[Problem, FollowedPolicy] = WeakKeyDictionary()
 
 
-def policy_in(problem: Problem, setting: PolicySetting) -> GivenPolicy:
+def policy_in(problem: Problem, setting: PolicySetting) -> FollowedPolicy:
     """Each move of a slider makes a new run, so a problem's latest policy is kept, with its exact values."""
     probabilities, kept = _probabilities(problem, setting), _kept.get(problem)
     if kept is None or not np.array_equal(kept.probabilities, probabilities):
-        kept = _kept[problem] = GivenPolicy(problem.model, probabilities)
+        kept = _kept[problem] = FollowedPolicy(problem.model, probabilities)
     return kept
 
 

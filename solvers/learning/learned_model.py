@@ -50,7 +50,11 @@ class LearnedModel(NamedTuple):
 
     @method
     def doubt(self, pair: int) -> float:
-        """The share of an imagined target that is put down to luck: 2 / √n, after n real tries."""
+        """The share of an imagined TD error by which its target is cut: 2 / √n, after n real tries.
+
+        On average that is about two standard errors of the pair's mean target. So a stake that risks little
+        is doubted little, however much the state is worth.
+        """
         return 2 / math.sqrt(max(self.times_tried(pair), 4.0))
 
     @method

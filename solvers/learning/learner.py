@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Mapping
 from enum import Enum, auto
 from functools import partial
 from typing import ClassVar, NamedTuple, Self
@@ -9,7 +10,7 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from solvers.environments.environment import Environment
-from solvers.learning.acting import begin_episode
+from solvers.learning.acting import EXPLORING_START_STEPS, begin_episode
 from solvers.learning.grading import Grade, grade
 from solvers.learning.greedy import best_values, fill_terminals, greedy_policy, mean_best_value, tabulate
 from solvers.learning.settings import ALPHA, EPSILON, LearnerSettings, default_episodes
@@ -21,6 +22,7 @@ from solvers.rng import make_rng
 from solvers.runs.clock import Limit, Record, Records
 from solvers.runs.run import Run, changing_arrays
 from solvers.runs.units import Unit
+from solvers.text.words import counted
 
 MOST_SECONDARY_UPDATES = 200  # that are shown
 _SAMPLED_STARTS = 20  # where they cannot be listed
@@ -39,6 +41,16 @@ class Aid(NamedTuple):
 
     label: str
     meaning: str
+
+
+def in_use(aids: Mapping[Aid, bool]) -> list[Aid]:
+    return [aid for aid, used in aids.items() if used]
+
+
+EXPLORING_STARTS = Aid(
+    "exploring starts",
+    f"Half of all steps go to episodes of up to {EXPLORING_START_STEPS} steps from a random state",
+)
 
 
 class Family(Enum):
@@ -297,7 +309,7 @@ class Learner(Run):
     def awaited(self) -> str:
         """What it is waiting for, if the latest step brought no update."""
         steps = int(self.agent["steps"])
-        so_far = f"{steps:,} step{'s' * (steps != 1)} so far"
+        so_far = f"{counted(steps, 'step')} so far"
         return f"Waiting for the episode's end: {so_far}." if steps and not self.bootstraps else ""
 
     def secondary_updates(self) -> SecondaryUpdates | None:

@@ -6,9 +6,8 @@ from functools import partial
 from solvers.environments.environment import Environment
 from solvers.jit import kernel
 from solvers.learning.acting import EXPLORING_START_STEPS, move_on, take
-from solvers.learning.learner import Aid
+from solvers.learning.learner import EXPLORING_STARTS, Aid, in_use
 from solvers.learning.monte_carlo import (
-    EXPLORING_STARTS,
     LOW_INITIAL_Q,
     Episode,
     FirstVisitMonteCarlo,
@@ -104,4 +103,4 @@ class MonteCarloExploringStarts(FirstVisitMonteCarlo):
     def aids(self) -> list[Aid]:
         starts_low = self.settings.initial_q is None and self.initial_q < 0 and not self.settings.textbook
         aids = [_FROM_THE_START if aid is EXPLORING_STARTS else aid for aid in super().aids()]
-        return aids + [LOW_INITIAL_Q] * starts_low + [_SHORT_EPISODES] * self._cuts_early
+        return aids + in_use({LOW_INITIAL_Q: starts_low, _SHORT_EPISODES: self._cuts_early})

@@ -9,7 +9,7 @@ import numpy as np
 from solvers.environments.tabular import ModelEnvironment
 from solvers.jit import kernel
 from solvers.learning.acting import move_on, take
-from solvers.learning.learner import Aid
+from solvers.learning.learner import Aid, in_use
 from solvers.learning.monte_carlo import Episode, add_move, carry_episode, make_episode, mark_first_visits
 from solvers.learning.prediction import PredictionSettings, Predictor, follow_policy
 from solvers.learning.recording import record
@@ -113,7 +113,7 @@ class MonteCarloPrediction(Predictor):
         return {"alpha": None, "final_alpha": None}
 
     def aids(self) -> list[Aid]:
-        return [_TRUNCATED_COUNT] * self.episode.bootstraps
+        return in_use({_TRUNCATED_COUNT: self.episode.bootstraps})
 
     def carry_over(self, old: Self, same: Match) -> None:
         super().carry_over(old, same)

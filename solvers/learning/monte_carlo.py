@@ -7,8 +7,8 @@ import numpy as np
 
 from solvers.environments.environment import Environment
 from solvers.jit import kernel
-from solvers.learning.acting import EXPLORING_START_STEPS, explore_around
-from solvers.learning.learner import Aid, Family, Learner
+from solvers.learning.acting import explore_around
+from solvers.learning.learner import EXPLORING_STARTS, Aid, Family, Learner, in_use
 from solvers.learning.schedules import falling_step
 from solvers.learning.settings import LearnerSettings, pessimistic_q
 from solvers.learning.state import (
@@ -36,10 +36,6 @@ _MOVE = np.dtype(
 _FALLING_FLOOR = Aid(
     f"step ≥ {PATIENCE}/(n+{2 * PATIENCE})",
     "A floor under the step lets the poor returns of early episodes fade. n counts the action's updates",
-)
-EXPLORING_STARTS = Aid(
-    "exploring starts",
-    f"Half of all steps go to episodes of up to {EXPLORING_START_STEPS} steps from a random state and action",
 )
 LOW_INITIAL_Q = Aid("low initial Q", "Untried actions look worse than any known, so a way once found is kept")
 _TRUNCATED_COUNT = Aid(
@@ -180,7 +176,7 @@ class MonteCarlo(Learner):
         constant = Aid(
             f"step ≥ {floor:g}", "A floor under the step lets the poor returns of early episodes fade"
         )
-        floors = [_FALLING_FLOOR] if floor == FALLING else [constant] * (floor > 0)
+        floors = [_FALLING_FLOOR] if floor == FALLING else in_use({constant: floor > 0})
         return floors + ([] if self.settings.textbook else [EXPLORING_STARTS, _TRUNCATED_COUNT])
 
     def carry_over(self, old: Self, same: Match) -> None:

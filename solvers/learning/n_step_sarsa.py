@@ -65,6 +65,7 @@ class NStepSarsa(NStep, TemporalDifference):
     title = "n-step SARSA"
     bootstrap = "Q(sₙ,aₙ)"
     on_policy = True
+    loses_optimism = True
     sliders = ("epsilon", "alpha", "n")
     pseudocode = (
         "for each step of each episode:",

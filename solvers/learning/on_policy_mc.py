@@ -8,7 +8,7 @@ import numpy as np
 from solvers.environments.environment import Environment
 from solvers.jit import kernel
 from solvers.learning.acting import move_on, take
-from solvers.learning.learner import Aid
+from solvers.learning.learner import Aid, in_use
 from solvers.learning.monte_carlo import (
     LOW_INITIAL_Q,
     Episode,
@@ -116,4 +116,4 @@ class OnPolicyMonteCarlo(FirstVisitMonteCarlo):
         fading = Aid("ε fades", "It values its own exploring, so it nears the optimum only as ε falls")
         fades = np.isfinite(self.state.hyperparameters.epsilon_half_life)
         starts_low = self.settings.initial_q is None and self.initial_q < 0 and not self.settings.textbook
-        return super().aids() + [fading] * bool(fades) + [LOW_INITIAL_Q] * starts_low
+        return super().aids() + in_use({fading: bool(fades), LOW_INITIAL_Q: starts_low})

@@ -8,14 +8,14 @@ import numpy as np
 
 from solvers.environments.features import feature_matrix
 from solvers.jit import kernel, method
-from solvers.learning.learner import Aid, Family, Learner, Target
-from solvers.learning.monte_carlo import EXPLORING_STARTS, PATIENCE, carry_episode, make_episode
+from solvers.learning.learner import EXPLORING_STARTS, Aid, Family, Learner, Target, in_use
+from solvers.learning.monte_carlo import PATIENCE, Episode, carry_episode, make_episode
 from solvers.learning.schedules import falling_step
 from solvers.learning.settings import FeatureSettings
 from solvers.learning.softmax import action_features, softmax, softmax_policy
 from solvers.learning.state import Hyperparameters, LearnerState, Update
 from solvers.learning.value_functions import Linear, Table
-from solvers.mdp import NOWHERE, Floats, Ints, Policy, pairs_of, start_value, state_count, state_of
+from solvers.mdp import NOWHERE, Floats, Policy, pairs_of, start_value, state_count, state_of
 from solvers.operators import signed
 from solvers.problem import Match
 from solvers.worlds.description import Rule, rule
@@ -33,6 +33,10 @@ _SCALED = Aid(
 )
 _FALLING_BETA = Aid("β falls", "Each state's baseline takes large steps at first, and then ones of 0.01")
 _FIRST_VISITS = Aid("first visits", "A state is updated once an episode, so one long loop cannot swamp it")
+_DAMPED_VISITS = Aid(
+    "damped revisits",
+    "Steps in a state that an episode visits m times are divided by √m, or one long loop would swamp it",
+)
 _TRUNCATED_COUNT = Aid(
     "cut episodes count",
     "An episode that is cut short takes the mean return of where it stopped for the rest",
@@ -52,10 +56,10 @@ class Gradient(NamedTuple):
     baseline_alpha: float
     least: float  # probability of any action
     scales: bool
-    every_visit: bool
+    damps_revisits: bool
     probabilities: Floats  # room for one state's π, and for the next two of an episode
     returns: Floats
-    first_visit: Ints
+    visits: Floats  # by state
 
     @method
     def seen_as(self, state: int) -> int:
@@ -72,9 +76,27 @@ class Gradient(NamedTuple):
             beta = falling if beta == FALLING else beta
         self.values[seen_as] += beta * (G - self.values[seen_as])
 
+    @method
+    def count_visits(self, episode: Episode, length: int) -> None:
+        for time in range(length):
+            self.visits[episode.moves[time].state] = 0.0
+        for time in range(length):
+            self.visits[episode.moves[time].state] += 1.0
+
+    @method
+    def weigh_visit(self, state: int) -> float:
+        """Of the next visit to a state. The noise of m visits adds up to √m times that of one."""
+        if not self.damps_revisits:
+            return 1.0
+        if self.has_baseline:
+            return 1 / math.sqrt(self.visits[state])
+        # With no baseline, all of a loop's steps push the same way, and only the first can be afforded.
+        is_first, self.visits[state] = self.visits[state] > 0, 0.0
+        return 1.0 if is_first else 0.0
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class GradientSettings(FeatureSettings):
+class PolicyGradientSettings(FeatureSettings):
     least_probability: float | None = rule(
         None,
         Rule(
@@ -93,7 +115,7 @@ class GradientSettings(FeatureSettings):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class BaselineSettings(GradientSettings):
+class BaselineSettings(PolicyGradientSettings):
     baseline_alpha: float | None = rule(
         None, Rule("Baseline step β", "The step size of the baseline V: constant if given", low=0, high=1)
     )
@@ -107,7 +129,7 @@ class PolicyGradient(Learner):
     bootstraps = False
     sliders: ClassVar[tuple[str, ...]] = ("alpha",)
 
-    settings: GradientSettings
+    settings: PolicyGradientSettings
 
     def set_up(self) -> None:
         super().set_up()
@@ -122,10 +144,10 @@ class PolicyGradient(Learner):
             baseline_alpha=self.in_force("baseline_alpha"),
             least=self.in_force("least_probability"),
             scales=aided,
-            every_visit=not (aided and isinstance(self.q, Table)),
+            damps_revisits=aided and isinstance(self.q, Table),
             probabilities=np.zeros(np.diff(model.first_pair).max()),
             returns=np.zeros(len(self.episode.moves)),
-            first_visit=np.zeros(state_count(model), np.int32),
+            visits=np.zeros(state_count(model)),
         )
 
     @property
@@ -188,9 +210,12 @@ class PolicyGradient(Learner):
         return {name: None} if name == "baseline_alpha" else super().falling(name)
 
     def aids(self) -> list[Aid]:
-        on_table = [_FIRST_VISITS, EXPLORING_STARTS] * isinstance(self.q, Table)
-        falling = [_FALLING_BETA] * (self.gradient.has_baseline and self.gradient.baseline_alpha == FALLING)
-        return [] if self.settings.textbook else [_SCALED, *on_table, _TRUNCATED_COUNT, *falling]
+        if self.settings.textbook:
+            return []
+        visits = _DAMPED_VISITS if self.gradient.has_baseline else _FIRST_VISITS
+        on_table = [visits, EXPLORING_STARTS] if isinstance(self.q, Table) else []
+        beta_falls = self.gradient.has_baseline and self.gradient.baseline_alpha == FALLING
+        return [_SCALED, *on_table, _TRUNCATED_COUNT, *in_use({_FALLING_BETA: beta_falls})]
 
     def carry_over(self, old: Self, same: Match) -> None:
         super().carry_over(old, same)

@@ -11,10 +11,10 @@ from solvers.jit import kernel
 from solvers.learning.acting import explore_around
 from solvers.learning.given_policy import PolicyRule, PolicySetting, policy_in
 from solvers.learning.grading import Grade
-from solvers.learning.learner import Aid, Family, Learner
-from solvers.learning.schedules import falling_step
+from solvers.learning.learner import Aid, Family, Learner, in_use
+from solvers.learning.schedules import TD_PATIENCE, falling_step
 from solvers.learning.settings import StepSizeSettings
-from solvers.learning.state import GREEDY, TD_PATIENCE, LearnerState
+from solvers.learning.state import GREEDY, LearnerState
 from solvers.learning.temporal_difference import TemporalDifference
 from solvers.learning.value_functions import Table
 from solvers.mdp import NOWHERE, Floats, Policy, mean_value, start_value, state_count
@@ -139,4 +139,4 @@ class TemporalDifferencePredictor(Predictor, TemporalDifference):
     settings: PredictionSettings
 
     def aids(self) -> list[Aid]:
-        return [_FALLING_ALPHA] * self.state.hyperparameters.alpha_by_count
+        return in_use({_FALLING_ALPHA: self.state.hyperparameters.alpha_by_count})

@@ -7,7 +7,7 @@ from typing import ClassVar
 from solvers.environments.environment import Environment
 from solvers.jit import kernel
 from solvers.learning.acting import explore_around, move_on, take
-from solvers.learning.monte_carlo import Episode, add_move, behave, mark_first_visits
+from solvers.learning.monte_carlo import Episode, add_move, behave
 from solvers.learning.policy_gradient import BaselineSettings, Gradient, PolicyGradient
 from solvers.learning.recording import record
 from solvers.learning.softmax import draw_action, softmax
@@ -34,14 +34,16 @@ def learn_from_episode(
     env: Environment, h: LearnedValues, learner: LearnerState, episode: Episode, length: int, own: Gradient
 ) -> None:
     pi, discount = own.probabilities, 1.0
-    mark_first_visits(episode, length, own.first_visit)
+    own.count_visits(episode, length)
     for time in range(length):
         move = episode.moves[time]
-        if own.every_visit or own.first_visit[move.state] == time:
+        weight = own.weigh_visit(move.state)  # 1 in the textbook
+        if weight > 0:
             G, seen_as = own.returns[time], own.seen_as(move.state)
             b = own.values[seen_as] if own.has_baseline else 0.0
             own.observe(learner, seen_as, G, G - b)
-            alpha = learner.agent[0].alpha * (1 / math.sqrt(own.squares[seen_as]) if own.scales else discount)
+            scale = weight / math.sqrt(own.squares[seen_as]) if own.scales else discount
+            alpha = learner.agent[0].alpha * scale
             first, end = env.pairs(move.state)
             softmax(h, first, end, own.least, pi)
             reinforce_update(h, first, end, move.pair, pi, alpha * (G - b))

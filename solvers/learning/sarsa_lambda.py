@@ -83,6 +83,7 @@ class SarsaLambda(TemporalDifference):
     title = "SARSA(λ)"
     bootstrap = "Q(s′,a′)"
     on_policy = True
+    loses_optimism = True
     sliders = ("epsilon", "alpha", "trace_decay")
     pseudocode = (
         "each episode: e ← 0; choose a",

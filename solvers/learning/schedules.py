@@ -1,8 +1,12 @@
 """How the step size α and the exploration ε change as a run goes on."""
 
+import math
+
 from solvers.jit import kernel
 from solvers.learning.state import LearnerState
 from solvers.operators import unsigned
+
+TD_PATIENCE = 50.0
 
 
 @kernel
@@ -15,11 +19,25 @@ def falling_step(count: float, patience: float) -> float:
 
 
 @kernel
+def polynomial_step(count: float, power: float) -> float:
+    """1 / (n + 1)^ω meets the same conditions, for ω above ½ and up to 1.
+
+    It is soon small, so a few lucky tries are averaged. Later it falls more slowly than 1 / n, so a value can
+    still travel down a long chain of states.
+    """
+    return math.pow(count + 1.0, -power)
+
+
+@kernel
 def present_step_size(learner: LearnerState, pair: int) -> float:
     """α for a temporal-difference update of a pair."""
-    if learner.hyperparameters.alpha_by_count:
-        return falling_step(learner.counts[unsigned(pair)], learner.hyperparameters.patience)
-    return float(learner.agent[0].alpha)
+    given = learner.hyperparameters
+    if not given.alpha_by_count:
+        return float(learner.agent[0].alpha)
+    count = learner.counts[unsigned(pair)]
+    return (
+        polynomial_step(count, given.alpha_power) if given.alpha_power else falling_step(count, TD_PATIENCE)
+    )
 
 
 @kernel

@@ -14,8 +14,6 @@ GREEDY, EXPLORING, STEERED, EXPLORING_START = range(4)
 # How a step left its episode. Truncated is the step cap, not a terminal.
 GOES_ON, TERMINATED, TRUNCATED = range(3)
 
-TD_PATIENCE = 50.0
-
 WAITING = -2  # in place of the next pair, while a person has yet to choose it
 
 AGENT = np.dtype(
@@ -85,7 +83,7 @@ class Hyperparameters(NamedTuple):
     final_epsilon: float
     epsilon_half_life: float  # the episode by which ε has faded to half; ∞ if it does not fade
     exploring_starts: bool
-    patience: float = TD_PATIENCE  # the k of a temporal-difference α that falls by count: k / (n + 2k)
+    alpha_power: float = 0.0  # above 0, a temporal-difference α by count is polynomial, with this ω
 
 
 class LearnerState(NamedTuple):

@@ -5,7 +5,8 @@ from typing import ClassVar
 import numpy as np
 
 from solvers.environments.features import feature_matrix
-from solvers.learning.learner import Aid, Learner
+from solvers.learning.learner import EXPLORING_STARTS, Aid, Learner, in_use
+from solvers.learning.schedules import TD_PATIENCE
 from solvers.learning.settings import (
     ALPHA,
     FeatureSettings,
@@ -14,24 +15,36 @@ from solvers.learning.settings import (
     needs_optimism,
     optimistic_q,
 )
-from solvers.learning.state import TD_PATIENCE, Hyperparameters
+from solvers.learning.state import Hyperparameters
 from solvers.learning.value_functions import Linear, Table
 
-_SHORT_PATIENCE = 5.0  # where large steps would let luck mislead it
+_POWER = 0.73  # with less, luck misleads it; with more, it is slow to add up many small gains
+_FALLING_ALPHA = Aid(
+    f"α = {TD_PATIENCE:g}/(n+{2 * TD_PATIENCE:g})",
+    "Each action's step size falls with n, its own number of updates: quick at first, then steady",
+)
+_POLYNOMIAL_ALPHA = Aid(
+    f"α = 1/(n+1)^{_POWER}",
+    "Each action's step size soon falls with n, its own number of updates, or lucky tries would mislead it",
+)
 _OPTIMISM = Aid("optimistic Q", "Untried actions look better than any known, so each of them is tried")
 
 
 class TemporalDifference(Learner):
     bootstraps = True
     sliders: ClassVar[tuple[str, ...]] = ("epsilon", "alpha")
+    # Whether one poor try can wipe out a route's optimistic Q, before the rest of that route is known.
+    loses_optimism: ClassVar[bool] = False
 
     settings: StepSizeSettings
 
     def default_initial_q(self) -> float:
         """0, or optimistic (Sutton and Barto, section 2.6)."""
-        return (
-            optimistic_q(self.problem) if not self.settings.textbook and needs_optimism(self.problem) else 0.0
-        )
+        return optimistic_q(self.problem) if self._needs_optimism else 0.0
+
+    @property
+    def _needs_optimism(self) -> bool:
+        return not self.settings.textbook and needs_optimism(self.problem)
 
     def hyperparameters(self) -> Hyperparameters:
         settings, alpha = self.settings, self.settings.alpha
@@ -46,9 +59,13 @@ class TemporalDifference(Learner):
                 alpha=alpha,
                 final_alpha=alpha if settings.final_alpha is None else settings.final_alpha,
                 alpha_by_count=left_to_us and isinstance(self.q, Table),
-                patience=_SHORT_PATIENCE if luck_misleads(self.problem) else TD_PATIENCE,
+                exploring_starts=self.loses_optimism and left_to_us and self._needs_optimism,
+                alpha_power=_POWER if self.needs_small_steps() else 0.0,
             )
         )
+
+    def needs_small_steps(self) -> bool:
+        return luck_misleads(self.problem)
 
     @property
     def _alpha_may_fall(self) -> bool:
@@ -67,11 +84,10 @@ class TemporalDifference(Learner):
     def aids(self) -> list[Aid]:
         optimistic = self.settings.initial_q is None and self.initial_q > 0
         given = self.state.hyperparameters
-        falling = Aid(
-            f"α = {given.patience:g}/(n+{2 * given.patience:g})",
-            "Each action's step size falls with n, its own number of updates: quick at first, then steady",
+        falling = _POLYNOMIAL_ALPHA if given.alpha_power else _FALLING_ALPHA
+        return in_use(
+            {falling: given.alpha_by_count, _OPTIMISM: optimistic, EXPLORING_STARTS: given.exploring_starts}
         )
-        return [falling] * given.alpha_by_count + [_OPTIMISM] * optimistic
 
     @property
     def has_aids(self) -> bool:

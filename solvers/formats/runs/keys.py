@@ -82,7 +82,7 @@ KEYS = {
     "mean_squares": "gradient.squares",
     "probabilities": "gradient.probabilities",
     "returns": "gradient.returns",
-    "first_visit_of_state": "gradient.first_visit",
+    "visits_in_episode": "gradient.visits",
     # Monte Carlo
     "episode.state": "episode.moves:state",
     "episode.pair": "episode.moves:pair",

@@ -58,7 +58,6 @@ def whole_ranges(run: Learner) -> dict[str, tuple[int, int]]:
         ),
         ((0, run.tick), "clock.episodes agent.edited_at log.step"),
         ((0, run.tick), "span.first span.last span.updates"),
-        ((0, NEVER), "first_visit_of_state"),
         ((0, run.round), "log.count log.episode"),
         ((run.round, run.round), "clock.phases"),
         ((0, len(run.log) - 1), "clock.log_row"),

@@ -50,13 +50,29 @@ def test_lucky_stakes_do_not_make_the_gambler_dither(learner):
     for seed in range(1, 7):
         training = solvers.train(gambler, learner, 30_000, seed=seed)
         assert training.policy_value > 0.3 and training.learned_value < 0.5
-    assert training.run.aids()[0].label == "α = 5/(n+10)"
-    assert ("cautious model" in [aid.label for aid in training.run.aids()]) == (learner != "q-learning")
+    aid = "α = 1/(n+1)^0.73" if learner == "q-learning" else "cautious model"
+    assert aid in [each.label for each in training.run.aids()]
 
 
-def test_it_says_when_caution_is_what_holds_it_back():
-    kind, unkind = (solvers.train(solvers.load("gambler", heads=p), "dyna-q", 20_000) for p in (0.55, 0.4))
-    assert [any("distrust luck" in note for note in each.notes) for each in (kind, unkind)] == [True, False]
+@pytest.mark.parametrize("learner", ["q-learning", "dyna-q"])
+def test_a_gambler_with_the_odds_on_his_side_still_learns_small_stakes(learner):
+    """Staking all wins 0.6, and staking 1 wins almost surely."""
+    kind = solvers.load("gambler", heads=0.6, goal=40)
+    assert solvers.train(kind, learner, 20_000, seed=1).policy_value > 0.9
+
+
+@pytest.mark.parametrize("learner", ["sarsa-lambda", "n-step-sarsa"])
+def test_one_poor_try_of_the_better_route_does_not_end_the_search(learner):
+    maze = solvers.load("pacman-maze")
+    training = solvers.train(maze, learner, 50_000, seed=3)
+    assert shortfall(training) < 0.05 and "exploring starts" in [aid.label for aid in training.run.aids()]
+    for own in ({"alpha": 0.5}, {"textbook": True}):
+        assert not solvers.start(maze, learner, **own).state.hyperparameters.exploring_starts
+
+
+def test_reinforce_learns_from_every_visit_and_so_crosses_the_large_lake():
+    training = solvers.train(solvers.load("frozen-lake-8x8"), "reinforce-baseline", 20_000, seed=1)
+    assert shortfall(training) < 0.25
 
 
 def test_the_textbooks_dyna_q_is_left_to_overrate_the_gamblers_chances():
