@@ -90,7 +90,8 @@ class Session:
 
     def _accept(self, gesture: object, problem: Problem) -> None:
         self.problem, self.gesture, self.fault = problem, gesture, ""
-        self.problem_stages = problem.world.kernel_stages
+        stages = problem.world.kernel_stages
+        self.problem_stages = tuple(each for each in stages if each != "exact" or problem.has_model)
 
     def _refuse(self, error: InputError) -> None:
         self.fault = str(error)

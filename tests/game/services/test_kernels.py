@@ -173,6 +173,18 @@ def test_a_fast_run_says_why_it_is_slow_until_its_kernels_are_compiled(first_lau
     show_until(app, lambda: not says_so())
 
 
+def test_a_world_with_no_model_does_not_wait_for_the_exact_solver(first_launch, monkeypatch):
+    app = first_launch
+    monkeypatch.setattr(
+        "game.services.kernels.is_cached", lambda stage: stage != "exact" or app.compiled.wait()
+    )
+    for stage in ("bandit", "epsilon-greedy"):
+        monkeypatch.setitem(warmup.STAGES, stage, lambda: None)
+    app.documents.begin(load_world("bandit", rules={"new_arms": True}), "learn")
+    show_until(app, lambda: app.shown_scene)
+    assert not app.session.problem.has_model
+
+
 def test_a_large_world_waits_for_the_compiler_while_frames_go_on(first_launch, monkeypatch):
     app, held_up, wait = first_launch, Event(), Kernels._wait
     monkeypatch.setattr(Kernels, "_wait", lambda *arguments: (held_up.set(), wait(*arguments)))
