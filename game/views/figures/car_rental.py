@@ -1,6 +1,7 @@
 """The car rental's policy map beside its values (the book's figure 4.2), and the cars at its two sites."""
 
 import math
+from itertools import product
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -105,9 +106,11 @@ def _label_regions(
         depth = sliding_window_view(np.pad(inside, 2), (5, 5)).sum(axis=(2, 3))[inside]
         places = centres[inside.ravel()]
         label = Rect(0, 0, canvas.measure(signs[region], points, "mono") + canvas.px(5), canvas.px(points))
-        for place in places[np.lexsort((abs(places - places.mean()), -depth))].tolist():
+        deepest_first = places[np.lexsort((abs(places - places.mean()), -depth))].tolist()
+        # Side by side, a 2 and a 1 would read as 21, so signs keep well apart where they can.
+        for gap, place in product((canvas.px(28), 0), deepest_first):
             label = label.move_to(center=xy(place)).clamp(cells.rect)
-            if label.inflate(canvas.px(28), canvas.px(6)).collidelist(taken) < 0:
+            if label.inflate(gap, gap // 4).collidelist(taken) < 0:
                 taken.append(label)
                 canvas.box(label, shades[region], 5)
                 canvas.text(
