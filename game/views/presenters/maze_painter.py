@@ -78,7 +78,8 @@ class MazeScenery(Scenery):
 
 @sprite
 def _pipe(size: int, palette: Palette, code: int) -> Surface:
-    image = blank_image((size, size), opaque=True)
+    # SDL copies rows that are aligned to 16 bytes past the cache, which is far slower for a small tile.
+    image = blank_image((size | 1, size), opaque=True).subsurface(0, 0, size, size)
     image.blit(wall := tiles.wall(size, code, palette, tiles.PIPES))
     return with_shapes(image, partial(shapes_of, wall))
 
