@@ -6,8 +6,9 @@ A person at the wheel cannot be asked in advance, so the update of a steered ste
 from solvers.environments.environment import Environment
 from solvers.jit import kernel
 from solvers.learning.acting import epsilon_greedy
+from solvers.learning.monte_carlo import behave
 from solvers.learning.state import GOES_ON, RECENT_STEPS, STEERED, WAITING, LearnerState
-from solvers.learning.value_functions import ValueFunction
+from solvers.learning.value_functions import ValueFunction, greedy_pair
 from solvers.runs.clock import NO_ACTION, Record
 
 
@@ -25,7 +26,7 @@ def chosen_pair(env: Environment, q: ValueFunction, learner: LearnerState) -> in
     agent = learner.agent[0]
     if agent.next_pair >= 0 and learner.clock[0].steer == NO_ACTION:
         return int(agent.next_pair)
-    return epsilon_greedy(env, q, learner, agent.state)
+    return behave(env, learner, greedy_pair(env, q, agent.state, learner.rng), agent.epsilon)
 
 
 @kernel

@@ -61,11 +61,11 @@ def test_a_gambler_with_the_odds_on_his_side_still_learns_small_stakes(learner):
     assert solvers.train(kind, learner, 20_000, seed=1).policy_value > 0.9
 
 
-@pytest.mark.parametrize("learner", ["sarsa-lambda", "n-step-sarsa"])
+@pytest.mark.parametrize("learner", ["sarsa-lambda", "n-step-sarsa", "double-q"])
 def test_one_poor_try_of_the_better_route_does_not_end_the_search(learner):
     maze = solvers.load("pacman-maze")
     training = solvers.train(maze, learner, 50_000, seed=3)
-    assert shortfall(training) < 0.05 and "exploring starts" in [aid.label for aid in training.run.aids()]
+    assert shortfall(training) < 0.01 and "exploring starts" in [aid.label for aid in training.run.aids()]
     for own in ({"alpha": 0.5}, {"textbook": True}):
         assert not solvers.start(maze, learner, **own).state.hyperparameters.exploring_starts
 
