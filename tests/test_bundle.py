@@ -110,3 +110,9 @@ def test_a_crash_is_shown_in_a_box(monkeypatch, boxes, error):
     monkeypatch.setattr(cli, "main", crash)
     assert start.run_without_console([]) == 1
     assert [each.endswith("It cannot go on") for each in boxes] == [True]
+
+
+def test_a_child_that_fails_just_ends(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", [])
+    assert start.run_child(["solvers.no_such_module"]) == 1
+    assert "no_such_module" in capsys.readouterr().err
