@@ -8,7 +8,9 @@ import pytest
 
 from game.scenes.plan import reading, runner
 from solvers.planning import PLANNERS, Planner
+from solvers.runs.units import Unit
 from solvers.worlds import grid
+from tests.driver import key_events
 
 
 @pytest.fixture
@@ -88,3 +90,17 @@ def test_a_new_planner_is_set_up_behind_the_waiting_screen(driver, monkeypatch):
     go_on.set()
     driver.settle()
     assert driver.app.shown_scene.inspector.run.name == "in-place"
+
+
+def test_steps_and_a_step_back_land_on_whole_phases(driver):
+    driver.scene.choose("policy-iteration")
+    driver.settle()
+    driver.press("r")
+    for key, phase in zip("...,,", (1, 2, 3, 2, 1), strict=True):
+        driver.app.post(key_events(key))
+        frames(driver)
+        while driver.scene.playback.seeking:
+            frames(driver)
+        plain = PLANNERS["policy-iteration"](driver.scene.problem_on_screen)
+        plain.step(phase, Unit.PHASE)
+        assert driver.scene.inspector.run.tick == plain.tick
