@@ -36,19 +36,19 @@ def by_ordered_sweeps(chain: Chain, gamma: float) -> Floats | None:
     steps = 1 / (1 - gamma) if gamma < 1 else np.inf
     if steps > LONG:
         counting = model._replace(reward=-np.ones_like(chain.reward))
-        costs = _sweep_in_order(chain, counting, 0.5, _bounds_steps, windows=1)
+        costs = _sweep_in_order(chain, counting, 0.5, _bounds_steps)
         if costs is None:
             return None
         steps = -2 * costs.min()
-    return _sweep_in_order(chain, model, _CLOSE / steps, partial(_close, steps), windows=2)
+    return _sweep_in_order(chain, model, _CLOSE / steps, partial(_close, steps))
 
 
-def _sweep_in_order(chain: Chain, model: Model, aim: float, enough: _Test, windows: int) -> Floats | None:
+def _sweep_in_order(chain: Chain, model: Model, aim: float, enough: _Test) -> Floats | None:
     """The totals of the model's rewards, if they and their residual, of about `aim`, are `enough`."""
     guess = initial_guess(model) if model.gamma < 1 else 0.0
     sweeper = Sweeper(Reachability(model), np.ones_like(model.terminal), guess)
     for tightening in (20, 1000):
-        settled = sweeper.settle(aim / tightening, windows)
+        settled = sweeper.settle(aim / tightening)
         totals = sweeper.values()
         if enough(totals, np.abs(model.reward - _times(chain, totals))):
             return totals

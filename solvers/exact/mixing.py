@@ -8,39 +8,52 @@ import math
 
 import numpy as np
 
-from solvers.exact.greedy import best_pairs
-from solvers.exact.lookahead import action_values, pair_value
-from solvers.exact.reachability import Reachability
+from solvers.exact.choices import Choices, choose, no_choices
+from solvers.exact.cores import in_parts
+from solvers.exact.lookahead import action_values, actions, pair_value
 from solvers.jit import kernel
-from solvers.mdp import Floats, Ints, Model, state_count
+from solvers.mdp import Floats, Model, state_count
+from solvers.operators import unsigned
 
 _SWEEPS_A_ROUND = 24  # at most, of the chosen actions alone
-_SETBACKS = 4  # rounds that may fail to halve the residual
+_SETBACKS = 12  # rounds that may fail to halve the residual, as the first few do while the policy takes shape
 
 
-def sweep_and_shift(model: Model, change: float) -> Floats:
-    """Sweep until no backup changes a value by more than `change`, or until progress stalls."""
+def sweep_and_shift(model: Model, change: float) -> tuple[Floats, bool]:
+    """Sweep until no backup changes a value by more than `change`. With False if progress stalls first."""
     moving = ~model.terminal | (np.diff(model.first_outcome)[model.first_pair[:-1]] > 0)
     carried = np.full(len(model.action), model.gamma)  # by pair: the share of a shift that comes back
     if not moving.all():
         carried = action_values(model, moving.astype(np.float64)) - model.reward
-    values, q_bounds = np.zeros(state_count(model)), model.reward.copy()
-    choices = Reachability(model).first_of(best_pairs(model, q_bounds)).astype(np.uint32)
-    backed_up = q_bounds[choices]
-    least, setbacks = math.inf, 0
+    values, backed_up = np.zeros((2, state_count(model)))
+    choices, q_bounds = no_choices(model), model.reward.copy()
+    in_parts(_choose_by_reward, model, choices, backed_up)
+    least, setbacks, risen = math.inf, 0, 0.0
     while setbacks < _SETBACKS and (residual := float(np.abs(backed_up - values).max())) > change:
         least, setbacks = min(least, residual), setbacks + (residual > least / 2)
-        before, kept = values.copy(), carried[choices]
-        lost = float((1 - kept[moving]).sum())
+        before, kept = values.copy(), carried[choices.pair]
+        lost = float(np.count_nonzero(moving) - kept.sum())
         enough = max(change / 2, residual / 10)
-        _evaluate_choices(model, choices, kept, 1 / lost if lost > 1e-9 else 0.0, values, backed_up, enough)
-        _back_up(model, values, q_bounds, float((values - before).max()), choices, backed_up)
-    return values
+        _evaluate(choices.model, kept, 1 / lost if lost > 1e-9 else 0.0, values, backed_up, enough)
+        risen += model.gamma * float((values - before).max())
+        in_parts(_back_up, model, values, q_bounds, risen, choices, backed_up)
+    return values, setbacks < _SETBACKS
 
 
 @kernel
-def _evaluate_choices(
-    model: Model, choices: Ints, kept: Floats, shift_factor: float, values: Floats, new: Floats, enough: float
+def _choose_by_reward(model: Model, choices: Choices, backed_up: Floats, first: int, end: int) -> None:
+    """The first backup, from values of 0."""
+    for state in range(unsigned(first), unsigned(end)):
+        greedy = unsigned(model.first_pair[state])
+        for pair in actions(model, state):
+            greedy = pair if model.reward[pair] > model.reward[greedy] else greedy
+        backed_up[state] = model.reward[greedy]
+        choose(model, choices, state, greedy)
+
+
+@kernel
+def _evaluate(
+    chosen: Model, kept: Floats, shift_factor: float, values: Floats, new: Floats, enough: float
 ) -> None:
     """Evaluate the choices, from `new`, their backup of `values`. The shift is residual × `shift_factor`."""
     total = 0.0
@@ -56,24 +69,31 @@ def _evaluate_choices(
             break
         total = 0.0
         for state in range(len(values)):
-            new[state] = pair_value(model, values, state, choices[state])
+            new[state] = pair_value(chosen, values, state, state)
             total += new[state] - values[state]
 
 
 @kernel
-def _back_up(model: Model, values: Floats, q_bounds: Floats, rise: float, choices: Ints, new: Floats) -> None:
-    """`q_bounds` are upper bounds on Q as it was before the values rose by at most `rise`."""
-    for state in range(len(values)):
-        pairs = range(model.first_pair[state], model.first_pair[state + 1])
-        greedy = choices[state]
-        for pair in pairs:
-            greedy = pair if q_bounds[pair] > q_bounds[greedy] else greedy
-        for pair in pairs:
-            q_bounds[pair] += model.gamma * rise
-        best = q_bounds[greedy] = pair_value(model, values, state, greedy)
-        for pair in pairs:
-            if q_bounds[pair] > best:
-                q_bounds[pair] = pair_value(model, values, state, pair)
-                greedy = pair if q_bounds[pair] > best else greedy
-                best = max(best, q_bounds[pair])
-        new[state], choices[state] = best, greedy
+def _back_up(
+    model: Model,
+    values: Floats,
+    q_bounds: Floats,
+    risen: float,
+    choices: Choices,
+    new: Floats,
+    first: int,
+    end: int,
+) -> None:
+    """No Q has risen by more than `risen` since the start, and none is above its `q_bounds` plus that."""
+    for state in range(unsigned(first), unsigned(end)):
+        greedy = chosen = unsigned(choices.pair[state])
+        best = pair_value(choices.model, values, state, state)
+        q_bounds[chosen] = best - risen
+        for pair in actions(model, state):
+            if (q_bounds[pair] > best - risen) & (pair != chosen):
+                q = pair_value(model, values, state, pair)
+                q_bounds[pair] = q - risen
+                greedy = pair if q > best else greedy
+                best = max(best, q)
+        new[state] = best
+        choose(model, choices, state, greedy)

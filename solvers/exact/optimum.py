@@ -150,9 +150,10 @@ def _estimates(
     steps = steps if steps <= LONG else 20 * math.sqrt(state_count(model))
     if finite.all() and mixes_quickly(model):
         rank = (~model.terminal).astype(np.uint32)
-        values = sweep_and_shift(model, tolerance / steps)
+        values, settled = sweep_and_shift(model, tolerance / steps)
         yield values, rank
-        yield sweep_and_shift(model, min(tolerance, TIE / 2 * largest_value(values)) / steps), rank
+        if settled:
+            yield sweep_and_shift(model, min(tolerance, TIE / 2 * largest_value(values)) / steps)[0], rank
     for_ties = min(tolerance / 6, TIE / 4 * _typical_size(model, steps))
     errors = {for_ties if ties_at_once else tolerance / 6, for_ties, for_ties / 16, for_ties / 1600}
     sweeper = Sweeper(graph, finite, initial_guess(model))

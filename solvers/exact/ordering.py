@@ -8,7 +8,7 @@ from solvers.jit import kernel
 from solvers.mdp import Flags, Floats, Ints, Model, state_count
 from solvers.operators import terminal_value
 
-_SAMPLE = np.random.default_rng(0).random(512)
+_SAMPLE = np.sort(np.random.default_rng(0).random(512))
 _LONG_JUMPS = 0.5 ** np.arange(2, 7)[:, None]  # shares of all states
 _STRIP = 2048  # states
 _CACHED = 100_000  # states; a larger model outgrows the processor's cache

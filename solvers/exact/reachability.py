@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solvers.exact.cores import in_parts
+from solvers.exact.lookahead import actions, outcomes
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Flags, Ints, Model, pair_states, state_count
+from solvers.mdp import NOWHERE, Flags, Ints, Model, state_count
+from solvers.operators import ONE, TWO, signed, unsigned
 
 
 class Arrivals(NamedTuple):
@@ -29,6 +32,8 @@ class Reached(NamedTuple):
     @property
     def pair(self) -> Ints:
         """By state: a move that heads for a target; NOWHERE on targets and where there is none."""
+        if len(self.order) == self.target_count:
+            return np.full(len(self.reaches), NOWHERE)
         rank = np.full(len(self.reaches), len(self.order), np.uint32)
         rank[self.order] = np.arange(len(self.order))
         heading = (rank >= self.target_count) & self.reaches
@@ -46,8 +51,9 @@ class Reachability:
         model = self.model
         first = np.zeros(state_count(model) + 2, np.uint32)
         pair = np.empty(len(model.successor), np.uint32)
-        _index_arrivals(model, first, pair)
-        return Arrivals(first, pair, pair_states(model).view(np.uint32))
+        arrivals = Arrivals(first, pair, np.empty(len(model.action), np.uint32))
+        _index_arrivals(model, arrivals)
+        return arrivals
 
     def every_pair(self) -> Flags:
         return np.ones(len(self.model.action), np.bool_)
@@ -97,22 +103,25 @@ class Reachability:
 def likeliest_to_descend(model: Model, usable: Flags, rank: Ints) -> Ints:
     """Each state's usable pair with the best probability of leading to a state of lower rank, or NOWHERE."""
     chosen = np.full(len(rank), NOWHERE)
-    _pick_likeliest(model, usable, rank, chosen)
+    in_parts(_pick_likeliest, model, usable, rank, chosen)
     return chosen
 
 
 @kernel
-def _index_arrivals(model: Model, first: Ints, arriving: Ints) -> None:
+def _index_arrivals(model: Model, arrivals: Arrivals) -> None:
     """A counting sort of the outcomes by successor."""
-    for successor in model.successor:
-        first[successor + 2] += 1
+    first = arrivals.first
+    for outcome in range(len(model.successor)):
+        first[model.successor[outcome] + TWO] += 1
     for index in range(2, len(first)):
         first[index] += first[index - 1]
-    for pair in range(len(model.action)):
-        for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
-            slot = model.successor[outcome] + 1
-            arriving[first[slot]] = pair
-            first[slot] += 1
+    for state in range(len(model.terminal)):
+        for pair in actions(model, state):
+            arrivals.owner[pair] = state
+            for outcome in outcomes(model, pair):
+                slot = model.successor[outcome] + ONE
+                place = first[slot]
+                arrivals.pair[place], first[slot] = pair, place + ONE
 
 
 @kernel
@@ -129,7 +138,9 @@ def _search_back(arrivals: Arrivals, usable: Flags, seen: Flags, order: Ints, fo
     """Breadth-first search from the first `found` states of `order`. Returns how many it ends with."""
     done = 0
     while done < found:
-        for index in range(arrivals.first[order[done]], arrivals.first[order[done] + 1]):
+        for index in range(
+            unsigned(arrivals.first[order[done]]), unsigned(arrivals.first[order[done] + ONE])
+        ):
             pair = arrivals.pair[index]
             state = arrivals.owner[pair]
             if not seen[state] and usable[pair]:
@@ -140,20 +151,20 @@ def _search_back(arrivals: Arrivals, usable: Flags, seen: Flags, order: Ints, fo
 
 
 @kernel
-def _pick_likeliest(model: Model, usable: Flags, rank: Ints, chosen: Ints) -> None:
-    for state in range(len(rank)):
-        pairs = range(model.first_pair[state], model.first_pair[state + 1])
-        count, highest = 0, -1.0
-        for pair in pairs:
+def _pick_likeliest(model: Model, usable: Flags, rank: Ints, chosen: Ints, first: int, end: int) -> None:
+    for state in range(unsigned(first), unsigned(end)):
+        count, choice, highest = 0, NOWHERE, -1.0
+        for pair in actions(model, state):
             count += usable[pair]
-            chosen[state] = pair if usable[pair] else chosen[state]
-        for pair in pairs:
-            if count > 1 and usable[pair]:
+            choice = signed(pair) if usable[pair] else choice
+        if count > 1:
+            for pair in actions(model, state):
                 probability = 0.0
-                for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
+                for outcome in outcomes(model, pair):
                     probability += model.probability[outcome] * (rank[model.successor[outcome]] < rank[state])
-                if probability > highest:
-                    chosen[state], highest = pair, probability
+                better = usable[pair] & (probability > highest)
+                choice, highest = signed(pair) if better else choice, probability if better else highest
+        chosen[state] = choice
 
 
 @kernel

@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solvers.exact.choices import Choices, choose, no_choices
+from solvers.exact.cores import in_parts
+from solvers.exact.lookahead import actions, outcomes
 from solvers.exact.ordering import flow_order
 from solvers.exact.reachability import Reachability
 from solvers.jit import kernel
@@ -18,9 +21,9 @@ from solvers.operators import ONE, discount_at, expected_value, signed
 from solvers.rounding import LAST_BIT
 
 _BLOCK = 16  # states are swept, or skipped as settled, this many together
-_FULL_EVERY = 4  # visits to a block; the others back up its best actions only
-# The window's depth in moves, and the backups a state that it may spend. Slow diffusion needs a deep one.
-_WINDOWS = ((32, 100), (128, 200), (1024, 300))
+_QUICK_SWEEPS = 3  # of a block's best actions alone, between two sweeps of all its actions
+_DEPTH = 96  # of the window, in moves
+_PATIENCE = 400  # backups a state, after which sweeping is given up
 
 
 class _Links(NamedTuple):
@@ -34,8 +37,8 @@ class _Links(NamedTuple):
 
 class _Progress(NamedTuple):
     values: Floats
-    choices: Ints  # by state: the pair that was best at its last full backup
-    visits: Ints  # by block, like the next two
+    choices: Choices  # the actions that were best at the last full backups
+    quick_sweeps: Ints  # by block, like the next two: since its last full one
     swept: Ints  # when it last was
     changed: Ints
 
@@ -59,7 +62,8 @@ class Sweeper:
             successor=np.empty_like(model.successor),
             probability=np.empty_like(model.probability),
         )
-        _renumber(model, order, self.rank, self._model)
+        _lay_out(model, order, self._model)
+        in_parts(_renumber, model, order, self.rank, self._model)
         self._links = _Links(
             farthest=np.empty_like(order),
             first_source=np.zeros(self._blocks + 1, np.uint32),
@@ -67,20 +71,14 @@ class Sweeper:
             first_reader=np.arange(self._blocks),
         )
         _link(self._model, self._links, np.full(self._blocks, -1))
+        self._choices = no_choices(self._model)
 
-    def settle(self, change: float, windows: int = len(_WINDOWS)) -> bool:
+    def settle(self, change: float) -> bool:
         """Sweep until no backup changes a value by more than `change`. False if that takes too long."""
-        by_block = np.zeros((3, self._blocks), np.int64)
-        progress = _Progress(self._values, np.empty_like(self.rank), *by_block)
-        clock = 0
-        for depth, patience in _WINDOWS[:windows]:
-            budget = patience * len(self._values)
-            clock, settled = _slide_window(
-                self._model, self._links, progress, clock, self._fixed, change, depth, budget
-            )
-            if settled:
-                return True
-        return False
+        quick_sweeps = np.full(self._blocks, _QUICK_SWEEPS)
+        swept, changed = np.zeros((2, self._blocks), np.int64)
+        progress = _Progress(self._values, self._choices, quick_sweeps, swept, changed)
+        return _slide_window(self._model, self._links, progress, self._fixed, change)
 
     def values(self) -> Floats:
         return self._values[self.rank]
@@ -102,27 +100,38 @@ def typical_reward(model: Model) -> float:
 
 
 @kernel
-def _renumber(model: Model, order: Ints, rank: Ints, new: Model) -> None:
+def _lay_out(model: Model, order: Ints, new: Model) -> None:
+    """Find where each state's pairs and outcomes begin in the new order."""
+    pairs = total = np.uint64(0)
+    for number in range(len(order)):
+        first, end = model.first_pair[order[number]], model.first_pair[order[number] + ONE]
+        pairs += np.uint64(end - first)
+        total += np.uint64(model.first_outcome[end] - model.first_outcome[first])
+        new.first_pair[number + 1], new.first_outcome[pairs] = pairs, total
+
+
+@kernel
+def _renumber(model: Model, order: Ints, rank: Ints, new: Model, first: int, end: int) -> None:
     """Copy the equations in the new order, with the discount multiplied in and each self-loop solved for."""
-    pairs = outcomes = np.uint64(0)
-    for number, state in enumerate(order):
+    new_pair = np.uint64(new.first_pair[first])
+    place = np.uint64(new.first_outcome[new_pair])
+    for state in order[first:end]:
         discount = discount_at(model, state)
-        for pair in range(model.first_pair[state], model.first_pair[state + 1]):
-            span = range(model.first_outcome[pair], model.first_outcome[pair + 1])
-            moving = 0.0
+        for pair in actions(model, state):
+            span, moving = outcomes(model, pair), 0.0
             for outcome in span:
                 moving += model.probability[outcome] * (model.successor[outcome] != state)
             # V = r + γ·(1 − moving)·V + the rest, solved for V.
-            repeats = 1.0 / max(1.0 - discount + discount * moving, 1e-150) if len(span) else 1.0
+            repeats = 1.0 / max(1.0 - discount + discount * moving, 1e-150) if span.stop > span.start else 1.0
+            new.reward[new_pair], new.first_outcome[new_pair] = model.reward[pair] * repeats, place
+            new_pair += ONE
             for outcome in span:
-                moves = model.successor[outcome] != state
-                new.successor[outcomes] = rank[model.successor[outcome]]
-                new.probability[outcomes] = discount * repeats * model.probability[outcome] * moves
-                outcomes += ONE
-            new.reward[pairs] = model.reward[pair] * repeats
-            pairs += ONE
-            new.first_outcome[pairs] = outcomes
-        new.first_pair[number + 1] = pairs
+                successor = model.successor[outcome]
+                new.successor[place] = rank[successor]
+                new.probability[place] = (
+                    discount * repeats * model.probability[outcome] * (successor != state)
+                )
+                place += ONE
 
 
 @kernel
@@ -142,59 +151,58 @@ def _link(model: Model, links: _Links, last_reader: Ints) -> None:
 
 
 @kernel
-def _slide_window(
-    model: Model,
-    links: _Links,
-    progress: _Progress,
-    now: int,
-    fixed: int,
-    change: float,
-    depth: int,
-    budget: int,
-) -> tuple[int, bool]:
-    """Sweep the window until all values settle or the budget is spent. Returns the time, and which it was."""
-    values, swept, changed, near = progress.values, progress.swept, progress.changed, 0
+def _slide_window(model: Model, links: _Links, progress: _Progress, fixed: int, change: float) -> bool:
+    """Sweep the window until all values settle or patience runs out. Returns whether they settled."""
+    values, choices, quick_sweeps, swept, changed = progress
+    near, now, budget = 0, 0, _PATIENCE * len(values)
     while near < len(swept) and budget > 0:
         far = min(near * _BLOCK + _BLOCK, len(values)) - 1
-        for _ in range(depth):
+        for _ in range(_DEPTH):
             far = max(far, signed(links.farthest[far]))
         window = range(near, far // _BLOCK + 1)
         near = window.stop
         for block in window:
             budget -= 1
-            if _stale(links, block, swept, changed):
+            stale = _stale(links, block, swept, changed)
+            if stale or quick_sweeps[block]:  # only a full sweep can show that a block has settled
                 first, end = max(block * _BLOCK, fixed), min(block * _BLOCK + _BLOCK, len(values))
                 now += 1
                 budget -= _BLOCK
-                progress.visits[block] += 1
-                quick = progress.visits[block] % _FULL_EVERY != 1 and _sweep_choices(
-                    model, progress, first, end, change
-                )
-                if quick or _sweep(model, progress, first, end, change):
+                if stale and quick_sweeps[block] < _QUICK_SWEEPS:
+                    moved = _sweep_choices(choices.model, values, first, end, change)
+                    quick_sweeps[block] += 1
+                else:
+                    moved = _sweep(model, progress, first, end, change)
+                    quick_sweeps[block] = 0
+                if moved:
                     changed[block] = now
                     near = min(near, links.first_reader[block])
+                elif quick_sweeps[block]:
+                    near = min(near, block)
                 swept[block] = now
-    return now, near == len(swept)
+    return near == len(swept)
 
 
 @kernel
 def _stale(links: _Links, block: int, swept: Ints, changed: Ints) -> bool:
-    newest = changed[block]
-    for index in range(links.first_source[block], links.first_source[block + 1]):
-        newest = max(newest, changed[links.source[index]])
-    return bool(newest >= swept[block])
+    """Whether a block, or one that it reads, has changed since it was last swept."""
+    if changed[block] >= swept[block]:
+        return True
+    index, end = np.uint64(links.first_source[block]), np.uint64(links.first_source[block + 1])
+    while index < end and changed[links.source[index]] < swept[block]:
+        index += ONE
+    return bool(index < end)
 
 
 @kernel
-def _sweep_choices(model: Model, progress: _Progress, first: int, end: int, change: float) -> bool:
+def _sweep_choices(chosen: Model, values: Floats, first: int, end: int, change: float) -> bool:
     """Back up only the actions that were best last time. Returns whether a value moved."""
-    values, moved = progress.values, False
+    moved, outcome = False, np.uint64(chosen.first_outcome[first])
     for state in range(np.uint64(first), np.uint64(end)):
-        pair = np.uint64(progress.choices[state])
-        outcome, last = np.uint64(model.first_outcome[pair]), np.uint64(model.first_outcome[pair + ONE])
-        moved |= _store(
-            values, state, model.reward[pair] + expected_value(model, values, outcome, last), change
-        )
+        last = np.uint64(chosen.first_outcome[state + ONE])
+        value = chosen.reward[state] + expected_value(chosen, values, outcome, last)
+        moved |= _store(values, state, value, change)
+        outcome = last
     return moved
 
 
@@ -211,7 +219,7 @@ def _sweep(model: Model, progress: _Progress, first: int, end: int, change: floa
             choice = pair if value > best else choice
             best = value if value > best else best
             pair, outcome = pair + ONE, last
-        progress.choices[state] = choice
+        choose(model, progress.choices, state, choice)
         moved |= _store(values, state, best, change)
     return moved
 

@@ -46,7 +46,7 @@ def record_sweep(model: Model, planner: PlannerState, bound: float) -> None:
     """Count a sweep and log its FIGURES. Those that only a watched run knows are otherwise NaN."""
     clock, progress = planner.clock[0], planner.progress[0]
     if watched(planner) and not (progress.keeps_policy or progress.keeps_q):
-        look_ahead(model, planner.values, planner.lookahead)
+        look_ahead(model, planner.values, planner.lookahead, 0, len(planner.values))
         record_greedy(model, planner, planner.lookahead)
     changes = float(progress.policy_changes) if watched(planner) or progress.keeps_policy else math.nan
     end_round(clock, planner.log, (progress.largest_change, _true_error(planner), bound, changes))

@@ -11,11 +11,13 @@ import numpy as np
 import pytest
 
 import solvers
+from benchmarks.models import random_graph
 from solvers import jit
 from solvers.agents.lookahead import Lookahead
 from solvers.algorithms import ALGORITHMS, ALL_LEARNERS
 from solvers.bandits import BANDIT_LEARNERS
 from solvers.catalogue import load_world
+from solvers.exact import solve_exactly
 from solvers.jit.interpreter import interpret
 from solvers.problem import build
 from solvers.rng import make_rng, normal
@@ -108,6 +110,11 @@ def test_building_solving_and_simulating_give_the_same_bits(world):
         return *problem.model, best.values, best.action_values, best.policy, uniform, rollouts.mean
 
     assert_same_both_ways(compute)
+
+
+def test_a_rapidly_mixing_graph_is_solved_to_the_same_bits():
+    model = random_graph(30, 3, 18, seed=1)
+    assert_same_both_ways(lambda: solve_exactly(model)[:4])
 
 
 def test_pacman_plays_the_same_games():

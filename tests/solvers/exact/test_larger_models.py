@@ -22,6 +22,7 @@ from solvers.exact.certificate import certify
 from solvers.exact.chain import follow
 from solvers.exact.iteration import by_gauss_seidel, by_krylov, by_ordered_sweeps
 from solvers.exact.lookahead import action_values
+from solvers.exact.mixing import sweep_and_shift
 from solvers.exact.reachability import Reachability
 from solvers.mdp import NOWHERE, pair_states, pairs_of, state_count, uniform_policy
 from solvers.problem import build
@@ -92,6 +93,15 @@ def test_values_and_policy_are_within_the_tolerance(name, gamma):
 def test_ordinary_models_need_no_linear_solve(name, gamma, monkeypatch):
     monkeypatch.delattr(optimum, "improve")
     assert np.isfinite(solve_exactly(MODELS[name](gamma), 1e-6).values).any()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_graph_with_two_outcomes_an_action_settles_by_shifting(seed):
+    """Its residual stays put for several rounds, while the policy takes shape."""
+    model = random_graph(3000, 4, 2, seed)
+    values, settled = sweep_and_shift(model, 1e-8)
+    backed_up = (model.reward + discounted_moves(model) @ values).reshape(-1, 4).max(axis=1)
+    assert settled and np.abs(backed_up - values).max() <= 1.01e-8
 
 
 @pytest.mark.parametrize("gamma", [0.99, 1])
