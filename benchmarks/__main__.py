@@ -6,6 +6,11 @@ from argparse import ArgumentParser
 from importlib.metadata import version
 from pathlib import Path
 
+from benchmarks import experiments, learning, peers, solving, whole_path
+from benchmarks.table import HEADER, Options, line
+from solvers.jit import stop_interpreting
+from solvers.warmup import STAGES
+
 _LIBRARIES = ("numba", "numpy", "quantecon", "mdpsolver", "bettermdptools")
 
 
@@ -17,18 +22,12 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=7, help="of the generated maps")
     arguments = parser.parse_args()
 
-    # Everyone gets one core. The libraries read these when they are imported.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    from benchmarks import experiments, learning, peers, solving, whole_path
-    from benchmarks.table import HEADER, Options, line
-    from solvers.jit import stop_interpreting
-    from solvers.warmup import STAGES
-
     stop_interpreting()
     for warm_up in (*STAGES.values(), peers.warm_up):
         warm_up()
     versions = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
-    print(f"{platform.system()} {platform.machine()}, Python {platform.python_version()}, {versions}.\n")
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}, {versions}.\n")
     print(HEADER)
     options = Options(arguments.quick, arguments.seed, arguments.maps)
     for group in (solving, learning, experiments, whole_path):

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from time import process_time
 from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks import scripts
-from benchmarks.table import Benchmark, Options, Result, duration, require_agreement
+from benchmarks.table import Benchmark, Options, Result, require_agreement
+from benchmarks.timing import warm_time
 from solvers import api
 from solvers.experiments.figure import Figure
 from solvers.experiments.files import built_in_experiments
@@ -46,27 +46,23 @@ _PEERS = {
     "mountain-car": _Peer(scripts.mountain_car, 1, 10, _mean, 15),
     "short-corridor": _Peer(scripts.short_corridor, 4, 100, _mean, 3),
 }
+_SLOW_PEERS = ("mountain-car", "short-corridor")
 
 
 def benchmarks(options: Options) -> Iterator[Benchmark]:
     for name, experiment in built_in_experiments().items():
         if not experiment.race:
-            yield Benchmark(f"experiment: {name}", partial(_measure, name, options.seed))
+            peer = None if options.quick and name in _SLOW_PEERS else _PEERS.get(name)
+            yield Benchmark(f"experiment: {name}", partial(_measure, name, peer, options.seed))
 
 
-def _timed(name: str) -> tuple[float, Figure]:
-    """By the process's clock, since the runs are made in a thread."""
-    began = process_time()
-    figure = api.experiment(name, workers=1)
-    return process_time() - began, figure
-
-
-def _measure(name: str, seed: int) -> Result:
-    seconds, figure = min((_timed(name) for _ in range(3)), key=lambda timed: timed[0])
-    if (peer := _PEERS.get(name)) is None:
-        return Result(duration(seconds))
-    began = process_time()
-    theirs = peer.script(peer.done, np.random.default_rng(seed))
-    scaled = (process_time() - began) * peer.of / peer.done
-    require_agreement(name, np.array([theirs]), np.array([peer.our_figure(figure)]), peer.tolerance)
-    return Result(duration(seconds), f"plain NumPy, {duration(scaled)}", scaled / seconds)
+def _measure(name: str, peer: _Peer | None, seed: int) -> Result:
+    figure = api.experiment(name)  # which also loads its kernels
+    ours = warm_time(partial(api.experiment, name))
+    if peer is None:
+        return Result(str(ours))
+    theirs = warm_time(lambda: peer.script(peer.done, np.random.default_rng(seed))).scaled(
+        peer.of / peer.done
+    )
+    require_agreement(name, np.array([theirs.result]), np.array([peer.our_figure(figure)]), peer.tolerance)
+    return Result(str(ours), f"plain NumPy, {theirs}", theirs.seconds / ours.seconds)

@@ -35,7 +35,7 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
 
 def _rate(make: Callable[[], Problem], learner: str, episodes: int) -> Result:
     problem = make()
-    seconds, training = warm_time(lambda: api.train(problem, learner, episodes, seed=1))
+    seconds, _, training = warm_time(lambda: api.train(problem, learner, episodes, seed=1))
     if learner == "q-learning" and training.optimal_value == _CLIFF_OPTIMUM:
         require_agreement("the optimum", _CLIFF_OPTIMUM, np.array([training.policy_value]), 1e-9)
     rate = training.steps / seconds
@@ -52,7 +52,7 @@ def _peer_rate() -> float:
         return float(values[cliff.reset()[0]])
 
     # The steps are counted in a second run with the same seed, so that counting is not timed.
-    seconds, value = warm_time(lambda: train(gymnasium.make("CliffWalking-v1")))
+    seconds, _, value = warm_time(lambda: train(gymnasium.make("CliffWalking-v1")))
     counted = gymnasium.wrappers.RecordEpisodeStatistics(gymnasium.make("CliffWalking-v1"), 3000)
     require_agreement("bettermdptools", np.array([value, train(counted)]), _CLIFF_OPTIMUM.repeat(2), 1e-3)
     return sum(counted.length_queue) / seconds

@@ -63,13 +63,13 @@ def _quantecon(method: str, model: Model) -> Solver:
     return lambda: problem.solve(method, epsilon=2 * TOLERANCE, max_iter=NO_CAP).v
 
 
-def _mdpsolver(method: str, update: str, model: Model) -> Solver:
+def _mdpsolver(method: str, update: str, model: Model, threads: bool = True) -> Solver:
     rewards, chances, successors = _by_state(model)
     problem = mdpsolver.model()
     problem.mdp(discount=model.gamma, rewards=rewards, tranMatProbs=chances, tranMatColumns=successors)
 
     def solve() -> Floats:
-        problem.solve(method, TOLERANCE, update, makeFinalCheck=False, parallel=False)
+        problem.solve(method, TOLERANCE, update, makeFinalCheck=False, parallel=threads)
         return np.array(problem.getValueVector())
 
     return solve
@@ -95,6 +95,7 @@ def _bettermdptools(model: Model) -> Solver:
 METHODS: dict[str, Callable[[Model], Solver]] = {
     "QuantEcon MPI": partial(_quantecon, "mpi"),
     "mdpsolver MPI": partial(_mdpsolver, "mpi", "standard"),
+    "mdpsolver MPI without threads": partial(_mdpsolver, "mpi", "standard", threads=False),
     "mdpsolver MPI-GS": partial(_mdpsolver, "mpi", "gs"),
     "mdpsolver VI": partial(_mdpsolver, "vi", "standard"),
     "mdpsolver VI-GS": partial(_mdpsolver, "vi", "gs"),
@@ -115,7 +116,10 @@ def contenders(model: Model) -> list[str]:
 
 
 def warm_up() -> None:
-    """Compile QuantEcon's kernels, for sparse and dense models."""
+    """Compile QuantEcon's kernels, for sparse and dense models.
+
+    mdpsolver must not run here: its threads would not survive the fork in which it is timed.
+    """
     for outcomes in (2, 20):
-        for method in METHODS.values():
-            method(random_graph(20, 2, outcomes, seed=0))()
+        for method in ("vi", "pi", "mpi"):
+            _quantecon(method, random_graph(20, 2, outcomes, seed=0))()

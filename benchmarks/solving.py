@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks import models, peers
-from benchmarks.table import Benchmark, Options, Result, duration, require_agreement
+from benchmarks.table import Benchmark, Options, Result, require_agreement
 from benchmarks.timing import best_time, capped_time, warm_time
 from solvers import api
 from solvers.catalogue import load_world
@@ -36,12 +36,12 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
 
     for side in (128,) if options.quick else (128, 300, 1000):
         for name, make in GRIDS.items():
-            yield auto(f"{name} {side}²", partial(make, side, seed), 0.99, 10)
+            yield auto(f"{name} {side}²", partial(make, side, seed), 0.99, 20)
     for path in options.maps:
-        yield auto(path.name, partial(load_world, path), 0.99, 10)
+        yield auto(path.name, partial(load_world, path), 0.99, 20)
     for gamma in (0.9, 0.999):
         for name, make in list(GRIDS.items())[: 1 if options.quick else None]:
-            yield auto(f"{name} 128²", partial(make, 128, seed), gamma, 2)
+            yield auto(f"{name} 128²", partial(make, 128, seed), gamma, 3)
     others: dict[str, Callable[[], World | Model]] = {}
     for rows, columns in ((60, 30),) if options.quick else ((60, 30), (200, 100)):
         others[f"track {rows} × {columns}"] = partial(_track, rows, columns, seed, 0.0)
@@ -54,13 +54,13 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
     }
     for name, source in others.items():
         for gamma in (0.99,) if options.quick else (0.9, 0.99, 0.999):
-            yield auto(name, source, gamma, 2)
+            yield auto(name, source, gamma, 3)
 
     side = 48 if options.quick else 128
     grid = models.random_grid(side, seed)
     yield Benchmark(f"plan: one two-array sweep, {side}²", partial(_sweep, grid), 3)
     for planner in api.SOLVERS[1:]:
-        target = 3 if planner == "policy-iteration" else None
+        target = 3 if planner.endswith("policy-iteration") else None
         yield Benchmark(f"plan: {planner}, {side}²", partial(_planner, planner, grid), target)
 
 
@@ -77,11 +77,11 @@ def _race(make: Callable[[], World | Model], gamma: float) -> Result:
     ours = warm_time(lambda: next(solve_in_stages(model, peers.TOLERANCE)).values)
     winner, fastest = f"all over {_LONGEST_PEER:g} s", _LONGEST_PEER
     for method in peers.contenders(model):
-        if timed := capped_time(partial(peers.METHODS[method], model), cap=1.1 * fastest + 0.01):
+        if timed := capped_time(partial(peers.METHODS[method], model), cap=1.25 * fastest + 0.02):
             require_agreement(method, timed.result, ours.result, 2 * peers.TOLERANCE)
             if timed.seconds < fastest:
-                winner, fastest = f"{method}, {duration(timed.seconds)}", timed.seconds
-    return Result(duration(ours.seconds), winner, fastest / ours.seconds)
+                winner, fastest = f"{method}, {timed}", timed.seconds
+    return Result(str(ours), winner, fastest / ours.seconds)
 
 
 def _sweep(world: World) -> Result:
@@ -105,8 +105,8 @@ def _sweep(world: World) -> Result:
 
     ours, peer = best_time(our_sweeps), warm_time(their_sweeps)
     require_agreement("QuantEcon", peer.result, ours.result, 1e-12)
-    each = duration(ours.seconds / _SWEEPS)
-    return Result(each, f"QuantEcon, {duration(peer.seconds / _SWEEPS)}", peer.seconds / ours.seconds)
+    each, their_each = ours.scaled(1 / _SWEEPS), peer.scaled(1 / _SWEEPS)
+    return Result(str(each), f"QuantEcon, {their_each}", peer.seconds / ours.seconds)
 
 
 def _planner(name: str, world: World) -> Result:
@@ -115,10 +115,10 @@ def _planner(name: str, world: World) -> Result:
     require_agreement(name, ours.result, problem.optimum.values, peers.TOLERANCE + 1e-9)
     methods = {"value-iteration": "vi", "policy-iteration": "pi", "modified-policy-iteration": "mpi"}
     if name not in methods:
-        return Result(duration(ours.seconds))
+        return Result(str(ours))
     theirs, cap = peers.quantecon_model(problem.model), 250 if name == "policy-iteration" else peers.NO_CAP
     peer = warm_time(lambda: theirs.solve(methods[name], epsilon=2 * peers.TOLERANCE, max_iter=cap))
     require_agreement("QuantEcon", peer.result.v, ours.result, 2 * peers.TOLERANCE)
     capped = f", stopped at its cap of {cap} rounds" if peer.result.num_iter == cap else ""
-    label = f"QuantEcon {methods[name].upper()}, {duration(peer.seconds)}{capped}"
-    return Result(duration(ours.seconds), label, peer.seconds / ours.seconds)
+    label = f"QuantEcon {methods[name].upper()}, {peer}{capped}"
+    return Result(str(ours), label, peer.seconds / ours.seconds)

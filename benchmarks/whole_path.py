@@ -11,22 +11,25 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import models
-from benchmarks.table import Benchmark, Options, Result, duration
-from benchmarks.timing import warm_time
+from benchmarks.table import Benchmark, Options, Result
+from benchmarks.timing import Timed, warm_time
 from solvers.catalogue import load_world
+from solvers.errors import InputError
 from solvers.exact import evaluate, evaluate_starts, solve_exactly
 from solvers.mdp import uniform_policy
 from solvers.problem import Problem, build
-from solvers.worlds import World
+from solvers.worlds import TrackWorld, World
 from solvers.worlds.generators import generate_track
+from solvers.worlds.racetrack import FINISH, START
 
 _ROOT = Path(__file__).parent.parent
 # A child's own peak is hidden by the size of the parent that forked it, so a small one stands between.
 _MEASURE = """
-import resource, subprocess, sys
+import resource, subprocess, sys, time
+began = time.perf_counter()
 subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+seconds, used = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(seconds, used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 """
 
 
@@ -45,6 +48,7 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
     yield from _stages("track 200 × 100", partial(generate_track, 200, 100, options.seed))
     for name in ("track-loop", "pacman-chase"):
         yield from _stages(name, partial(load_world, name))
+    yield Benchmark("path: refuse an open track of 1000²", partial(_time, _refuse_track))
     yield Benchmark("path: `import solvers.api`", partial(_process, "-c", "import solvers.api"))
     small = ("main.py", "solve", "pacman-4x4", "--json")
     yield Benchmark("path: `solve pacman-4x4`", partial(_process, *small))
@@ -72,13 +76,23 @@ def _stages(name: str, make: Callable[[], World]) -> Iterator[Benchmark]:
         yield Benchmark(f"path: {stage}, {name}", measure)
 
 
+def _refuse_track() -> InputError:
+    cells = np.zeros((1000, 1000), np.int8)
+    cells[-1], cells[0] = START, FINISH
+    try:
+        build(TrackWorld(cells=cells))
+    except InputError as refusal:
+        return refusal
+    raise SystemExit("A track of over 5 million states was built.")
+
+
 def _time(work: Callable[[], object]) -> Result:
-    return Result(duration(warm_time(work).seconds))
+    return Result(str(warm_time(work)))
 
 
 def _process(*arguments: str, cached: bool = True) -> Result:
     with tempfile.TemporaryDirectory() as empty:
         environment = os.environ | ({} if cached else {"BELLMAN_ARCADE_CACHE": empty})
         command = [sys.executable, "-c", _MEASURE, *arguments]
-        seconds, peak = map(float, subprocess.check_output(command, cwd=_ROOT, env=environment).split())
-    return Result(f"{duration(seconds)}, {peak / 2**20:,.0f} MB at most")
+        seconds, cpu, peak = map(float, subprocess.check_output(command, cwd=_ROOT, env=environment).split())
+    return Result(f"{Timed(seconds, cpu / seconds, None)}, {peak / 2**20:,.0f} MB at most")
