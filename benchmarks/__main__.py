@@ -9,7 +9,6 @@ from pathlib import Path
 from benchmarks import experiments, learning, peers, solving, whole_path
 from benchmarks.table import HEADER, Options, line
 from solvers.jit import stop_interpreting
-from solvers.warmup import STAGES
 
 _LIBRARIES = ("numba", "numpy", "quantecon", "mdpsolver", "bettermdptools")
 
@@ -23,8 +22,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     stop_interpreting()
-    for warm_up in (*STAGES.values(), peers.warm_up):
-        warm_up()
+    peers.warm_up()
     versions = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}, {versions}.\n")

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks import scripts
 from benchmarks.table import Benchmark, Options, Result, require_agreement
-from benchmarks.timing import warm_time
+from benchmarks.timing import plain_time, warm_time
 from solvers import api
 from solvers.experiments.figure import Figure
 from solvers.experiments.files import built_in_experiments
@@ -57,12 +57,13 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
 
 
 def _measure(name: str, peer: _Peer | None, seed: int) -> Result:
-    figure = api.experiment(name)  # which also loads its kernels
     ours = warm_time(partial(api.experiment, name))
     if peer is None:
         return Result(str(ours))
-    theirs = warm_time(lambda: peer.script(peer.done, np.random.default_rng(seed))).scaled(
+    theirs = plain_time(lambda: peer.script(peer.done, np.random.default_rng(seed))).scaled(
         peer.of / peer.done
     )
-    require_agreement(name, np.array([theirs.result]), np.array([peer.our_figure(figure)]), peer.tolerance)
+    require_agreement(
+        name, np.array([theirs.result]), np.array([peer.our_figure(ours.result)]), peer.tolerance
+    )
     return Result(str(ours), f"plain NumPy, {theirs}", theirs.seconds / ours.seconds)

@@ -10,7 +10,7 @@ import numpy as np
 from bettermdptools.algorithms.rl import RL
 
 from benchmarks.table import Benchmark, Options, Result, require_agreement
-from benchmarks.timing import warm_time
+from benchmarks.timing import plain_time, warm_time
 from solvers import api
 from solvers.learning import LEARNERS
 from solvers.problem import Problem, build
@@ -52,7 +52,7 @@ def _peer_rate() -> float:
         return float(values[cliff.reset()[0]])
 
     # The steps are counted in a second run with the same seed, so that counting is not timed.
-    seconds, _, value = warm_time(lambda: train(gymnasium.make("CliffWalking-v1")))
+    seconds, _, value = plain_time(lambda: train(gymnasium.make("CliffWalking-v1")))
     counted = gymnasium.wrappers.RecordEpisodeStatistics(gymnasium.make("CliffWalking-v1"), 3000)
     require_agreement("bettermdptools", np.array([value, train(counted)]), _CLIFF_OPTIMUM.repeat(2), 1e-3)
     return sum(counted.length_queue) / seconds

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks import models, peers
 from benchmarks.table import Benchmark, Options, Result, require_agreement
-from benchmarks.timing import best_time, capped_time, warm_time
+from benchmarks.timing import best_time, capped_time, plain_time, warm_time
 from solvers import api
 from solvers.catalogue import load_world
 from solvers.exact import solve_in_stages
@@ -103,6 +103,7 @@ def _sweep(world: World) -> Result:
             values, new = theirs.bellman_operator(values, Tv=new), values
         return np.asarray(values)
 
+    our_sweeps()()  # compiles them
     ours, peer = best_time(our_sweeps), warm_time(their_sweeps)
     require_agreement("QuantEcon", peer.result, ours.result, 1e-12)
     each, their_each = ours.scaled(1 / _SWEEPS), peer.scaled(1 / _SWEEPS)
@@ -117,7 +118,7 @@ def _planner(name: str, world: World) -> Result:
     if name not in methods:
         return Result(str(ours))
     theirs, cap = peers.quantecon_model(problem.model), 250 if name == "policy-iteration" else peers.NO_CAP
-    peer = warm_time(lambda: theirs.solve(methods[name], epsilon=2 * peers.TOLERANCE, max_iter=cap))
+    peer = plain_time(lambda: theirs.solve(methods[name], epsilon=2 * peers.TOLERANCE, max_iter=cap))
     require_agreement("QuantEcon", peer.result.v, ours.result, 2 * peers.TOLERANCE)
     capped = f", stopped at its cap of {cap} rounds" if peer.result.num_iter == cap else ""
     label = f"QuantEcon {methods[name].upper()}, {peer}{capped}"

@@ -48,7 +48,13 @@ def best_time(prepare: Callable[[], Work], cap: float = 0) -> Timed:
 
 
 def warm_time(work: Work) -> Timed:
-    """Like `best_time`, for work that needs no preparing."""
+    """`best_time`, after an untimed run that compiles or loads the kernels."""
+    work()
+    return plain_time(work)
+
+
+def plain_time(work: Work) -> Timed:
+    """`best_time`, for work that needs neither preparing nor compiling."""
     return best_time(lambda: work)
 
 
