@@ -16,7 +16,7 @@ _LIBRARIES = ("numba", "numpy", "quantecon", "mdpsolver", "bettermdptools")
 def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("maps", nargs="*", type=Path, help="more maps to solve")
-    parser.add_argument("--quick", action="store_true", help="smaller and fewer models")
+    parser.add_argument("--quick", action="store_true", help="smaller and fewer models, and fewer peers")
     parser.add_argument("--only", action="append", metavar="TEXT", help="rows whose names hold this text")
     parser.add_argument("--seed", type=int, default=7, help="of the generated maps")
     arguments = parser.parse_args()

@@ -106,13 +106,14 @@ METHODS: dict[str, Callable[[Model], Solver]] = {
 }
 
 
-def contenders(model: Model) -> list[str]:
+def contenders(model: Model, quick: bool) -> list[str]:
     """The methods to try. Nested lists of a large model take minutes and gigabytes, so it meets fewer."""
-    if len(model.successor) <= 250_000:
-        return list(METHODS)
-    if len(model.successor) <= 3_000_000:
-        return ["QuantEcon MPI", "mdpsolver MPI", "QuantEcon VI", "QuantEcon PI"]
-    return ["QuantEcon MPI"]
+    usual_winners = ["QuantEcon MPI", "mdpsolver MPI", "QuantEcon VI"]
+    if len(model.successor) > 3_000_000:
+        return usual_winners[:1]
+    if quick:
+        return usual_winners
+    return list(METHODS) if len(model.successor) <= 250_000 else [*usual_winners, "QuantEcon PI"]
 
 
 def warm_up() -> None:

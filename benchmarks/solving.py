@@ -32,7 +32,7 @@ def benchmarks(options: Options) -> Iterator[Benchmark]:
     seed = options.seed
 
     def auto(name: str, make: Callable[[], World | Model], gamma: float, target: float) -> Benchmark:
-        return Benchmark(f"solve: {name}, γ {gamma}", partial(_race, make, gamma), target)
+        return Benchmark(f"solve: {name}, γ {gamma}", partial(_race, make, gamma, options.quick), target)
 
     for side in (128,) if options.quick else (128, 300, 1000):
         for name, make in GRIDS.items():
@@ -68,7 +68,7 @@ def _track(rows: int, columns: int, seed: int, noise: float) -> World:
     return generate_track(rows, columns, seed).with_rules({"noise": noise})
 
 
-def _race(make: Callable[[], World | Model], gamma: float) -> Result:
+def _race(make: Callable[[], World | Model], gamma: float, quick: bool) -> Result:
     source = make()
     model = source if isinstance(source, Model) else build(source.with_rules({"gamma": gamma})).model
     # The peers discount every step, so for them and for us a restart takes one too.
@@ -76,7 +76,7 @@ def _race(make: Callable[[], World | Model], gamma: float) -> Result:
     # As in `solvers.solve`, and like the peers: values and a policy to the tolerance, with ties not yet told.
     ours = warm_time(lambda: next(solve_in_stages(model, peers.TOLERANCE)).values)
     winner, fastest = f"all over {_LONGEST_PEER:g} s", _LONGEST_PEER
-    for method in peers.contenders(model):
+    for method in peers.contenders(model, quick):
         if timed := capped_time(partial(peers.METHODS[method], model), cap=1.25 * fastest + 0.02):
             require_agreement(method, timed.result, ours.result, 2 * peers.TOLERANCE)
             if timed.seconds < fastest:
