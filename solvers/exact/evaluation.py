@@ -52,9 +52,7 @@ def _totals(model: Model, policy: Policy, sources: Ints) -> Floats:
     if totals is None and dense and model.restart == NOWHERE:
         totals = by_ordered_sweeps(chain, model.gamma)
     if totals is None:
-        iterations = by_gauss_seidel(chain), by_krylov(chain)
-        nearly_sparse = dense and len(chain.column) < 3 * len(chain.states)  # elimination may well be quick
-        totals = _first_answer(exactly, *iterations) if nearly_sparse else _first_answer(*iterations, exactly)
+        totals = _first_answer(by_gauss_seidel(chain), by_krylov(chain), exactly)
     return totals[: len(sources)]
 
 

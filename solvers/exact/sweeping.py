@@ -154,7 +154,7 @@ def _link(model: Model, links: _Links, last_reader: Ints) -> None:
 def _slide_window(model: Model, links: _Links, progress: _Progress, fixed: int, change: float) -> bool:
     """Sweep the window until all values settle or patience runs out. Returns whether they settled."""
     values, choices, quick_sweeps, swept, changed = progress
-    near, now, budget = 0, 0, _PATIENCE * len(values)
+    near, now, budget = 0, 0, _PATIENCE * _BLOCK * len(swept)
     while near < len(swept) and budget > 0:
         far = min(near * _BLOCK + _BLOCK, len(values)) - 1
         for _ in range(_DEPTH):
