@@ -33,7 +33,7 @@ def no_choices(model: Model) -> Choices:
 
 
 @kernel
-def choose(model: Model, choices: Choices, state: np.uint64, pair: int) -> None:
+def choose(model: Model, choices: Choices, state: int, pair: int) -> None:
     if signed(pair) != choices.pair[state]:
         copy = choices.model
         choices.pair[state], copy.reward[state] = pair, model.reward[pair]

@@ -219,7 +219,7 @@ def _sweep(model: Model, progress: _Progress, first: int, end: int, change: floa
             choice = pair if value > best else choice
             best = value if value > best else best
             pair, outcome = pair + ONE, last
-        choose(model, progress.choices, state, choice)
+        choose(model, progress.choices, state, int(choice))
         moved |= _store(values, state, best, change)
     return moved
 
