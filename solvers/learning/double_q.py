@@ -9,7 +9,7 @@ from solvers.environments.environment import Environment
 from solvers.jit import kernel, method
 from solvers.learning.acting import move_on, take
 from solvers.learning.learner import SecondaryUpdates
-from solvers.learning.monte_carlo import behave
+from solvers.learning.next_action import choose_pair
 from solvers.learning.recording import record
 from solvers.learning.schedules import step_size
 from solvers.learning.state import LearnerState, Update
@@ -39,10 +39,8 @@ def double_q_update(
 def double_q_learning(
     env: Environment, q1: LearnedValues, q2: LearnedValues, learner: LearnerState, coin: Ints, limit: Limit
 ) -> None:
-    agent = learner.agent[0]
     while running(learner.clock[0], limit):
-        greedy = greedy_pair(env, Sum(q1, q2), agent.state, learner.rng)
-        pair = behave(env, learner, greedy, agent.epsilon)  # ε-greedy
+        pair = choose_pair(env, Sum(q1, q2), learner)  # ε-greedy
         step = take(env, learner, pair)
         coin[0] = below(learner.rng, 2)
         own, other = (q2, q1) if coin[0] else (q1, q2)

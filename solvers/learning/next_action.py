@@ -5,8 +5,7 @@ A person at the wheel cannot be asked in advance, so the update of a steered ste
 
 from solvers.environments.environment import Environment
 from solvers.jit import kernel
-from solvers.learning.acting import epsilon_greedy
-from solvers.learning.monte_carlo import behave
+from solvers.learning.acting import epsilon_greedy, explore_around
 from solvers.learning.state import GOES_ON, RECENT_STEPS, STEERED, WAITING, LearnerState
 from solvers.learning.value_functions import ValueFunction, greedy_pair
 from solvers.runs.clock import NO_ACTION, Record
@@ -26,7 +25,15 @@ def chosen_pair(env: Environment, q: ValueFunction, learner: LearnerState) -> in
     agent = learner.agent[0]
     if agent.next_pair >= 0 and learner.clock[0].steer == NO_ACTION:
         return int(agent.next_pair)
-    return behave(env, learner, greedy_pair(env, q, agent.state, learner.rng), agent.epsilon)
+    return choose_pair(env, q, learner)
+
+
+@kernel
+def choose_pair(env: Environment, q: ValueFunction, learner: LearnerState) -> int:
+    """ε-greedy where the agent stands. For the first action of an exploring start, ε is 1."""
+    agent = learner.agent[0]
+    epsilon = 1.0 if agent.exploring_start and agent.steps == 0 else agent.epsilon
+    return explore_around(env, learner, agent.state, greedy_pair(env, q, agent.state, learner.rng), epsilon)
 
 
 @kernel
