@@ -15,8 +15,8 @@ from solvers.algorithms import SETTINGS
 from solvers.errors import InputError
 from solvers.problem import Problem
 from solvers.teaching.goals.goal import GOALS, Goal, GoalKey, read_goal
-from solvers.teaching.goals.judge import number
 from solvers.teaching.goals.judges import judge_for
+from solvers.teaching.numbers import rounded
 from solvers.worlds.description import GAMMA
 from solvers.worlds.grid.description import STANDARD_TILES
 
@@ -140,5 +140,5 @@ class GoalForm(Form):
 
 def _try(goal: Goal, problem: Problem) -> list[str]:
     judge = judge_for(goal, problem)
-    best = f"{judge.measure}, at best: {number(judge.best)}."
+    best = f"{judge.measure}, at best: {rounded(judge.best)}."
     return ["It can be won. OK lets you play it.", best, *judge.working(judge.solution)]

@@ -20,8 +20,9 @@ from game.views.frame import Frame
 from game.views.painter import pill
 from game.views.panels.pad import Pad, draw_pad, pad_keys
 from solvers.racetracks.laps import Route, crashing_actions, driven, landing_places, place_of, velocity_of
-from solvers.teaching.goals.judge import TIE, number
+from solvers.teaching.goals.judge import TIE
 from solvers.teaching.goals.steer import Moves
+from solvers.teaching.numbers import rounded
 from solvers.worlds.board import BoardWorld
 from solvers.worlds.racetrack import ACTIONS, COAST, FINISH, WALL
 
@@ -100,7 +101,7 @@ class DrivePlay(SteerPlay):
             for time, loss in enumerate(self.judge.losses(self.attempt).tolist() if self.over else ()):
                 if loss > TIE:
                     at = xy(overlay.pixel(self._yours.origin.item(time) - 0.45j))
-                    pill(ui, f"lost {number(loss)}", at, BODY, colours.blue, colours.panel)
+                    pill(ui, f"lost {rounded(loss)}", at, BODY, colours.blue, colours.panel)
 
     def _toward_finish(self, place: complex) -> complex:
         """Along a row or a column. Facing the ghost's first move would give that move away."""

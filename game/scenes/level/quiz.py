@@ -11,8 +11,8 @@ from game.ui.controls import button
 from game.ui.frame import Ui
 from game.ui.layout import Space, columns, write
 from game.views.drawing.scales import ColourScale
-from solvers.teaching.goals.judge import number
 from solvers.teaching.goals.quiz import Picks, QuizJudge
+from solvers.teaching.numbers import rounded
 
 _PAUSE = 0.9  # seconds, to see the last number land
 
@@ -73,22 +73,22 @@ class QuizPlay(LevelPlay[QuizJudge[Any], Picks]):
             question = self.judge.questions[answered]
             write(ui, space, question.text, colour=ui.colours.accent, lines=2)
             if ui.bare:
-                write(ui, space, f"It is one of {', '.join(map(number, question.choices))}.")
+                write(ui, space, f"It is one of {', '.join(map(rounded, question.choices))}.")
             places = columns(ui, space.top(46), len(question.choices), 6)
             for choice, place in zip(question.choices, places, strict=True):
                 pick = partial(self._pick, choice, right=choice == question.right)
                 tip = "Pick this number"
-                button(ui, place, number(choice), pick, tip=tip, enabled=choice not in wrong_picks)
+                button(ui, place, rounded(choice), pick, tip=tip, enabled=choice not in wrong_picks)
             if wrong_picks:
                 write(
                     ui,
                     space,
-                    f"Not {number(wrong_picks[-1])}. {question.mistakes[wrong_picks[-1]]}",
+                    f"Not {rounded(wrong_picks[-1])}. {question.mistakes[wrong_picks[-1]]}",
                     colour=ui.colours.bad,
                 )
         if answered and not wrong_picks:
             last = self.judge.questions[answered - 1]
-            write(ui, space, f"{number(last.right)} was correct. {last.working}.", colour=ui.colours.good)
+            write(ui, space, f"{rounded(last.right)} was correct. {last.working}.", colour=ui.colours.good)
 
     def _pick(self, choice: float, *, right: bool) -> None:
         self.context.sounds.play("right" if right else "wrong")

@@ -29,8 +29,9 @@ from game.views.stars import draw_stars
 from solvers.errors import InputError
 from solvers.problem import Problem
 from solvers.teaching.goals.goal import MOST_STARS
-from solvers.teaching.goals.judge import Judge, Judgement, number
+from solvers.teaching.goals.judge import Judge, Judgement
 from solvers.teaching.goals.judges import JUDGES, judge_for
+from solvers.teaching.numbers import rounded
 
 PLAYS: dict[str, type[LevelPlay[Any, Any]]] = {
     "steer": SteerPlay,
@@ -300,7 +301,7 @@ class LevelScene(Scene):
                 line = space.top(24)
                 ui.text(judge.measure, line.midleft, face="bold")
                 ui.text(
-                    number(score.yours),
+                    rounded(score.yours),
                     line.midright,
                     "midright",
                     size=HEADING,

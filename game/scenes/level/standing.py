@@ -10,8 +10,9 @@ from pygame import Rect
 from game.ui.canvas import Canvas
 from game.ui.layout import Space
 from game.ui.theme import SMALL, Colour, mix
-from solvers.teaching.goals.judge import TIE, Judge, Judgement, number
+from solvers.teaching.goals.judge import TIE, Judge, Judgement
 from solvers.teaching.goals.wish import WishJudge
+from solvers.teaching.numbers import rounded
 
 _BINS = 18
 
@@ -55,9 +56,9 @@ def draw_histogram(canvas: Canvas, rect: Rect, judge: Judge[Any, Any], score: Ju
     label.centerx = round(plot.left + (your_bin + 0.5) * pitch)
     canvas.text(words, label.clamp(flags).center, "center", size=SMALL, face="bold", colour=colours.accent)
     clipped = min(others.min(), yours) < low - TIE
-    worst = f"{number(sign * low)} or worse" if clipped else f"worst: {number(sign * low)}"
+    worst = f"{rounded(sign * low)} or worse" if clipped else f"worst: {rounded(sign * low)}"
     canvas.text(worst, axis.midleft, size=SMALL, colour=colours.muted)
-    canvas.text(f"best: {number(score.best)}", axis.midright, "midright", size=SMALL, colour=colours.good)
+    canvas.text(f"best: {rounded(score.best)}", axis.midright, "midright", size=SMALL, colour=colours.good)
 
 
 def draw_attempts(

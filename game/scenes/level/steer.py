@@ -15,8 +15,9 @@ from game.ui.layout import Space, write
 from game.views.panels.equation import action_name
 from game.views.presenters import presenter_for
 from solvers.policies import place_of, state_at
-from solvers.teaching.goals.judge import TIE, number
+from solvers.teaching.goals.judge import TIE
 from solvers.teaching.goals.steer import Moves, SteerJudge, make_move
+from solvers.teaching.numbers import rounded
 from solvers.worlds.layout import Place
 
 _MOST_LISTED = 9
@@ -66,7 +67,7 @@ class SteerPlay(LevelPlay[SteerJudge, Moves]):
 
     @property
     def reading(self) -> tuple[str, str]:
-        return "Your score", number(self.walk.episode.terms.discounted_return)
+        return "Your score", rounded(self.walk.episode.terms.discounted_return)
 
     @property
     def note(self) -> str:

@@ -19,8 +19,9 @@ from game.views.presenters.maze_frame import MazeFrame
 from solvers.learning import Learner
 from solvers.teaching.goals.dials import Notches
 from solvers.teaching.goals.features import Chosen, FeaturesJudge
-from solvers.teaching.goals.judge import AttemptT, number
+from solvers.teaching.goals.judge import AttemptT
 from solvers.teaching.goals.learn import LearnerAtEpisode, LearnJudge
+from solvers.teaching.numbers import rounded
 from solvers.worlds.pacman.rules import new_game
 from solvers.worlds.pacman.state import Game, score
 from solvers.worlds.pacman.view import GameView
@@ -143,7 +144,7 @@ class FeaturesPlay(TrainingPlay[FeaturesJudge, Chosen, list[Game]]):
     def reading(self) -> tuple[str, str]:
         if not self.film:
             return "Chosen", f"{len(self.attempt)} of {self.judge.goal.pieces}"
-        return "This game", number(score(self.film[min(int(self._turns), len(self.film) - 1)]))
+        return "This game", rounded(score(self.film[min(int(self._turns), len(self.film) - 1)]))
 
     @property
     def note(self) -> str:

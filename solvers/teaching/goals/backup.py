@@ -7,8 +7,9 @@ from solvers.exact import action_values
 from solvers.exact.explain import Option, explain_backup
 from solvers.mdp import Floats, Model
 from solvers.teaching.goals.goal import Backups
-from solvers.teaching.goals.judge import acting_state, action_of, number, term
+from solvers.teaching.goals.judge import acting_state, action_of
 from solvers.teaching.goals.quiz import QuizJudge, QuizQuestion, wrong_choices
+from solvers.teaching.numbers import number, operand, rounded
 
 _MOST_SWEEPS = 1000
 
@@ -69,7 +70,7 @@ class BackupJudge(QuizJudge[Backups]):
             "That is only the reward. Add what comes after it.": best.reward,
             "That is the old value.": float(values[state]),
         }
-        working = f"Moving {action_of(self.problem, best.pair)}: {self._sum(best)} = {number(right)}"
+        working = f"Moving {action_of(self.problem, best.pair)}: {self._sum(best)} = {rounded(right)}"
         text = "What is the new value of the marked cell?"
         return QuizQuestion(
             state, best.pair, values, after, text, right, wrong_choices(right, mistakes), working
@@ -77,7 +78,7 @@ class BackupJudge(QuizJudge[Backups]):
 
     def _sum(self, option: Option) -> str:
         discount = f"{number(option.discount)} × " if option.discount < 1 else ""
-        returns = [f"{number(each.payoff)} + {discount}{term(each.value)}" for each in option.terms]
+        returns = [f"{number(each.payoff)} + {discount}{operand(each.value)}" for each in option.terms]
         if len(returns) == 1:
             return returns[0]
         weighted = zip(option.terms, returns, strict=True)

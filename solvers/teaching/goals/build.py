@@ -10,8 +10,9 @@ from solvers.errors import InputError
 from solvers.policies import read_place
 from solvers.problem import Problem
 from solvers.teaching.goals.goal import Build
-from solvers.teaching.goals.judge import MOST_ALTERNATIVES, TIE, Judge, number
+from solvers.teaching.goals.judge import MOST_ALTERNATIVES, TIE, Judge
 from solvers.teaching.goals.wish import WishJudge
+from solvers.teaching.numbers import rounded
 from solvers.text.tables import typed
 from solvers.worlds import GridWorld
 from solvers.worlds.description import Cell
@@ -71,6 +72,6 @@ class BuildJudge(WishJudge[Build, Cells]):
             return self.objection(attempt) or f"He does as you asked.{fewer}"
         before, after = self.value(self.blank), self.value(attempt)
         if abs(after - before) < TIE:
-            return f"That changes nothing: the start is still worth {number(before)}."
+            return f"That changes nothing: the start is still worth {rounded(before)}."
         change = "rose" if after > before else "fell"
-        return f"The start's value {change} from {number(before)} to {number(after)}."
+        return f"The start's value {change} from {rounded(before)} to {rounded(after)}."

@@ -9,8 +9,8 @@ from solvers.problem import Problem
 from solvers.runs.units import Unit
 from solvers.simulation.games import play_games
 from solvers.teaching.goals.goal import ChooseFeatures
-from solvers.teaching.goals.judge import number
 from solvers.teaching.goals.training import TrainingJudge
+from solvers.teaching.numbers import rounded
 from solvers.text.tables import typed
 from solvers.worlds.ghost_games import playable_maze
 from solvers.worlds.pacman.state import Game, score
@@ -77,7 +77,7 @@ class FeaturesJudge(TrainingJudge[ChooseFeatures, Chosen]):
     def working(self, attempt: Chosen) -> list[str]:
         weights = self.trained(attempt, 0).weights
         learned = [
-            f"{each.label} {number(weights[each.name])}" for each in self.offered if each.name in attempt
+            f"{each.label} {rounded(weights[each.name])}" for each in self.offered if each.name in attempt
         ]
         lines = super().working(attempt)
         return [*lines, f"Weights learned: {', '.join(learned)}."] if learned else lines

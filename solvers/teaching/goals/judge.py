@@ -12,6 +12,7 @@ from solvers.mdp import NOWHERE, Floats, pairs_of, start_value
 from solvers.policies import state_at
 from solvers.problem import Problem
 from solvers.teaching.goals.goal import MOST_STARS, Goal
+from solvers.teaching.numbers import rounded
 from solvers.worlds.layout import Place
 
 GoalT = TypeVar("GoalT", bound=Goal)
@@ -110,16 +111,6 @@ class Judge(ABC, Generic[GoalT, AttemptT]):
         return Judgement(self.stars(attempt), yours, self.best, float(worse.mean()), *words)
 
 
-def number(value: float) -> str:
-    """With a true minus, and to two decimals at most, unless they would make a small loss look like none."""
-    return f"{round(value, 2) or round(value, 4):z.12g}".replace("-", "−").replace("inf", "∞")
-
-
-def term(value: float) -> str:
-    """A number that follows an operator."""
-    return f"({text})" if (text := number(value)).startswith("−") else text
-
-
 def acting_state(problem: Problem, place: Place) -> int:
     state = existing_state(problem, place)
     if problem.model.terminal[state]:
@@ -144,7 +135,9 @@ def action_of(problem: Problem, pair: int) -> str:
 def best_start_value(problem: Problem) -> float:
     value = start_value(problem.model, problem.optimum.values)
     if not np.isfinite(value):
-        raise InputError(f"The best play is worth {number(value)} here, so nothing can be scored against it.")
+        raise InputError(
+            f"The best play is worth {rounded(value)} here, so nothing can be scored against it."
+        )
     return value
 
 
@@ -161,4 +154,4 @@ def action_values_in_words(problem: Problem, state: int, taken: str = "") -> str
     )[:4]
     names = [action_of(problem, pair) for pair in pairs]
     link = " is worth " if any(name[-1:].isdigit() for name in names) else " "  # or two numbers would meet
-    return ", ".join(f"{name}{link}{number(q[pair])}" for name, pair in zip(names, pairs, strict=True))
+    return ", ".join(f"{name}{link}{rounded(q[pair])}" for name, pair in zip(names, pairs, strict=True))

@@ -12,7 +12,8 @@ from solvers.mdp import Floats, start_value
 from solvers.policies import read_place
 from solvers.teaching.goals.backup import backed_up, first_values
 from solvers.teaching.goals.goal import Order
-from solvers.teaching.goals.judge import SAMPLES, Judge, acting_state, best_start_value, number
+from solvers.teaching.goals.judge import SAMPLES, Judge, acting_state, best_start_value
+from solvers.teaching.numbers import rounded
 from solvers.text.tables import typed
 
 States = tuple[int, ...]
@@ -79,12 +80,12 @@ class OrderJudge(Judge[Order, States]):
 
     def verdict(self, attempt: States) -> str:
         by_rows = self._sweeping(np.flatnonzero(~self.problem.model.terminal).tolist())
-        spare = f", and {number(self.best)} would do" if len(attempt) > self.best else ""
+        spare = f", and {rounded(self.best)} would do" if len(attempt) > self.best else ""
         return f"You took {len(attempt)} backups{spare}. Sweeping row by row takes {len(by_rows)}."
 
     def working(self, attempt: States) -> list[str]:
         written = (self.values(attempt[: index + 1])[state] for index, state in enumerate(attempt))
-        return [f"The backups write, in turn: {', '.join(map(number, written))}."]
+        return [f"The backups write, in turn: {', '.join(map(rounded, written))}."]
 
     def _arrived(self, values: Floats) -> bool:
         return abs(start_value(self.problem.model, values) - self.target) < _CLOSE_ENOUGH

@@ -22,9 +22,9 @@ from solvers.teaching.goals.judge import (
     Judge,
     action_of,
     best_start_value,
-    number,
     points_at_stake,
 )
+from solvers.teaching.numbers import rounded
 from solvers.text.tables import typed
 from solvers.worlds.layout import Place
 
@@ -110,13 +110,13 @@ class PaintJudge(Judge[Paint, Arrows]):
         if value == -np.inf:
             return "He can get stuck for ever, paying for every step."
         aside = " On a cell with no arrow he moves at random." if blanks else ""
-        return f"Better arrows would gain {number(self.best - value)} more.{aside}"
+        return f"Better arrows would gain {rounded(self.best - value)} more.{aside}"
 
     def working(self, attempt: Arrows) -> list[str]:
         before = "The given arrows are" if self.given else "Moving at random is"
         return [
-            f"{before} worth {number(self.value(self.blank))} from the start, "
-            f"and these {number(self.value(attempt))}."
+            f"{before} worth {rounded(self.value(self.blank))} from the start, "
+            f"and these {rounded(self.value(attempt))}."
         ]
 
     def _arrows_of(self, policy: Policy) -> dict[Place, str]:

@@ -17,9 +17,9 @@ from solvers.teaching.goals.judge import (
     Judge,
     action_of,
     action_values_in_words,
-    number,
     points_at_stake,
 )
+from solvers.teaching.numbers import rounded
 from solvers.text.tables import typed
 from solvers.worlds.compass import ACTIONS, ARROWS
 from solvers.worlds.racetrack import ACCELERATIONS
@@ -97,7 +97,7 @@ class SteerJudge(Judge[Steer | Drive, Moves]):
         luck = self.episode(attempt).score(len(attempt), self.problem.optimum).luck
         aside = ""
         if abs(luck) > 0.005:
-            aside = f" Luck {'gave' if luck > 0 else 'took'} {number(abs(luck))}, which does not count."
+            aside = f" Luck {'gave' if luck > 0 else 'took'} {rounded(abs(luck))}, which does not count."
         if mistakes := int(np.count_nonzero(losses > TIE)):
             which = "One move was" if mistakes == 1 else f"{mistakes} moves were"
             if not self.problem.world.shape:  # it may have no place to mark them on

@@ -10,7 +10,8 @@ from numpy.random import Generator
 from solvers.errors import InputError
 from solvers.mdp import Floats
 from solvers.teaching.goals.goal import MOST_STARS, ChooseFeatures, Learn
-from solvers.teaching.goals.judge import AttemptT, Judge, number
+from solvers.teaching.goals.judge import AttemptT, Judge
+from solvers.teaching.numbers import rounded
 
 TrainingT = TypeVar("TrainingT", Learn, ChooseFeatures)
 
@@ -67,5 +68,5 @@ class TrainingJudge(Judge[TrainingT, AttemptT]):
     def working(self, attempt: AttemptT) -> list[str]:
         """The best few, and doing nothing."""
         listed = dict.fromkeys([*self._ranked[:_LISTED], self.blank])
-        lines: list[str] = [f"{self.in_words(each)}: {number(self.value(each))}" for each in listed]
+        lines: list[str] = [f"{self.in_words(each)}: {rounded(self.value(each))}" for each in listed]
         return [f"{self.measure}, over {self.goal.seeds} learners:", *lines]

@@ -8,8 +8,8 @@ from solvers.mdp import mean_value
 from solvers.problem import Problem, carried
 from solvers.teaching.goals.dials import Notches, all_settings, in_words, named, read_dials, read_setting
 from solvers.teaching.goals.goal import MOST_STARS, Tune
-from solvers.teaching.goals.judge import number
 from solvers.teaching.goals.wish import WishJudge
+from solvers.teaching.numbers import rounded
 from solvers.worlds import GridWorld
 from solvers.worlds.description import GAMMA, Rule
 from solvers.worlds.grid.description import STANDARD_TILES
@@ -51,7 +51,7 @@ class TuneJudge(WishJudge[Tune, Notches]):
 
     def verdict(self, attempt: Notches) -> str:
         if objection := self.objection(attempt):
-            his, wished = number(self.route(attempt).value), number(self._value_of_the_wish(attempt))
+            his, wished = rounded(self.route(attempt).value), rounded(self._value_of_the_wish(attempt))
             return f"{objection} His way is worth {his} to him, and the way that you want {wished}."
         smaller = self.goal.least and self.effort(attempt) > self.best
         return "He does as you asked." + (" A smaller change would do it too." if smaller else "")

@@ -9,9 +9,10 @@ from solvers.mdp import Floats, pairs_of
 from solvers.runs.clock import Record
 from solvers.simulation.trajectory import Trajectory
 from solvers.teaching.goals.goal import Updates
-from solvers.teaching.goals.judge import action_of, number, term
+from solvers.teaching.goals.judge import action_of
 from solvers.teaching.goals.quiz import QuizJudge, QuizQuestion, wrong_choices
 from solvers.teaching.goals.steer import MOST_MOVES, make_move, read_moves
+from solvers.teaching.numbers import number, operand, rounded
 
 
 class UpdateJudge(QuizJudge[Updates]):
@@ -85,8 +86,8 @@ class UpdateJudge(QuizJudge[Updates]):
         move = action_of(self.problem, pair)
         text = f"He moves {move} and gets {number(reward)}.{then} What is the new Q of moving {move}?"
         working = (
-            f"Target {number(reward)} + {number(gamma)} × {term(bootstrap_value)} = {number(target)}, so "
-            f"{number(old)} + {number(alpha)} × ({number(target)} − {term(old)}) = {number(right)}"
+            f"Target {number(reward)} + {number(gamma)} × {operand(bootstrap_value)} = {number(target)}, so "
+            f"{number(old)} + {number(alpha)} × ({number(target)} − {operand(old)}) = {rounded(right)}"
         )
         wrong = wrong_choices(right, mistakes)
         return QuizQuestion(int(step["state"]), pair, q, after, text, right, wrong, working)

@@ -14,13 +14,8 @@ from solvers.problem import Problem, build
 from solvers.simulation.trajectory import Trajectory
 from solvers.teaching.goals.dials import Dial
 from solvers.teaching.goals.goal import MOST_STARS, Wish
-from solvers.teaching.goals.judge import (
-    AttemptT,
-    Judge,
-    action_values_in_words,
-    existing_state,
-    number,
-)
+from solvers.teaching.goals.judge import AttemptT, Judge, action_values_in_words, existing_state
+from solvers.teaching.numbers import rounded
 from solvers.worlds import GridWorld
 from solvers.worlds.layout import Place
 
@@ -151,6 +146,6 @@ class WishJudge(Judge[WishT, AttemptT]):
         ways = enumerate(zip(old.actions, new.actions, old.places, new.places, strict=False))
         fork = next((time for time, (was, now, here, there) in ways if was != now and here == there), None)
         if fork is None:
-            return [f"The start was worth {number(old.value)}, and is now worth {number(new.value)}."]
+            return [f"The start was worth {rounded(old.value)}, and is now worth {rounded(new.value)}."]
         before, after = (action_values_in_words(each.problem, each.states[fork]) for each in (old, new))
         return [f"What his move {fork + 1} is worth, each way:", f"Before: {before}.", f"Now: {after}."]

@@ -10,7 +10,8 @@ from solvers.errors import InputError
 from solvers.problem import Problem
 from solvers.teaching.homework.masters import Master, scale_for, varied_reward
 from solvers.teaching.homework.page import Picture, written
-from solvers.teaching.questions.working import MOST_TERMS, number
+from solvers.teaching.numbers import number
+from solvers.teaching.questions.working import MOST_TERMS
 from solvers.worlds import GraphWorld
 
 MOST_TRANSITIONS = 40

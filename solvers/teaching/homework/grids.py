@@ -12,7 +12,7 @@ from solvers.policies import state_at
 from solvers.problem import Problem
 from solvers.teaching.homework.masters import Master, scale_for, varied_reward
 from solvers.teaching.homework.page import Picture, Square, written
-from solvers.teaching.questions.working import number
+from solvers.teaching.numbers import number
 from solvers.worlds import GridWorld
 from solvers.worlds.description import Cell
 from solvers.worlds.grid import ACTIONS, EMPTY, GOAL, PIT, WALL

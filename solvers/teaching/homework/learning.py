@@ -16,7 +16,8 @@ from solvers.learning.trace import TraceStep
 from solvers.mdp import outcomes_of, pairs_of
 from solvers.planning.policy_iteration import likeliest_pairs
 from solvers.teaching.homework.question import SMALLEST_ANSWER, Draw, SheetAnswer, SheetQuestion, is_short
-from solvers.teaching.questions.working import number, of_update, operand
+from solvers.teaching.numbers import number, operand
+from solvers.teaching.questions.working import of_update
 from solvers.teaching.replay import replay_through
 
 ALPHA = 0.5
@@ -82,7 +83,7 @@ def _listed(draw: Draw, step: _Step | TraceStep) -> list[Any]:
 def _terminals(draw: Draw, steps: list[TraceStep]) -> str:
     ends = dict.fromkeys(step.next for step in steps if draw.problem.model.terminal[step.next])
     values = draw.problem.optimum.values
-    worths = dict.fromkeys(f"{draw.name(end)} is worth {number(values[end])}" for end in ends)
+    worths = dict.fromkeys(f"{draw.name(end)} is worth {number(round(values[end], 4))}" for end in ends)
     return f" A terminal's value is known, not learned: {', '.join(worths)}." if worths else ""
 
 
@@ -163,7 +164,7 @@ def monte_carlo(draw: Draw) -> SheetQuestion | None:
         "A behaviour policy b played this episode. The target policy π takes each of its actions for "
         "certain. For each step, find the return G = r + γ × (the next step's G), and the weight W with "
         "which G counts toward Q(s,a): the product of π(a|s) / b(a|s) over all later steps. "
-        f"After the last step, G is the value of the terminal, {number(later)}."
+        f"After the last step, G is the value of the terminal, {number(round(later, 4))}."
     )
     given = {"experiences": [_listed(draw, step) for step in steps], "behaviour": behaviour}
     return SheetQuestion("Monte Carlo returns and weights", text, answers, facts=given, table=table, lines=1)

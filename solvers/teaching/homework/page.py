@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NotRequired, TypedDict
 
 from solvers.errors import InputError
-from solvers.teaching.questions.working import number
+from solvers.teaching.numbers import number
 
 _LARGEST_DENOMINATOR = 12
 

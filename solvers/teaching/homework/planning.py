@@ -12,7 +12,8 @@ from solvers.planning.policy_iteration import likeliest_pairs
 from solvers.planning.value_iteration import ValueIteration
 from solvers.runs.units import Unit
 from solvers.teaching.homework.question import SMALLEST_ANSWER, Draw, SheetAnswer, SheetQuestion, is_short
-from solvers.teaching.questions.working import expected_reward, look_ahead, number, option_of
+from solvers.teaching.numbers import number
+from solvers.teaching.questions.working import expected_reward, look_ahead, option_of
 
 _SUBSCRIPTS = "₀₁₂₃"
 _SWEEPS_FOR_GIVEN_VALUES = 6

@@ -18,6 +18,7 @@ from solvers.teaching.homework.kinds import STUDENTS, USUAL_STUDENTS
 from solvers.teaching.homework.page import written
 from solvers.teaching.homework.question import SheetAnswer, SheetQuestion
 from solvers.teaching.homework.variants import StudentVariant, check_master, choose_kinds, master_of, variants
+from solvers.teaching.numbers import number
 from solvers.text.lines import tidy
 from solvers.worlds import World
 
@@ -82,7 +83,7 @@ def _class_list(students: int | Sequence[str] | None, roster: str | Path | None)
         found = Roster([tidy(str(name)) for name in students], [])
     else:
         size = int(STUDENTS.read("students", USUAL_STUDENTS if students is None else students))
-        found = Roster([f"Student {number}" for number in range(1, size + 1)], [])
+        found = Roster([f"Student {place}" for place in range(1, size + 1)], [])
     STUDENTS.read("The number of students", len(found.names))
     for place, name in enumerate(found.names, 1):
         if not 0 < len(name) <= _LONGEST_NAME:
@@ -139,8 +140,7 @@ def _asked(question: SheetQuestion) -> dict[str, Any]:
 
 def _answered(question: SheetQuestion) -> dict[str, Any]:
     def answer(each: SheetAnswer) -> dict[str, Any]:
-        value = f"{each.value:z.4f}".rstrip("0").rstrip(".")
-        shown = (f"{each.action}, with Q = " if each.action else "") + value.replace("-", "−")
+        shown = (f"{each.action}, with Q = " if each.action else "") + number(round(each.value, 4))
         return {"label": each.label, "shown": shown, "working": each.working}
 
     return {"title": question.title, "answers": [answer(each) for each in question.answers]}
@@ -173,6 +173,6 @@ def _save(folder: Path, files: dict[str, bytes], earlier: Sequence[str]) -> list
     """An earlier set may have been handed out, so it is moved aside. Returns a note if it was."""
     if set(earlier) == set(files) and all((folder / name).read_bytes() == files[name] for name in earlier):
         return []
-    aside = next(name for number in count(1) if not (folder / (name := f"earlier-{number}")).exists())
+    aside = next(name for place in count(1) if not (folder / (name := f"earlier-{place}")).exists())
     write_together(folder, files, {name: f"{aside}/{name}" for name in earlier})
     return [f"The set that was here before is now in {folder / aside}."] if earlier else []

@@ -14,6 +14,7 @@ from solvers.policies import count_policies, find_policy, state_at
 from solvers.problem import Problem
 from solvers.runs.run import Run
 from solvers.runs.units import Unit
+from solvers.teaching.numbers import number
 from solvers.teaching.questions import working
 from solvers.teaching.questions.guesses import WIDE, is_near_enough
 from solvers.teaching.questions.question import ABOUT_THE_RUN, BY_THE_AUTHOR, Question
@@ -31,7 +32,7 @@ class CorrectAnswer:
 
     @property
     def text(self) -> str:
-        return self.words or working.number(float(self.number or 0))
+        return self.words or number(float(self.number or 0))
 
     def working(self) -> list[str]:
         return self._ending_in(self.text)

@@ -6,7 +6,6 @@ hint after a wrong guess, and a proof once the answer is known.
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import groupby
 
 from solvers.agents.approximate_q import ApproximateQ
@@ -20,26 +19,13 @@ from solvers.planning.readings import sweep_status
 from solvers.problem import Problem
 from solvers.runs.run import Run
 from solvers.runs.units import Unit
+from solvers.teaching.numbers import number, operand
 from solvers.text.words import counted
 
 Working = list[str]
 
 _LONGEST_EPISODE = 200  # steps
 MOST_TERMS = 5  # of a sum that is written out
-
-
-@lru_cache(maxsize=4096)
-def number(value: float) -> str:
-    """Four significant figures, or all of them if four decimals are exact. The minus is a true one."""
-    if math.isnan(value):
-        return "undefined"
-    figures = 7 if abs(value) < 1000 and round(value, 9) == round(value, 4) else 4
-    text = f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{round(value, 9):z.{figures}g}"
-    return text.replace("inf", "∞").replace("-", "−")
-
-
-def operand(value: float) -> str:
-    return f"({text})" if (text := number(value)).startswith("−") else text
 
 
 def _listed(parts: Sequence[str], joint: str = ", ") -> str:

@@ -10,7 +10,7 @@ from game.ui.svg import Drawing
 from game.ui.theme import LIGHT, Theme
 from solvers.folders import ASSETS
 from solvers.teaching.goals.goal import GOALS
-from solvers.teaching.goals.judge import number
+from solvers.teaching.numbers import rounded
 
 pytest.importorskip("typst")
 
@@ -149,7 +149,7 @@ def test_a_level_in_print_has_nothing_to_click(drive, kind):
     not_the_authors = [each for each in texts if each not in caption]
     assert not re.search(r"\b(Click|Press|Drag)\b", " ".join(not_the_authors))
     if kind in ("backup", "update"):
-        assert all(number(each) in " ".join(texts) for each in play.judge.questions[0].choices)
+        assert all(rounded(each) in " ".join(texts) for each in play.judge.questions[0].choices)
     elif kind in ("tune", "learn"):
         assert any(each.startswith("Now ") for each in texts)
     elif kind == "features":

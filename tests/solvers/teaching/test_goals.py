@@ -172,3 +172,11 @@ def test_a_par_that_arrows_cannot_reach_is_refused():
     coin = {"symbol": "c", "name": "coin", "reward": 9, "pickup": True}
     with pytest.raises(InputError, match="Three stars are out of reach"):
         judge("paint", "S.G #c#", world={"tiles": [coin]})
+
+
+def test_a_quiz_states_its_discount_step_size_and_rewards_as_they_are():
+    backup = judge("backup", "S.G", gamma=0.999, rules={"step_reward": -0.125}, states=[[0, 0]], sweeps=1)
+    assert "0.999 × " in backup.rule and "−0.125 + 0.999 × 10 = " in backup.questions[0].working
+    assert "0.995 × the next cell's best Q. New Q = old Q + 0.125 ×" in (
+        judge("update", "S.G", gamma=0.995, moves=">>", alpha=0.125).rule
+    )

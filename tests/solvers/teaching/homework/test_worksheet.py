@@ -314,3 +314,29 @@ def test_what_cannot_make_a_sheet_is_refused(world, rules, options, cause, tmp_p
     with pytest.raises(solvers.InputError, match=cause):
         solvers.worksheet(solvers.load(world, **rules), tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
+
+
+def printed_numbers(text):
+    return [float(each.replace("−", "-").replace(",", "")) for each in re.findall(r"−?\d[\d,]*\.?\d*", text)]
+
+
+def test_large_given_values_are_printed_as_the_key_uses_them(grid, tmp_path, typeset):
+    problem = solvers.load(grid, goal_reward=2000, pit_reward=-2000)
+    made = solvers.worksheet(problem, tmp_path / "out", students=3, ask="policy-iteration")
+    given = []
+    for variant, sheet in zip(made.variants, typeset["sheets"]["sheets"], strict=True):
+        board = sheet["questions"][0]["given"]["board"]
+        for (row, column), value in variant["given"]["policy-iteration"]["values"]:
+            assert printed_numbers(board[row][column]["text"]) == [value]
+            given.append(value)
+    assert any(abs(value) > 1000 and value % 1 for value in given)
+
+
+@pytest.mark.parametrize("kind", ["q-learning", "monte-carlo"])
+def test_a_terminals_value_is_printed_finely_enough_to_reach_the_key(kind, grid, tmp_path, typeset):
+    problem = solvers.load(grid, terminal="repeat", gamma=0.7, goal_reward=40)
+    made = solvers.worksheet(problem, tmp_path / "out", students=4, ask=kind)
+    for variant, sheet in zip(made.variants, typeset["sheets"]["sheets"], strict=True):
+        plain = Plain(variant["world"])
+        end = plain.steps(variant["given"][kind])[-1][3]
+        assert pytest.approx(plain.worth(end), abs=1e-4) in printed_numbers(sheet["questions"][0]["text"])
