@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from solvers.errors import InputError
 from solvers.problem import Problem
-from solvers.teaching.homework.masters import Master, scale_for, varied_reward
+from solvers.teaching.homework.masters import INSTEAD_OF_ZERO, Master, scale_for, varied_reward
 from solvers.teaching.homework.page import Picture, written
 from solvers.teaching.numbers import number
 from solvers.teaching.questions.working import MOST_TERMS
@@ -20,7 +20,12 @@ MOST_TRANSITIONS = 40
 class GraphMaster(Master[GraphWorld]):
     def __init__(self, world: GraphWorld) -> None:
         super().__init__(world)
-        self._possible = [each for each in world.transitions if each.probability > 0]
+        possible = [each for each in world.transitions if each.probability > 0]
+        # A state that only loops and pays nothing is a terminal, and must not be given a cost for ever.
+        going_on = {
+            each.state for each in possible if each.reward or each.deviation or each.next != each.state
+        }
+        self._possible = [each for each in possible if each.state in going_on]
         if len(self._possible) > MOST_TRANSITIONS:
             raise InputError(
                 f"This world has {len(self._possible):,} transitions. A sheet holds {MOST_TRANSITIONS}."
@@ -33,11 +38,17 @@ class GraphMaster(Master[GraphWorld]):
                     f"{action!r} in {state!r} has {count} outcomes. A sheet allows {MOST_TERMS}."
                 )
 
+    @property
+    def has_zero_reward(self) -> bool:
+        return not all(each.reward for each in self._possible)
+
     def varied(self, rng: Generator, spread: int) -> "GraphMaster":
-        """Outcomes of an action that paid the same still do. What was free has a small cost."""
+        """Outcomes of an action that paid the same still do."""
         scale = scale_for(each.reward for each in self._possible)
         payments = dict.fromkeys((each.state, each.action, each.reward) for each in self._possible)
-        rewards = {payment: varied_reward(scale * payment[2] or -1.0, rng, spread) for payment in payments}
+        rewards = {
+            payment: varied_reward(scale * payment[2] or INSTEAD_OF_ZERO, rng, spread) for payment in payments
+        }
         transitions = tuple(
             each._replace(reward=rewards[each.state, each.action, each.reward]) for each in self._possible
         )

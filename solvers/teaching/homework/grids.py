@@ -10,7 +10,7 @@ from solvers.errors import InputError
 from solvers.mdp import NOWHERE
 from solvers.policies import state_at
 from solvers.problem import Problem
-from solvers.teaching.homework.masters import Master, scale_for, varied_reward
+from solvers.teaching.homework.masters import INSTEAD_OF_ZERO, Master, scale_for, varied_reward
 from solvers.teaching.homework.page import Picture, Square, written
 from solvers.teaching.numbers import number
 from solvers.worlds import GridWorld
@@ -20,13 +20,14 @@ from solvers.worlds.grid.description import Tile
 
 LONGEST_SIDE = 12
 _ARROWS = dict(zip(ACTIONS, "←↑→↓", strict=True))
-_INSTEAD_OF_ZERO = {EMPTY: -1.0, GOAL: 10.0, PIT: -10.0}  # or most answers would be 0, and the same for all
+_EXITS_INSTEAD_OF_ZERO = {GOAL: 10.0, PIT: -10.0}
 
 
 class GridMaster(Master[GridWorld]):
     def __init__(self, world: GridWorld) -> None:
         super().__init__(world)
         self._kinds: list[int] = np.unique(world.cells).tolist()
+        self._paying_kinds = sorted({EMPTY, *self._kinds} - {WALL})
         if world.rules.mode == "chase":
             raise InputError("A chase has too many states for a sheet. Set mode=static.")
         if max(world.shape) > LONGEST_SIDE:
@@ -36,13 +37,16 @@ class GridMaster(Master[GridWorld]):
         if any(world.tiles[kind].pickup for kind in self._kinds):
             raise InputError("With pickups a cell is several states, which a sheet cannot show. Remove them.")
 
+    @property
+    def has_zero_reward(self) -> bool:
+        return not all(self.world.tile_rewards()[kind] for kind in self._paying_kinds)
+
     def varied(self, rng: Generator, spread: int) -> "GridMaster":
         world, rewards = self._mirrored(*(rng.random(2) < 0.5)), self.world.tile_rewards()
-        used = {EMPTY, *self._kinds} - {WALL}
-        scale = scale_for([world.rules.edge_reward, *(rewards[kind] for kind in used)])
-        for kind in sorted(used):
+        scale = scale_for([world.rules.edge_reward, *(rewards[kind] for kind in self._paying_kinds)])
+        for kind in self._paying_kinds:
             rewards[kind] = varied_reward(
-                scale * rewards[kind] or _INSTEAD_OF_ZERO.get(kind, -1.0), rng, spread
+                scale * rewards[kind] or _EXITS_INSTEAD_OF_ZERO.get(kind, INSTEAD_OF_ZERO), rng, spread
             )
         tiles = tuple(
             tile if tile.reward is None else replace(tile, reward=reward)
@@ -63,9 +67,8 @@ class GridMaster(Master[GridWorld]):
         down, across = -1 if upside_down else 1, -1 if backward else 1
 
         def follow(cell: Cell) -> Cell:
-            return rows - 1 - cell[0] if upside_down else cell[0], columns - 1 - cell[
-                1
-            ] if backward else cell[1]
+            row, column = cell
+            return (rows - 1 - row if upside_down else row), (columns - 1 - column if backward else column)
 
         return replace(
             world,

@@ -13,6 +13,7 @@ from solvers.worlds import World
 
 WorldT = TypeVar("WorldT", bound=World, covariant=True)
 
+INSTEAD_OF_ZERO = -1.0  # with rewards of 0, most answers would be 0: easy to guess, and the same for all
 _LEAST_TOP_REWARD = 5
 
 
@@ -21,6 +22,11 @@ class Master(ABC, Generic[WorldT]):
 
     def __init__(self, world: WorldT) -> None:
         self.world = world
+
+    @property
+    @abstractmethod
+    def has_zero_reward(self) -> bool:
+        """Whether `varied` will replace a reward of 0."""
 
     @abstractmethod
     def varied(self, rng: Generator, spread: int) -> "Master[WorldT]":

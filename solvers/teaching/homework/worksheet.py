@@ -26,6 +26,10 @@ SHEETS, KEY, KEY_TABLE, WORLDS = "sheets.pdf", "key.pdf", "key.csv", "worlds"
 _KEY_HEADING = ("sheet", "name", "world", "question", "kind", "asked", "action", "value")
 _LONGEST_NAME = 100  # characters
 _MOST_NAMED = 5  # students in one note
+_NO_ZEROS = (
+    "Where this world pays 0, the sheets have a cost, or at a goal a prize. "
+    "Otherwise most answers would be 0, and the same for everyone."
+)
 _DRAWING_SHARE = 0.5  # of the work; the rest is typesetting
 
 
@@ -62,6 +66,8 @@ def make_worksheets(
     files[KEY_TABLE] = csv_bytes(_key_rows(drawn))
     progress(1.0)  # the last chance for a caller to give up, by raising
     notes += [*unsuited, *_name_notes(names), *_save(folder, files, earlier)]
+    if master.has_zero_reward:
+        notes.append(_NO_ZEROS)
     listed = [
         {"name": each.name, "world": str(folder.absolute() / path), "answers": each.answers()}
         | {"given": {kind: dict(question.facts) for kind, question in each.questions.items()}}

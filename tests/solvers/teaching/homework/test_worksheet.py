@@ -340,3 +340,18 @@ def test_a_terminals_value_is_printed_finely_enough_to_reach_the_key(kind, grid,
         plain = Plain(variant["world"])
         end = plain.steps(variant["given"][kind])[-1][3]
         assert pytest.approx(plain.worth(end), abs=1e-4) in printed_numbers(sheet["questions"][0]["text"])
+
+
+@pytest.mark.parametrize(("step_reward", "notes"), [(0, 1), (-1, 0)])
+def test_the_teacher_is_told_if_a_reward_of_0_is_replaced(step_reward, notes, grid, tmp_path, typeset):
+    made = solvers.worksheet(solvers.load(grid, step_reward=step_reward), tmp_path / "out", students=1)
+    assert solvers.load(made.variants[0]["world"]).world.rules.step_reward < 0
+    assert sum("pays 0" in note for note in made.notes) == notes
+
+
+def test_an_absorbing_state_stays_worth_nothing(tmp_path, typeset):
+    rows = "a,go,b,1,-1 a,quit,end,1,2 b,go,end,1,10 b,back,a,1,-1 end,stay,end,1,0".replace(" ", "\n")
+    (tmp_path / "a.csv").write_text(f"state,action,next,probability,reward\n{rows}")
+    made = solvers.worksheet(solvers.load(tmp_path / "a.csv", gamma=1), tmp_path / "out", students=2)
+    assert "monte-carlo" in made.kinds
+    assert all(Plain(variant["world"]).ends == {"end": 0} for variant in made.variants)
