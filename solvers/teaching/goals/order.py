@@ -81,7 +81,8 @@ class OrderJudge(Judge[Order, States]):
     def verdict(self, attempt: States) -> str:
         by_rows = self._sweeping(np.flatnonzero(~self.problem.model.terminal).tolist())
         spare = f", and {rounded(self.best)} would do" if len(attempt) > self.best else ""
-        return f"You took {len(attempt)} backups{spare}. Sweeping row by row takes {len(by_rows)}."
+        sweeping = f"{'' if self.complete(by_rows) else 'over '}{len(by_rows)}"
+        return f"You took {len(attempt)} backups{spare}. Sweeping row by row takes {sweeping}."
 
     def working(self, attempt: States) -> list[str]:
         written = (self.values(attempt[: index + 1])[state] for index, state in enumerate(attempt))

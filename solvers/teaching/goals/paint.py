@@ -66,7 +66,7 @@ class PaintJudge(Judge[Paint, Arrows]):
         arrows = [(each, name) for each, name in attempt.items() if each != place]
         if self.given.get(place) != action:
             arrows.append((place, action))
-        return dict(arrows[-self.goal.changes :])
+        return dict(arrows[-self.goal.changes :] if self.goal.changes else arrows)
 
     @cached_property
     def best(self) -> float:

@@ -100,7 +100,8 @@ class WishJudge(Judge[WishT, AttemptT]):
         if goal.ends and route.end != goal.ends:
             if isinstance(route.end, str):
                 return "He never finishes: going on for ever is worth more to him."
-            name = self.grid.tiles[self.world(attempt).cells[route.end]].name
+            tile = self.grid.tiles[self.world(attempt).cells[route.end]]
+            name = "cherries" if tile.name == "food" else tile.name  # as the board draws it
             return (
                 f"He still finishes, at the {name}."
                 if goal.ends == NEVER

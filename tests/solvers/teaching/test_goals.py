@@ -180,3 +180,13 @@ def test_a_quiz_states_its_discount_step_size_and_rewards_as_they_are():
     assert "0.995 × the next cell's best Q. New Q = old Q + 0.125 ×" in (
         judge("update", "S.G", gamma=0.995, moves=">>", alpha=0.125).rule
     )
+
+
+def test_a_verdict_calls_the_food_what_the_board_shows():
+    tune = judge("tune", "FS...G", rules={"step_reward": 0}, dials={"gamma": [0.5, 1]}, ends=[0, 0])
+    assert tune.verdict(tune.blank).startswith("He goes to the cherries instead.")
+
+
+def test_a_sweep_that_was_cut_short_is_not_given_as_the_count():
+    order = judge("order", f"S{'.' * 24}G", gamma=0.9, rules={"step_reward": 0})
+    assert order.verdict(order.search()) == "You took 25 backups. Sweeping row by row takes over 400."
