@@ -47,6 +47,7 @@ class LessonDocument:
         self._context = context
         self._saved: Lesson | None = None
         self._trusted: list[Step] = []  # steps that need no judging: as they were read, or found sound
+        self._waiting: tuple[MessageBox, Action] | None = None  # for the judging, and what comes after it
 
     @classmethod
     def read(cls, context: Context, path: Path) -> "LessonDocument":
@@ -70,10 +71,21 @@ class LessonDocument:
         return self.lesson != self._saved
 
     def when_safe(self, then: Action) -> None:
+        once_judged = partial(self._once_judged, then)
         if self.unsaved:
-            self._context.show(save_first(self.lesson.title, partial(self.save, then), then))
+            self._context.show(save_first(self.lesson.title, partial(self.save, once_judged), then))
         else:
+            once_judged()
+
+    def _once_judged(self, then: Action) -> None:
+        """Go on once the levels that were just saved are known to be playable, or the author says so."""
+        if not self._context.jobs.busy(self):
             then()
+            return
+        choices = {"Cancel": None, "Do not wait": then}
+        notice = MessageBox("Saved", "Checking that its levels can be played…", choices)
+        self._waiting = notice, then
+        self._context.show(notice)
 
     def save(self, then: Action | None = None) -> None:
         """A lesson with no file yet goes into the user's folder, and so onto the home screen."""
@@ -124,14 +136,26 @@ class LessonDocument:
 
         def tell(faults: dict[int, str]) -> None:
             self._trusted += [step for number, step in levels.items() if not faults[number]]
+            then = self._stop_waiting()
             if lines := [f"Step {number}. {fault}" for number, fault in faults.items() if fault]:
                 text = "\n".join([f"{path.name} is saved, but students could not play these:", *lines])
-                self._context.show(MessageBox("A level needs mending", text))
+                choices = {"Keep editing": None, "Close the editor": then} if then else None
+                self._context.show(MessageBox("A level needs mending", text, choices))
+            elif then:
+                then()
 
+        jobs = self._context.jobs
+        jobs.cancel(self)  # what it finds of an earlier save no longer holds
         if levels:
-            self._context.jobs.start(
-                self, lambda: {number: _fault(step) for number, step in levels.items()}, tell
-            )
+            jobs.start(self, lambda: {number: _fault(step) for number, step in levels.items()}, tell)
+
+    def _stop_waiting(self) -> Action | None:
+        """What the author was waiting to do, unless they have since answered the notice."""
+        if self._waiting is None or self._waiting[0].closed:
+            return None
+        notice, then = self._waiting
+        notice.close()
+        return then
 
 
 def _fault(level: Step) -> str:

@@ -44,9 +44,7 @@ class GoalForm(Form):
         edited = (change.world for change in reversed(step.changes) if change.world)
         self._world = next(edited, step.world)  # the one on screen
         if not (kinds := self.kinds()):
-            raise InputError(
-                f"A level needs a grid, a graph, a track or a maze, and not a {step.world.kind}."
-            )
+            raise InputError(f"No kind of level can be set in a {self._world.noun}.")
         # A goal holds tuples where a file holds lists.
         given = step.goal.as_table() if step.goal else {"kind": next(iter(kinds))}
         entries = {key: [*value] if isinstance(value, tuple) else value for key, value in given.items()}

@@ -11,6 +11,7 @@ import pytest
 from game.lessons.editor import goal_form, question_form, task_form
 from game.lessons.editor.editor import UNRECORDED
 from game.lessons.files import builtin_chapters, builtin_lessons, lessons_in, own_folder, read_lesson
+from game.lessons.lesson import Step
 from solvers.errors import InputError
 from solvers.policies import state_at
 from solvers.runs.units import Unit
@@ -409,3 +410,31 @@ def test_letters_typed_during_a_slow_frame_all_arrive_in_the_next(driver):
         driver.app.post([down, pygame.Event(pygame.TEXTINPUT, text=letter), up])
     driver.app.frame(driver.surface, 0.2)
     assert editor(driver).step.caption == "One and more"
+
+
+def with_a_new_level(driver, states):
+    """Make the first step a level that asks for backups of these cells."""
+    step, goal = editor(driver).step, GOALS["backup"](title="Back up", states=states)
+    editor(driver).change(Step(world=step.world, scene="level", goal=goal))
+
+
+def save_and_quit(driver):
+    driver.app.post([pygame.Event(pygame.QUIT)])
+    driver.settle()
+    driver.click("Save")
+    driver.settle()
+
+
+def test_quitting_with_a_save_first_names_a_level_that_cannot_be_played(driver, path):
+    with_a_new_level(driver, ((1, 1),))  # a wall
+    save_and_quit(driver)
+    assert driver.app.running and asked(driver) == "A level needs mending"
+    assert "Step 1" in driver.app.dialogs[-1].text and read_lesson(path).steps[0].goal
+    driver.click("Close the editor")
+    assert not driver.app.running
+
+
+def test_quitting_with_a_save_goes_ahead_if_its_levels_are_sound(driver, path):
+    with_a_new_level(driver, ((0, 2),))
+    save_and_quit(driver)
+    assert not driver.app.running and read_lesson(path).steps[0].goal
