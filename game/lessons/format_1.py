@@ -27,7 +27,9 @@ def from_format_1(step: Step) -> Step:
     if isinstance(runs, list):
         entrants = [Entrant.from_text(str(run)) for run in runs]
         migrated = [
-            each.changed(**settings_of(each.algorithm, each.settings, problem)) if each.learns else each
+            each.changed(**settings_of(each.algorithm, each.settings, problem))
+            if each.algorithm in LEARNERS
+            else each
             for each in entrants
         ]
         return replace(step, view={**step.view, "runs": [each.text() for each in migrated]})

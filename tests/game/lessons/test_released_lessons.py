@@ -56,3 +56,9 @@ def test_a_layout_is_the_grid_that_it_was_when_the_lesson_was_written(version, k
     (tmp_path / "a.lesson").write_text(f"format = {version}\n{steps}")
     first, second = read_lesson(tmp_path / "a.lesson").steps
     assert first.world.kind == kind and (second.world.rules.mode, second.world.gamma) == ("chase", 0.9)
+
+
+def test_a_newer_learner_can_be_typed_into_an_old_lesson(tmp_path):
+    step = 'world = "cliff"\nscene = "compare"\nview = { runs = ["td-0", "mc-prediction"] }'
+    (tmp_path / "a.lesson").write_text(f"format = 1\n[[step]]\n{step}\n")
+    assert read_lesson(tmp_path / "a.lesson").steps[0].view["runs"] == ["td-0", "mc-prediction"]
