@@ -18,7 +18,7 @@ from solvers.outcomes import Outcome, listed_outcomes, step_reward
 from solvers.problem import Problem, build
 from solvers.rng import Rng, make_rng
 from solvers.worlds import World
-from solvers.worlds.ghost_games import is_ghost_game
+from solvers.worlds.ghost_games import is_ghost_game, with_rules
 
 Info = dict[str, Any]
 
@@ -47,7 +47,7 @@ class WorldEnv(gymnasium.Env[int, int]):
     ) -> None:
         """`world` may be a built-in name or a path. `rules` change it: `slip=0`, `gamma=0.95`."""
         world = as_world(world)
-        self.problem = build(world.with_rules(rules))
+        self.problem = build(with_rules(world, rules))
         if is_ghost_game(self.problem.world) and not self.problem.has_model:
             raise InputError(f"“{world.title}” has too many states to number. Use BellmanArcadePacman-v0.")
         model = self.problem.model

@@ -221,3 +221,8 @@ def test_without_gymnasium_the_message_says_what_to_install():
     )
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert ended.returncode == 2 and "pip install gymnasium" in ended.stderr
+
+
+def test_a_maze_takes_a_mode_as_it_does_on_the_command_line():
+    env = WorldEnv("maze-tiny", mode="static", slip=0)
+    assert env.problem.world == load_world("maze-tiny", rules={"mode": "static", "slip": 0})
