@@ -1,6 +1,7 @@
 """`render`: a picture, figure, film or table of a scene, or a lesson's slides, with no display."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 _VECTORS, _FILMS, _TABLES = (".svg", ".pdf"), (".gif", ".mp4"), (".csv", ".tex")
 _ENDINGS = (".png", *_VECTORS, *_FILMS, *_TABLES)
+_SET_UP = ("gamma", "rules", "legend", "scene", "algorithm", "at", "by", "speed", *SETTINGS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -72,6 +74,8 @@ def run(arguments: Namespace) -> Report:
     if ending == ".pdf":
         check_pdf_support()
     level, of_lesson = find_level(arguments.world), is_lesson(Path(arguments.world))
+    if level or of_lesson:
+        _refuse(arguments, ("view", *_SET_UP), "A lesson's step or a level")
     lesson = level.chapter if level else _lesson(arguments, still=ending not in _FILMS)
     import_pygame()
     if of_lesson and ending == ".pdf" and not wants_figure and arguments.step is None:
@@ -109,6 +113,13 @@ def run(arguments: Namespace) -> Report:
     return _wrote(out, app.session.world.notes)
 
 
+def _refuse(arguments: Namespace, names: Iterable[str], what: str) -> None:
+    """An option that was ignored would give a picture of something else than was asked for."""
+    if given := [name for name in names if getattr(arguments, name) not in (None, [])]:
+        option = "set" if given[0] == "rules" else given[0].replace("_", "-")
+        raise InputError(f"{what} sets itself up, so --{option} does not apply to it.")
+
+
 def _wrote(out: Path, notes: tuple[str, ...] = ()) -> Report:
     return Report(lambda: {"out": str(out)}, lambda _: [f"Wrote {out}"], notes)
 
@@ -141,6 +152,7 @@ def _lesson(arguments: Namespace, still: bool) -> Lesson:
     if is_lesson(path := Path(arguments.world)):
         lesson = read_lesson(path)
     elif is_experiment(path):
+        _refuse(arguments, _SET_UP, "An experiment")
         view = {"experiment": str(path), **_view(arguments.view)}
         step = read_step({"scene": "compare", "view": view}, read_experiment(path).load_world())
         lesson = Lesson("", "", (step,))

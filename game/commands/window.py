@@ -54,6 +54,8 @@ def run(arguments: Namespace) -> None:
     world, level = None, find_level(arguments.world)
     if level and (changed or arguments.scene):
         raise InputError(f"{arguments.world} is a level, which has its own rules and scene.")
+    if other_file and changed:
+        raise InputError(f"--gamma, --set and --legend change a world, and {arguments.world} is not one.")
     if arguments.world is not None and not (other_file or level):
         with suppress(Ambiguous, UnbalancedGraph):  # the window can settle these
             world = read_world(arguments)

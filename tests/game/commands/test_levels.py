@@ -32,3 +32,17 @@ def test_the_manuals_level_works_and_a_broken_one_fails(say, tmp_path):
     status, _, complaint = say("render mine.lesson --out level.png --force")
     assert status == 2
     assert "None of the 3 possible attempts" in complaint
+
+
+def test_an_option_that_a_lesson_or_a_level_would_ignore_is_refused(say, tmp_path):
+    (tmp_path / "a.lesson").write_text('format = 2\n[[step]]\nworld = "cliff"\n')
+    for command, option in (
+        ("render a.lesson --out a.png --gamma 0.5", "--gamma"),
+        ("render a.lesson --out a.png --view layer=q", "--view"),
+        ("render the-bonus --out a.png --set slip=0", "--set"),
+        ("render the-bonus --out a.png --max-steps 5", "--max-steps"),
+        ("a.lesson --set slip=0", "--set"),
+    ):
+        status, _, complaint = say(command)
+        assert status == 2 and option in complaint
+    assert not (tmp_path / "a.png").exists()
