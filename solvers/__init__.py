@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import (
-        InputError,
-        Unit,
         evaluate,
         experiment,
         load,
@@ -22,6 +20,8 @@ if TYPE_CHECKING:
         train,
         worksheet,
     )
+    from .errors import InputError
+    from .runs.units import Unit
 
 __all__ = [
     "InputError",
@@ -38,9 +38,14 @@ __all__ = [
     "train",
     "worksheet",
 ]
+_HOMES = {"InputError": "solvers.errors", "Unit": "solvers.runs.units"}  # the rest are in api.py
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'solvers' has no attribute {name!r}")
-    return getattr(import_module("solvers.api"), name)
+    return getattr(import_module(_HOMES.get(name, "solvers.api")), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

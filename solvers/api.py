@@ -28,7 +28,6 @@ from solvers.results import Answer, Training
 from solvers.runs.run import Run
 from solvers.runs.settings import SEED
 from solvers.runs.stopwatch import Stopwatch
-from solvers.runs.units import Unit
 from solvers.simulation.games import Player, UniformPlayer, play_games
 from solvers.simulation.rollouts import Rollouts, roll_out
 from solvers.teaching.homework.worksheet import Worksheets, make_worksheets
@@ -36,22 +35,6 @@ from solvers.teaching.playing.player import StudentPlayer
 from solvers.teaching.replay import GivenStep, Replay, replay_through
 from solvers.worlds.description import Rule
 from solvers.worlds.ghost_games import playable_maze
-
-__all__ = [
-    "InputError",
-    "Unit",
-    "evaluate",
-    "experiment",
-    "load",
-    "play_file",
-    "replay",
-    "resume",
-    "simulate",
-    "solve",
-    "start",
-    "train",
-    "worksheet",
-]
 
 AUTO = "auto"
 SOLVERS = (AUTO, *OPTIMISERS)

@@ -65,3 +65,7 @@ def test_the_stopwatch_leaves_out_compiling(monkeypatch):
         with global_compiler_lock:
             now[0] += 30
     assert watch.seconds == 2
+
+
+def test_every_name_on_offer_exists_and_can_be_completed():
+    assert all(name in dir(solvers) and getattr(solvers, name).__name__ == name for name in solvers.__all__)

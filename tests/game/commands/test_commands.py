@@ -10,6 +10,7 @@ import pytest
 
 from game.cli import main
 from solvers import api
+from solvers.runs.units import Unit
 from tests.places import ROOT
 
 WALLED_IN = "0,0,1\n3,3,3\n0,3,2\n"
@@ -70,7 +71,7 @@ def test_a_resumed_run_equals_one_that_never_stopped(ask):
 
 def test_ctrl_c_saves_the_run(say, ask, monkeypatch):
     def interrupted(run, episodes, progress):
-        run.step(7, api.Unit.ROUND)
+        run.step(7, Unit.ROUND)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
