@@ -1,7 +1,7 @@
 """The commands, one to a module. To add one, write its module and list it here.
 
 A module has `add_arguments(parser)` and `run(arguments) -> Report`. It is imported only when its command
-is given, so it may import what it likes; only `window`, `render` and `check` may import pygame.
+is given, so it may import what it likes, but pygame only to open the window or draw a picture.
 """
 
 from typing import NamedTuple

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pygame import Rect
 
 from game.home.cards import Cards, grid
-from game.lessons.files import builtin_lessons, lessons_in, own_folder, progress_key
+from game.lessons.files import builtin_lessons, lesson_key, lessons_in, own_folder
 from game.lessons.manager import LessonManager
 from game.services.context import Context
 from game.ui import icons
@@ -38,7 +38,7 @@ class LessonCards:
 
     def refresh(self) -> None:
         paths = builtin_lessons() + lessons_in(own_folder())
-        self._keys = {path: progress_key(path) for path in paths}
+        self._keys = {path: lesson_key(path) for path in paths}
         self._context.jobs.start("lessons", partial(_read, paths), partial(setattr, self, "_covers"))
 
     def draw(self, ui: Ui, space: Space, cards: Cards) -> None:

@@ -21,7 +21,7 @@ from solvers.mdp import pairs_of
 from solvers.teaching.questions.question import Question
 
 if TYPE_CHECKING:
-    from game.lessons.player import Player
+    from game.lessons.player import LessonPlayer
 
 ANSWER_SIZE = (250, 78)
 OPTIONS_HEIGHT = 44
@@ -29,7 +29,7 @@ _MOST_BUTTONS, _WIDEST_ACTION = 9, 150
 _KEYPAD = ("789/", "456^", "123%", "−0.∞")
 
 
-def draw_answer(ui: Ui, rect: Rect, player: "Player", question: Question) -> None:
+def draw_answer(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) -> None:
     """The guess and its Check button, and later the answer. Beneath them, the verdict."""
     space = Space(ui, rect, gap=4)
     above, below = space.top(44), Space(ui, space.rest, gap=4)
@@ -45,7 +45,7 @@ def draw_answer(ui: Ui, rect: Rect, player: "Player", question: Question) -> Non
     _draw_verdict(ui, below.rest, player)
 
 
-def _draw_result(ui: Ui, rect: Rect, player: "Player", question: Question) -> None:
+def _draw_result(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) -> None:
     assert player.answer is not None
     if question.ask == "written":
         ui.paragraph("Compare yours with the model answer.", rect, colour=ui.colours.muted, middle=True)
@@ -63,7 +63,7 @@ def _short(question: Question, guess: str) -> str:
     return guess.replace("-", "−") if question.wants_number else guess
 
 
-def _draw_verdict(ui: Ui, rect: Rect, player: "Player") -> None:
+def _draw_verdict(ui: Ui, rect: Rect, player: "LessonPlayer") -> None:
     reply, question = player.reply, player.step.question
     if reply.right is None or question is None:
         return
@@ -80,7 +80,7 @@ def _draw_verdict(ui: Ui, rect: Rect, player: "Player") -> None:
     )
 
 
-def _draw_guess(ui: Ui, rect: Rect, player: "Player", question: Question) -> None:
+def _draw_guess(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) -> None:
     reply, colours, row = player.reply, ui.colours, Space(ui, rect, gap=6)
     written = question.ask == "written"
     label = "Compare" if written else "Check"
@@ -113,7 +113,7 @@ def _draw_guess(ui: Ui, rect: Rect, player: "Player", question: Question) -> Non
         ui.text(empty, box.center, "center", colour=colours.muted, width=room)
 
 
-def _draw_keypad(ui: Ui, beside: Rect, player: "Player") -> None:
+def _draw_keypad(ui: Ui, beside: Rect, player: "LessonPlayer") -> None:
     pad = Rect(beside.left, beside.bottom + ui.px(52), beside.width, ui.px(236))
     ui.add(Control("Keypad", pad, press=lambda _: None))
     ui.box(pad, ui.colours.background, 12)
@@ -128,7 +128,7 @@ def _draw_keypad(ui: Ui, beside: Rect, player: "Player") -> None:
     button(ui, check, "Check", player.check, primary=True, id="keypad/check")
 
 
-def draw_options(ui: Ui, rect: Rect, player: "Player", question: Question) -> None:
+def draw_options(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) -> None:
     """A button for each choice or action."""
     reply, colours = player.reply, ui.colours
     options = reply.options
@@ -163,18 +163,18 @@ def draw_options(ui: Ui, rect: Rect, player: "Player", question: Question) -> No
         ui.paragraph(option, inside.rest, size=BODY if fits else SMALL, middle=True)
 
 
-def _sign(player: "Player", action: str) -> str:
+def _sign(player: "LessonPlayer", action: str) -> str:
     return presenter_for(player.step.world).action_sign(action)
 
 
-def _pick(player: "Player", option: str) -> None:
+def _pick(player: "LessonPlayer", option: str) -> None:
     """Picking it a second time checks it."""
     if player.reply.guess == option:
         player.check()
     player.reply.guess = option
 
 
-def guess_keys(ui: Ui, player: "Player") -> None:
+def guess_keys(ui: Ui, player: "LessonPlayer") -> None:
     """While a question is open, keys that could spell its answer do so. Call it after the scene draws."""
     if not ((question := player.unanswered) and player.on_stage):
         return
@@ -205,7 +205,7 @@ def guess_keys(ui: Ui, player: "Player") -> None:
     ui.shortcut("backspace", "Erase the guess", reply.erase, repeats=True)
 
 
-def mark_question(ui: Ui, scene: Scene, player: "Player") -> None:
+def mark_question(ui: Ui, scene: Scene, player: "LessonPlayer") -> None:
     """Put a question mark on the state that is being asked about, and let its actions be clicked."""
     state, guess = player.asked_state, player.reply.guess
     if not (player.unanswered and player.on_stage and scene.view and scene.board_rect):
@@ -228,7 +228,7 @@ def mark_question(ui: Ui, scene: Scene, player: "Player") -> None:
         )
 
 
-def _take_board_clicks(ui: Ui, scene: Scene, player: "Player", state: int) -> None:
+def _take_board_clicks(ui: Ui, scene: Scene, player: "LessonPlayer", state: int) -> None:
     """A click on one of the state's actions, or on the cell that a move aims at, picks it."""
     view, board = scene.view, ui.input.named(BOARD)
     if view is None or board is None or (problem := view.problem) is None:

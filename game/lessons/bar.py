@@ -17,7 +17,7 @@ from game.ui.typeset import shorten
 from solvers.teaching.questions.question import Question
 
 if TYPE_CHECKING:
-    from game.lessons.player import Player
+    from game.lessons.player import LessonPlayer
 
 _CONTROLS_SIZE = (196, 62)
 _GAP, _PADDING, _TASK_INDENT = 14, 9, 30
@@ -31,7 +31,7 @@ class _Paragraph(NamedTuple):
     ticked: bool | None = None  # for a task
 
 
-def draw_bar(ui: Ui, space: Space, player: "Player", end: Action, edit: Action | None) -> None:
+def draw_bar(ui: Ui, space: Space, player: "LessonPlayer", end: Action, edit: Action | None) -> None:
     """Takes its strip from the top of `space`."""
     step, question, whole = player.step, player.step.question, space.rest.width
     paragraphs = [each for each in _paragraphs(ui, player) if each.text]
@@ -60,7 +60,7 @@ def draw_bar(ui: Ui, space: Space, player: "Player", end: Action, edit: Action |
             _write(ui, lines.top_pixels(height), paragraph)
 
 
-def _paragraphs(ui: Ui, player: "Player") -> list[_Paragraph]:
+def _paragraphs(ui: Ui, player: "LessonPlayer") -> list[_Paragraph]:
     """The working takes the caption's place, so that the board stays where it is."""
     step, colours = player.step, ui.colours
     caption, task = _Paragraph(step.caption, colours.text), _task(ui, step, player.task_done)
@@ -80,7 +80,7 @@ def _task(ui: Ui, step: Step, done: bool) -> list[_Paragraph]:
     return [_Paragraph(step.task.text, ui.colours.accent, ticked=False)]
 
 
-def _feedback(ui: Ui, player: "Player", question: Question) -> list[_Paragraph]:
+def _feedback(ui: Ui, player: "LessonPlayer", question: Question) -> list[_Paragraph]:
     colours, reply = ui.colours, player.reply
     if player.answer is None:
         lines, explanation = list(reply.hint), ""
@@ -142,7 +142,7 @@ def _room_for_words(ui: Ui, step: Step, whole_width: int) -> int:
     return task + height(question.text) + max(height(step.caption), feedback)
 
 
-def _controls(ui: Ui, rect: Rect, player: "Player", end: Action, edit: Action | None) -> None:
+def _controls(ui: Ui, rect: Rect, player: "LessonPlayer", end: Action, edit: Action | None) -> None:
     space, steps = Space(ui, rect, gap=2), player.lesson.steps
     above, below = Space(ui, space.top(26), gap=4), Space(ui, space.rest, gap=4)
     close = above.right(26)
@@ -163,7 +163,7 @@ def _controls(ui: Ui, rect: Rect, player: "Player", end: Action, edit: Action | 
     button(ui, below.rest, label, player.forward, key="page down", primary=not waits, tip=tip, id="Next step")
 
 
-def _step_menu(ui: Ui, player: "Player") -> list[MenuItem]:
+def _step_menu(ui: Ui, player: "LessonPlayer") -> list[MenuItem]:
     def label(index: int, step: Step) -> str:
         words = step.goal.title if step.goal else step.caption.replace("\n", " ")
         return shorten(f"{index + 1}  {words}", "text", ui.px(BODY), ui.px(420))

@@ -72,8 +72,8 @@ def builtin_chapters() -> list[Path]:
     return lessons_in(ASSETS / "campaign")
 
 
-def progress_key(path: Path) -> str:
-    """A built-in lesson keeps its place wherever the program is installed."""
+def lesson_key(path: Path) -> str:
+    """What its progress is kept under. A built-in lesson keeps its place wherever the program is installed."""
     path = path.resolve()
     return path.stem if path.is_relative_to(ASSETS.resolve()) else str(path)
 

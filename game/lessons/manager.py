@@ -6,7 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from game.lessons.files import ENDING, builtin_lessons, progress_key, read_lesson
+from game.lessons.files import ENDING, builtin_lessons, lesson_key, read_lesson
 from game.lessons.lesson import Lesson
 from game.scenes.manager import SceneManager
 from game.services.context import Context
@@ -17,7 +17,7 @@ from game.ui.input import Action
 if TYPE_CHECKING:
     from game.lessons.editor.editor import LessonEditor
     from game.lessons.editor.opening import Opener
-    from game.lessons.player import Player
+    from game.lessons.player import LessonPlayer
 
 
 class LessonManager:
@@ -26,15 +26,15 @@ class LessonManager:
     def __init__(self, context: Context, scenes: SceneManager) -> None:
         self.editor: LessonEditor | None = None
         self.opening_for = 0.0  # seconds since a lesson was asked for, while the player is being imported
-        self._player: Player | None = None
+        self._player: LessonPlayer | None = None
         self._context, self._scenes = context, scenes
 
     @property
-    def player(self) -> "Player | None":
+    def player(self) -> "LessonPlayer | None":
         return self.editor.stage.player if self.editor else self._player
 
     @property
-    def shown(self) -> "Player | None":
+    def shown(self) -> "LessonPlayer | None":
         return None if self._context.workspace.tab == GALLERY else self.player
 
     def begin(self, lesson: Lesson, index: int = 0) -> None:
@@ -43,19 +43,19 @@ class LessonManager:
     def _begin(self, lesson: Lesson, index: int) -> None:
         context, session = self._context, self._context.session
 
-        def play(player: "type[Player]") -> None:
+        def play(player: "type[LessonPlayer]") -> None:
             if context.session is session:  # else another world was opened during the import
                 self._player = player(context, self._scenes, lesson, index, self.begin)
 
         context.jobs.cancel("lesson")
-        context.jobs.start("lesson", partial(resolve_name, "game.lessons.player:Player"), play)
+        context.jobs.start("lesson", partial(resolve_name, "game.lessons.player:LessonPlayer"), play)
 
     def open(self, path: Path) -> None:
         """Begin a lesson where it was left, or again if it was left finished at its end."""
         self.when_safe(partial(self._open, path))
 
     def _open(self, path: Path) -> None:
-        lesson, place = read_lesson(path), self._context.progress.lesson(progress_key(path))
+        lesson, place = read_lesson(path), self._context.progress.lesson(lesson_key(path))
         last = len(lesson.steps) - 1
         self.begin(lesson, 0 if place.step > last or (place.finished and place.step == last) else place.step)
 
@@ -65,7 +65,7 @@ class LessonManager:
             self.player.resume()
         else:
             progress = self._context.progress
-            self.open(min(builtin_lessons(), key=lambda path: progress.lesson(progress_key(path)).finished))
+            self.open(min(builtin_lessons(), key=lambda path: progress.lesson(lesson_key(path)).finished))
 
     def end(self) -> None:
         self._player, self._context.session.staged = None, False

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from game.lessons import moments
-from game.lessons.files import lesson_after, progress_key
+from game.lessons.files import lesson_after, lesson_key
 from game.lessons.lesson import Lesson, Step
 from game.lessons.maths import as_shown
 from game.lessons.moments import Script
@@ -26,7 +26,7 @@ _HURRY_SECONDS = 0.05  # a small step is staged within one frame, so nothing hal
 _CHECKING_SECONDS = 0.008  # of each frame
 
 
-class Player:
+class LessonPlayer:
     def __init__(
         self,
         context: Context,
@@ -151,9 +151,7 @@ class Player:
     def _keep_place(self, finished: bool) -> None:
         """A chapter of the campaign needs none: its levels have stars."""
         if self.lesson.path and not all(step.goal for step in self.lesson.steps):
-            self._context.progress.record_lesson(
-                progress_key(self.lesson.path), self.index, finished=finished
-            )
+            self._context.progress.record_lesson(lesson_key(self.lesson.path), self.index, finished=finished)
 
     def resume(self) -> None:
         """Come back from the gallery, to things as they were left if the world is still open."""

@@ -11,7 +11,7 @@ from game.export.paper import VECTOR_SCALE
 from game.lessons.answering import mark_question
 from game.lessons.lesson import Lesson
 from game.lessons.manager import LessonManager
-from game.lessons.player import Player
+from game.lessons.player import LessonPlayer
 from game.scenes.base import TRANSPORT_PARTS, Scene
 from game.scenes.level import LevelScene
 from game.scenes.manager import SceneManager
@@ -77,7 +77,7 @@ class Deck:
     def close(self) -> None:
         self._studio.context.session.close()
 
-    def _step(self, player: Player) -> Iterator[None]:
+    def _step(self, player: LessonPlayer) -> Iterator[None]:
         step, question = player.step, player.step.question
         if step.play and not question:  # what the caption speaks of has yet to happen
             yield from self._pass_time(_PLAYING_BEATS)
@@ -104,7 +104,7 @@ class Deck:
         words = [("question", question.text), ("answer", answer)]
         self._add(player, words + [("working", each) for each in (*working, question.explanation)], "answer")
 
-    def _level(self, player: Player) -> Iterator[None]:
+    def _level(self, player: LessonPlayer) -> Iterator[None]:
         scene, goal = self._studio.scenes.shown, player.step.goal
         assert isinstance(scene, LevelScene) and scene.play and goal
         self._add(player, [])  # a level has its text beside its board
@@ -124,21 +124,21 @@ class Deck:
             self._studio.update(_BEAT)
             yield
 
-    def _come_to_rest(self, player: Player) -> Iterator[None]:
+    def _come_to_rest(self, player: LessonPlayer) -> Iterator[None]:
         """Pause, and let colours and movements play out."""
         if (scene := self._studio.scenes.shown) and scene.playback:
             scene.playback.pause()
         yield from self._pass_time(_RESTING_BEATS)
         yield from self._settle(player)
 
-    def _settle(self, player: Player) -> Iterator[None]:
+    def _settle(self, player: LessonPlayer) -> Iterator[None]:
         """A scene learns what it has room for by being drawn, and may then start more work."""
         for _ in range(2):
             yield from self._until_idle(player)
             self._studio.draw(Drawing(DESIGN_SIZE))
         yield from self._until_idle(player)
 
-    def _until_idle(self, player: Player) -> Iterator[None]:
+    def _until_idle(self, player: LessonPlayer) -> Iterator[None]:
         studio = self._studio
         while True:
             studio.update(0.0)
@@ -152,7 +152,9 @@ class Deck:
                 return
             yield
 
-    def _add(self, player: Player, words: list[Paragraph], note: str = "", *, beside: bool = False) -> None:
+    def _add(
+        self, player: LessonPlayer, words: list[Paragraph], note: str = "", *, beside: bool = False
+    ) -> None:
         scene, name = self._studio.scenes.shown, f"{len(self._slides)}.svg"
         assert scene is not None
         self._pictures[name] = self._picture(scene, player, board_only=beside)
@@ -166,7 +168,7 @@ class Deck:
             }
         )
 
-    def _picture(self, scene: Scene, player: Player, *, board_only: bool) -> str:
+    def _picture(self, scene: Scene, player: LessonPlayer, *, board_only: bool) -> str:
         width, height = map(_THEME.px, _LEVEL_PICTURE if player.step.goal else _PICTURE)
         for _ in range(2):  # a view that follows the agent aims by the size that it last had
             drawing = Drawing((width, height))

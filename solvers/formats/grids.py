@@ -19,7 +19,7 @@ from solvers.formats.legend import (
 )
 from solvers.formats.numerals import MISSING, is_number, standard_spelling
 from solvers.formats.rewards import MARKS, sign_of_rewards, whole_numbers, world_from_rewards
-from solvers.formats.sheet import SPACE, Alphabet, MapRows, read_sheet
+from solvers.formats.sheet import SPACE, MapAlphabet, MapRows, read_sheet
 from solvers.text.lines import TITLE_LINES, Body, Line, quoted
 from solvers.text.symbols import SymbolGrid
 from solvers.worlds import World
@@ -28,12 +28,12 @@ LEGEND_ADVICE = "For a grid of your own symbols, name them, as in --legend wall=
 
 _OWN_LEGEND = {"S": "start", ".": "empty", "G": "goal", "X": "pit", "#": "wall"}
 
-_DIGITS = Alphabet((*GRID_DIGITS, *TRACK_DIGITS))
-_LAKE = Alphabet(lake.LEGEND)
-_OWN = Alphabet(_OWN_LEGEND)
-_REWARDS = Alphabet(("0", *filter(None, MARKS), *MISSING, "NaN", "None"))
+_DIGITS = MapAlphabet((*GRID_DIGITS, *TRACK_DIGITS))
+_LAKE = MapAlphabet(lake.LEGEND)
+_OWN = MapAlphabet(_OWN_LEGEND)
+_REWARDS = MapAlphabet(("0", *filter(None, MARKS), *MISSING, "NaN", "None"))
 _ALPHABETS = (_DIGITS, _LAKE, _OWN, _REWARDS)
-_ANY_MAP = Alphabet({symbol for alphabet in _ALPHABETS for symbol in alphabet.symbols})
+_ANY_MAP = MapAlphabet({symbol for alphabet in _ALPHABETS for symbol in alphabet.symbols})
 
 
 class Found(NamedTuple):
@@ -45,10 +45,10 @@ class Found(NamedTuple):
     has_blank_cells: bool = False  # whether a blank means something in this kind of map
 
 
-def rows_among(head: Sequence[Line], choices: LegendChoices) -> tuple[list[Line], Alphabet]:
+def rows_among(head: Sequence[Line], choices: LegendChoices) -> tuple[list[Line], MapAlphabet]:
     """Those of a file's first lines that look like rows of a map, and the alphabet that fits them best."""
     separator = usual_separator(head)
-    alphabets = (Alphabet(choices.roles),) if choices.roles else _ALPHABETS
+    alphabets = (MapAlphabet(choices.roles),) if choices.roles else _ALPHABETS
     short = [Line(line.number, line.text[:500]) for line in head]
     shares = [[each.share(cut(line, each.symbols, separator)) for line in short] for each in alphabets]
     # A banner of # is a comment in any kind of file, so it speaks for none.

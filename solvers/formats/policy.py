@@ -70,9 +70,7 @@ def _rows(text: str, height: int, width: int) -> list[Row]:
     lines = take_rows(without_rules(body_of(text).lines()), spare=TITLE_LINES + 1)
     separator = usual_separator(lines[-height:])
     rows = [cut(line, _ACTION_OF, separator) for line in lines]
-    while len(rows) > height and 3 * sum(cell in _ACTION_OF for cell in rows[0].filled()) < len(
-        rows[0].filled()
-    ):
+    while len(rows) > height and _has_few_arrows(rows[0]):
         rows.pop(0)
     left = max(0, min(min(row.indent() for row in rows), max(row.extent() for row in rows) - width))
     index = ["".join(map(bare, row.cells[left : left + 1])) for row in rows]
@@ -80,6 +78,12 @@ def _rows(text: str, height: int, width: int) -> list[Row]:
         is_spare = counts(index) or max(row.extent() for row in rows) > left + width
         left += is_spare and len(set(index)) == len(index) and not set(index) & _ACTION_OF.keys()
     return [Row(line, _cells(Row(line, cells[left:]), width)) for line, cells in rows]
+
+
+def _has_few_arrows(row: Row) -> bool:
+    """Under a third of its cells, as in a title or a row of labels."""
+    cells = row.filled()
+    return 3 * sum(cell in _ACTION_OF for cell in cells) < len(cells)
 
 
 def _cells(row: Row, width: int) -> list[str]:

@@ -136,10 +136,8 @@ def _choose(head: list[Line]) -> tuple[Reader, int] | None:
     for skipped in range(min(len(head), TITLE_LINES + 1)):
         for reader in READERS:
             if reader.recognises(head[skipped:]):
-                above = head[:skipped]
-                is_inside_grid = above and not all(
-                    map(grids.is_banner, grids.rows_among(above, LegendChoices())[0])
-                )
+                rows_above = grids.rows_among(head[:skipped], LegendChoices())[0] if skipped else []
+                is_inside_grid = not all(map(grids.is_banner, rows_above))
                 return None if is_inside_grid and reader.read is not graph_table.read else (reader, skipped)
     return None
 

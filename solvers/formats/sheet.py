@@ -24,7 +24,7 @@ _CORNER = re.compile(r"|unnamed: 0|index|rows?|.+[\\/].+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Alphabet:
+class MapAlphabet:
     """The symbols of a kind of map. Where one is a number, any number counts as a cell, if a faulty one."""
 
     symbols: Collection[str]
@@ -91,7 +91,7 @@ def counts(cells: Sequence[str]) -> bool:
     )
 
 
-def read_sheet(body: Body, first_row: int, alphabet: Alphabet, any_map: Alphabet) -> MapRows:
+def read_sheet(body: Body, first_row: int, alphabet: MapAlphabet, any_map: MapAlphabet) -> MapRows:
     """`first_row` is the first line that looks like a row. `any_map` holds whatever could be a cell."""
     lines = take_rows(without_rules(body.lines()), spare=TITLE_LINES + 2)
     separator = usual_separator([line for line in lines if line.number >= first_row][:_SAMPLE])
@@ -123,13 +123,12 @@ def _checked(row: Row, lines: Sequence[Line]) -> Row:
     return row
 
 
-def _without_labels(sheet: MapRows, above: list[Row], any_map: Alphabet) -> MapRows:
+def _without_labels(sheet: MapRows, above: list[Row], any_map: MapAlphabet) -> MapRows:
     """Drops the labels that a blank corner or names give away. A row or column that only counts stays."""
     rows = list(sheet.rows)
     if len(rows) > 2 and len(rows[1].filled()) == 1 < len(rows[2].filled()) and counts(rows[0].filled()):
-        rows = (
-            rows if any_map.share(rows[1]) else [rows[0], *rows[2:]]
-        )  # pandas prints the index's name there
+        # Below the labels of the columns, pandas prints the name of the index.
+        rows = rows if any_map.share(rows[1]) else [rows[0], *rows[2:]]
     header, cornered = None, False
     if len(rows) > 1 and _has_corner(rows[0], rows[1:], any_map):
         header, cornered, rows = rows[0], True, rows[1:]
@@ -151,7 +150,7 @@ def _without_labels(sheet: MapRows, above: list[Row], any_map: Alphabet) -> MapR
     return sheet
 
 
-def _has_corner(header: Row, rows: Sequence[Row], any_map: Alphabet) -> bool:
+def _has_corner(header: Row, rows: Sequence[Row], any_map: MapAlphabet) -> bool:
     """Whether this row labels every column but the first, and that column labels the rows."""
     left, width = min(row.indent() for row in rows), _usual_width(rows)
     labels = [bare(cell) for cell in header.cells[left : left + width]]
@@ -182,14 +181,14 @@ def are_row_numbers(labels: Sequence[str]) -> bool:
     return len(numbers) == len(labels) and all(each.isdigit() for each in numbers)
 
 
-def _are_names(labels: Sequence[str], any_map: Alphabet) -> bool:
+def _are_names(labels: Sequence[str], any_map: MapAlphabet) -> bool:
     """All different, and A, B, C… or else nothing that a map could hold."""
     lettered = [each.lower() for each in labels[:26]] == list(ascii_lowercase[: len(labels)])
     foreign = all(each and not is_number(each) and not any_map.holds(each) for each in labels)
     return len(set(labels)) == len(labels) and (lettered or foreign)
 
 
-def _heads_columns(row: Row, width: int, any_map: Alphabet) -> bool:
+def _heads_columns(row: Row, width: int, any_map: MapAlphabet) -> bool:
     cells = row.filled()
     if isinstance(row.cells, str) or len(cells) != width or width == 1:
         return False
@@ -202,7 +201,7 @@ def _style(row: Row) -> str:
     return "" if isinstance(row.cells, str) else separator_in(row.line.text) or " "
 
 
-def _is_faulty_row(row: Row, width: int, any_map: Alphabet) -> bool:
+def _is_faulty_row(row: Row, width: int, any_map: MapAlphabet) -> bool:
     """Whether a line above the map is as wide as the map, and is neither labels nor a plain word."""
     cells = row.filled()
     if len(row.cells if isinstance(row.cells, str) else cells) != width:

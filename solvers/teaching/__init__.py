@@ -1,1 +1,1 @@
-"""What a course needs beside the algorithms: lessons' questions, and checks of students' code."""
+"""What a course needs beside the algorithms: lessons' questions, levels, homework and students' code."""

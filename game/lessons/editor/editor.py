@@ -41,7 +41,7 @@ def _staging(step: Step) -> object:
 
 
 class _SetUpGuard:
-    """Stands among a session's trainers, so that opening another world asks about the set-up."""
+    """Listed in `session.trainers`, whose `when_safe` is called before another world opens."""
 
     def __init__(self, settle: Callable[[Action], None]) -> None:
         self._settle = settle

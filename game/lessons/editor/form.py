@@ -58,6 +58,7 @@ class Form(Dialog):
         self._slot = self.part, editor.step.caption, editor.index
         self.entries = editor.unfinished.pop(self._slot, dict(entries))
         self.complaint = ""
+        self._applied = False  # whether the entries made sense, and are in the step
         self.preview: list[str] = []  # the first line is its heading. Empty while it is worked out
         self.problem: Problem | None = None  # whose states can be picked
         self._picking: str | None = None
@@ -224,20 +225,14 @@ class Form(Dialog):
             case "place" | "places":
                 self._draw_places(ui, row, key, about)
             case "texts":
-                self._draw_texts(ui, rows, row.rest, key, about)
+                self._draw_texts(ui, rows, key, about)
             case "table":
                 self._draw_table(ui, rows, row.rest, key, about)
             case "choices":
                 self._draw_choices(ui, rows, row.rest)
             case _:
                 read = _READERS[about.shape]
-                text = (
-                    ""
-                    if value is None
-                    else value
-                    if isinstance(value, str)
-                    else entry_text(value, exact=True)
-                )
+                text = (value or "") if isinstance(value, str | None) else entry_text(value, exact=True)
                 _typed(ui, row.rest, label, text, lambda new: change(read(new) if new.strip() else None), tip)
 
     def _draw_words(
@@ -285,7 +280,7 @@ class Form(Dialog):
             id=about.label,
         )
 
-    def _draw_texts(self, ui: Ui, rows: Space, _: Rect, key: str, about: Field) -> None:
+    def _draw_texts(self, ui: Ui, rows: Space, key: str, about: Field) -> None:
         chosen = [*(self.entries.get(key) or ())]
         for name, title in (about.options or {}).items():
             others = _toggled(chosen, name)

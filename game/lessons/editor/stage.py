@@ -6,7 +6,7 @@ from dataclasses import replace
 from game.lessons.lesson import Lesson, Step
 from game.lessons.maths import as_shown
 from game.lessons.moments import capture, in_largest_unit
-from game.lessons.player import Player
+from game.lessons.player import LessonPlayer
 from game.scenes.manager import SceneManager
 from game.services.context import Context
 from game.services.level import LEVEL
@@ -16,7 +16,7 @@ from solvers.errors import InputError
 _PAUSE = 0.3  # seconds between two looks at a screen that nobody touches
 
 
-class Rehearsal(Player):
+class Rehearsal(LessonPlayer):
     """It holds every run still, keeps no place, and leaves moving among the steps to the editor."""
 
     def __init__(

@@ -66,6 +66,6 @@ def migrate(arrays: Columns, fresh: Columns) -> Columns:
         found[table] = array
     if "traces" in arrays:
         found["traces.alpha"] = found["agent.alpha"].repeat(len(arrays["traces"]))
-    # It was not noted, so take the benefit of the doubt once there has been any return at all.
+    # Format 1 did not note whether a reward had been met. Any return that is not 0 shows that one has.
     found["agent.rewarded"] = np.array([found["log.sums"][:, 0].any()])
     return {key: found.get(key, column) for key, column in fresh.items()}

@@ -17,20 +17,20 @@ _GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}((\.\d{3})+,\d*|(\.\d{3}){2,})")
 _ALMOST_ZERO = Decimal("0.00005")  # planners stop a little short of the exact values
 
 
-class Reading(NamedTuple):
+class TypedNumber(NamedTuple):
     value: Decimal
     last_digit: Decimal  # what a 1 in the last place that was typed is worth; 0 for a fraction or a power
 
 
-def readings(text: str) -> list[Reading]:
+def readings(text: str) -> list[TypedNumber]:
     """What 0.5, 0,5, 1/2, 50%, −3, 4^13, 6.7e7 or 67 million means. "1,250" can mean two things."""
     typed = text.lower().translate(_SIGNS).replace("**", "^")
     if typed == "undefined":
-        return [Reading(Decimal("NaN"), Decimal(0))]
+        return [TypedNumber(Decimal("NaN"), Decimal(0))]
     sign, unsigned = (-1, typed[1:]) if typed.startswith("-") else (1, typed.removeprefix("+"))
     try:
         with localcontext(WIDE):
-            found = [Reading(sign * value, last_digit) for value, last_digit in _unsigned(unsigned)]
+            found = [TypedNumber(sign * value, last_digit) for value, last_digit in _unsigned(unsigned)]
     except DecimalException:
         found = []
     if not found:
@@ -38,14 +38,14 @@ def readings(text: str) -> list[Reading]:
     return found
 
 
-def _unsigned(text: str) -> list[Reading]:
+def _unsigned(text: str) -> list[TypedNumber]:
     for operator, combine in (("/", WIDE.divide), ("^", WIDE.power)):
         left, found, right = text.partition(operator)
         if found:
-            return [Reading(combine(a, b), Decimal(0)) for a in _decimals(left) for b in _decimals(right)]
+            return [TypedNumber(combine(a, b), Decimal(0)) for a in _decimals(left) for b in _decimals(right)]
     scale = next((name for name in _SCALES if text.endswith(name)), "")
     values = [each.scaleb(_SCALES.get(scale, 0)) for each in _decimals(text.removesuffix(scale))]
-    return [Reading(value, _last_digit(value)) for value in values]
+    return [TypedNumber(value, _last_digit(value)) for value in values]
 
 
 def _decimals(text: str) -> list[Decimal]:
@@ -69,7 +69,7 @@ def is_near_enough(text: str, truth: float | Decimal, tolerance: float = 0.0) ->
         return any(_matches(each, Decimal(truth), Decimal(str(tolerance))) for each in readings(text))
 
 
-def _matches(guess: Reading, truth: Decimal, tolerance: Decimal) -> bool:
+def _matches(guess: TypedNumber, truth: Decimal, tolerance: Decimal) -> bool:
     value, last_digit = guess
     if not (value.is_finite() and truth.is_finite()):
         return value == truth or (value.is_nan() and truth.is_nan())

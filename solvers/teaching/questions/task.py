@@ -37,9 +37,7 @@ class Task:
     name: str | None = None  # of the rule or setting to set
     at_least: float | None = None
     at_most: float | None = None
-    view: Mapping[str, Any] | None = field(
-        default=None, hash=False
-    )  # keys of the scene's view, to bring about
+    view: Mapping[str, Any] | None = field(default=None, hash=False)  # keys to bring about in the scene
     done: str = ""  # said once it is done
 
     def __post_init__(self) -> None:
