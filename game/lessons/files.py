@@ -73,7 +73,7 @@ def builtin_chapters() -> list[Path]:
 
 
 def lesson_key(path: Path) -> str:
-    """What its progress is kept under. A built-in lesson keeps its place wherever the program is installed."""
+    """What its progress is kept under. For a built-in lesson, the same wherever it is installed."""
     path = path.resolve()
     return path.stem if path.is_relative_to(ASSETS.resolve()) else str(path)
 

@@ -8,7 +8,7 @@ import pytest
 
 from game.app import App
 from game.lessons.campaign import find_level
-from game.lessons.player import Player
+from game.lessons.player import LessonPlayer
 from game.services.kernels import Kernels
 from game.ui.canvas import Canvas
 from solvers import jit, warmup
@@ -149,7 +149,7 @@ def says(first_launch, monkeypatch):
 
 def test_a_lesson_that_is_slow_to_open_says_so(first_launch, says, monkeypatch):
     app, imported = first_launch, Event()
-    monkeypatch.setattr("game.lessons.manager.resolve_name", lambda name: imported.wait() and Player)
+    monkeypatch.setattr("game.lessons.manager.resolve_name", lambda name: imported.wait() and LessonPlayer)
     app.lessons.begin(find_level("cherries").chapter)
     assert not says("Opening")
     show_until(app, lambda: says("Opening"))

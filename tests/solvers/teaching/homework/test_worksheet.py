@@ -352,6 +352,6 @@ def test_the_teacher_is_told_if_a_reward_of_0_is_replaced(step_reward, notes, gr
 def test_an_absorbing_state_stays_worth_nothing(tmp_path, typeset):
     rows = "a,go,b,1,-1 a,quit,end,1,2 b,go,end,1,10 b,back,a,1,-1 end,stay,end,1,0".replace(" ", "\n")
     (tmp_path / "a.csv").write_text(f"state,action,next,probability,reward\n{rows}")
-    made = solvers.worksheet(solvers.load(tmp_path / "a.csv", gamma=1), tmp_path / "out", students=2)
+    made = solvers.worksheet(solvers.load(tmp_path / "a.csv"), tmp_path / "out", students=2)
     assert "monte-carlo" in made.kinds
     assert all(Plain(variant["world"]).ends == {"end": 0} for variant in made.variants)
