@@ -19,13 +19,13 @@ MOST_TRANSITIONS = 40
 
 class GraphMaster(Master[GraphWorld]):
     def __init__(self, world: GraphWorld) -> None:
-        super().__init__(world)
         possible = [each for each in world.transitions if each.probability > 0]
         # A state that only loops and pays nothing is a terminal, and must not be given a cost for ever.
         going_on = {
             each.state for each in possible if each.reward or each.deviation or each.next != each.state
         }
         self._possible = [each for each in possible if each.state in going_on]
+        super().__init__(replace(world, transitions=tuple(self._possible)))
         if len(self._possible) > MOST_TRANSITIONS:
             raise InputError(
                 f"This world has {len(self._possible):,} transitions. A sheet holds {MOST_TRANSITIONS}."
