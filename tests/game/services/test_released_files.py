@@ -44,7 +44,7 @@ def test_a_world_keeps_its_contents_and_its_value(path):
 @pytest.fixture
 def home(scratch_home, monkeypatch):
     """Its lists name maps/first.toml, relative to itself."""
-    shutil.copytree(RELEASED / "home", scratch_home)
+    shutil.copytree(RELEASED / "home", scratch_home, copy_function=shutil.copyfile)
     (scratch_home / "maps").mkdir(exist_ok=True)
     shutil.copy(RELEASED / "worlds/cliff.toml", scratch_home / "maps/first.toml")
     monkeypatch.chdir(scratch_home)
