@@ -275,6 +275,8 @@ def launches() -> Iterator[Row]:
             f"4 × 4 in {scene}": (["pacman-4x4", "--scene", scene], shown, "1.5 s")
             for scene in ("plan", "play", "learn", "compare")
         },
+        "a maze in learn": (["maze-medium", "--scene", "learn"], shown, "1.5 s"),
+        "a small track in race": (["track-small", "--scene", "race"], shown, "1.5 s"),
     }
     for name, (words, done, target) in rows.items():
         yield Row(f"first launch to {name}", partial(time_launch, words, done), target)
