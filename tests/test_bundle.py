@@ -99,7 +99,8 @@ def test_with_no_streams_a_refusal_is_shown_in_a_box(tmp_path, monkeypatch, boxe
     monkeypatch.setattr(sys, "stdout", None)
     monkeypatch.setattr(sys, "stderr", None)
     assert start.run_without_console([word]) == 2
-    assert [cause in each for each in boxes] == [True]
+    assert [cause in each.replace("\n", "") for each in boxes] == [True]
+    assert max(map(len, boxes[0].splitlines())) <= 80
 
 
 @pytest.mark.parametrize("error", [SystemExit("It cannot go on"), RuntimeError("It cannot go on")])
