@@ -13,6 +13,7 @@ from game.ui.theme import SMALL, mix
 from solvers.mdp import Flags, Floats
 
 _MOST_DECADES = 16
+_MOST_LEVELS = 10  # lines across a chart, however tall
 _TINY, _HUGE = 1e-290, 1e290  # beyond these, the arithmetic of an axis would underflow or overflow
 _UNITS = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
 
@@ -112,7 +113,7 @@ def draw_axes(
     """Draw the grid and its labels, with `gutters` pixels free at each side. None if there is no room."""
     colours, line, gap = canvas.colours, canvas.line_height(SMALL), canvas.px(6)
     height = rect.height - line - line // 2 - gap // 2
-    y_ticks = y.ticks(height // canvas.px(30))
+    y_ticks = y.ticks(min(height // canvas.px(30), _MOST_LEVELS))
     if len(y_ticks) < 2:  # one alone gives no scale
         y_ticks = y.ticks(5)
     left = max(canvas.measure(text, SMALL, "mono") for text in ("000", *(text for _, text in y_ticks))) + gap

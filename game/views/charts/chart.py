@@ -54,6 +54,7 @@ class _Key(NamedTuple):
     colour: Colour
     swatch: Sequence[tuple[float, float]] = ()  # the stretches of a sample line; none for a remark
     marker: int | None = None
+    width: float = 2
 
 
 _SOLID, _DASHED = ((0, 1),), ((0, 0.38), (0.62, 1))
@@ -86,7 +87,7 @@ def series_colours(palette: Palette) -> tuple[Colour, ...]:
 
 
 def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> Plot | None:
-    """Draw on a panel. Returns where values fall, for drawing more; None if there is no room."""
+    """Draw on a panel. Returns where values fall, for drawing more; None if it has no axes."""
     canvas.subjects.append(chart)
     xs = _joined([each.x for each in chart.series])
     levels = [each.levels for each in chart.references]
@@ -97,15 +98,18 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> Plot | None:
     y = Axis.covering(
         _held(_joined([ys, _held(bands, (y.low, y.high))]), chart.y_range), log=chart.log_y, margin=0.05
     )
-    markers = _markers(chart) if canvas.on_paper else [None] * len(chart.series)
+    markers = _markers(chart, canvas.on_paper)
     keys = [
-        _Key(each.label, each.colour, _DASHED if each.dashed else _SOLID, marker)
+        _Key(each.label, each.colour, _DASHED if each.dashed else _SOLID, marker, each.width)
         for each, marker in zip(chart.series, markers, strict=True)
     ]
     keys += [_Key(each.label, each.colour, _DASHED) for each in chart.references]
     keys.append(_Key(_beyond_words(ys, y), canvas.colours.muted))
     with canvas.clipped(rect):
         room = _draw_key(canvas, rect, chart.y_label, keys)
+        if not len(xs) and chart.empty and not chart.blank:  # axes would show numbers that mean nothing
+            canvas.paragraph(chart.empty, room, colour=canvas.colours.muted, centred=True, middle=True)
+            return None
         plot = draw_axes(canvas, room, Axis.covering(xs, log=chart.log_x), y, chart.x_label)
         if plot is None or chart.blank:
             return plot
@@ -122,24 +126,15 @@ def draw_chart(canvas: Canvas, rect: Rect, chart: Chart) -> Plot | None:
         if chart.cursor is not None:
             x = float(plot.across(chart.cursor))
             canvas.lines([(x, plot.rect.top), (x, plot.rect.bottom)], canvas.colours.accent, 1)
-        if not len(xs) and chart.empty:
-            size = canvas.measure(chart.empty, SMALL) + canvas.px(16), canvas.line_height(SMALL)
-            canvas.box(Rect((0, 0), size).move_to(center=plot.rect.center), canvas.colours.panel)
-            canvas.text(
-                chart.empty,
-                plot.rect.center,
-                "center",
-                size=SMALL,
-                colour=canvas.colours.muted,
-                width=plot.rect.width,
-            )
     return plot
 
 
-def _markers(chart: Chart) -> list[int | None]:
-    """By series. In grey, its marker takes the place of its colour."""
+def _markers(chart: Chart, on_paper: bool) -> list[int | None]:
+    """By series. Each colour has a shape too on paper, and wherever lines differ in nothing but colour."""
     colours = list(dict.fromkeys(each.colour for each in chart.series))
-    return [colours.index(each.colour) if len(colours) > 1 else None for each in chart.series]
+    strokes = {(each.width, each.dashed) for each in chart.series}
+    needed = len(colours) > (1 if on_paper else len(strokes))
+    return [colours.index(each.colour) if needed else None for each in chart.series]
 
 
 def draw_histogram(
@@ -265,16 +260,16 @@ def _held(values: Floats, limits: tuple[float | None, float | None]) -> Floats:
 
 def _draw_key(canvas: Canvas, rect: Rect, title: str, keys: list[_Key]) -> Rect:
     """Draw the y axis's name and what each line is, in as many rows as it takes. Returns the room left."""
-    line, swatch, gap = canvas.line_height(SMALL), canvas.px(30 if canvas.on_paper else 17), canvas.px(5)
+    line, swatch, gap = canvas.line_height(SMALL), canvas.px(30 if canvas.on_paper else 20), canvas.px(5)
     x, y = rect.left, rect.top + line // 2
     if title:
         x = canvas.text(title, (x, y), size=SMALL, face="bold", width=rect.width).right + 3 * gap
-    for label, colour, stretches, marker in (key for key in keys if key.label):
+    for label, colour, stretches, marker, width in (key for key in keys if key.label):
         indent = swatch + gap if stretches else 0
         if x > rect.left and x + indent + canvas.measure(label, SMALL) > rect.right:
             x, y = rect.left, y + line
         for start, end in stretches:
-            canvas.lines([(x + start * swatch, y), (x + end * swatch, y)], colour, 3)
+            canvas.lines([(x + start * swatch, y), (x + end * swatch, y)], colour, 1.2 * width)
         if marker is not None:
             draw_marker(canvas, (x + swatch / 2, y), marker, colour, _MARKER)
         x += indent

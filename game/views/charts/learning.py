@@ -40,13 +40,13 @@ def greedy_series(samples: Sequence[Sample], label: str, colour: Colour, by_step
 
 def lowest_worth_showing(series: Sequence[Series], optimum: float) -> float | None:
     """A floor for the axis. Early episodes can be a thousand times worse than the rest, and flatten it."""
-    gaps, lowest = [0.0], optimum
+    gaps, lowest, highest = [0.0], optimum, optimum
     for each in series:
         values = np.asarray(each.y, np.float64)
         if len(finite := values[np.isfinite(values)]):
             gaps.append(optimum - np.median(finite[len(finite) // 2 :]))
-            lowest = min(lowest, finite.min())
-    depth = max(3 * max(gaps), 1.5 * abs(optimum))
+            lowest, highest = min(lowest, finite.min()), max(highest, finite.max())
+    depth = max(3 * max(gaps), 1.5 * abs(optimum), highest - optimum)
     # A floor hides something, so it has to gain at least half of the chart's height.
     return optimum - depth if np.isfinite(optimum) and max(gaps) and optimum - lowest > 2 * depth else None
 

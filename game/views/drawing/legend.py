@@ -1,5 +1,6 @@
 """The key to a colour scale."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from game.ui.theme import SMALL, Colour, Theme
 from game.ui.typeset import text_width
 from game.views.drawing.scales import LEVELS, ColourScale, ramp
 from game.views.drawing.sprite_canvas import image_of
+
+_STRETCHES = np.array([(0.4, 0.6), (0.13, 0.33), (0.67, 0.87)])  # of the bar: each may carry one value
 
 
 class _Label(NamedTuple):
@@ -37,6 +40,16 @@ def draw_legend(canvas: Canvas, rect: Rect, scale: ColourScale) -> None:
         canvas.text(text, at, anchor, size=size, face="mono", colour=ink)
 
 
+def roundest(low: float, high: float) -> float:
+    """The value in a range that is a multiple of the largest step: … 10, 5, 2, 1, 0.5 …"""
+    if low <= 0 <= high:
+        return 0.0
+    middle, top = low / 2 + high / 2, math.floor(math.log10(max(abs(low), abs(high))))
+    steps = (lead * 10.0**power for power in range(top, top - 3, -1) for lead in (5, 2, 1))
+    multiples = (step * round(middle / step) for step in steps)
+    return next((each for each in multiples if low <= each <= high), middle)
+
+
 @lru_cache(maxsize=8)
 def _lay_out(box: tuple[int, ...], scale: ColourScale, theme: Theme) -> _Legend | None:
     def width(text: str, size: float) -> int:
@@ -50,15 +63,14 @@ def _lay_out(box: tuple[int, ...], scale: ColourScale, theme: Theme) -> _Legend 
     if bar.width < theme.px(20) or bar.height < 1 or len(scale.knots) < 2:
         return None
     labels = [
-        _Label(brief(end, signed=scale.kind == "value"), (x, bar.centery), anchor, SMALL, theme.colours.muted)
+        _Label(brief(end, signed=low < 0), (x, bar.centery), anchor, SMALL, theme.colours.muted)
         for end, x, anchor in ((low, bar.left - gap, "midright"), (high, bar.right + gap, "midleft"))
     ]
     colours, first, last = ramp(scale.kind, theme.colours), scale.places[0], scale.places[-1]
     levels = (np.linspace(first, last, bar.width) * (LEVELS - 1)).round().astype(np.intp)
-    middles = np.interp(first + (last - first) * np.array([0.5, 0.25, 0.75]), scale.places, scale.knots)
+    stretches = np.interp(first + (last - first) * _STRETCHES, scale.places, scale.knots).tolist()
     taken: list[Rect] = []
-    figures = 1 if len({f"{middle:.1g}" for middle in middles}) > 1 else 2
-    for value in (0.0, *(float(f"{middle:.{figures}g}") for middle in middles)):
+    for value in (0.0, *(roundest(*stretch) for stretch in stretches)):
         share = (float(np.interp(value, scale.knots, scale.places)) - first) / (last - first)
         text = brief(value)
         room = Rect(0, bar.top, width(text, SMALL - 2) + 3 * gap, bar.height)

@@ -11,7 +11,7 @@ from game.ui.theme import DARK, LIGHT, Theme
 from game.views.charts.axes import Axis
 from game.views.charts.chart import Chart, Reference, Series, draw_chart, draw_histogram
 from game.views.charts.learning import lowest_worth_showing
-from game.views.drawing.legend import draw_legend
+from game.views.drawing.legend import draw_legend, roundest
 from game.views.drawing.numbers import NumberStyle
 from game.views.drawing.scales import LEVELS, ColourScale, luminance, ramp
 
@@ -157,6 +157,33 @@ def test_only_a_very_deep_dip_is_left_off_the_chart():
 
     assert floor(-0.106) is None
     assert floor(-100) == pytest.approx(-0.047)
+
+
+def test_a_chart_reaches_as_far_below_an_optimum_of_zero_as_above_it():
+    earned = Series("", range(6), [-0.9, 0.12, -0.1, -0.001, -0.001, -0.001], RED)
+    assert lowest_worth_showing([earned], 0.0) == pytest.approx(-0.12)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "label"),
+    [(3.6, 5.4, 5), (-7.4, -5.5, -6), (0.33, 0.47, 0.4), (512, 571, 550), (-1, 3, 0), (7.77, 7.77, 7.77)],
+)
+def test_a_legend_carries_round_numbers(low, high, label):
+    assert roundest(low, high) == pytest.approx(label)
+
+
+@pytest.mark.parametrize(("width", "shapes"), [(2, {0, 1}), (1, set())])
+def test_lines_never_differ_in_colour_alone(monkeypatch, width, shapes):
+    drawn = set()
+    monkeypatch.setattr("game.views.charts.chart.draw_marker", lambda _, at, shape, *look: drawn.add(shape))
+    lines = [Series("a", [0, 1], [0, 1], RED), Series("b", [0, 1], [1, 0], DARK.blue, width=width)]
+    draw_chart(blank(), RECT, Chart(series=lines))
+    assert drawn == shapes
+
+
+def test_an_empty_chart_shows_no_made_up_numbers(written):
+    draw_chart(blank(), RECT, Chart(empty="Nothing yet", log_y=True))
+    assert written == ["Nothing yet"]
 
 
 def test_a_reference_that_changed_is_drawn_at_each_level_in_turn():
