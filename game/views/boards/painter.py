@@ -8,7 +8,7 @@ import numpy as np
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
-from game.ui.theme import Colour, mix
+from game.ui.theme import Colour
 from game.views.boards import tiles
 from game.views.boards.cell_detail import CellDetail
 from game.views.boards.cell_parts import CellParts
@@ -193,13 +193,11 @@ class BoardPainter(Painter, Generic[BoardT]):
         points = [xy(point + shift) for point in self.centres(states).tolist()]
         steps = np.flatnonzero(travelled & (moves > 0)).tolist()
         widest = min(4.0, max(1.5, self.span / canvas.theme.scale / 16))
-        for index in steps:
-            canvas.lines(points[index : index + 2], DARK_INK, widest + 1.5)
-        for index in steps:
-            recent = (index + 2) / len(points)
-            canvas.lines(
-                points[index : index + 2], mix(art.WHITE, art.YELLOW, recent), widest * (0.6 + 0.4 * recent)
-            )
+        casing = 2 * max(1, canvas.px(0.75)) / canvas.theme.scale  # whole pixels, or one side would have more
+        for colour, extra in ((DARK_INK, casing), (art.YELLOW, 0.0)):
+            for index in steps:
+                width = widest * (0.6 + 0.4 * (index + 2) / len(points))
+                canvas.lines(points[index : index + 2], colour, width + extra)
 
     def _on_show(self, states: States) -> Ints:
         listed = np.asarray(states, np.intp)

@@ -49,10 +49,6 @@ def trimmed(path: Path, start_radius: float, end_radius: float) -> Path:
     return path
 
 
-def along(path: Path, share: float) -> complex:
-    return complex(np.interp(share * (len(path) - 1), np.arange(len(path)), path))
-
-
 def travel(path: Path, share: float) -> tuple[complex, complex]:
     """The point at a share of a path's length, and the direction there."""
     travelled = np.append(0, np.abs(np.diff(path)).cumsum())

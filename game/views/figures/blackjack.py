@@ -71,7 +71,7 @@ class BlackjackPainter(TablePainter[Blackjack]):
             self.draw_numbers(canvas, cells, q[0], (0, 0.5), 0.26)
             self.draw_numbers(canvas, cells, q[1], (0.5, 1), 0.73)
         elif self.values is not None:
-            levels, down = self.levels(self.values[states]), 0.5 if frame.policy is None else 0.72
+            levels, down = self.levels(self.values[states]), 0.5 if frame.policy is None else 0.69
             numbered = self.draw_numbers(canvas, cells, self.values[states], (0, 1), down)
         else:
             cells.fill(canvas, self._policy_colours(canvas, states))
@@ -83,12 +83,12 @@ class BlackjackPainter(TablePainter[Blackjack]):
             signs = [SEVERAL if tied else _LETTERS[action] for action, tied in choices]
             pixels = int(min(min(cells.size) * (0.44 if numbered else 0.75), canvas.px(20)))
             inks = [paints.ink(level) for level in levels.tolist()]
-            self.draw_signs(canvas, cells, signs, inks, pixels, 0.28 if numbered else 0.5)
+            self.draw_signs(canvas, cells, signs, inks, pixels, 0.27 if numbered else 0.5)
         cells.fence(
             canvas,
             (actions == STICK) & ~several,
             canvas.colours.text,
-            min(min(cells.size) / canvas.theme.scale / 11, 3.5),
+            min(min(cells.size) / canvas.theme.scale / (18 if numbered else 11), 3.5),
         )
 
     def _policy_colours(self, canvas: Canvas, states: Ints) -> Pixels:

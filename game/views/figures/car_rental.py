@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from pygame import Rect, Surface
+from pygame import Rect
 
 from game.ui.canvas import Canvas
 from game.ui.figures import narrow
@@ -45,10 +45,13 @@ class RentalPainter(TablePainter[CarRental]):
         paints, levels = self.paints(canvas), self.levels(shown)
         stride = math.ceil(canvas.px(_VALUE_PITCH) / min(cells.size))
         on_lattice = ((np.indices(cells.states.shape) - len(cells.states) // 2) % stride == 0).all(axis=0)
-        images: list[Surface | None] = [None] * len(shown)
+        centres = cells.centres
         for cell in np.flatnonzero(on_lattice.ravel() & (levels != BLANK)).tolist():
-            images[cell] = numeral(narrow(shown[cell]), canvas.px(SMALL), paints.ink(levels[cell]), 255)
-        cells.write(canvas, images)
+            image = numeral(narrow(shown[cell]), canvas.px(SMALL), paints.ink(levels[cell]), 255)
+            place = image.get_rect(center=xy(centres[cell])).clamp(cells.rect)
+            if self.frame.untouched is not None:  # it spills onto cells that may be blank
+                canvas.box(place.inflate(canvas.px(2), -canvas.px(3)), paints.colours[levels[cell]], 3)
+            canvas.surface.blit(image, place)
 
     def _draw_policy(self, canvas: Canvas, cells: Cells) -> None:
         colours, moves, states = canvas.colours, self.world.moves, cells.states.ravel()

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from pygame import Rect
+from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
 from game.ui.figures import figure
@@ -12,7 +12,10 @@ from game.ui.layout import Space, rows
 from game.ui.theme import BODY, HEADING, SMALL, TITLE, Colour, mix
 from game.views.charts.axes import Axis, Plot
 from game.views.drawing import art
+from game.views.drawing.curves import xy
 from game.views.drawing.scales import BLANK, DARK_INK, packed
+from game.views.drawing.sprite_cache import sprite
+from game.views.drawing.sprite_canvas import SpriteCanvas
 from game.views.figures.lines import draw_other_values, draw_titled_axes, draw_values_line
 from game.views.figures.painter import Area, FigurePainter
 from game.views.painter import dots
@@ -35,7 +38,7 @@ class GamblerPainter(FigurePainter[Gambler]):
         frame, goal, space = self.frame, self.world.rules.goal, Space(canvas, rect, gap=0)
         canvas.text("Capital", space.bottom(18).center, "center", size=SMALL, colour=canvas.colours.muted)
         has_stakes = frame.policy is not None or frame.q is not None or self.values is None
-        places = rows(canvas, space.rest, 1 + (has_stakes and self.values is not None), 4)
+        places = rows(canvas, space.rest, 1 + (has_stakes and self.values is not None), 10)
         capital, self._stakes, self.width = Axis(-0.5, goal + 0.5, whole=True), None, canvas.px(10)
         if has_stakes:
             stakes = Axis(0, 1.04 * (goal // 2) + 0.5, whole=True)
@@ -61,7 +64,7 @@ class GamblerPainter(FigurePainter[Gambler]):
         tied = self.frame.policy is not None and self.choices()[1].any()
         keys = ["dots are ties or other choices"] if tied else []
         if len(self.frame.flipped):
-            keys.append("violet has just changed")
+            keys.append("▼ has just changed")
         return f"Stake ({'; '.join(keys)})" if keys else "Stake"
 
     def _add(self, canvas: Canvas, plot: Plot, heights: Floats) -> float:
@@ -113,6 +116,9 @@ class GamblerPainter(FigurePainter[Gambler]):
             changed, ground = set(map(int, frame.flipped)), float(plot.up(0))
             for state, at in enumerate(tops.tolist()):
                 _draw_bar(canvas, ground, at, pitch, colours.violet if state in changed else colours.blue)
+            flag = _flag(max(round(pitch), canvas.px(7)), colours.accent)
+            corners = tops[sorted(changed)] - flag.width * (0.5 + 1.2j)
+            canvas.surface.fblits([(flag, xy(corner)) for corner in corners.tolist()])
         if self.values is not None:  # where nothing is learned yet, all stakes tie
             taken &= (self.values != frame.untouched)[pair_states(model)]
         ink = colours.muted if frame.q is None else colours.text
@@ -161,6 +167,13 @@ class GamblerPainter(FigurePainter[Gambler]):
 @lru_cache(maxsize=4)
 def _tinted(colours: tuple[Colour, ...], panel: Colour) -> list[Colour]:
     return [mix(colour, panel, 0.45) for colour in colours]
+
+
+@sprite
+def _flag(pixels: int, colour: Colour) -> Surface:
+    canvas = SpriteCanvas(pixels, colour)
+    canvas.polygon([(0, 0), (1, 0), (0.5, 1)], colour)
+    return canvas.finish()
 
 
 def _draw_bar(canvas: Canvas, ground: float, top: complex, pitch: float, colour: Colour) -> None:

@@ -10,10 +10,12 @@ from game.ui.canvas import Canvas
 from game.ui.layout import Space
 from game.ui.theme import BODY, SMALL, Colour, mix
 from game.views.charts.axes import Axis, Plot, draw_axes
+from game.views.charts.markers import draw_marker, marker_places
 from game.views.frame import Frame
 from solvers.mdp import Floats
 
 _LEAST_WITH_TITLE = 70  # points
+_MARKER = 3.5  # points
 
 
 def draw_titled_axes(canvas: Canvas, rect: Rect, title: str, x: Axis, y: Axis) -> Plot | None:
@@ -33,14 +35,20 @@ def draw_values_line(canvas: Canvas, plot: Plot, values: Floats, colour: Colour,
 
 
 def draw_other_values(canvas: Canvas, plot: Plot, frame: Frame) -> None:
-    """The values of earlier rounds, and the true ones, as thin lines with a key in the top left corner."""
+    """The values of earlier rounds, and the true ones, as thin marked lines with a key at the top left."""
     colours, line = canvas.colours, canvas.line_height(SMALL)
     lines = list(zip(frame.earlier.items(), (colours.violet, colours.blue, colours.bad), strict=False))
     if frame.reference is not None:
         lines.append((("true", frame.reference), colours.good))
     for index, ((name, values), ink) in enumerate(lines):
         draw_values_line(canvas, plot, values, mix(ink, colours.panel, 0.25), 1.5)
+        shape = index + 1  # discs are for the present values
+        for at in marker_places(plot, np.arange(1, len(values) - 1), values[1:-1], index, len(lines)):
+            draw_marker(canvas, at, shape, ink, _MARKER)
         if plot.rect.height >= 6 * line:
             x, y = plot.rect.left + canvas.px(10), plot.rect.top + (index + 0.7) * line
-            canvas.lines([(x, y), (x + canvas.px(18), y)], ink, 2)
+            patch = Rect(x, y - line / 2, canvas.measure(name, SMALL) + canvas.px(24), line)
+            canvas.box(patch.inflate(canvas.px(10), 0), colours.panel, 0)  # or the grid would strike it out
+            canvas.lines([(x, y), (x + canvas.px(18), y)], ink, 1.5)
+            draw_marker(canvas, (x + canvas.px(9), y), shape, ink, _MARKER)
             canvas.text(name, (x + canvas.px(24), y), size=SMALL, colour=ink)

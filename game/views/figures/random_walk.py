@@ -45,9 +45,9 @@ class WalkPainter(FigurePainter[RandomWalk]):
         x, y = Axis(-0.5, count - 0.5), Axis.covering(np.append(self.values[1:-1], bounds), margin=0.05)
         if (plot := draw_axes(canvas, space.rest, x, y, "")) is None:
             return
-        # The row of states takes the place of the axis's numbers.
+        # The row of states takes the place of the axis.
         canvas.box(
-            Rect(rect.left, plot.rect.bottom + 1, rect.width, space.rest.bottom - plot.rect.bottom),
+            Rect(rect.left, plot.rect.bottom, rect.width, space.rest.bottom - plot.rect.bottom),
             canvas.colours.panel,
             0,
         )

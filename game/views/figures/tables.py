@@ -111,12 +111,12 @@ def draw_table_axes(canvas: Canvas, rect: Rect, table: StateTable, title: str) -
     """Draw a title and the axes in the middle of `rect`, and return the cells between them."""
     muted, (rows, columns) = canvas.colours.muted, table.states.shape
     name = canvas.px(18) * (min(rect.size) >= canvas.px(_LEAST_WITH_NAMES))
-    left, top, bottom = name + canvas.px(24 if name else 20), canvas.px(22), name + canvas.px(17)
+    left, top, bottom = name + canvas.px(24 if name else 20), canvas.px(25), name + canvas.px(17)
     width, height = max((rect.width - left) // columns, 1), max((rect.height - top - bottom) // rows, 1)
     width, height = min(width, int(height * _MOST_STRETCH)), min(height, int(width * _MOST_STRETCH))
     inner = Rect(0, 0, width * columns, height * rows)
     inner.center = (rect.centerx + left // 2, rect.centery + (top - bottom) // 2)
-    at: Point = (inner.centerx, inner.top - top / 2)
+    at: Point = (inner.centerx, inner.top - 0.56 * top)
     canvas.text(title, at, "center", size=(BODY, SMALL, _TICK), face="bold", width=inner.width + left)
     for row in range(0, rows, _stride(height, canvas.px(_TICK + 8))):
         at = (inner.left - canvas.px(4), inner.bottom - (row + 0.5) * height)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.ui.figures import brief
-from game.views.drawing.curves import Path, along, bow, direction, loop, trimmed
+from game.views.drawing.curves import Path, bow, direction, loop, trimmed
 from game.views.graphs.layout import arrange, place_actions
 from solvers.mdp import Floats
 from solvers.worlds.graph import GraphWorld, Transition
@@ -158,22 +158,31 @@ def _clearest_bow(start: complex, end: complex, obstacles: Path, room: Floats, e
 
 def _place_labels(fans: list[Fan], obstacles: Path, room: Floats, letter: float, crowded: bool) -> None:
     """Put each label where it covers least. Among too many edges, a label that finds no room is left out."""
-    centres, halves = obstacles, room * (1 + 1j)
+    paths = [edge.path for fan in fans for edge in fan.edges if len(edge.path) > 1]
+    arrowheads = np.array([path[-1] - letter * direction(path[-1] - path[-2]) for path in paths], complex)
+    centres = np.append(obstacles, arrowheads)
+    halves = np.append(room, np.full(len(arrowheads), letter)) * (1 + 1j)
     for fan in fans:
         for index, edge in enumerate(fan.edges):
             if len(edge.path) < 2:
                 continue
             half = complex((len(" ".join(edge_label(edge)).strip()) + 2) * letter / 2, 1.15 * letter)
-            spots = np.array([along(edge.path, share) for share in _LABEL_SPOTS])
-            chord = complex(edge.path[-1] - edge.path[0])
-            if abs(chord) < 2 * (half.real * abs(direction(chord).real) + half.imag) + 2 * letter:
-                # It would hide so short an edge, so it goes beside it, on the outside of the bend.
-                side = direction(chord) * 1j
-                side *= 1 if ((spots[0] - edge.path[0]) / side).real >= 0 else -1
-                spots += side * (half.real * abs(side.real) + half.imag * abs(side.imag)) * 0.85
+            spots, reluctance = _label_spots(edge.path, half, letter)
             apart, reach = spots[:, None] - centres, halves + half
             covered = (reach.real - abs(apart.real)).clip(0) * (reach.imag - abs(apart.imag)).clip(0)
-            best = int(np.argmin(covered.sum(axis=1)))
+            best = int(np.argmin(covered.sum(axis=1) + reluctance))
             if not crowded or covered[best].sum() < letter**2:
                 fan.edges[index] = edge._replace(label_at=complex(spots[best]))
                 centres, halves = np.append(centres, spots[best]), np.append(halves, half)
+
+
+def _label_spots(path: Path, half: complex, letter: float) -> tuple[Path, Floats]:
+    """Places on an edge, outside its bend and inside it, each with a penalty as an area."""
+    on_it = np.interp(_LABEL_SPOTS * (len(path) - 1), np.arange(len(path)), path)
+    chord = complex(path[-1] - path[0])
+    side = direction(chord) * 1j
+    side *= 1 if ((on_it[0] - path[0]) / side).real >= 0 else -1
+    aside = side * (half.real * abs(side.real) + half.imag * abs(side.imag) + 0.2 * letter)
+    hides_it = abs(chord) < 2 * (half.real * abs(side.imag) + half.imag) + 2 * letter
+    reluctance = np.repeat([6.0 * hides_it, 1.0, 2.0], len(on_it)) * letter**2
+    return np.concatenate([on_it, on_it + aside, on_it - aside]), reluctance

@@ -62,11 +62,12 @@ def draw_state(
     ink = style.ramp.ink(level)
     canvas.disc(at, points, style.ramp.colours[level])
     canvas.disc(at, points, canvas.colours.muted, min(2, points / 10))
-    if structure.complete and state not in structure.actions:
+    terminal = structure.complete and state not in structure.actions
+    if terminal:
         canvas.disc(at, points * 0.88, ink, min(1.5, points / 10))
     if points < 11 or state in style.frame.hidden:
         return
-    name, room = structure.states[state], round(1.62 * style.radius)
+    name, room = structure.states[state], round((1.38 if terminal else 1.62) * style.radius)
     size = min(22.0, points * (0.62 if value is None else 0.44))
     size = max(min(size, size * room / max(canvas.measure(name, size, "bold"), 1)), min(size, 10))
     lift = 0 if value is None else 0.28 * style.radius
@@ -111,7 +112,11 @@ def draw_fans(style: GraphStyle, fans: list[tuple[Fan, int | None]]) -> None:
         draw_curve(canvas, fan.stem, colour, (2 + weight) * thin)
         for edge in fan.edges:
             width = (1.2 + (1.2 + weight) * min(max(edge.probability, 0), 1)) * thin
-            draw_curve(canvas, edge.path, colour, width, (11 + 2 * weight) * thin)
+            # From under the action's node, whose size depends on its words.
+            path = (
+                edge.path if style.structure.is_chain or not len(edge.path) else np.append(fan.at, edge.path)
+            )
+            draw_curve(canvas, path, colour, width, (11 + 2 * weight) * thin)
     for (weight, colour), fan, pair in looks:
         if not style.structure.is_chain:
             _draw_action(style, fan, pair, colour, weight)

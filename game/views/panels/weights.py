@@ -19,7 +19,7 @@ from solvers.worlds.description import steps
 
 _EXTENTS = tuple(lead * 10**power for power in range(2, 12) for lead in (1, 2, 3, 5))
 _STOPS_A_SIDE = 20
-_SWITCH_WIDTH, _LABEL_WIDTH, _WEIGHT_WIDTH, _NUMBER_WIDTH = 24, 122, 64, 66  # points
+_SWITCH_WIDTH, _LABEL_WIDTH, _WEIGHT_WIDTH, _NUMBER_WIDTH = 24, 122, 70, 66  # points
 
 
 class WeightRow(NamedTuple):
@@ -94,15 +94,16 @@ def draw_weight_row(ui: Ui, rect: Rect, row: WeightRow) -> bool:
     _draw_bar(ui, places.bar, row)
     texts = (short(row.weight) if row.on else "off", *row.numbers)
     for text, place in zip(texts, (places.weight, *places.numbers), strict=True):
-        colour = colours.muted if text == "0" else ink
+        colour, room = colours.muted if text == "0" else ink, place.width - ui.px(9)
+        size = BODY if ui.measure("−000.0", face="mono") <= room else SMALL  # one for the whole column
         ui.text(
             text,
             place.midright,
             "midright",
-            size=(BODY, SMALL),
+            size=size,
             face="mono",
             colour=colour,
-            width=place.width - ui.px(9),
+            width=room,
         )
     return pointed
 

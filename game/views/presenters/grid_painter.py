@@ -71,7 +71,7 @@ class GridPainter(BoardPainter[GridWorld]):
         return super()._pair_centre(pair) if in_layer else None
 
     def _agent_size_and_lift(self, heat: Heat, detail: CellDetail) -> tuple[float, float]:
-        in_the_gap = (0.2, 0.17)  # between the four numbers
+        in_the_gap = (0.2, 0.13)  # between the four numbers
         return in_the_gap if detail.actions_numbered else super()._agent_size_and_lift(heat, detail)
 
     def _agent_image(self, pixels: int, heading: int, mouth: int) -> Surface:

@@ -117,5 +117,5 @@ class GridScenery(Scenery):
                 # Swinging out by half a cell keeps the arrow off the numbers between.
                 path = bow(start, end, -0.75 * viewport.size / max(abs(end - start), 1))
                 points = viewport.size / canvas.theme.scale
-                path = trimmed(path, 0.36 * viewport.size, 0.36 * viewport.size)
+                path = trimmed(path, 0.52 * viewport.size, 0.36 * viewport.size)
                 draw_curve(canvas, path, canvas.colours.violet, min(3, points / 16), min(13, points / 3))

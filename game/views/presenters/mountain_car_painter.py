@@ -33,6 +33,7 @@ _SKY, _GROUND = 1.75, -1.15  # in the units of `height`
 _STEEPEST = 0.85  # the hill's height over its width
 _PARKED = -0.52
 _LONGEST_TRAIL = 400  # steps
+_DEEPEST = 0.6  # of the colour ramp, so that the trail stands out on all of the map
 _AXES = Axis(LEFT_WALL, GOAL), Axis(-MAX_SPEED, MAX_SPEED)
 
 
@@ -90,7 +91,7 @@ class CarPainter(PicturePainter):
             return
         if weights is not None:
             costs = np.nan_to_num(cost_to_go(weights), posinf=0, neginf=0)[::-1]
-            self.scale = ColourScale((0.0, max(float(costs.max()), 1.0)), (0.0, 1.0), "amount")
+            self.scale = ColourScale((0.0, max(float(costs.max()), 1.0)), (0.0, _DEEPEST), "amount")
             pixels = ramp("amount", colours).pixels[self.scale.levels(costs).round().astype(np.intp)]
             canvas.surface.blit(image_of(pixels, plot.rect.size), plot.rect)
             most, wide = figure(max(costs.max(), 0), 0), rect.width > canvas.px(300)
@@ -102,11 +103,12 @@ class CarPainter(PicturePainter):
             colours.good,
             0,
         )
+        at = (plot.rect.right - canvas.px(8), plot.rect.top + canvas.px(3))
+        canvas.text("goal", at, "topright", size=SMALL, colour=colours.good)
         env, path = cast("CarEnvironment", seen.env), seen.path[-_LONGEST_TRAIL:]
         points = np.column_stack([plot.across(env.position[path]), plot.up(env.velocity[path])]).tolist()
         if len(points) > 1:
-            canvas.rough_lines(points, colours.panel, 4)
-            canvas.lines(points, colours.accent, 2)
+            canvas.lines(points, colours.accent, 2.5)
         if spot and weights is not None:
             inks = ((colours.panel, 3), (colours.good, 1))
             for (ink, width), outline in product(inks, tile_sum(weights, *spot).outlines):
