@@ -74,6 +74,7 @@ class KeySheet(Dialog):
                 if keys:
                     ui.text(heading, space.top(28).midleft, face="bold", colour=ui.colours.muted)
                     _draw_keys(ui, space, list(keys.items()))
+                    space.top(8)
         self.size = (1200, 90 + round(ui.input.extents["Keys"]))
 
 

@@ -44,8 +44,10 @@ class FrontDoor:
             self._draw_upcoming(ui, centred(ui, row.rest, 999, 48), upcoming)
         draw_chase(ui, inside.rest)
         places = columns(ui, space.top(_CHAPTER_HEIGHT), max(len(self._chapters), 1), 10)
+        widest = max((ui.measure(each.title, BODY, "bold") for each in self._chapters), default=0)
+        sizes = (BODY,) if widest <= places[0].width - ui.px(24) else (SMALL, SMALL - 1)  # alike on all cards
         for number, (place, chapter) in enumerate(zip(places, self._chapters, strict=False), 1):
-            self._draw_chapter(ui, place, cards, number, chapter)
+            self._draw_chapter(ui, place, cards, number, chapter, sizes)
 
     def _stars(self, level: Level) -> int:
         return self._context.progress.level(level.key).stars
@@ -81,20 +83,16 @@ class FrontDoor:
         ui.text(above, rect.topleft, "topleft", size=HEADING, face="bold", width=rect.width)
         ui.text(below, rect.bottomleft, "bottomleft", colour=ui.colours.muted, width=rect.width)
 
-    def _draw_chapter(self, ui: Ui, rect: Rect, cards: Cards, number: int, chapter: Lesson) -> None:
+    def _draw_chapter(
+        self, ui: Ui, rect: Rect, cards: Cards, number: int, chapter: Lesson, sizes: tuple[int, ...]
+    ) -> None:
         """It opens its first level with the fewest stars."""
         own = levels_of(chapter)
         play = partial(self._play, min(own, key=self._stars, default=None))
         tip = f"Chapter {number}. {chapter.about}"
         inside = cards.add(rect, chapter.title, play, tip=tip, id=f"chapter/{number}")
         colours, space, stars = ui.colours, Space(ui, inside, gap=2), [self._stars(level) for level in own]
-        ui.text(
-            chapter.title,
-            space.top(22).midleft,
-            size=(BODY, SMALL, SMALL - 1),
-            face="bold",
-            width=inside.width,
-        )
+        ui.text(chapter.title, space.top(22).midleft, size=sizes, face="bold", width=inside.width)
         row = Space(ui, space.rest, gap=4)
         ui.icon(STAR, row.left(18).center, 18, icons.LOGO_COLOUR if any(stars) else colours.line)
         if all(stars):

@@ -12,6 +12,7 @@ from game.services.context import Context
 from game.services.kernels import is_small
 from game.services.view_state import OneOf, ViewState
 from game.ui.controls import button
+from game.ui.figures import with_powers
 from game.ui.frame import Ui
 from game.ui.layout import Space, centred, columns
 from game.ui.parts import PARTS, Part, Shown
@@ -168,7 +169,9 @@ class Scene:
     def draw_unsuited(self, ui: Ui, rect: Rect) -> None:
         presenter = presenter_for(self.world)
         heading = "This tab needs a table of all states"
-        self.draw_obstacle(ui, rect, heading, presenter.why_no_model, presenter.tabs_without_model)
+        self.draw_obstacle(
+            ui, rect, heading, with_powers(presenter.why_no_model), presenter.tabs_without_model
+        )
 
     def draw_obstacle(self, ui: Ui, rect: Rect, heading: str, why: str, tabs: Mapping[str, str]) -> None:
         """Say why nothing can be shown, with a labelled button to each tab that can help."""

@@ -66,6 +66,8 @@ def button(
     at = (rect.centerx + indent / 2, rect.centery)
     room = rect.width - indent - ui.px(10)
     words = ui.text(label, at, "center", size=(BODY, SMALL), colour=ink, width=room)
+    if not (tip or key) and ui.measure(label, SMALL) <= room:
+        control.tip = ""  # it would only repeat the label, over whatever lies below
     if icon:
         ui.icon(icon, (words.left - ui.px(14), rect.centery), 18, ink)
 

@@ -1,6 +1,7 @@
 """The ways in which the window writes a number."""
 
 import math
+import re
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -55,6 +56,11 @@ def operand(value: float, digits: int) -> str:
 
 def raised(number: int) -> str:
     return str(number).translate(_RAISED)
+
+
+def with_powers(text: str) -> str:
+    """The engine's 10^45, which any terminal can print, as 10⁴⁵."""
+    return re.sub(r"(?<=10)\^(\d+)", lambda power: raised(int(power[1])), text)
 
 
 def digits_to_tell_apart(one: float, other: float, least: int, most: int) -> int:

@@ -127,11 +127,14 @@ class FileDialog(TextPrompt):
             button(
                 ui, places.right(button_width(ui, label)), label, go, tip=str(folder), enabled=folder.is_dir()
             )
-        where = str(Path(*self.folder.parts[-3:]))
+        parts = self.folder.parts
+        where = str(self.folder if len(parts) <= 4 else Path("…", *parts[-3:]))
         with ui.notation("verbatim"):
             ui.text(where, places.rest.midleft, size=SMALL, colour=ui.colours.muted, width=places.rest.width)
         footer = space.bottom(38)
-        self.entry.draw(ui, space.bottom(46))
+        field = Space(ui, space.bottom(46))
+        ui.text("Name", field.left(52).midleft, colour=ui.colours.muted)
+        self.entry.draw(ui, field.rest)
         self._draw_listing(ui, space.rest)
         self.footer(ui, footer, "Save" if self._suggested else "Open")
 

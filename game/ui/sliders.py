@@ -16,7 +16,7 @@ from solvers.worlds.description import Rule
 
 SLIDER_ROW = 28
 _LABEL_WIDTH, _NUMBER_WIDTH = 118, 66
-_MOST_TALL_MARKS = 24
+_MOST_TALL_MARKS = 14
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,9 @@ def track(ui: Ui, rect: Rect, share: float, *, lit: bool = False, marks: Sequenc
     ui.box(Rect(bar.topleft, (bar.width * share, bar.height)), colours.blue, 3)
     places = {round(bar.left + mark * bar.width) for mark in marks if 0 <= mark <= 1}
     # A crowd of marks would bury the bar and its knob, so it goes beneath them.
-    height, y = (16, bar.centery) if len(places) <= _MOST_TALL_MARKS else (5, bar.bottom + ui.px(5))
+    height, y = (13, bar.centery) if len(places) <= _MOST_TALL_MARKS else (5, bar.bottom + ui.px(5))
     for x in places:
-        ui.surface.fill(colours.accent, Rect(0, 0, ui.px(2.5), ui.px(height)).move_to(center=(x, y)))
+        ui.surface.fill(colours.accent, Rect(0, 0, ui.px(2), ui.px(height)).move_to(center=(x, y)))
     ui.disc((bar.left + bar.width * share, bar.centery), 9 if lit else 7.5, colours.text)
 
 

@@ -47,6 +47,8 @@ class RulesEditor(Editor):
         for name in shown:
             rules.control(ui, space.top(), name)
             if not ui.shows("rules"):
+                space.rest.top -= ui.px(10)  # the words belong to the control above them
                 write(ui, space, rules.catalogue()[name].meaning, SMALL, ui.colours.muted)
+                space.top(0)
         if shown != names:
             rules.button(ui, space.top())

@@ -308,6 +308,7 @@ class LevelScene(Scene):
                     face="mono",
                     colour=colours.accent,
                 )
-                draw_histogram(ui, space.top(130), judge, score)
+                spare = space.rest.height / ui.theme.scale - 70  # the words below need the rest
+                draw_histogram(ui, space.top(min(max(spare, 130), 230)), judge, score)
                 rank = rank_in_words(judge, score) * bool(score.stars)
                 write(ui, space, f"The bars are {judge.among}. {rank}", SMALL, colours.muted)

@@ -9,7 +9,7 @@ from game.ui.theme import DARK, LIGHT
 from game.views.charts.learning import learning_chart
 from game.views.drawing.numbers import NumberStyle
 from game.views.drawing.scales import luminance
-from game.views.graphs.diagram import Structure, lay_out
+from game.views.graphs.diagram import Structure, edge_label, lay_out
 from solvers.catalogue import load_world
 from solvers.editing.board import blank_track
 
@@ -110,6 +110,27 @@ def test_a_loop_stays_inside_the_picture(last):
         and points.real.max() < 800
         and points.imag.max() < 400
     )
+
+
+@pytest.mark.parametrize("apart", [220, 260, 330])
+def test_no_label_of_a_graph_covers_an_arrowhead(apart):
+    centres = 100 + 100j + apart * np.array([0, 1, 2, 0.5 + 1j, 1.5 + 1j])
+    fans = lay_out(Structure(load_world("exam-week")), range(5), centres, 40, 10, 900 + 600j)
+    edges = [edge for fan in fans for edge in fan.edges]
+    for edge in edges:
+        label = pygame.Rect(0, 0, 10 * len(" ".join(edge_label(edge)).strip()) + 8, 22)
+        label.center = edge.label_at.real, edge.label_at.imag
+        assert not any(label.collidepoint(each.path[-1].real, each.path[-1].imag) for each in edges)
+
+
+def test_a_tip_never_only_repeats_its_button(drive):
+    driver = drive()
+    assert driver.app.input.named("Menu").tip == "Menu"  # an icon
+    assert [each.tip for each in driver.app.input.controls if each.name == "Games of chance"] == [""]
+
+
+def test_a_count_of_states_is_written_with_a_raised_power(drive, words):
+    assert "× 10⁴⁵ states" in words(drive("maze-medium", "plan"))
 
 
 @pytest.mark.parametrize("scene", ["edit", "play", "plan", "learn", "race", "compare", "gallery"])
