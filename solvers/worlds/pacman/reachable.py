@@ -11,6 +11,7 @@ from solvers.errors import MAX_STATES
 from solvers.jit import kernel, method
 from solvers.mdp import NOWHERE, Ints, Model
 from solvers.worlds.pacman.enumeration import enumerate_model
+from solvers.worlds.pacman.ghostless import count_ghostless_states
 from solvers.worlds.pacman.layout import GameLayout
 from solvers.worlds.pacman.maze import ACTION_NAMES, SCARED_MOVES, STOP, Maze, rooms
 from solvers.worlds.pacman.rules import place_pacman, start_game
@@ -115,9 +116,10 @@ def build_reachable(maze: Maze, gamma: float) -> tuple[Model, MazeLayout] | None
 
     Where that says no, a trial of a few milliseconds has the last word.
     """
-    alone = _explore(maze._replace(homes=maze.homes[:0]), gamma, MAX_STATES // ghost_estimate(maze))
+    limit = MAX_STATES // ghost_estimate(maze)
+    alone = count_ghostless_states(maze, limit)
     # Twice the bound, because a game may be over or not with everyone in the same place.
-    room = 2 * alone[1].known() * ghost_bound(maze) if alone else _TRIAL_STATES
+    room = 2 * alone * ghost_bound(maze) if alone <= limit else _TRIAL_STATES
     found = _explore(maze, gamma, room)
     if found is None:
         return None

@@ -15,7 +15,8 @@ from solvers.problem import build, match
 from solvers.rng import make_rng
 from solvers.worlds import GridWorld, MazeWorld
 from solvers.worlds.grid import STANDARD_TILES, Tile
-from solvers.worlds.pacman import CAPSULE, EMPTY, GHOST, PELLET, WALL
+from solvers.worlds.pacman import CAPSULE, EMPTY, GHOST, PELLET, WALL, reachable
+from solvers.worlds.pacman.ghostless import count_ghostless_states
 from solvers.worlds.pacman.size import state_bound
 from solvers.worlds.pacman.view import GameView
 from tests.mazes import world_of
@@ -204,6 +205,23 @@ def test_a_large_maze_is_told_without_listing_any_state(monkeypatch):
     assert not problem.has_model
     with pytest.raises(InputError, match=r"up to \d\.\d × 10\^27 states.*approximate-q"):
         api.solve(problem)
+
+
+def test_the_count_without_ghosts_is_that_of_the_listed_states():
+    rng = np.random.default_rng(0)
+    for pellets in np.tile([1, 2, 4, 7], 40):
+        others = rng.choice([EMPTY, EMPTY, WALL, WALL, CAPSULE], 14 - pellets)
+        cells = np.array([EMPTY, *rng.permutation([*others, *[PELLET] * pellets])], np.uint8)
+        world = MazeWorld(cells=cells.reshape(3, 5), gamma=0.9)  # some cannot be won
+        assert count_ghostless_states(world.maze(), 10**6) == state_count(build(world).model)
+
+
+def test_a_maze_without_ghosts_is_refused_without_listing_millions_of_states(monkeypatch):
+    rooms = []
+    monkeypatch.setattr(reachable, "_explore", lambda maze, gamma, room: rooms.append(room))
+    cells = np.array([EMPTY, *[PELLET] * 35], np.uint8).reshape(6, 6)
+    assert not build(MazeWorld(cells=cells)).has_model
+    assert sum(rooms) < 100_000
 
 
 def test_a_cramped_maze_is_solved_though_its_bound_is_past_the_limit():
