@@ -118,7 +118,7 @@ class Figure:
         """What a reader of the curves should know."""
         if not self.study:
             return []
-        notes, cut = self.study.divergences(), self.study.share_cut()
+        notes, cut = [*self.study.divergences(), *self.study.exploring_starts()], self.study.share_cut()
         if cut >= _CUT_WORTH_A_NOTE and not self._specs[0].problem.endless:
             notes.append(f"The step cap cut {cut:.0%} of the episodes short.")
         return notes

@@ -43,6 +43,7 @@ TALLY = np.dtype(
         ("cumulative_reward", np.float64),
         ("opening", np.bool_),  # whether the next step is the first of an episode
         ("logged", np.float64, 4),  # and the rest since the last mark
+        ("logged_episodes", np.int64),
         ("reward", np.float64),
         ("steps", np.int64),
         ("optimal", np.int64),
@@ -102,9 +103,7 @@ def repeat(
                 tally.diverged += learner.clock[0].done
                 break
             for measure in range(len(gauges.sources)):
-                since = gauges.marks[place] - (gauges.marks[place - 1] if place else 0)
-                figures[run, measure, place] = _reading(gauges, tally, gauges.sources[measure], since)
-            _clear(tally)
+                figures[run, measure, place] = _reading(gauges, tally, gauges.sources[measure])
             tally.marks_passed += 1
         if tally.stop != GOING:
             return
@@ -123,16 +122,17 @@ def _start_over(loop: Loop, env: Environment, learner: LearnerState, tally: Reco
     begin_episode(env, learner)
     tally.episodes = tally.steps_read = tally.terminated_at = 0
     tally.cumulative_reward, tally.opening = 0.0, True
-    _clear(tally)
 
 
 @kernel
 def _reach_mark(
     loop: Loop, env: Environment, learner: LearnerState, gauges: Gauges, tally: Record, mark: int, last: int
 ) -> bool:
-    """False if the learner has diverged, or all must stop."""
+    """False if the learner has diverged, or all must stop. A mark already passed repeats the last figures."""
     clock = learner.clock[0]
-    while (tally.steps_read if gauges.by_steps else tally.episodes) < mark:
+    if _progress(gauges, tally) < mark:
+        _clear(tally)
+    while _progress(gauges, tally) < mark:
         if tally.steps_read == clock.tick:
             if clock.done or tally.stop != GOING:
                 return False
@@ -140,11 +140,23 @@ def _reach_mark(
             tick = clock.tick + RECENT_STEPS
             if gauges.by_steps:
                 tick = min(tick, mark if len(gauges.estimates) else last)
-            episode = NEVER if gauges.by_steps else clock.round + mark - tally.episodes
+            episodes_left = max((mark - tally.episodes) // _episode_cost(learner), 1)
+            episode = NEVER if gauges.by_steps else clock.round + episodes_left
             call_at(loop.address, loop.arguments, Limit(tick, episode, NEVER))
             _read_log(learner, gauges, tally)
         _read_steps(env, learner, gauges, tally, min(clock.tick, mark) if gauges.by_steps else clock.tick)
     return not clock.done or tally.steps_read < clock.tick
+
+
+@kernel
+def _progress(gauges: Gauges, tally: Record) -> int:
+    return int(tally.steps_read if gauges.by_steps else tally.episodes)
+
+
+@kernel
+def _episode_cost(learner: LearnerState) -> int:
+    """Exploring starts take as many steps again as an episode from the start, so it counts as two."""
+    return 2 if learner.hyperparameters.exploring_starts else 1
 
 
 @kernel
@@ -158,10 +170,11 @@ def _find_best_arms(gauges: Gauges) -> None:
 
 @kernel
 def _read_log(learner: LearnerState, gauges: Gauges, tally: Record) -> None:
-    """Empty the log into the tally. Episodes with exploring starts are not in it, and do not count."""
+    """Empty the log into the tally. Episodes with exploring starts are not in it."""
     clock = learner.clock[0]
     for row in learner.log[: clock.log_row + 1]:
-        tally.episodes += row.rounds
+        tally.episodes += row.rounds * _episode_cost(learner)
+        tally.logged_episodes += row.rounds
         tally.all_episodes += row.rounds
         tally.all_cut += int(row.sums[_CUT])
         if row.rounds > row.sums[_CUT]:
@@ -194,9 +207,9 @@ def _read_steps(env: Environment, learner: LearnerState, gauges: Gauges, tally: 
 
 
 @kernel
-def _reading(gauges: Gauges, tally: Record, source: int, episodes: int) -> float:
+def _reading(gauges: Gauges, tally: Record, source: int) -> float:
     if source < REWARD:
-        return float(tally.logged[source] / episodes)
+        return float(tally.logged[source] / tally.logged_episodes)
     if source == REWARD:
         return float(tally.reward / tally.steps)
     if source == CUMULATIVE_REWARD:
@@ -222,7 +235,7 @@ def _clear(tally: Record) -> None:
     for column in range(len(tally.logged)):
         tally.logged[column] = 0.0
     tally.reward = 0.0
-    tally.steps = tally.optimal = tally.openings = tally.wanted_openings = 0
+    tally.logged_episodes = tally.steps = tally.optimal = tally.openings = tally.wanted_openings = 0
 
 
 # The rows of a table of sums.

@@ -6,7 +6,7 @@ cores, so the result does not either, to the last bit.
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 from threading import Lock, Thread
 from typing import NamedTuple
 
@@ -132,6 +132,7 @@ class Study:
         self._rngs: dict[tuple[int, int], Rng] = {}
         self._bands: dict[tuple[int, str], tuple[int, Band]] = {}  # with the runs that each is of
         self._tallies: list[Records] = []
+        self._takes_exploring_starts = [False] * len(specs)  # known once a spec has been started
         self._lock = Lock()
 
     @property
@@ -151,6 +152,12 @@ class Study:
             for spec, totals in zip(self.specs, self._totals, strict=True)
             if totals.diverged
         ]
+
+    def exploring_starts(self) -> list[str]:
+        """A sentence that names the learners whose exploring starts are counted against them, if any."""
+        names = [spec.label for spec in compress(self.specs, self._takes_exploring_starts)]
+        whose = "" if len(names) == len(self.specs) else f" for {' and '.join(dict.fromkeys(names))}"
+        return [f"Half of the work{whose} is exploring starts."] if names else []
 
     def share_cut(self) -> float:
         """Of all episodes so far, those that the step cap ended."""
@@ -239,7 +246,9 @@ class Study:
         return [range(*ends) for ends in pairwise([*range(0, self.seeds, size), self.seeds])]
 
     def _trial(self, index: int) -> RepeatedRun:
-        return RepeatedRun(self.specs[index], self._changes[index], self._design)
+        trial = RepeatedRun(self.specs[index], self._changes[index], self._design)
+        self._takes_exploring_starts[index] = trial.takes_exploring_starts
+        return trial
 
     def _run_batch(self, trial: RepeatedRun, index: int, runs: range, tally: Records) -> None:
         spec = self.specs[index]

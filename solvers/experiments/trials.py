@@ -52,6 +52,10 @@ class RepeatedRun:
         self._gauges = _gauges(self._learner, design)
         self._loop = _loop(self._learner)
 
+    @property
+    def takes_exploring_starts(self) -> bool:
+        return self._learner.state.hyperparameters.exploring_starts
+
     def run(self, rngs: Rng, tally: Records) -> Floats:
         """By run, measure and mark. A run that diverges has NaN from then on."""
         measures, marks, *_ = self._design

@@ -32,15 +32,26 @@ def by_episode(run, episodes, read):
     return figures
 
 
-@pytest.mark.parametrize("algorithm", ["q-learning", "double-q", "dyna-q"])
-def test_each_run_is_the_same_learner_run_alone(algorithm):
+@pytest.mark.parametrize(
+    ("algorithm", "textbook"), [("q-learning", False), ("double-q", True), ("dyna-q", False)]
+)
+def test_each_run_is_the_same_learner_run_alone(algorithm, textbook):
     head = 'world = "windy"\nruns = 100\nepisodes = 3\nseed = 2\nmeasures = ["steps"]'
-    figure, problem = solvers.experiment(experiment(head, f'name = "{algorithm}"')), solvers.load("windy")
+    entry = f'name = "{algorithm}"\nsettings = {{ textbook = {str(textbook).lower()} }}'
+    figure, problem = solvers.experiment(experiment(head, entry)), solvers.load("windy")
+    settings = {"episodes": 3, "textbook": textbook}
     alone = [
-        by_episode(solvers.start(problem, algorithm, seed=2_000_000 + run, episodes=3), 3, lambda _, n: n)
+        by_episode(solvers.start(problem, algorithm, seed=2_000_000 + run, **settings), 3, lambda _, n: n)
         for run in range(100)
     ]
     assert curve(figure, "steps").tolist() == (np.sum(alone, axis=0) / 100).tolist()
+
+
+def test_a_figure_says_that_exploring_starts_are_part_of_the_work():
+    head = 'world = "windy"\nruns = 2\nepisodes = 4\nmeasures = ["steps", "reward"]'
+    figure = solvers.experiment(experiment(head, 'name = "double-q"'))
+    assert figure.notes() == ["Half of the work is exploring starts."]
+    assert curve(figure, "reward").tolist() == [-1] * 4
 
 
 def test_the_error_of_predictors_is_that_of_runs_alone_against_sixths():

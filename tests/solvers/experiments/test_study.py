@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -9,6 +11,7 @@ from solvers.experiments.contest import Contest, greedy_route
 from solvers.experiments.files import races
 from solvers.experiments.lineups import Entrant, labels, make_specs
 from solvers.experiments.study import study_of_episodes
+from solvers.learning.acting import EXPLORING_START_STEPS
 from solvers.problem import build
 from solvers.runs.units import NEVER, Unit
 
@@ -148,17 +151,22 @@ def test_the_races_from_the_textbook_use_no_aids(name):
     assert [spec.start().aids() for spec in specs] == [[]] * len(specs)
 
 
-def test_a_study_measures_monte_carlo_on_as_many_episodes_from_the_start_as_any_learner():
-    study = study_of_episodes(specs_of("cliff", "on-policy-mc", "sarsa"), 2, 6)
+@pytest.mark.parametrize("learner", ["on-policy-mc", "sarsa-lambda"])
+@pytest.mark.parametrize("episodes", [7, 150])
+def test_exploring_starts_use_up_every_second_episode_of_a_study(learner, episodes):
+    study = study_of_episodes(specs_of("cliff", learner, "sarsa"), 2, episodes)
     study.run()
     lengths = []
     for seed in range(2):
-        run = study.specs[0].start(seed=seed, episodes=6)
+        run = study.specs[0].start(seed=seed)
         lengths.append([])
-        while len(lengths[-1]) < 6:
+        while len(lengths[-1]) < episodes / 2:
             before, exploring_start = run.tick, bool(run.agent["exploring_start"])
             run.step(1, Unit.ROUND)
             if not exploring_start:
                 lengths[-1].append(run.tick - before)
-        assert run.round > 6
-    assert study.band(0, "steps").mean.tolist() == np.mean(lengths, axis=0).tolist()
+        assert sum(lengths[-1]) < run.tick <= 2 * sum(lengths[-1]) + EXPLORING_START_STEPS
+    means, ends = np.mean(lengths, axis=0), (study.marks + 1) // 2
+    expected = [means[min(first, end - 1) : end].mean() for first, end in pairwise([0, *ends])]
+    assert study.band(0, "steps").mean == pytest.approx(expected)
+    assert study.exploring_starts() == [f"Half of the work for {study.specs[0].label} is exploring starts."]
