@@ -114,7 +114,8 @@ def study_caption(study: Study, measure: str) -> str:
         (study.band(index, measure).counted < study.seeds_done(index)).any() for index in learners
     )
     asides = study.divergences() or ([aside] if any_left_out else [])
-    return " ".join([f"Mean of {seeds}, with its {CONFIDENCE:.0%} confidence band.", *asides])
+    mean = f"Mean of {seeds}, with its {CONFIDENCE:.0%} confidence band."
+    return " ".join([mean, *asides, *study.exploring_starts()])
 
 
 def figure_footnote(figure: Figure, measure: str) -> str:
