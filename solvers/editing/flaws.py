@@ -60,7 +60,8 @@ def _grid_flaws(world: GridWorld, outcome: Outcome) -> Iterator[Flaw]:
     if isinstance(outcome, str):
         yield Flaw(outcome)
     if not goals.any():
-        yield Flaw("There is no goal.")
+        names = [tile.name for tile, is_goal in zip(world.tiles, ends_well, strict=True) if is_goal]
+        yield Flaw(f"There is no goal. Paint a cell with {names[0]}." if names else "There is no goal.")
     if isinstance(outcome, str) or not outcome.has_model or not isinstance(outcome.layout, BoardLayout):
         return
     cut_off = standing_cells(world) & ~_joined_to_start(world, outcome.layout.cell[outcome.model.starts[0]])

@@ -112,7 +112,7 @@ def test_removing_a_state_leaves_sums_that_one_step_mends():
 @pytest.mark.parametrize(
     ("world", "words", "marked"),
     [
-        (drawn("S.X"), "no goal", 0),
+        (drawn("S.X"), "no goal. Paint a cell with food", 0),
         (drawn("SG#.."), "2 cells are cut off", 2),
         (drawn("S.XG"), "No goal can be reached", 1),
         (drawn("S" + "L" * 30 + "G", tiles=[{"symbol": "L", "pickup": True}]), "the limit is 5,000,000", 0),
