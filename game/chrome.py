@@ -146,6 +146,8 @@ class Chrome:
         """
         scene, message = self._scenes.shown, self._context.messages.remark
         solves = scene is not None and scene.needs_problem
+        if self._lessons.opening_for > 0.05:  # it answers a click, so it comes first and at once
+            return _Notice("Opening…", ui.colours.blue)
         if solves and self._context.session.fault:
             return _Notice(
                 f"{self._context.session.fault} The last world that worked is still shown.", ui.colours.bad
@@ -154,8 +156,6 @@ class Chrome:
             return _Notice(message, ui.colours.blue, partial(self._context.say, ""))
         if solves and self._context.session.solving_for() > 0.4:
             return _Notice("Solving the edited world…", ui.colours.blue)
-        if self._lessons.opening_for > 0.4:
-            return _Notice("Opening…", ui.colours.blue)
         if scene and _is_in_a_hurry(scene) and self._context.kernels.still_compiling(scene.kernels):
             return _Notice("Slow until the engine is compiled…", ui.colours.blue)
         return None

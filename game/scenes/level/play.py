@@ -1,7 +1,7 @@
 """What playing every kind of level has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Generic, TypeVar
 
 from pygame import Rect
@@ -35,6 +35,7 @@ class LevelPlay(ABC, Generic[JudgeT, AttemptT]):
     action = ""  # the button that hands the attempt in; none if it ends by itself
     undoes = True
     begins_again = False  # whether trying again starts from nothing, or from the last attempt
+    steering_keys: Collection[str] = ()  # those that make a move at any point of the level
 
     def __init__(self, judge: JudgeT, context: Context) -> None:
         self.judge, self.context, self.view = judge, context, WorldView()
@@ -82,6 +83,9 @@ class LevelPlay(ABC, Generic[JudgeT, AttemptT]):
 
     def draw_controls(self, ui: Ui, space: Space) -> None:
         """Under the level's text."""
+
+    def draw_tried(self, ui: Ui, space: Space) -> None:
+        """What came of earlier attempts. It goes last, since it may be long."""
 
     def update(self, elapsed: float) -> None:
         """All change that comes with time."""

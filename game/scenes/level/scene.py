@@ -48,7 +48,9 @@ PLAYS: dict[str, type[LevelPlay[Any, Any]]] = {
 
 _SIDE_WIDTH = 380
 _STAR_SECONDS = 0.25
+_NOTICED_SECONDS = 0.2  # a shorter wait is not announced, which would only flicker
 _HEADINGS = ("Not yet", "Passed", "Nearly", "Perfect")
+_PREPARING = "Finding the best answer, to score yours against…"
 
 
 class LevelScene(Scene):
@@ -68,6 +70,7 @@ class LevelScene(Scene):
         self._answer_working: list[str] = []
         self._misclick_seconds = 0.0  # Show answer takes Hint's place, and a double click must not reach it
         self._age = 0.0  # of the score, in seconds
+        self._waiting_for = 0.0  # seconds for which a job has held up the attempt or its score
 
     @property
     def is_light(self) -> bool:
@@ -92,6 +95,8 @@ class LevelScene(Scene):
             self.answer.update(elapsed)
         elif play := self.play:
             play.update(elapsed)
+            held_up = self.context.jobs.busy(self if play.over else play) and (play.over or play.handed_in)
+            self._waiting_for = self._waiting_for + elapsed if held_up else 0.0
             if not play.over:
                 self.score, play.explains = None, False
             elif self.score is None:
@@ -146,13 +151,15 @@ class LevelScene(Scene):
             self._draw_task(ui, side, play)
 
     def _draw_wait(self, ui: Ui, rect: Rect) -> None:
-        space = Space(ui, centred(ui, ui.panel(rect), 640, 200), gap=14)
+        space = Space(ui, centred(ui, ui.panel(rect), 640, 280), gap=14)
         heading = "This level cannot be played" if self.fault else self.goal.title
         ui.text(heading, space.top().center, "center", size=TITLE, face="bold", width=space.rest.width)
         if self.fault:
             ui.paragraph(self.fault, space.rest, colour=ui.colours.muted, centred=True)
         else:
             progress_bar(ui, centred(ui, space.top(12), 240, 12), None)
+            ui.text(_PREPARING, space.top(24).center, "center", colour=ui.colours.muted)
+            ui.paragraph(self.level.text, space.rest, size=HEADING, centred=True)
 
     def _draw_board(self, ui: Ui, rect: Rect, play: LevelPlay[Any, Any]) -> None:
         space, colours = Space(ui, ui.panel(rect, 16), gap=10), ui.colours
@@ -203,6 +210,10 @@ class LevelScene(Scene):
                 enabled=bool(play.earlier),
                 repeats=True,
             )
+        if self._waiting_for > _NOTICED_SECONDS:
+            progress_bar(ui, side.bottom(8), None)
+            doing = "Scoring…" if play.over else "Working it out…"
+            ui.text(doing, side.bottom(24).center, "center", colour=ui.colours.muted)
         with ui.scrolling("Task", side.rest, gap=10) as space:
             self._title(ui, space, self.goal.title)
             write(ui, space, self.level.text, HEADING)
@@ -217,10 +228,12 @@ class LevelScene(Scene):
                     SMALL,
                     ui.colours.muted,
                 )
+            play.draw_tried(ui, space)
 
     def _help_button(self, ui: Ui, rect: Rect) -> None:
         if self.goal.hint and not self.hinted and not (self.play and self.play.explains):
-            button(ui, rect, "Hint", self._hint, key="h", tip="A nudge. It costs nothing", id="help")
+            key = "" if self.play and "h" in self.play.steering_keys else "h"  # in blackjack it hits
+            button(ui, rect, "Hint", self._hint, key=key, tip="A nudge. It costs nothing", id="help")
         else:
             tip = "Show the worked answer"
             if not (self.play and self.play.explains):

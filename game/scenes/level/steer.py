@@ -28,6 +28,9 @@ class SteerPlay(LevelPlay[SteerJudge, Moves]):
     begins_again = True
 
     def set_up(self) -> None:
+        actions = range(len(self.problem.action_names))
+        keys = presenter_for(self.problem.world).steering_keys(actions).values()
+        self.steering_keys = {key.removeprefix("@") for key in keys}
         self.walk = LevelWalk(self.problem, self.judge.episode(()), self.context.sounds, 0.12)
 
     def attempt_changed(self) -> None:

@@ -11,7 +11,7 @@ from game.ui.controls import toggle
 from game.ui.frame import Ui
 from game.ui.input import Control
 from game.ui.layout import Space, write
-from game.ui.theme import SMALL
+from game.ui.theme import BODY, SMALL
 from game.views.drawing.scales import ColourScale
 from game.views.frame import Experience
 from game.views.presenters import experience_presenter
@@ -38,6 +38,7 @@ class TrainingPlay(LevelPlay[JudgeT, AttemptT], Generic[JudgeT, AttemptT, FilmT]
     def set_up(self) -> None:
         self.film: FilmT | None = None
         self.seconds = 0.0
+        self._tried: list[AttemptT] = []  # those watched to their end
 
     @property
     def choice(self) -> str:
@@ -55,6 +56,19 @@ class TrainingPlay(LevelPlay[JudgeT, AttemptT], Generic[JudgeT, AttemptT, FilmT]
 
     def update(self, elapsed: float) -> None:
         self.seconds += elapsed * (self.film is not None)
+        if self.over and self.attempt not in self._tried:
+            self._tried.append(self.attempt)
+
+    def draw_tried(self, ui: Ui, space: Space) -> None:
+        """The results so far, best first, so that the next choice need not be made from memory."""
+        judge: Any = self.judge
+        if self._tried:
+            ui.text(judge.measure, space.top(24).midleft, face="bold", width=space.rest.width)
+        for attempt in sorted(self._tried, key=judge.value, reverse=not judge.lower_is_better):
+            row, result = space.top(14), rounded(judge.value(attempt))
+            number = ui.text(result, row.midright, "midright", face="mono", colour=ui.colours.accent)
+            room = number.left - row.left - ui.px(8)
+            ui.text(judge.in_words(attempt), row.midleft, size=(BODY, SMALL), width=room)
 
 
 class LearnPlay(TrainingPlay[LearnJudge, Notches, list[LearnerAtEpisode]]):

@@ -121,6 +121,8 @@ class BlackjackPainter(TablePainter[Blackjack]):
                 canvas, rect, (f"You: {total}" if total else "You", player), ("Dealer", dealer), ending
             )
             return
+        if total and situations[0][0].soft and not situations[-1][0].soft:
+            total += ", as the ace now counts 1"
         canvas.box(rect, _FELT, 18)
         space = Space(canvas, rect.inflate(-canvas.px(40), -canvas.px(24)), gap=4)
         high = (space.rest.height - canvas.px(60)) // 2

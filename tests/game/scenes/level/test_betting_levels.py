@@ -80,3 +80,16 @@ def test_they_are_won_from_the_keyboard(drive, name, keys):
     driver.press(*keys)
     driver.wait(6, step=0.5)
     assert driver.scene.score.stars == 3
+
+
+def test_one_hit_too_many_does_not_ask_for_a_hint_and_wipe_the_result(drive, words):
+    driver, found = drive(), find_level("good-enough")
+    driver.app.lessons.begin(found.chapter, found.step)
+    driver.settle()
+    driver.press("d", "h")
+    driver.wait(1, step=0.5)
+    assert "You: 13, as the ace now counts 1" in words(driver)
+    driver.press("s")
+    driver.wait(6, step=0.5)
+    driver.press("h")
+    assert driver.scene.score and not driver.scene.hinted

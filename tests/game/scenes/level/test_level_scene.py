@@ -1,11 +1,13 @@
 """Each kind of level, played with the mouse and the arrow keys."""
 
 import re
+from threading import Event
 
 import pytest
 
 from game.lessons.campaign import find_level
 from game.services.progress import Progress
+from game.ui.canvas import Canvas
 from game.views.boards.cars import Overlay
 
 
@@ -321,3 +323,45 @@ def test_a_new_chapter_is_announced(level, words):
     driver.press("page down")
     shown = words(driver)
     assert "Thin ice" in shown and "A new chapter. He chooses the move" in shown.replace("\n", " ")
+
+
+@pytest.fixture
+def words_while_held(monkeypatch):
+    """The text on screen some seconds into a wait for the job in a slot."""
+
+    def read(driver, slot):
+        written, write, release = [], Canvas.text, Event()
+        driver.app.context.jobs.start(slot, release.wait, lambda _: None)
+        monkeypatch.setattr(
+            Canvas, "text", lambda self, text, *a, **k: written.append(text) or write(self, text, *a, **k)
+        )
+        for _ in range(20):
+            driver.app.update(0.2)
+        driver.app.draw(driver.surface)
+        release.set()
+        return " ".join(written)
+
+    return read
+
+
+def test_every_wait_in_a_level_says_what_it_is_for(drive, level, words_while_held):
+    assert "Opening…" in words_while_held(drive(), "lesson")
+    driver = level("cherries")
+    driver.press(*CHERRIES)
+    assert "Scoring…" in words_while_held(driver, driver.scene)
+    driver.scene.play = None
+    assert "Steer Pac-Man to the cherries." in words_while_held(driver, driver.scene)
+    driver = level("curiosity")
+    driver.scene.play.handed_in = True
+    assert "Working it out…" in words_while_held(driver, driver.scene.play)
+
+
+def test_earlier_results_of_training_stay_in_view_best_first(level, words):
+    driver, shown = level("curiosity"), []
+    assert "Value of what he learned" not in words(driver)
+    for keys in ((), ("right",) * 6):
+        driver.press(*keys, "return")
+        stars(driver)
+        shown += [f"{driver.scene.score.yours:.2f}\n{driver.scene.play.choice}"]
+        driver.click("Try again")
+    assert f"Value of what he learned\n{shown[1]}\n{shown[0]}" in words(driver)
