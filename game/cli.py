@@ -27,6 +27,7 @@ _EXPONENT_BEGINS = re.compile("(?<![{0}])[{0}]".format("⁻⁰¹²³⁴-⁹ⁿ")
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # its greeting would spoil --json
     codecs.register_error("spell", _spell)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
