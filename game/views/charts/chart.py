@@ -231,7 +231,10 @@ def _draw_reference(canvas: Canvas, plot: Plot, reference: Reference) -> None:
     sides = [plot.rect.left, *plot.across([x for x, _ in reference.earlier]).tolist(), plot.rect.right]
     for level, left, right in zip(reference.levels, sides, sides[1:], strict=False):
         if np.isfinite(level) and not plot.y.excludes(level):
-            dashes(canvas, np.array([left, right]), np.full(2, plot.up(level)), reference.colour, 1.5)
+            thickness, dash = max(1, canvas.px(1.5)), max(1, canvas.px(_DASH))
+            top = round(float(plot.up(level))) - thickness // 2
+            for x in range(round(left), round(right), round(1.7 * dash)):
+                canvas.box(Rect(x, top, min(dash, round(right) - x), thickness), reference.colour, 0)
 
 
 def _bin_edges(values: Floats, span: Axis, most: int) -> Floats:
@@ -292,6 +295,8 @@ def draw_series(canvas: Canvas, plot: Plot, series: Series, *, marks_overflow: b
     with canvas.clipped(plot.rect.inflate(canvas.px(8), canvas.px(4))):
         _draw_line(canvas, plot, series, across, plot.up(values, _OVERSHOOT))
     beyond, side = np.flatnonzero(plot.y.excludes(values) & marks_overflow), canvas.px(4)
+    if not len(beyond):
+        return
     marked = beyond[_pixel_columns(across[beyond], canvas.px(16))[1]]
     for x, y, value in np.column_stack([across[marked], plot.up(values[marked]), values[marked]]).tolist():
         tip = side if value < plot.y.low else -side

@@ -40,6 +40,9 @@ def loop(at: complex, reach: complex) -> Path:
 def trimmed(path: Path, start_radius: float, end_radius: float) -> Path:
     """The part of a path that is outside the discs at its ends; empty if they overlap."""
     for radius in (start_radius, end_radius):
+        if not radius:
+            path = path[::-1]
+            continue
         distance = np.abs(path - path[:1])
         if not (distance > radius).any():
             return path[:0]

@@ -167,9 +167,16 @@ def test_curves_differ_by_more_than_colour():
         figure_svg(chart_figure(chart)),
         ("#{:02x}{:02x}{:02x}".format(*c) for c in colours),
     )
-    assert len(re.findall(f'<circle [^>]*"{first}"', svg)) == 4  # three points and the key
-    assert len(re.findall(f'Z" fill="{second}"', svg)) == 4
-    assert len(re.findall(f'<circle [^>]*"{first}"', figure_svg(chart_figure(chart, blank=True)))) == 1
+
+    def times_drawn(shape, svg):
+        (name,) = (
+            name for name, body in re.findall(r'<g id="(\w+)">(.*?)</g>', svg) if re.search(shape, body)
+        )
+        return svg.count(f'href="#{name}"')
+
+    assert times_drawn(f'<circle [^>]*"{first}"', svg) == 4  # three points and the key
+    assert times_drawn(f'Z" fill="{second}"', svg) == 4
+    assert times_drawn(f'<circle [^>]*"{first}"', figure_svg(chart_figure(chart, blank=True))) == 1
 
 
 def test_a_learners_curve_is_a_figure_whichever_tab_is_open(tmp_path, capsys):
