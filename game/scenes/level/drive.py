@@ -62,7 +62,7 @@ class DrivePlay(SteerPlay):
 
     @property
     def how_to_play(self) -> str:
-        return ""  # the pad shows it
+        return "" if self.attempt else "Click a ring to move there."
 
     def draw_board(self, ui: Ui, rect: Rect) -> None:
         problem, colours = self.problem, ui.colours

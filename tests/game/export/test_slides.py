@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from game.cli import main
-from game.lessons.files import builtin_chapters, read_lesson
+from game.lessons.files import builtin_chapters, builtin_lessons, read_lesson
 from game.slides import deck
 from game.ui.svg import Drawing
 from game.ui.theme import LIGHT, Theme
@@ -167,6 +167,12 @@ def test_a_scene_in_print_names_no_key_and_asks_for_no_click(drive, name, index)
     user.settle()
     svg = deck.Deck(user.app, lesson)._picture(user.scene, user.app.lessons.player, board_only=False)
     assert "</text>" in svg and not re.search(r"\b(Click|Press|Drag|Steer)\b", svg)
+
+
+def test_no_built_in_caption_asks_for_a_click_since_slides_print_them():
+    steps = [step for path in builtin_lessons() + builtin_chapters() for step in read_lesson(path).steps]
+    texts = [step.caption for step in steps] + [step.question.text for step in steps if step.question]
+    assert [text for text in texts if re.search(r"(?i)\b(click|press|drag|point at)\b", text)] == []
 
 
 def test_a_slider_in_print_is_its_label_and_number(drive):
