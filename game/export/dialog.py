@@ -12,11 +12,12 @@ from game.export.figures import scene_figures
 from game.export.films import ENCODERS, LONGEST_SECONDS, Recording
 from game.export.paper import figure_saver
 from game.export.pictures import Screen, save_png
+from game.export.progress import ExportProgress
 from game.export.sizes import Size, check_size, read_size
 from game.export.tables import table_saver
 from game.scenes.base import Scene
 from game.services.context import Context
-from game.ui.controls import dropdown, field, progress_bar, segmented
+from game.ui.controls import dropdown, field, segmented
 from game.ui.dialogs import Dialog
 from game.ui.file_dialog import FileDialog
 from game.ui.frame import Ui
@@ -27,7 +28,7 @@ from game.ui.theme import SMALL
 from solvers.errors import InputError
 from solvers.formats.exported import holds_other_work
 from solvers.formats.pdf import check_pdf_support
-from solvers.formats.saving import file_stem, write_atomically
+from solvers.formats.saving import file_stem
 from solvers.worlds.description import Rule, steps
 
 _KINDS = {
@@ -167,18 +168,19 @@ class ExportDialog(Dialog):
         context.jobs.start(("export", path), work, lambda _: context.say(f"Saved {path}"))
 
 
-class RecordingDialog(Dialog):
+class RecordingDialog(ExportProgress):
     """Shoots one frame for each of its own, while a worker encodes the one before."""
 
-    size = (560, 190)
-    holds_time = True
-
     def __init__(self, screen: Screen, recording: Recording, rewind: bool) -> None:
-        super().__init__(f"Recording {recording.path.name}")
-        self._context, self._scenes, self._recording = screen.context, screen.scenes, recording
+        super().__init__(f"Recording {recording.path.name}", screen.context, recording.path)
+        self._scenes, self._recording = screen.scenes, recording
         self._playback = screen.scenes.shown.transported if screen.scenes.shown else None
         if rewind and self._playback:
             self._playback.go_to(self._playback.seekable.begin)
+
+    @property
+    def progress(self) -> float | None:
+        return None if self._recording.complete else self._recording.progress
 
     def update(self) -> None:
         jobs, recording = self._context.jobs, self._recording
@@ -187,27 +189,12 @@ class RecordingDialog(Dialog):
         elif jobs.busy(self):
             return
         elif recording.complete:
-            jobs.start(self, recording.encoder.finish, self._save, self._fail)
+            jobs.start(self, recording.encoder.finish, self.save, self.fail)
         else:
-            jobs.start(self, partial(recording.encoder.add, recording.shoot()), lambda _: None, self._fail)
+            jobs.start(self, partial(recording.encoder.add, recording.shoot()), lambda _: None, self.fail)
 
     def cancel(self) -> None:
-        self._context.jobs.cancel(self)
+        super().cancel()
         self._recording.close()
         if self._playback:
             self._playback.pause()
-        self.close()
-
-    def _save(self, film: bytes) -> None:
-        self.cancel()
-        write_atomically(self._recording.path, film)
-        self._context.say(f"Saved {self._recording.path}")
-
-    def _fail(self, error: InputError) -> None:
-        self.cancel()
-        raise error
-
-    def fill(self, ui: Ui, rect: Rect) -> None:
-        space = Space(ui, rect)
-        progress_bar(ui, space.top(), None if self._recording.complete else self._recording.progress)
-        self.cancel_button(ui, space.bottom(38))
