@@ -3,24 +3,20 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from math import isnan
-from pathlib import Path
 from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from game.commands.chart_files import add_output_options, check_outputs, wants_figure
 from game.commands.options import (
-    add_force,
     add_world_options,
-    check_output,
-    check_table_output,
     read_world,
 )
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import heading, number
-from game.commands.window import import_pygame
-from game.export.sizes import check_size, read_size
+from game.export.sizes import read_size
 from solvers.algorithms import unused_settings
 from solvers.errors import InputError
 from solvers.experiments.conditions import entrants_of
@@ -29,7 +25,6 @@ from solvers.experiments.files import races
 from solvers.experiments.lineups import ALGORITHMS, Entrant, make_specs
 from solvers.experiments.measures import LOGGED
 from solvers.experiments.study import Study, shared_measures, study_of_episodes
-from solvers.formats.pdf import check_pdf_support
 from solvers.formats.spreadsheet import write_csv
 from solvers.problem import build
 from solvers.runs.units import NEVER
@@ -56,16 +51,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="what the picture shows",
     )
     add_output_options(parser)
-
-
-def add_output_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--csv", metavar="FILE", type=Path, help="write the curves")
-    add("--picture", metavar="FILE", type=Path, help="draw the chart, as .png, .svg or .pdf")
-    add("--figure", action="store_true", help="draw a .png as an .svg or .pdf is: alone on white, for print")
-    add("--size", default="1280x720", metavar="WxH", help="of the picture (default 1280x720)")
-    add("--light", action="store_true", help="draw in the light theme")
-    add_force(parser)
 
 
 def run(arguments: Namespace) -> Report:
@@ -163,24 +148,3 @@ def _standing(result: Study | Contest, index: int) -> dict[str, float | None]:
         }
     endless = result.seeds - int(result.band(index, "greedy").counted[-1])
     return {**means, "greedy_not_finite": endless, "optimal_value": optimum}
-
-
-def wants_figure(arguments: Namespace) -> bool:
-    return bool(arguments.picture and (arguments.figure or arguments.picture.suffix.lower() != ".png"))
-
-
-def check_outputs(arguments: Namespace) -> None:
-    """Refuse before the work, not after it."""
-    for path in filter(None, (arguments.csv, arguments.picture)):
-        check_output(path, arguments)
-    if arguments.csv:
-        check_table_output(arguments.csv, arguments)
-    if arguments.picture:
-        if (ending := arguments.picture.suffix.lower()) not in (".png", ".svg", ".pdf"):
-            raise InputError(f"--picture must end in .png, .svg or .pdf, not {arguments.picture.name!r}.")
-        if ending != ".png":
-            check_table_output(arguments.picture, arguments)
-        if ending == ".pdf":
-            check_pdf_support()
-        import_pygame()
-        check_size(read_size(arguments.size))

@@ -4,10 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from game.commands.options import add_world_options, protect_input, read_world
+from game.commands.options import add_world_options, needs_force, protect_input, read_world
 from game.commands.output import Report
 from solvers.catalogue import save_world
-from solvers.errors import InputError
 from solvers.formats.writing import losses, world_bytes
 from solvers.worlds import World
 
@@ -45,4 +44,4 @@ def run(arguments: Namespace) -> Report:
 def _check_nothing_is_replaced(world: World, out: Path) -> None:
     size = out.stat().st_size if out.is_file() else 0
     if size and (size != len(new := world_bytes(world, out.suffix)) or out.read_bytes() != new):
-        raise InputError(f"{out} already exists. Write to another name, or add --force to replace it.")
+        raise needs_force(f"{out} already exists.")

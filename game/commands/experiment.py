@@ -8,7 +8,7 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from game.commands.compare import add_output_options, check_outputs, wants_figure
+from game.commands.chart_files import add_output_options, check_outputs, wants_figure
 from game.commands.output import Report, json_number, progress_bar, stopping_at_once
 from game.commands.tables import number
 from game.export.sizes import read_size
@@ -58,11 +58,11 @@ def run(arguments: Namespace) -> Report:
 
         figure_saver(experiment_figure(figure, measure), arguments.picture)()
     elif arguments.picture:
-        from game.export.comparison import figure_picture
+        from game.export.comparison import experiment_picture
         from game.export.pictures import save_png
 
         save_png(
-            figure_picture(figure, measure, read_size(arguments.size), light=arguments.light),
+            experiment_picture(figure, measure, read_size(arguments.size), light=arguments.light),
             arguments.picture,
         )
     ran = figure.experiment

@@ -16,7 +16,7 @@ from game.commands.options import (
 )
 from game.commands.output import Report, progress_bar
 from game.commands.window import import_pygame
-from game.export.sizes import Size, check_size, read_size
+from game.export.sizes import Size, check_picture_size, read_size
 from game.lessons.campaign import find_level
 from game.lessons.files import is_lesson, read_lesson, read_step
 from game.lessons.lesson import Lesson
@@ -91,7 +91,7 @@ def run(arguments: Namespace) -> Report:
     from game.headless import come_to_rest, settle
     from game.services.preferences import Preferences
 
-    check_size(size)
+    check_picture_size(size)
     app = App(Preferences(light=arguments.light), shows_errors=False)
     with progress_bar("Running"):
         app.lessons.begin(lesson, step)

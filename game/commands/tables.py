@@ -79,11 +79,11 @@ def _state_table(answer: Answer, table: StateTable, width: int) -> Iterator[Rend
     """Its values, and then its actions. The first row is at the bottom, as on a chart."""
     model, names = answer.problem.model, answer.problem.layout.action_names
     values = answer.values[table.states]
-    reach, room = _reach(values), (width - max(map(len, table.rows))) // len(table.columns) - 1
+    limit, room = _colour_limit(values), (width - max(map(len, table.rows))) // len(table.columns) - 1
     decimals = next((d for d in (3, 2, 1) if max(len(number(each, d)) for each in values.flat) <= room), 0)
 
     def value(state: int) -> Text:
-        return Text(number(answer.values[state], decimals), _colour(answer.values[state], reach))
+        return Text(number(answer.values[state], decimals), _colour(answer.values[state], limit))
 
     def action(state: int) -> Text:
         best = [names[model.action[pair]] for pair in pairs_of(model, state) if answer.best[pair]]
@@ -112,9 +112,9 @@ def _listed(answer: Answer) -> Iterator[RenderableType]:
     table = Table(box=None, pad_edge=False)
     for name in ("State", "Value", "Actions"):
         table.add_column(name, justify="right" if name == "Value" else "left", overflow="fold")
-    reach = _reach(answer.values)
+    limit = _colour_limit(answer.values)
     for state, actions in enumerate(answer.action_table()[:_MOST_LISTED]):
-        value = Text(number(answer.values[state]), _colour(answer.values[state], reach))
+        value = Text(number(answer.values[state]), _colour(answer.values[state], limit))
         table.add_row(answer.problem.layout.describe(state), value, ", ".join(actions) or "(terminal)")
     yield table
     if len(answer.values) > _MOST_LISTED:
@@ -130,9 +130,9 @@ def _board(answer: Answer, world: BoardWorld, console: Console) -> Iterator[Rend
     if cells is None:
         yield from _shades(answer, console.width)
         return
-    reach = _reach(answer.values[shown[shown != NOWHERE]])
+    limit = _colour_limit(answer.values[shown[shown != NOWHERE]])
     for states, texts in zip(shown, cells, strict=True):
-        styles = ["dim" if state == NOWHERE else _colour(answer.values[state], reach) for state in states]
+        styles = ["dim" if state == NOWHERE else _colour(answer.values[state], limit) for state in states]
         yield Text.assemble(*zip(texts, styles, strict=True))
 
 
@@ -182,13 +182,13 @@ def _shades(answer: Answer, width: int) -> Iterator[RenderableType]:
         blocks = np.fmax.reduceat(blocks, np.arange(0, blocks.shape[axis], size), axis=axis)
     finite = blocks[np.isfinite(blocks)]
     low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
-    reach = _reach(finite)
+    limit = _colour_limit(finite)
 
     def shade(value: float) -> tuple[str, Style | str]:
         if math.isnan(value):
             return " ", ""
         share = min(max((value - low) / ((high - low) or 1), 0), 1)
-        return _SHADES[round(share * (len(_SHADES) - 1))], _colour(value, reach)
+        return _SHADES[round(share * (len(_SHADES) - 1))], _colour(value, limit)
 
     for row in blocks.tolist():
         yield Text.assemble(*map(shade, row))
@@ -198,12 +198,13 @@ def _shades(answer: Answer, width: int) -> Iterator[RenderableType]:
     )
 
 
-def _reach(values: Floats) -> float:
+def _colour_limit(values: Floats) -> float:
+    """The size of a value that gets the strongest colour."""
     return float(np.abs(values).max(where=np.isfinite(values), initial=0)) or 1.0
 
 
-def _colour(value: float, reach: float) -> Style:
-    share = 0.0 if math.isnan(value) else min(abs(value) / reach, 1.0)
+def _colour(value: float, limit: float) -> Style:
+    share = 0.0 if math.isnan(value) else min(abs(value) / limit, 1.0)
     ground = blend_rgb(_ZERO, _HIGH if value > 0 else _LOW, share)
     return Style(color="bright_white", bgcolor=Color.from_triplet(ground))
 

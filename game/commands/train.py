@@ -77,13 +77,13 @@ def run(arguments: Namespace) -> Report:
     with progress_bar("Training") as progress:
         with stopping_at_once():
             problem = build(read_world(arguments))
-            learner = _set_out(problem, arguments)
+            learner = _make_learner(problem, arguments)
             if arguments.save and arguments.save != arguments.resume and not arguments.force:
                 _check_nothing_is_lost(arguments.save, problem)
         training = _train(learner, arguments, progress)
         with stopping_at_once():
             worth = {name: getattr(training, name) for name in _WORTH}
-            rollouts = None if count is None else _try_out(training, count, progress)
+            rollouts = None if count is None else _roll_out(training, count, progress)
     weights = learner.weights if isinstance(learner, ApproximateQ) else None
 
     unused = unused_settings(type(learner), given_settings(arguments, _SETTINGS))
@@ -143,7 +143,7 @@ def _prediction(training: Training) -> dict[str, Any]:
     }
 
 
-def _try_out(training: Training, count: int, progress: api.Progress) -> Rollouts:
+def _roll_out(training: Training, count: int, progress: api.Progress) -> Rollouts:
     learner, settings = training.run, training.run.settings
     if not (learner.problem.has_model or isinstance(learner, ApproximateQ)):
         return greedy_rollouts(learner, count, progress)
@@ -153,7 +153,7 @@ def _try_out(training: Training, count: int, progress: api.Progress) -> Rollouts
     )
 
 
-def _set_out(problem: Problem, arguments: Namespace) -> Learner:
+def _make_learner(problem: Problem, arguments: Namespace) -> Learner:
     given = read_settings(given_settings(arguments, _SETTINGS))
     if arguments.resume is None:
         if "policy" in given:

@@ -32,7 +32,7 @@ def comparison_picture(
     return canvas.surface
 
 
-def figure_picture(figure: Figure, measure: str, size: tuple[int, int], *, light: bool) -> pygame.Surface:
+def experiment_picture(figure: Figure, measure: str, size: tuple[int, int], *, light: bool) -> pygame.Surface:
     experiment = figure.experiment
     title = " · ".join(filter(None, (experiment.title, experiment.figure)))
     canvas, space = _page(title, size, light, DESIGN_SIZE)

@@ -13,7 +13,7 @@ from game.export.films import ENCODERS, LONGEST_SECONDS, Recording
 from game.export.paper import figure_saver
 from game.export.pictures import Screen, save_png
 from game.export.progress import ExportProgress
-from game.export.sizes import Size, check_size, read_size
+from game.export.sizes import Size, check_picture_size, read_size
 from game.export.tables import table_saver
 from game.scenes.base import Scene
 from game.services.context import Context
@@ -137,7 +137,7 @@ class ExportDialog(Dialog):
         self.answers(ui, space.bottom(38), {"Export…": partial(self.close, go_on), "Cancel": self.cancel})
 
     def _set_size(self, text: str) -> None:
-        check_size(size := read_size(text.replace(" ", "")))
+        check_picture_size(size := read_size(text.replace(" ", "")))
         self._options.size = size
 
     def _ask_where(self) -> None:

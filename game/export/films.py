@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from game.export.pictures import Screen
-from game.export.sizes import Size, check_size
+from game.export.sizes import Size, check_picture_size
 from solvers.errors import InputError
 from solvers.processes import start_program
 
@@ -103,7 +103,7 @@ class Recording:
     """
 
     def __init__(self, screen: Screen, path: Path, size: Size, seconds: float, board_only: bool) -> None:
-        check_size(size)
+        check_picture_size(size)
         if not 0 < seconds <= LONGEST_SECONDS:
             raise InputError(f"A film lasts up to {LONGEST_SECONDS} seconds, not {seconds:g}.")
         self.path = path

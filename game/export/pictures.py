@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 from pygame import Surface
 
-from game.export.sizes import Size, check_size
+from game.export.sizes import Size, check_picture_size
 from game.scenes.manager import SceneManager
 from game.services.context import Context
 from game.ui.frame import Ui
@@ -28,7 +28,7 @@ class Screen:
     draw: Callable[[Ui], object]  # everything but dialogs and notices
 
     def picture(self, size: Size, *, board_only: bool = False) -> Surface:
-        check_size(size)
+        check_picture_size(size)
         theme = self.context.preferences.theme_for(size)
         if not (board_only and (scene := self.scenes.shown) and scene.board_rect):
             return self._drawn(size, theme)

@@ -15,7 +15,7 @@ def read_size(text: str) -> Size:
     return int(width), int(height)
 
 
-def check_size(size: Size) -> None:
+def check_picture_size(size: Size) -> None:
     if min(size) < _SMALLEST_SIDE or max(size) > _LARGEST_SIDE:
         raise InputError(
             f"Each side must be from {_SMALLEST_SIDE} to {_LARGEST_SIDE} pixels, not {size[0]}x{size[1]}."
