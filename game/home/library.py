@@ -26,6 +26,7 @@ from solvers.experiments.files import Listed, list_experiments, read_experiment
 from solvers.worlds import World
 
 _WORLD_CARD = (200, 168)  # the least width, and the height
+_CHIP_SQUEEZE = 8  # points of its padding that a chip can give up
 _EXPERIMENTS_ACROSS, _BESIDES_CAPTION = 2, 74
 _THUMBNAIL_SECONDS = 0.006  # a frame; the rest appear in the following frames
 _WORLDS, _BOOK = "Worlds", "Sutton and Barto's experiments"
@@ -121,9 +122,14 @@ class Library:
         cards.include(opening)
 
     def _draw_chips(self, ui: Ui, space: Space, cards: Cards) -> None:
-        row = Space(ui, space.top(32), gap=6)
-        for shelf in self._sections[self._section]:
-            width = button_width(ui, shelf.label) - 4
+        """They close up a little, if that keeps them on one row and so the cards in view."""
+        shelves, first = self._sections[self._section], space.top(32)
+        widths = [button_width(ui, shelf.label) - 4 for shelf in shelves]
+        spare = (first.width / ui.theme.scale - sum(widths)) // max(len(shelves), 1) - 1  # for each
+        gap = min(spare, 6) if spare >= -_CHIP_SQUEEZE else 6
+        row = Space(ui, first, gap=max(gap, 0))
+        for shelf, full_width in zip(shelves, widths, strict=True):
+            width = full_width + min(gap, 0)
             if ui.px(width) > row.rest.width:
                 row = Space(ui, space.top(32), gap=6)
             place, chosen = row.left(width), shelf is self.shelf

@@ -148,3 +148,10 @@ def test_a_clicker_begins_the_course_resumes_it_and_goes_on_to_the_next_lesson(d
     assert second.title in driver.app.context.messages.remark
     driver.press("page down")
     assert (driver.app.lessons.player.lesson.title, driver.app.lessons.player.index) == (second.title, 0)
+
+
+def test_a_map_of_ones_own_leaves_the_shelves_on_one_row(drive):
+    maps_folder().mkdir(parents=True, exist_ok=True)
+    (maps_folder() / "mine.txt").write_text("S.G\n")
+    driver = drive()
+    assert driver.place("Your maps")[1] == driver.place("Beyond tables")[1]
