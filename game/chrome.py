@@ -74,11 +74,11 @@ class Chrome:
             from game.lessons.editor import toolbar  # it came with the editor, and not at the launch
 
             area = toolbar.draw_above_scene(ui, area, editor, self._lessons.stop_editing)
-        if lesson and not lesson.in_its_world:
-            ui.shortcut("page down", "Back to the lesson", lesson.resume)
-            lesson = None
         if self._context.workspace.tab == LEVEL:
             lesson = None  # a level has its text beside the board
+        if lesson and (lesson.step.goal or not lesson.in_its_world):
+            ui.shortcut("page down", "Back to the lesson", lesson.resume)
+            lesson = None
         if lesson:
             below = Space(ui, area, GAP)
             draw_bar(

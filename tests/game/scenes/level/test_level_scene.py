@@ -365,3 +365,12 @@ def test_earlier_results_of_training_stay_in_view_best_first(level, words):
         shown += [f"{driver.scene.score.yours:.2f}\n{driver.scene.play.choice}"]
         driver.click("Try again")
     assert f"Value of what he learned\n{shown[1]}\n{shown[0]}" in words(driver)
+
+
+def test_a_levels_text_does_not_follow_one_into_other_tabs(level, words):
+    driver = level("cherries")
+    driver.press("0")
+    driver.click("tab/plan")
+    assert "Steer Pac-Man" not in words(driver) and "Next step" not in driver.names()
+    driver.press("page down")
+    assert driver.app.scene_name == "level"
