@@ -28,7 +28,7 @@ from game.services.context import Context
 from game.services.documents import Documents
 from game.services.experiments import open_experiment
 from game.services.jobs import Jobs
-from game.services.kernels import Kernels, is_small
+from game.services.kernels import Kernels, is_moderate
 from game.services.messages import Messages
 from game.services.preferences import Preferences
 from game.services.progress import Progress
@@ -85,7 +85,7 @@ class App:
         self.screen = Screen(context, self.scenes, partial(self._chrome.draw, notices=False))
         self.running = True
         self.standing_still = False  # whether the clocks of what moves only for show are stopped
-        self._shows_errors = shows_errors
+        self._windowed, self._shows_errors = windowed, shows_errors
         self._wall_time = 0.0  # for dialogs, which move while the scenes' clock stands still
         self._events: deque[Event] = deque()
         self._export_options = ExportOptions()
@@ -168,15 +168,19 @@ class App:
     def _free_closed_sessions(self) -> None:
         """Their scenes are in cycles, and the garbage collector counts objects, not the size of arrays.
 
-        Collecting takes several frames, so after a small world it waits until nothing moves.
+        Collecting takes several frames, so it waits until nothing moves, unless a large model was closed.
         """
         urgent = False
         if self._session_drawn is not self.session:
-            urgent = self._session_drawn.problem is not None and not is_small(self._session_drawn.problem)
+            closed = self._session_drawn.problem
+            urgent = closed is not None and closed.has_model and not is_moderate(closed)
             self._session_drawn, self._has_garbage = self.session, True
         if self._has_garbage and (urgent or self.standing_still):
-            self._has_garbage = False
+            self._has_garbage = not self.standing_still  # until then, a job may be holding on to it
+            gc.unfreeze()  # loading kernels freezes all that is alive, the open session too
             gc.collect()
+            if self._windowed:
+                gc.freeze()
 
     def update(self, elapsed: float) -> None:
         self._wall_time += 0.0 if self.standing_still else elapsed

@@ -43,10 +43,11 @@ def test_frames_leave_nothing_for_the_garbage_collector(drive, no_automatic_coll
     assert gc.collect() < 20
 
 
-@pytest.mark.parametrize(("world", "still"), [(random_grid(48, 1), False), ("cliff", True)])
+@pytest.mark.parametrize(("world", "still"), [(random_grid(64, 1), False), ("cliff", True)])
 def test_a_closed_world_s_run_is_freed(drive, no_automatic_collection, world, still):
     driver = drive(world, "plan")
     timeline = weakref.ref(driver.scene.timeline)
+    gc.freeze()  # as the window does whenever it has loaded kernels
     driver.app.documents.begin(load_world("pacman-4x4"), "plan", quietly=True)
     driver.app.standing_still = still
     driver.settle()
