@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from solvers.editing.policies import NO_ARROW, arrows_of, with_policy
 from solvers.editing.shapes import Box
 from solvers.errors import check_size
 from solvers.mdp import Flags
@@ -103,7 +104,14 @@ def resize(world: AnyBoard, rows: int, columns: int, anchor: tuple[float, float]
     if (rows, columns) == (height, width):
         return world
     down, right = int((rows - height) * anchor[0]), int((columns - width) * anchor[1])
-    cells: NDArray[Any] = np.full((rows, columns), world.background, world.cells.dtype)
-    kept = Box(down, right, height, width).within(cells.shape)
-    cells[kept.slices] = world.cells[kept.moved((-down, -right)).slices]
-    return world.reframed(cells, (down, right))
+    kept = Box(down, right, height, width).within((rows, columns))
+
+    def reframe(old: NDArray[Any], blank: int) -> NDArray[Any]:
+        new = np.full((rows, columns), blank, old.dtype)
+        new[kept.slices] = old[kept.moved((-down, -right)).slices]
+        return new
+
+    resized: Any = world.reframed(reframe(world.cells, world.background), (down, right))
+    for name in world.saved_policies:
+        resized = with_policy(resized, name, reframe(arrows_of(cast(GridWorld, world), name), NO_ARROW))
+    return cast(AnyBoard, resized)

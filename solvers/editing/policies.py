@@ -39,10 +39,14 @@ def arrows_of(world: GridWorld, name: str) -> NDArray[np.int8]:
 def with_arrows(world: GridWorld, name: str, where: Flags, action: int) -> GridWorld:
     """Point a policy's arrows one way in these cells. A name that is new makes a new policy."""
     arrows = arrows_of(world, name) if name in world.policies else np.full(world.cells.shape, NO_ARROW)
-    chooses = choosing_cells(world)
-    arrows[where & chooses] = action
+    arrows[where & choosing_cells(world)] = action
+    return with_policy(world, name, arrows)
+
+
+def with_policy(world: GridWorld, name: str, arrows: NDArray[np.int8]) -> GridWorld:
+    """The reverse of `arrows_of`. A cell that needs an arrow and has none is written as ?."""
     tiles = np.array(["?" if tile.symbol in _ACTION_OF else tile.symbol for tile in world.tiles])
-    blanks = np.where(chooses, "?", tiles[world.cells])
+    blanks = np.where(choosing_cells(world), "?", tiles[world.cells])
     symbols = np.where(arrows == NO_ARROW, blanks, np.array(list(ARROWS))[arrows])
     text = "".join("".join(row) + "\n" for row in symbols.tolist())
     return replace(world, policies={**world.policies, name: text})

@@ -88,6 +88,12 @@ def test_resizing_from_a_corner_shifts_the_start_and_the_wind():
     assert board.resize(drawn("S.G"), 1, 2, (1, 1)) == drawn(".G")
 
 
+def test_a_saved_policy_s_arrows_stay_on_their_cells_through_a_resize():
+    world = drawn("S./.G", policies={"mine": "→↓\n↑G\n"})
+    assert board.resize(world, 3, 3, (1, 1)).policies == {"mine": "???\n?>v\n?^G\n"}
+    assert board.resize(world, 2, 1, (1, 1)).policies == {"mine": "v\nG\n"}
+
+
 def test_removing_a_tile_renumbers_the_rest():
     first, second = {"symbol": "A", "reward": 1}, {"symbol": "B", "reward": 2}
     assert tiles.remove_tile(drawn("SABG", tiles=[first, second]), 4) == drawn("S.BG", tiles=[second])
