@@ -98,6 +98,7 @@ class Autosave(Generic[Work]):
                 self._jobs.start(self.file, write, lambda _: None, self._refused)
 
     def write_now(self, unsaved: Work, origin: Origin | None) -> Path:
+        self._jobs.finish(self.file)  # or a worker's older copy could land on top of this one
         self._written = unsaved
         self._write(self.file, unsaved, origin)
         return self.file.path

@@ -2,10 +2,13 @@ import errno
 import os
 import subprocess
 import sys
+from threading import Event
 
 import pygame
 import pytest
 
+from game.services.documents.recovery import Autosave
+from game.services.jobs import Jobs
 from solvers.catalogue import load_world, save_world
 from solvers.worlds import TrackWorld
 from tests.places import ROOT
@@ -228,3 +231,19 @@ def test_a_lessons_own_edit_is_not_set_aside(drive):
     documents.replay_edit(load_world("cliff"))
     documents.begin(load_world("windy"), "edit", quietly=True)
     assert documents.gallery_files() == []
+
+
+def test_a_rescue_is_not_overwritten_by_an_older_copy_that_was_being_written():
+    jobs, newer_is_written = Jobs(), Event()
+
+    def as_text(work):
+        if work == "older":
+            newer_is_written.wait(0.3)
+        return work
+
+    autosave = Autosave(jobs, print, as_text, ".toml")
+    autosave.update(1, "older", None)
+    path = autosave.write_now("newer", None)
+    newer_is_written.set()
+    jobs.settle()
+    assert path.read_text().endswith("newer")
