@@ -21,7 +21,7 @@ from solvers.processes import start_module
 
 _MOST_OUTCOMES, _MOST_STEPS = 6000, 10_000  # of a small problem. Monte Carlo keeps a whole episode
 _MOST_OUTCOMES_IN_JOBS, _MOST_BYTES = 30_000, 8_000_000
-# That a job or a frame may interpret before it waits: for kernels that are being compiled, or only loaded.
+# How long a job or a frame may interpret before it waits: while kernels are compiled, and while they load.
 _COMPILING_SECONDS, _LOADING_SECONDS = 6.0, 0.5
 # What a newcomer soon opens and cannot be interpreted well comes first.
 _LIKELY_FIRST = ("exact", "track", "off-policy-mc", "racing", "rollouts", "arcade", "approximate-q")
@@ -66,9 +66,11 @@ class _Compiler:
             self._process = _start_behind_the_window(self.works_ahead)
         process, self.busy = self._process, True
         assert process.stdin is not None and process.stdout is not None
-        print(stage, file=process.stdin, flush=True)
-        process.stdout.readline()
-        self.busy = False
+        try:
+            print(stage, file=process.stdin, flush=True)
+            process.stdout.readline()
+        finally:
+            self.busy = False
 
     def stop(self) -> None:
         if process := self._process:
@@ -109,7 +111,8 @@ class Kernels:
         if not self._in_background:
             return True
         if error := self._error:
-            self._in_background = False
+            self._in_background = False  # from now on, a kernel is compiled by whoever calls it
+            self.stop()
             raise error
         missing = [stage for stage in stages if stage not in self._loaded]
         # What is interpreted moves to the front only once, so that it stays behind what somebody waits for.

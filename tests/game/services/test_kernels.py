@@ -1,5 +1,6 @@
 import gc
 import time
+from dataclasses import replace
 from functools import partial
 from threading import Event
 
@@ -60,10 +61,10 @@ def test_a_stage_that_is_asked_for_does_not_wait_behind_those_compiled_ahead(mon
 def test_a_failure_in_the_background_reaches_the_window(monkeypatch):
     monkeypatch.setattr("game.services.kernels.is_cached", lambda stage: True)
     monkeypatch.setitem(warmup.STAGES, "exact", lambda: 1 / 0)
-    kernels = Kernels(in_background=True)
+    kernels, usual = Kernels(in_background=True), replace(jit.interpreting)
     with pytest.raises(ZeroDivisionError):
         wait_for(kernels, ["exact"])
-    kernels.stop()
+    assert kernels.ready(["exact"]) and jit.interpreting == usual
 
 
 @pytest.fixture
