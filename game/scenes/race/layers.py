@@ -77,6 +77,8 @@ class LayerPicker:
             return
         if self.layer in _HEATMAPS and run.problem is not self._problem:
             self._problem, self._velocities = run.problem, velocity_options(run.problem)
+            if self.velocity not in self._velocities:  # an edit has lowered the top speed
+                self.velocity = None
         work, subject = (
             partial(_work_out, run, self.layer, self.velocity),
             (run.problem, self.layer, self.velocity),

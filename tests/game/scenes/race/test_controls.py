@@ -37,3 +37,12 @@ def test_with_rules_open_the_bars_still_take_a_click(drive):
     driver.click("Rules")
     driver.click(plan)
     assert driver.app.scene_name == "plan" and not driver.app.dialogs
+
+
+def test_a_heatmap_lets_go_of_a_velocity_that_an_edit_has_ruled_out(drive):
+    user = drive("track-small", "race")
+    user.scene.set_view_state({"layer": "value", "velocity": [-3, 0]})
+    user.settle()
+    user.scene.change_rule("max_speed", 2)
+    user.settle()
+    assert user.scene.layers.velocity is None
