@@ -31,6 +31,7 @@ SMALLEST = (1024, 640)
 _FRAMES_A_SECOND = 60
 _LONGEST_FRAME = 0.1  # seconds; after a stall, animations do not leap
 _GLANCE = 0.025  # seconds between looks for an event. pygame.event.wait looks every millisecond
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
 _HIDING = (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN)
 _SHOWING = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN, pygame.WINDOWEXPOSED)
 
@@ -68,8 +69,9 @@ class Window:
     def run(self, opening: Callable[[App], object]) -> None:
         """Show the window, call `opening`, and keep going until the user quits."""
         app, clock = self.app, pygame.Clock()
-        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
-            signal.signal(signal.SIGHUP, _hang_up)
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) is signal.SIG_DFL:
+                signal.signal(number, _interrupt)
         try:
             self.frame(0.0)
             app.context.kernels.start()
@@ -84,10 +86,7 @@ class Window:
                 except Exception:
                     recover(app)
         except KeyboardInterrupt:
-            app.rescue()
-            for path in app.documents.set_runs_aside():
-                with suppress(OSError):  # the terminal may be gone
-                    print(f"Your training run is saved as {path}.", file=sys.stderr)
+            _save_what_is_at_risk(app)
         finally:
             app.context.kernels.stop()
             app.preferences.save()
@@ -171,17 +170,34 @@ def _sleep_until_event(most: float) -> float:
     return perf_counter() - began
 
 
-def _hang_up(number: int, _: object) -> None:
-    """A closed terminal ends the window as Ctrl-C does. Its shell may repeat the signal during the rescue."""
-    signal.signal(number, signal.SIG_IGN)
+def _interrupt(*_: object) -> None:
+    """A closed terminal or a shutdown ends the window as Ctrl-C does. More signals may come as it saves."""
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
     raise KeyboardInterrupt
+
+
+def _save_what_is_at_risk(app: App) -> None:
+    """For when the window must close without asking. One failure does not stop the other save."""
+    told = []
+    try:
+        app.rescue()
+    except InputError as error:
+        told.append(str(error))
+    try:
+        told += [f"Your training run is saved as {path}." for path in app.documents.set_runs_aside()]
+    except InputError as error:
+        told.append(str(error))
+    with suppress(OSError):  # the terminal may be gone
+        for line in told:
+            print(line, file=sys.stderr)
 
 
 def recover(app: App) -> None:
     """After an unexpected error: keep the user's work, write a log, say where, and carry on."""
     report = f"{datetime.now().isoformat(timespec='seconds')}\n{traceback.format_exc()}\n"
     if any(isinstance(dialog, _Apology) for dialog in app.dialogs):
-        app.rescue()
+        _save_what_is_at_risk(app)
         raise SystemExit(f"Bellman Arcade cannot go on.\n{report}")
     log, told = data_folder() / "errors.log", []
     with suppress(InputError):

@@ -82,15 +82,21 @@ class RunScene(Scene, Generic[AnyRun]):
 
     def change_settings(self, **changes: Any) -> None:
         """Go on with other settings. All changes within one drag are one edit."""
+        self.drop_later_edits()
+        self.timeline.edit(self.run.problem, self.run.settings.changed(**changes), self.context.input.gesture)
+
+    def drop_later_edits(self) -> None:
+        """Call it before a change that discards the run's future, so that every tab has the same world."""
         problem = self.run.problem
-        if self.timeline.segments[-1].world is not problem.world:
-            self.session.adopt(problem)  # the later edits of the world go with the discarded future
+        if self._problem_seen and self._problem_seen.world is not problem.world:
+            self.session.adopt(problem)
             self._problem_seen = problem
-        self.timeline.edit(problem, self.run.settings.changed(**changes), self.context.input.gesture)
+            self.context.say("The world is back as it was then. Undo, in Edit, restores your later edits.")
 
     def start_over(self, **changes: Any) -> None:
-        """Begin again with other settings, for those that matter only at the beginning."""
-        self.take(Timeline(type(self.run)(self.run.problem, self.run.settings, **changes)))
+        """Begin again in the latest world, with other settings: those that matter only at the beginning."""
+        problem = self.session.problem or self.run.problem
+        self.take(Timeline(type(self.run)(problem, self.run.settings, **changes)))
 
     def tables(self) -> dict[str, Rows]:
         return {name: partial(make, self.run) for name, make in RUN_TABLES.items()}

@@ -1,11 +1,14 @@
 """Any learner's run is saved, opened and resumed in the window, and a long one is not lost unasked."""
 
+import signal
+
 import numpy as np
 import pygame
 import pytest
 
 from game.lessons.lesson import Lesson, Step
 from game.scenes.training_scene import LONG_RUN
+from game.window import Window, recover
 from solvers import api
 from solvers.catalogue import load_world
 from solvers.formats.runs.file import load_run, save_run
@@ -136,3 +139,42 @@ def test_starting_again_asks(trained, start_again):
     assert asked(trained) == ASKED and trained.scene.run.tick == LONG_RUN
     trained.click("Discard")
     assert trained.scene.run.tick == 0
+
+
+def test_a_terminated_window_saves_the_run_even_if_the_world_cannot_be(drive, scratch_home, monkeypatch):
+    window, user, handlers = Window(), drive("cliff", "edit"), {}
+    user.click(user.scene.view.cell_centre((0, 2)))
+    user.press("4")
+    train(user, LONG_RUN)
+    scratch_home.mkdir(exist_ok=True)
+    (scratch_home / "recovery").touch()  # where a folder is needed
+    window.app = user.app
+    monkeypatch.setattr(window, "frame", lambda _: None)
+    monkeypatch.setattr(signal, "signal", handlers.__setitem__)
+    window.run(lambda _: handlers[signal.SIGTERM](signal.SIGTERM, None))
+    assert [load_run(path).tick for path in (scratch_home / "runs").iterdir()] == [LONG_RUN]
+
+
+def test_a_window_that_cannot_go_on_saves_the_run(trained, scratch_home):
+    recover(trained.app)
+    with pytest.raises(SystemExit):
+        recover(trained.app)
+    assert [load_run(path).tick for path in (scratch_home / "runs").iterdir()] == [LONG_RUN]
+
+
+@pytest.fixture
+def rewound(drive):
+    """Has changed γ from 1 to 0.5 in mid-run, and gone back to before that."""
+    user = drive("cliff", "learn")
+    train(user, 20)
+    user.scene.change_rule("gamma", 0.5)
+    user.settle()
+    train(user, 10)
+    assert (user.scene.world.gamma, user.app.session.world.gamma) == (1, 0.5)
+    return user
+
+
+def test_starting_again_from_the_past_keeps_later_edits(rewound):
+    rewound.click("Textbook rule")
+    assert rewound.scene.run.settings.textbook
+    assert rewound.scene.world.gamma == rewound.app.session.world.gamma == 0.5
