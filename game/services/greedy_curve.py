@@ -25,7 +25,7 @@ _DOUBLING_BITS = 4  # 2⁴ samples each time the run doubles in length
 _tick_of = attrgetter("tick")
 
 
-class _Snapshot(NamedTuple):
+class _Ungraded(NamedTuple):
     tick: int
     episode: int
     run: Learner  # it has moved on since: only its problem and settings are used
@@ -40,7 +40,7 @@ class GreedyCurve:
         self.samples: list[Sample] = []  # in order, up to the furthest tick reached
         self._timeline, self._jobs = timeline, jobs
         self._at_rest: Sample | None = None  # where the run stopped between two samples
-        self._waiting: dict[int, _Snapshot] = {}  # by tick, until graded
+        self._waiting: dict[int, _Ungraded] = {}  # by tick, until graded
         self._spare: Floats | None = None
         self._history = (timeline.revision, timeline.segments[-1])
         self._tick_last_frame = timeline.tick
@@ -101,7 +101,7 @@ class GreedyCurve:
             return
         episode, learned = run.round + bool(run.agent["steps"]), run.learned()
         room[: len(learned)] = learned
-        self._waiting[run.tick] = _Snapshot(run.tick, episode, run, room[: len(learned)], on_curve)
+        self._waiting[run.tick] = _Ungraded(run.tick, episode, run, room[: len(learned)], on_curve)
 
     def _room_for(self, run: Learner) -> Floats | None:
         """Writing to a large new array costs a frame in page faults, so a worker has the next one ready."""
@@ -118,13 +118,13 @@ class GreedyCurve:
             batch = list(reversed(self._waiting.values()))  # the newest matters most
             self._jobs.start(self, partial(_grade_some, batch, self._jobs), partial(self._accept, batch))
 
-    def _accept(self, batch: list[_Snapshot], grades: list[Grade]) -> None:
+    def _accept(self, batch: list[_Ungraded], grades: list[Grade]) -> None:
         self._forget_discarded()
-        for snapshot, result in zip(batch, grades, strict=False):
-            if self._waiting.get(snapshot.tick) is snapshot:
-                del self._waiting[snapshot.tick]
-                sample = Sample(snapshot.tick, snapshot.episode, result)
-                if snapshot.on_curve:
+        for ungraded, result in zip(batch, grades, strict=False):
+            if self._waiting.get(ungraded.tick) is ungraded:
+                del self._waiting[ungraded.tick]
+                sample = Sample(ungraded.tick, ungraded.episode, result)
+                if ungraded.on_curve:
                     self.samples.append(sample)
                 else:
                     self._at_rest = sample
@@ -143,16 +143,16 @@ class GreedyCurve:
             self._at_rest = None
 
 
-def _grade_some(batch: list[_Snapshot], jobs: Jobs) -> list[Grade]:
+def _grade_some(batch: list[_Ungraded], jobs: Jobs) -> list[Grade]:
     """The grades of the first few: as many as can be done without holding up the newest for long."""
     deadline = perf_counter() + _SECONDS_A_JOB
     grades: list[Grade] = []
     last: tuple[Learner, Policy] | None = None
-    for snapshot in batch:
+    for ungraded in batch:
         jobs.give_way()
-        run, policy = snapshot.run, snapshot.run.policy_from(snapshot.learned)
+        run, policy = ungraded.run, ungraded.run.policy_from(ungraded.learned)
         same_policy = last is not None and last[0] is run and np.array_equal(last[1], policy)
-        grades.append(grades[-1] if same_policy and grades[-1].error is None else run.grade(snapshot.learned))
+        grades.append(grades[-1] if same_policy and grades[-1].error is None else run.grade(ungraded.learned))
         last = run, policy
         if perf_counter() > deadline:
             break

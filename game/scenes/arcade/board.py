@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pygame import SRCALPHA, Rect, Surface
 
-from game.scenes.arcade.match import Match, MatchClock
+from game.scenes.arcade.match import MatchClock, PacmanMatch
 from game.scenes.arcade.players import Decision
 from game.services.sounds import Sounds
 from game.ui.canvas import Point
@@ -177,7 +177,7 @@ def _fitting(rect: Rect, world: World) -> float:
     return max(min(rect.width / world.shape[1], rect.height / world.shape[0]), 1e-3)
 
 
-def _trails(colours: Palette, match: Match, place: Point) -> list[Trail]:
+def _trails(colours: Palette, match: PacmanMatch, place: Point) -> list[Trail]:
     if match.done:
         return []
     if decision := match.last_decision:

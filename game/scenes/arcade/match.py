@@ -6,7 +6,7 @@ from secrets import randbelow
 from time import perf_counter
 
 from game.scenes.arcade.joystick import Joystick
-from game.scenes.arcade.players import Decision, Player
+from game.scenes.arcade.players import Decision, PacmanPlayer
 from game.scenes.step_counter import StepCounter
 from game.services.jobs import Jobs
 from game.services.kernels import Kernels
@@ -22,15 +22,17 @@ from solvers.worlds.pacman.view import GameView
 _FASTEST = 60  # moves a second
 
 
-class Match(StepCounter):
+class PacmanMatch(StepCounter):
     """After a rewind it replays the recorded moves, until a key takes over."""
 
     def __init__(self, maze: Maze, jobs: Jobs, kernels: Kernels) -> None:
         self.maze, self.joystick = maze, Joystick(maze)
-        self.agent: Player | None = None  # None while a person plays
-        self.adviser: Player | None = None  # who is asked about this turn: the agent, or one who gives a hint
+        self.agent: PacmanPlayer | None = None  # None while a person plays
+        self.adviser: PacmanPlayer | None = (
+            None  # who is asked about this turn: the agent, or one who gives a hint
+        )
         self._jobs, self._kernels = jobs, kernels
-        self._prepared: set[Player | None] = set()
+        self._prepared: set[PacmanPlayer | None] = set()
         self.restart()
 
     def restart(self, seed: int | None = None, moves: Sequence[int] = ()) -> None:
@@ -82,7 +84,7 @@ class Match(StepCounter):
         self._forget_advice()
         self.joystick.press(action)
 
-    def ask_for_hint(self, adviser: Player) -> None:
+    def ask_for_hint(self, adviser: PacmanPlayer) -> None:
         self.helped, self.adviser, self.error = True, adviser, ""
         self.joystick.release()
 
@@ -170,7 +172,7 @@ class Match(StepCounter):
 class MatchClock(Playback):
     """Each move begins just as the last has been drawn to its end, so that motion is even."""
 
-    def __init__(self, match: Match, speed: float) -> None:
+    def __init__(self, match: PacmanMatch, speed: float) -> None:
         super().__init__(match, speed=speed)
         self.match, self.aftermath = match, ENDING_SECONDS + 1
         self.ending = 0.0  # how far the death or win has been acted out

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from threading import Lock
 
-from game.scenes.arcade.players import Decision, Player
+from game.scenes.arcade.players import Decision, PacmanPlayer
 from game.services.context import Context
 from game.ui.dialogs import MessageBox
 from game.ui.file_dialog import FileDialog
@@ -26,7 +26,7 @@ _ABOUT = (
 )
 
 
-class FilePlayer(Player):
+class FilePlayer(PacmanPlayer):
     """It reads and runs the file when it is first asked for a move. After a fault, make a new one."""
 
     kernels = ("student",)

@@ -25,7 +25,7 @@ class Decision(NamedTuple):
     futures: Mapping[int, Sequence[Future]] = MappingProxyType({})  # imagined, after each action
 
 
-class Player(ABC):
+class PacmanPlayer(ABC):
     """Making one must be quick: whatever takes time belongs in `decide`."""
 
     title: str
@@ -41,7 +41,7 @@ class Player(ABC):
         """It will not be asked again. A job may still be inside `decide`."""
 
 
-class LookaheadAgent(Player):
+class LookaheadAgent(PacmanPlayer):
     title, preparing, scores_mean = (
         "Lookahead",
         "Lookahead is training on this maze…",
@@ -62,7 +62,7 @@ class LookaheadAgent(Player):
         return Decision(thought.action, scores, {action: option.futures for action, option in options})
 
 
-class OptimalPlayer(Player):
+class OptimalPlayer(PacmanPlayer):
     title, preparing, scores_mean = "Optimal policy", "Solving the maze…", "Exact Q of each move"
 
     def __init__(self, world: World) -> None:
@@ -80,4 +80,4 @@ class OptimalPlayer(Player):
         return Decision(actions[optimum.policy[pairs].argmax()], scores)
 
 
-AGENTS: Mapping[str, Callable[[World], Player]] = {LOOKAHEAD: LookaheadAgent, OPTIMAL: OptimalPlayer}
+AGENTS: Mapping[str, Callable[[World], PacmanPlayer]] = {LOOKAHEAD: LookaheadAgent, OPTIMAL: OptimalPlayer}

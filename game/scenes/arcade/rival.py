@@ -1,6 +1,6 @@
 """An agent's own game on the same maze, with the same luck, for a person to measure theirs against."""
 
-from game.scenes.arcade.players import Player
+from game.scenes.arcade.players import PacmanPlayer
 from game.services.jobs import Jobs
 from solvers.errors import InputError
 from solvers.simulation.recorded_game import RecordedGame
@@ -10,7 +10,7 @@ from solvers.worlds.pacman import Maze
 class Rival:
     """It plays in a job, far ahead of the person."""
 
-    def __init__(self, player: Player, maze: Maze, seed: int, jobs: Jobs) -> None:
+    def __init__(self, player: PacmanPlayer, maze: Maze, seed: int, jobs: Jobs) -> None:
         self.player, self.record = player, RecordedGame(maze, seed)
         self.final_score: float | None = None
         self.error = ""

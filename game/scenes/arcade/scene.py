@@ -8,10 +8,10 @@ from pygame import Rect
 
 from game.scenes.arcade import words
 from game.scenes.arcade.board import ArcadeBoard, Card
-from game.scenes.arcade.match import Match, MatchClock
+from game.scenes.arcade.match import MatchClock, PacmanMatch
 from game.scenes.arcade.own_file import FilePlayer, ask_for_file
 from game.scenes.arcade.own_file_panels import draw_failure, draw_file_report
-from game.scenes.arcade.players import AGENTS, LOOKAHEAD, OPTIMAL, VERSUS, YOU, Player
+from game.scenes.arcade.players import AGENTS, LOOKAHEAD, OPTIMAL, VERSUS, YOU, PacmanPlayer
 from game.scenes.arcade.rival import Rival
 from game.scenes.arcade.score_key import score_key
 from game.scenes.arcade.side import draw_decision, draw_score, draw_score_line
@@ -51,7 +51,7 @@ class ArcadeScene(Scene):
     view_state_type = ArcadeView
 
     # While the maze can be played:
-    match: Match
+    match: PacmanMatch
     clock: MatchClock
     _score_key: str
 
@@ -62,7 +62,7 @@ class ArcadeScene(Scene):
         self.player = YOU  # a key of `player_choices`
         self.rival: Rival | None = None
         self.fault = ""  # why the maze cannot be played
-        self._agents: dict[str, Player] = {}  # kept for as long as the maze, so that each trains once
+        self._agents: dict[str, PacmanPlayer] = {}  # kept for as long as the maze, so that each trains once
         self._path: Path | None = None  # of the Python file that the user last chose
         self._file: FilePlayer | None = None  # while that file plays
         self._played: World | None = None
@@ -109,7 +109,7 @@ class ArcadeScene(Scene):
             self.match.close()
             self.context.jobs.start(file, file.close, lambda _: None)
 
-    def agent(self, name: str) -> Player:
+    def agent(self, name: str) -> PacmanPlayer:
         if name == OWN_FILE and self._path:
             if self._file is None or self._file.failure:
                 self._file = FilePlayer(self._path, self.match.maze)
@@ -217,7 +217,10 @@ class ArcadeScene(Scene):
             self.fault = str(error)
             return
         self._may_be_solved = not maze.chase and may_fit(maze)
-        self.match, self._score_key = Match(maze, self.context.jobs, self.context.kernels), score_key(maze)
+        self.match, self._score_key = (
+            PacmanMatch(maze, self.context.jobs, self.context.kernels),
+            score_key(maze),
+        )
         self.match.joystick.turn_by_turn = self._turn_by_turn
         self.playback = self.clock = MatchClock(self.match, self._speed)
         self.choose_player(self.player if self.player in self.player_choices() else YOU)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pygame import Rect
 
-from game.scenes.arcade.match import Match
+from game.scenes.arcade.match import PacmanMatch
 from game.scenes.arcade.players import Decision
 from game.scenes.arcade.rival import Rival
 from game.ui.figures import amount, figure
@@ -16,7 +16,7 @@ from solvers.worlds.pacman.maze import ACTION_NAMES, STOP
 SIGNS = "←↑→↓•"
 
 
-def draw_score(ui: Ui, space: Space, match: Match, best: float | None, rival: Rival | None) -> None:
+def draw_score(ui: Ui, space: Space, match: PacmanMatch, best: float | None, rival: Rival | None) -> None:
     row = space.top(52)
     label = ui.text("Score", row.midleft, size=HEADING, colour=ui.colours.muted)
     room = row.right - label.right - ui.px(8)
@@ -30,7 +30,7 @@ def draw_score(ui: Ui, space: Space, match: Match, best: float | None, rival: Ri
         ui.text(name, row.midleft, colour=ui.colours.muted, width=number.left - row.left)
 
 
-def draw_score_line(ui: Ui, rect: Rect, match: Match, best: float | None, rival: Rival | None) -> None:
+def draw_score_line(ui: Ui, rect: Rect, match: PacmanMatch, best: float | None, rival: Rival | None) -> None:
     """In place of the column."""
     score = ui.text(
         f"Score {amount(match.view.score)}", rect.midleft, size=26, face="bold", colour=ui.colours.accent
@@ -42,7 +42,7 @@ def draw_score_line(ui: Ui, rect: Rect, match: Match, best: float | None, rival:
     )
 
 
-def _facts(match: Match, best: float | None, rival: Rival | None) -> Iterator[tuple[str, str]]:
+def _facts(match: PacmanMatch, best: float | None, rival: Rival | None) -> Iterator[tuple[str, str]]:
     def known(score: float | None) -> str:
         return "…" if score is None else amount(score)
 

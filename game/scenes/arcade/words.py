@@ -1,6 +1,6 @@
 """What the Play tab says about a game of Pac-Man."""
 
-from game.scenes.arcade.match import Match, MatchClock
+from game.scenes.arcade.match import MatchClock, PacmanMatch
 from game.scenes.arcade.rival import Rival
 from game.ui.figures import amount
 from solvers.text.words import counted
@@ -39,13 +39,13 @@ def status(clock: MatchClock) -> str:
     return "Eat every pellet. A turn that you press early is taken at the next opening."
 
 
-def outcome(match: Match) -> str:
+def outcome(match: PacmanMatch) -> str:
     if match.view.won:
         return "Maze cleared!" if match.agent else "You win!"
     return "Game over" if match.view.lost else "Out of time"
 
 
-def result(match: Match, rival: Rival | None, new_best: bool) -> list[str]:
+def result(match: PacmanMatch, rival: Rival | None, new_best: bool) -> list[str]:
     score = match.view.score
     lines = [f"Score {amount(score)} in {counted(match.time, 'move')}"]
     if new_best and not match.helped:

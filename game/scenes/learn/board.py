@@ -8,7 +8,7 @@ from pygame import Rect
 
 from game.scenes.board_area import board_area
 from game.scenes.learn.experienced import Experienced, draw_picture
-from game.scenes.learn.snapshot import Snapshot
+from game.scenes.learn.snapshot import LearnSnapshot
 from game.scenes.steering import steering_buttons, steering_keys
 from game.ui import icons
 from game.ui.controls import segmented, segmented_width, toggle, toggle_width
@@ -60,7 +60,7 @@ class LearnBoard:
     def shows_table(self) -> bool:
         return self._table_by_default if self.table_chosen is None else self.table_chosen
 
-    def draw(self, ui: Ui, rect: Rect, now: Snapshot | Experienced) -> None:
+    def draw(self, ui: Ui, rect: Rect, now: LearnSnapshot | Experienced) -> None:
         self._table_by_default = self.suits_table and ui.shows("table")
         space = Space(ui, ui.panel(rect, 10), gap=6)
         footer, header = space.bottom(), Space(ui, space.top(0 if ui.bare else 38), gap=16)
@@ -81,13 +81,13 @@ class LearnBoard:
             if presenter_for(problem.world).keys_take_the_wheel:
                 steering_keys(ui, problem, standing, self.steer)
             _draw_notice(ui, header.rest, now, note)
-        if isinstance(now, Snapshot):
+        if isinstance(now, LearnSnapshot):
             space = Space(ui, footer, gap=16)
             if now.run.table in _LAYER_TIPS:
                 self._draw_choices(ui, space, now.run.table)
             self.view.legend(ui, centred(ui, space.rest, 260, 20).move_to(left=space.rest.left))
 
-    def _draw_states(self, ui: Ui, space: Space, now: Snapshot) -> str:
+    def _draw_states(self, ui: Ui, space: Space, now: LearnSnapshot) -> str:
         """The world and its table. Returns a note on the layer that is shown."""
         problem, has_table = now.run.problem, self.shows_table and now.run.table in _LAYER_TIPS
         table, frame = _cut_table(ui, space, problem) if has_table else None, self._frame(now, ui.time)
@@ -97,10 +97,10 @@ class LearnBoard:
             self._draw_table(ui, table, now)
         return presenter_for(problem.world).layer_note(problem, frame.layer)
 
-    def _shows_pairs(self, now: Snapshot) -> bool:
+    def _shows_pairs(self, now: LearnSnapshot) -> bool:
         return self.layer == "q" and now.run.table in _LAYER_TIPS
 
-    def _shown_layer(self, now: Snapshot, agent: Agent) -> int | None:
+    def _shown_layer(self, now: LearnSnapshot, agent: Agent) -> int | None:
         """A state with the pickups, ghosts or velocity that the board shows."""
         if not self._shows_pairs(now) and presenter_for(now.run.problem.world).shows_best_layer:
             return None
@@ -108,7 +108,7 @@ class LearnBoard:
             return now.inspected
         return int(now.run.problem.model.starts[0]) if now.brisk else agent.state
 
-    def _frame(self, now: Snapshot, time: float) -> Frame:
+    def _frame(self, now: LearnSnapshot, time: float) -> Frame:
         run, latest, estimates = now.run, now.latest, now.estimates
         agent, followed = _agent(now), not now.brisk
         explains = followed and now.inspected is None and run.bootstraps
@@ -136,7 +136,7 @@ class LearnBoard:
             agent=agent,
         )
 
-    def _draw_table(self, ui: Ui, rect: Rect, now: Snapshot) -> None:
+    def _draw_table(self, ui: Ui, rect: Rect, now: LearnSnapshot) -> None:
         latest, table = now.latest, self.table
         frame = TableFrame(
             problem=now.run.problem,
@@ -184,7 +184,7 @@ def _cut_table(ui: Ui, space: Space, problem: Problem) -> Rect:
     return space.bottom(max(tall, min(whole, height - width * down / across - ui.px(8))) / ui.theme.scale)
 
 
-def _agent(now: Snapshot) -> Agent:
+def _agent(now: LearnSnapshot) -> Agent:
     step, glide = now.latest.step, now.glide
     if step is None or (glide == 1 and now.at_the_wheel and step["end"] != GOES_ON):
         return Agent(now.latest.standing)
@@ -194,8 +194,8 @@ def _agent(now: Snapshot) -> Agent:
     return Agent(int(step["state"]), int(step["next"]), glide, action)
 
 
-def _draw_notice(ui: Ui, rect: Rect, now: Snapshot | Experienced, note: str) -> None:
-    caveats = diagnose(now.run, now.grade if isinstance(now, Snapshot) else None)
+def _draw_notice(ui: Ui, rect: Rect, now: LearnSnapshot | Experienced, note: str) -> None:
+    caveats = diagnose(now.run, now.grade if isinstance(now, LearnSnapshot) else None)
     lines = [*caveats, note, now.run.problem.world.about]
     if now.run.agent["exploring_start"] and not now.brisk:
         lines.insert(0, "This episode began at a random state: an exploring start.")

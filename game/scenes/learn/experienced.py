@@ -24,7 +24,7 @@ _LABEL, _COLUMN = 72, 92  # points
 
 
 class Experienced(NamedTuple):
-    """In place of a `Snapshot`, which needs a model."""
+    """In place of a `LearnSnapshot`, which needs a model."""
 
     run: Learner
     presenter: ExperiencePresenter[World]

@@ -2,7 +2,7 @@
 
 from pygame import Rect
 
-from game.scenes.learn.snapshot import Snapshot
+from game.scenes.learn.snapshot import LearnSnapshot
 from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space, write
@@ -56,7 +56,7 @@ def draw_working(ui: Ui, rect: Rect, run: Learner, latest: LatestStep) -> None:
             write(ui, space, note, SMALL, ui.colours.muted)
 
 
-def draw_gist(ui: Ui, rect: Rect, now: Snapshot) -> None:
+def draw_gist(ui: Ui, rect: Rect, now: LearnSnapshot) -> None:
     """The latest update in plain words."""
     space, run, latest = Space(ui, rect, gap=6), now.run, now.latest
     ui.text(_heading(run, latest), space.top(LINE).midleft, face="bold", width=rect.width)
@@ -66,7 +66,7 @@ def draw_gist(ui: Ui, rect: Rect, now: Snapshot) -> None:
     ui.paragraph(_note(run, latest) or usual, space.rest, size=SMALL, colour=ui.colours.muted)
 
 
-def draw_summary(ui: Ui, rect: Rect, now: Snapshot) -> None:
+def draw_summary(ui: Ui, rect: Rect, now: LearnSnapshot) -> None:
     """What the update came to."""
     latest = now.latest
     if now.run.target is Target.GRADIENT and latest.state is not None:

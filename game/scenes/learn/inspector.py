@@ -2,7 +2,7 @@
 
 from pygame import Rect
 
-from game.scenes.learn.snapshot import Snapshot
+from game.scenes.learn.snapshot import LearnSnapshot
 from game.ui.figures import figure
 from game.ui.frame import Ui
 from game.ui.layout import Space
@@ -15,14 +15,14 @@ from solvers.mdp import pairs_of
 _LINE, _COLUMN, _BARS = 23, 84, 64  # points
 
 
-def draw_inspector(ui: Ui, rect: Rect, now: Snapshot) -> None:
+def draw_inspector(ui: Ui, rect: Rect, now: LearnSnapshot) -> None:
     with ui.scrolling("Inspector", rect, gap=0) as space:
         place = now.run.problem.layout.describe(now.cursor)
         ui.text(place, space.top(_LINE).midleft, face="bold", width=rect.width)
         {"Q": _draw_q, "V": _draw_v, "π": _draw_policy}[now.run.table](ui, space, now)
 
 
-def _draw_q(ui: Ui, space: Space, now: Snapshot) -> None:
+def _draw_q(ui: Ui, space: Space, now: LearnSnapshot) -> None:
     colours, problem, q = ui.colours, now.run.problem, now.estimates.q
     optimum, pairs = problem.optimum, pairs_of(problem.model, now.cursor)
     greatest = q[pairs.start : pairs.stop].max()
@@ -41,7 +41,7 @@ def _draw_q(ui: Ui, space: Space, now: Snapshot) -> None:
     draw_options(ui, space, problem, options, winners=winners, lit=winners[0] if winners else None)
 
 
-def _draw_v(ui: Ui, space: Space, now: Snapshot) -> None:
+def _draw_v(ui: Ui, space: Space, now: LearnSnapshot) -> None:
     colours, problem, state = ui.colours, now.run.problem, now.cursor
     learned, exact, policy = now.estimates.values[state], now.run.reference(), now.run.policy()
     if exact is None:
@@ -60,7 +60,7 @@ def _draw_v(ui: Ui, space: Space, now: Snapshot) -> None:
         draw_options(ui, space, problem, options, winners=[], lit=options[0].pair)
 
 
-def _draw_policy(ui: Ui, space: Space, now: Snapshot) -> None:
+def _draw_policy(ui: Ui, space: Space, now: LearnSnapshot) -> None:
     colours, problem, policy = ui.colours, now.run.problem, now.estimates.q
     if problem.model.terminal[now.cursor]:
         _draw_remark(ui, space, "The episode ends here, so there is nothing to choose.")

@@ -14,7 +14,7 @@ from game.scenes.learn.board import LAYERS, LearnBoard
 from game.scenes.learn.experienced import Experienced
 from game.scenes.learn.policy_menu import PolicyMenu
 from game.scenes.learn.side import TABS, LearnSide
-from game.scenes.learn.snapshot import Snapshot
+from game.scenes.learn.snapshot import LearnSnapshot
 from game.scenes.places import same_state
 from game.scenes.selection_view import SelectionView
 from game.scenes.transport import draw_transport
@@ -164,14 +164,14 @@ class LearnScene(GradedScene[Learner]):
             self.side.draw(ui, regions.side, now, self.watched)
         draw_transport(ui, regions.transport, self.playback, self._caption(), skips=True)
 
-    def _snapshot(self) -> Snapshot | Experienced:
+    def _snapshot(self) -> LearnSnapshot | Experienced:
         if presenter := self.presenter:
             spot, seen = (
                 self.spot if self.side.tab == "state" else None,
                 experience_of(self.run, self.playback),
             )
             return Experienced(self.run, presenter, seen, spot, self.at_the_wheel)
-        return Snapshot(
+        return LearnSnapshot(
             run=self.run,
             latest=self.latest,
             estimates=self.estimates.reading,

@@ -18,7 +18,7 @@ from game.scenes.learn.explanation import (
 )
 from game.scenes.learn.inspector import draw_inspector
 from game.scenes.learn.policy_menu import PolicyMenu
-from game.scenes.learn.snapshot import Snapshot
+from game.scenes.learn.snapshot import LearnSnapshot
 from game.scenes.rule_controls import RuleControls
 from game.scenes.setting_controls import Change, aids_control, aids_height, setting_control, shows_setting
 from game.scenes.watched_run import WatchedRun
@@ -75,7 +75,9 @@ class LearnSide:
         self.tab = "update"
         self._held_chart = HeldPicture(6)
 
-    def draw(self, ui: Ui, rect: Rect, now: Snapshot | Experienced, watched: WatchedRun[Learner]) -> None:
+    def draw(
+        self, ui: Ui, rect: Rect, now: LearnSnapshot | Experienced, watched: WatchedRun[Learner]
+    ) -> None:
         space, run = Space(ui, rect, gap=8), now.run
         self._draw_settings(ui, space, run)
 
@@ -111,7 +113,7 @@ class LearnSide:
         if shares or self.tab == "chart":
             place = ui.panel(space.rest, 10) if shares else inside.rest
             self._held_chart.draw(ui, place, partial(_draw_progress, ui, place, watched), hold=now.brisk)
-            if isinstance(now, Snapshot):
+            if isinstance(now, LearnSnapshot):
                 ui.hint(place, _CHART_TIPS[run.table])
 
     def _draw_settings(self, ui: Ui, column: Space, run: Learner) -> None:
@@ -176,15 +178,15 @@ def _draw_progress(ui: Ui, rect: Rect, watched: WatchedRun[Learner]) -> None:
     draw_chart(ui, space.rest, watched.chart(ui.colours))
 
 
-def _draw_code(ui: Ui, rect: Rect, now: Snapshot | Experienced) -> None:
+def _draw_code(ui: Ui, rect: Rect, now: LearnSnapshot | Experienced) -> None:
     """The line that made the latest update is marked, and its numbers follow."""
     space, run = Space(ui, rect), now.run
     place = space.top(min(28 * len(run.pseudocode), rect.height / ui.theme.scale))
-    updated = now.latest.update if isinstance(now, Snapshot) else run.last_update()
+    updated = now.latest.update if isinstance(now, LearnSnapshot) else run.last_update()
     draw_pseudocode(ui, place, run.pseudocode, run.update_line if updated else 0)
     if space.rest.height < ui.px(WORKING_HEIGHT):
         return
-    if isinstance(now, Snapshot):
+    if isinstance(now, LearnSnapshot):
         draw_working(ui, space.rest, run, now.latest)
     else:
         draw_update(ui, space.rest, now, working=True)

@@ -9,7 +9,7 @@ from solvers.learning.latest_step import LatestStep
 from solvers.mdp import Floats
 
 
-class Snapshot(NamedTuple):
+class LearnSnapshot(NamedTuple):
     run: Learner
     latest: LatestStep
     estimates: EstimatedValues

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pygame import Rect
 
 from game.scenes.board_area import board_area
-from game.scenes.learn_weights.snapshot import Snapshot
+from game.scenes.learn_weights.snapshot import WeightsSnapshot
 from game.ui import icons
 from game.ui.controls import MenuItem, button, button_width, menu_button, toggle, toggle_width
 from game.ui.figures import figure, raised
@@ -41,7 +41,7 @@ class WeightsBoard:
     def __post_init__(self) -> None:
         self.view = WorldView()
 
-    def draw(self, ui: Ui, rect: Rect, now: Snapshot, tab: str | None, feature: str | None) -> None:
+    def draw(self, ui: Ui, rect: Rect, now: WeightsSnapshot, tab: str | None, feature: str | None) -> None:
         """`tab` is the side panel's, if that is in sight, and `feature` is the one to show on the maze."""
         space = Space(ui, ui.panel(rect, 10), gap=4)
         header, footer = space.top(48), space.bottom(26)
@@ -57,7 +57,7 @@ class WeightsBoard:
             button(ui, place, _AFRESH, self.start_afresh, primary=True)
             ui.paragraph(words, inside.rest, size=HEADING, centred=True, middle=True)
 
-    def _draw_header(self, ui: Ui, rect: Rect, now: Snapshot) -> None:
+    def _draw_header(self, ui: Ui, rect: Rect, now: WeightsSnapshot) -> None:
         space = Space(ui, rect, gap=10)
 
         def place(part: Part, width: float, simple: bool = False) -> Rect:
@@ -90,7 +90,7 @@ class WeightsBoard:
         _draw_counts(ui, space.rest, now)
 
 
-def _draw_counts(ui: Ui, rect: Rect, now: Snapshot) -> None:
+def _draw_counts(ui: Ui, rect: Rect, now: WeightsSnapshot) -> None:
     """Two large numbers side by side or, with little room, two lines."""
     base, power, exponent = count_states(now.run.problem).partition("^")
     states, weights = base + (raised(int(exponent)) if power else ""), len(now.run.features)
@@ -109,7 +109,7 @@ def _draw_counts(ui: Ui, rect: Rect, now: Snapshot) -> None:
         ui.text(noun, (left, rect.bottom), "bottomleft", size=SMALL, colour=colours.muted)
 
 
-def _draw_footer(ui: Ui, rect: Rect, now: Snapshot, feature: str | None) -> None:
+def _draw_footer(ui: Ui, rect: Rect, now: WeightsSnapshot, feature: str | None) -> None:
     space, game = Space(ui, rect.inflate(-ui.px(20), 0), gap=12), now.game
     outcome = "Won! " if game.won else "Caught! " if game.lost else ""
     score = f"{outcome}Score {figure(game.score, 0)}"
@@ -121,7 +121,7 @@ def _draw_footer(ui: Ui, rect: Rect, now: Snapshot, feature: str | None) -> None
     ui.text(words, space.rest.midleft, size=(BODY, SMALL), colour=colour, width=space.rest.width)
 
 
-def _remark(now: Snapshot, *, hints: bool, tunes: bool) -> str:
+def _remark(now: WeightsSnapshot, *, hints: bool, tunes: bool) -> str:
     if now.brisk:
         return "The run is too fast to show. This is a sample game with its latest weights."
     if not any(now.weights.values()):
@@ -131,7 +131,7 @@ def _remark(now: Snapshot, *, hints: bool, tunes: bool) -> str:
     return "Point at a feature to see it on the maze." if hints else ""
 
 
-def _frame(ui: Ui, now: Snapshot, tab: str | None, feature: str | None, cell_size: float) -> MazeFrame:
+def _frame(ui: Ui, now: WeightsSnapshot, tab: str | None, feature: str | None, cell_size: float) -> MazeFrame:
     """An update is about the move just made, so to explain one of its features the maze goes back a turn."""
     frame = MazeFrame(
         world=now.run.problem.world,

@@ -12,7 +12,7 @@ from pygame import Rect
 from game.scenes.base import Rows
 from game.scenes.learn_weights.board import WeightsBoard
 from game.scenes.learn_weights.side import TABS, WeightsSide, draw_results
-from game.scenes.learn_weights.snapshot import Snapshot
+from game.scenes.learn_weights.snapshot import WeightsSnapshot
 from game.scenes.training_scene import TrainingScene
 from game.scenes.transport import draw_transport
 from game.services.context import Context
@@ -224,14 +224,14 @@ class WeightsScene(TrainingScene[ApproximateQ]):
             self._since_sample_move = 0.0
             self._sample.move(self.run)
 
-    def _snapshot(self) -> Snapshot:
+    def _snapshot(self) -> WeightsSnapshot:
         run, sample = self.run, self._sample
         shown = sample.run if sample else run
         before, _, after = shown.last_move or (None, None, shown.game)
         since = self._since_sample_move if sample else self.playback.since_moved
         game = GameView(run.maze, after)
         choice = None if game.over else Choice(run, after)
-        return Snapshot(
+        return WeightsSnapshot(
             run=run,
             weights=run.all_weights,
             game=game,
@@ -245,7 +245,7 @@ class WeightsScene(TrainingScene[ApproximateQ]):
             update=None if sample else latest_update(run),
         )
 
-    def _caption(self, now: Snapshot) -> str:
+    def _caption(self, now: WeightsSnapshot) -> str:
         run = self.run
         game = f"Game {run.round:,} is over" if now.game.over and not now.brisk else f"Game {run.round + 1:,}"
         return f"{game}  ·  {counted(run.tick, 'step')} in all"

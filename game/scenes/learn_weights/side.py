@@ -6,7 +6,7 @@ from functools import partial
 
 from pygame import Rect
 
-from game.scenes.learn_weights.snapshot import Snapshot
+from game.scenes.learn_weights.snapshot import WeightsSnapshot
 from game.scenes.rule_controls import RuleControls
 from game.scenes.setting_controls import Change, setting_control
 from game.ui import icons
@@ -63,7 +63,7 @@ class WeightsSide:
         self._longest_bar = 1.0  # the weight that would fill its side of a row
         self._held_charts = HeldPicture(12)
 
-    def draw(self, ui: Ui, rect: Rect, now: Snapshot, timeline: Timeline[ApproximateQ]) -> None:
+    def draw(self, ui: Ui, rect: Rect, now: WeightsSnapshot, timeline: Timeline[ApproximateQ]) -> None:
         names = self._features_listed(now)
         space, around = Space(ui, rect, gap=8), _TABS_HEIGHT + _HEADINGS_HEIGHT + 2 * _PADDING + 12
         room = rect.height / ui.theme.scale - around - _LOWER_HEIGHT
@@ -90,12 +90,14 @@ class WeightsSide:
         """The move whose sum is shown."""
         return self.action if self.action is not None and self.action in choice.q else choice.best[0]
 
-    def _features_listed(self, now: Snapshot) -> list[str]:
+    def _features_listed(self, now: WeightsSnapshot) -> list[str]:
         """Those in use, and those that have a weight to come back to."""
         wanted = {*now.run.features, *self._listed}
         return [name for name in FEATURES if name in wanted or now.weights[name]]
 
-    def _draw_weights(self, ui: Ui, space: Space, now: Snapshot, names: list[str], pitch: float) -> None:
+    def _draw_weights(
+        self, ui: Ui, space: Space, now: WeightsSnapshot, names: list[str], pitch: float
+    ) -> None:
         headings, numbers = self._working(now)
         draw_weight_headings(ui, space.top(_HEADINGS_HEIGHT), headings)
         self.pointed_at = self.pinned if self.pinned in now.run.features else None
@@ -118,7 +120,7 @@ class WeightsSide:
                 if draw_weight_row(ui, rows.top(pitch), row) and on:
                     self.pointed_at = name
 
-    def _working(self, now: Snapshot) -> tuple[tuple[str, ...], Mapping[str, tuple[str, ...]]]:
+    def _working(self, now: WeightsSnapshot) -> tuple[tuple[str, ...], Mapping[str, tuple[str, ...]]]:
         """The headings of the columns after the weights, and what they hold for each feature."""
         if self.tab == "q":
             terms = now.choice.terms[now.action] if now.choice and now.action else {}
@@ -134,7 +136,7 @@ class WeightsSide:
         self._listed.add(name)
         self.set_features({*self.current_run().features} ^ {name})
 
-    def _draw_moves(self, ui: Ui, rect: Rect, now: Snapshot) -> None:
+    def _draw_moves(self, ui: Ui, rect: Rect, now: WeightsSnapshot) -> None:
         if now.choice is None or now.action is None:
             _say(ui, rect, "This game is over. The next step begins another.")
             return
@@ -235,7 +237,7 @@ def draw_results(ui: Ui, rect: Rect, timeline: Timeline[ApproximateQ]) -> None:
     draw_chart(ui, right, score_chart(whole, best_score(run.problem), ui.colours, rewound_to))
 
 
-def _draw_update(ui: Ui, rect: Rect, now: Snapshot) -> None:
+def _draw_update(ui: Ui, rect: Rect, now: WeightsSnapshot) -> None:
     if (update := now.update) is None:
         _say(ui, rect, _TOO_FAST if now.brisk else "No update yet. Take a step.")
         return

@@ -8,7 +8,7 @@ from solvers.worlds.pacman.view import GameView
 
 
 @dataclass(frozen=True, kw_only=True)
-class Snapshot:
+class WeightsSnapshot:
     run: ApproximateQ
     weights: dict[str, float]  # as the bars show them, switched off or not
     game: GameView  # on the maze

@@ -6,7 +6,7 @@ import pytest
 
 from game.cli import main
 from game.scenes.arcade import ArcadeScene
-from game.scenes.arcade.players import AGENTS, Decision, Player
+from game.scenes.arcade.players import AGENTS, Decision, PacmanPlayer
 from solvers.catalogue import load_world
 from solvers.errors import InputError
 from solvers.worlds import GridWorld
@@ -239,7 +239,7 @@ def test_the_optimal_policy_shows_exact_values_and_an_arrow_takes_over(drive, wo
 def test_frames_go_on_while_a_player_thinks_and_its_error_pauses_the_game(drive, words, monkeypatch):
     answer = threading.Event()
 
-    class Slow(Player):
+    class Slow(PacmanPlayer):
         title = "Slow"
 
         def decide(self, game, rng):
