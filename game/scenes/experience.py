@@ -7,8 +7,6 @@ from game.views.frame import Experience
 from solvers.learning import Learner
 from solvers.learning.state import GOES_ON
 
-_FASTEST_FOLLOWED = 20  # steps a second
-
 
 def experience_of(run: Learner, playback: Playback) -> Experience:
     """An episode that has just ended stays in view until the next step."""
@@ -16,7 +14,7 @@ def experience_of(run: Learner, playback: Playback) -> Experience:
     ends = np.flatnonzero(steps["end"][:-1] != GOES_ON)
     episode = steps[ends[-1] + 1 if len(ends) else 0 :]
     path = np.append(episode["state"], episode["next"][-1] if len(episode) else run.agent["state"])
-    brisk = playback.moving and not playback.can_be_followed(_FASTEST_FOLLOWED)
+    brisk = playback.brisk
     return Experience(
         run.env, steps, path, run, 1.0 if brisk else playback.glide, playback.since_moved, brisk
     )

@@ -10,6 +10,7 @@ from solvers.runs.units import NEVER, Unit
 SPEEDS = (0.5, 1, 2, 3, 4, 6, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, inf)
 """Steps a second. The last is as fast as the frames allow."""
 
+_BRISK_SPEED = 20  # steps a second
 _LONGEST_STEP = 0.35  # seconds that a single step takes to play out
 
 
@@ -68,6 +69,11 @@ class Playback:
     def can_be_followed(self, fastest: float = 50) -> bool:
         """Whether it goes by single ticks, and no more than `fastest` of them a second."""
         return self.unit is Unit.TICK and not (self.moving and self.speed > fastest)
+
+    @property
+    def brisk(self) -> bool:
+        """Whether it runs too fast for the numbers of a single step to be read."""
+        return self.moving and not self.can_be_followed(_BRISK_SPEED)
 
     @property
     def step_seconds(self) -> float:

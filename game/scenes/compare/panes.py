@@ -7,16 +7,15 @@ from typing import Any
 
 from game.scenes.estimates import Estimates
 from game.scenes.experience import experience_of
+from game.scenes.shown_game import ShownGame
 from game.services.greedy_curve import GreedyCurve
 from game.services.jobs import Jobs
 from game.services.playback import Playback
 from game.ui.figures import brief, figure
 from game.views.frame import Agent, Experience, Frame
 from game.views.presenters import ExperiencePresenter, experience_presenter
-from game.views.presenters.maze_frame import MazeFrame
 from game.views.world_view import WorldView
 from solvers.agents.approximate_q import ApproximateQ
-from solvers.agents.readout import SampleGame
 from solvers.experiments.contest import greedy_route
 from solvers.experiments.lineups import Entrant
 from solvers.learning import Learner
@@ -25,10 +24,6 @@ from solvers.learning.settings import STARTING_SETTINGS
 from solvers.planning import Planner
 from solvers.runs.timeline import Timeline
 from solvers.worlds import World
-from solvers.worlds.pacman.view import GameView
-
-_FASTEST_FOLLOWED = 20  # steps a second
-_MOVE_SECONDS, _ENDING_SECONDS = 0.1, 1.0  # of a sample game
 
 
 class Pane(ABC):
@@ -130,13 +125,15 @@ class LearnerPane(Pane):
 
 
 class FeaturesPane(Pane):
-    """The learner's own game or, while that is too fast to follow, a sample game with its latest weights."""
+    """A learner of weights on a maze."""
 
     timeline: Timeline[ApproximateQ]
 
-    _sample: SampleGame | None = None
-    _since_moved = 0.0  # seconds
-    _glide = 1.0
+    def __init__(
+        self, entrant: Entrant, timeline: Timeline[ApproximateQ], view: WorldView, jobs: Jobs
+    ) -> None:
+        super().__init__(entrant, timeline, view, jobs)
+        self._game = ShownGame()
 
     @property
     def setting_names(self) -> tuple[str, ...]:
@@ -144,7 +141,7 @@ class FeaturesPane(Pane):
 
     @property
     def remark(self) -> str:
-        if self._sample:
+        if self._game.sample:
             return "Learning is too fast to show. These are sample games with the latest weights."
         return "These are the games that they are learning from."
 
@@ -153,29 +150,10 @@ class FeaturesPane(Pane):
         return self.timeline.run.divergence
 
     def update(self, elapsed: float, playback: Playback) -> None:
-        run = self.timeline.run
-        if playback.can_be_followed(_FASTEST_FOLLOWED) or run.done:
-            self._sample, self._since_moved, self._glide = None, playback.since_moved, playback.glide
-            return
-        if self._sample is None or not self._sample.suits(run):
-            self._sample, self._since_moved = SampleGame(run), 0.0
-        self._since_moved += elapsed
-        if self._since_moved >= (_ENDING_SECONDS if self._sample.over else _MOVE_SECONDS):
-            self._since_moved = 0.0
-            self._sample.move(run)
-        self._glide = min(self._since_moved / _MOVE_SECONDS, 1.0)
+        self._game.update(self.timeline.run, playback, elapsed)
 
     def filled(self, frame: Frame, with_q: bool, by_tick: bool) -> Frame:
-        run = self._sample.run if self._sample else self.timeline.run
-        before, _, after = run.last_move or (None, None, run.game)
-        return MazeFrame(
-            world=run.problem.world,
-            time=frame.time,
-            game=GameView(run.maze, after),
-            previous=None if before is None else GameView(run.maze, before),
-            progress=self._glide,
-            ending=min(self._since_moved / _ENDING_SECONDS, 1.0),
-        )
+        return self._game.frame(self.timeline.run, frame.time)
 
     def standing(self) -> str:
         run = self.timeline.run

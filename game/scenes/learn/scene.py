@@ -39,8 +39,6 @@ from solvers.runs.units import Unit
 from solvers.text.words import counted
 from solvers.worlds import World
 
-_FASTEST_FOLLOWED = 20  # steps a second
-
 
 @dataclass(frozen=True, kw_only=True)
 class LearnViewState(SelectionView):
@@ -100,11 +98,6 @@ class LearnScene(GradedScene[Learner]):
     def presenter(self) -> ExperiencePresenter[World] | None:
         """If the run is shown by what happens in it, and not by a table of values."""
         return experience_presenter(self.run.problem.world, self.run.name)
-
-    @property
-    def brisk(self) -> bool:
-        """Whether it runs too fast for the eye to follow single steps."""
-        return self.playback.moving and not self.playback.can_be_followed(_FASTEST_FOLLOWED)
 
     def choose(self, name: str, settings: Settings | None = None) -> None:
         """A learner of weights has a scene of its own. This run waits here meanwhile."""
@@ -180,7 +173,7 @@ class LearnScene(GradedScene[Learner]):
             cursor=self.latest.standing if self.selected is None else self.selected,
             inspected=self.selected if self.side.tab == "state" else None,
             glide=self.playback.glide,
-            brisk=self.brisk,
+            brisk=self.playback.brisk,
             at_the_wheel=self.at_the_wheel,
         )
 
@@ -247,12 +240,12 @@ class LearnScene(GradedScene[Learner]):
     def _follow_agent(self) -> None:
         """After each step. In a brisk run the table goes to the start once, and can then be scrolled."""
         run, latest = self.run, self.latest
-        subject = None if self.brisk else (run, run.tick)
+        subject = None if self.playback.brisk else (run, run.tick)
         if subject == self._followed:
             return
         self._followed = subject
         acted_from = latest.standing if latest.step is None else latest.step["state"]
-        self.board.table.centre_on(int(run.problem.model.starts[0] if self.brisk else acted_from))
+        self.board.table.centre_on(int(run.problem.model.starts[0] if self.playback.brisk else acted_from))
         if self.at_the_wheel:
             self.view.follow(latest.standing)
 

@@ -110,7 +110,7 @@ def _draw_counts(ui: Ui, rect: Rect, now: WeightsSnapshot) -> None:
 
 
 def _draw_footer(ui: Ui, rect: Rect, now: WeightsSnapshot, feature: str | None) -> None:
-    space, game = Space(ui, rect.inflate(-ui.px(20), 0), gap=12), now.game
+    space, game = Space(ui, rect.inflate(-ui.px(20), 0), gap=12), now.frame.game
     outcome = "Won! " if game.won else "Caught! " if game.lost else ""
     score = f"{outcome}Score {figure(game.score, 0)}"
     if feature:
@@ -133,27 +133,18 @@ def _remark(now: WeightsSnapshot, *, hints: bool, tunes: bool) -> str:
 
 def _frame(ui: Ui, now: WeightsSnapshot, tab: str | None, feature: str | None, cell_size: float) -> MazeFrame:
     """An update is about the move just made, so to explain one of its features the maze goes back a turn."""
-    frame = MazeFrame(
-        world=now.run.problem.world,
-        time=ui.time,
-        game=now.game,
-        previous=now.previous,
-        progress=now.glide,
-        ending=now.ending,
-    )
-    choice, action = now.choice, now.action
-    if feature and tab == "update" and now.update and now.previous:
-        frame, choice, action = (
-            replace(frame, game=now.previous, previous=None),
-            now.update.choice,
-            now.update.action,
-        )
+    frame, choice, action = now.frame, now.choice, now.action
+    if feature and tab == "update" and now.update and frame.previous:
+        frame = replace(frame, game=frame.previous, previous=None)
+        choice, action = now.update.choice, now.update.action
     if choice is None or action is None:
         return frame
     if feature:
         return _marked(frame, choice.marks(action, feature), ui.colours)
     return (
-        replace(frame, tags=_q_tags(ui, frame, choice, cell_size)) if tab == "q" and now.glide == 1 else frame
+        replace(frame, tags=_q_tags(ui, frame, choice, cell_size))
+        if tab == "q" and frame.progress == 1
+        else frame
     )
 
 

@@ -13,6 +13,7 @@ from game.scenes.base import Rows
 from game.scenes.learn_weights.board import WeightsBoard
 from game.scenes.learn_weights.side import TABS, WeightsSide, draw_results
 from game.scenes.learn_weights.snapshot import WeightsSnapshot
+from game.scenes.shown_game import END_SECONDS, MOVES_A_SECOND, ShownGame
 from game.scenes.training_scene import TrainingScene
 from game.scenes.transport import draw_transport
 from game.services.context import Context
@@ -25,7 +26,7 @@ from game.ui.file_dialog import FileDialog
 from game.ui.frame import Ui
 from solvers.agents.approximate_q import ApproximateQ
 from solvers.agents.features import FEATURES
-from solvers.agents.readout import Choice, SampleGame, is_held, latest_update, weight_rows
+from solvers.agents.readout import Choice, is_held, latest_update, weight_rows
 from solvers.agents.settings import ApproximateSettings
 from solvers.catalogue import builtin_names, load_world
 from solvers.errors import InputError
@@ -41,10 +42,7 @@ from solvers.worlds.ghost_games import playable_maze
 from solvers.worlds.pacman.maze import ACTION_NAMES
 from solvers.worlds.pacman.view import GameView
 
-_FASTEST_FOLLOWED = 20  # steps a second
-_WATCHING_SPEED = 10  # steps a second
 _TRAINING_SPEED = 10  # games a second
-_ENDING_SECONDS = 1.0
 _MOST_INTERPRETED_CELLS = 300  # every picture searches the maze for its features
 
 _HELD = {"alpha": 0.0, "final_alpha": None, "epsilon": 0.0, "final_epsilon": None}
@@ -89,31 +87,24 @@ class WeightsScene(TrainingScene[ApproximateQ]):
         )
         self.view = self.board.view
         self._while_learning: dict[str, Any] = dict.fromkeys(_HELD)  # the settings that holding replaced
-        self._sample: SampleGame | None = None
-        self._since_sample_move = 0.0
-        self._since_game_over = 0.0
+        self._game = ShownGame()
 
     @property
     def is_light(self) -> bool:
         return prod(self.session.world.shape) <= _MOST_INTERPRETED_CELLS
 
-    @property
-    def brisk(self) -> bool:
-        """Whether it runs too fast for the eye to follow single steps."""
-        return self.playback.moving and not self.playback.can_be_followed(_FASTEST_FOLLOWED)
-
     def first_playback(self, timeline: Timeline[ApproximateQ]) -> Playback:
-        return Playback(timeline, Unit.TICK, _WATCHING_SPEED)
+        return Playback(timeline, Unit.TICK, MOVES_A_SECOND)
 
     def update(self, elapsed: float) -> None:
         if self._is_acting_out_the_end():
             self.playback.since_moved += elapsed
         else:
             super().update(elapsed)
-        self._move_sample(elapsed)
+        self._game.update(self.run, self.playback, elapsed)
 
     def draw(self, ui: Ui, rect: Rect) -> None:
-        regions, now = self.regions(ui, rect), self._snapshot()
+        regions, now = self.regions(ui, rect), self._snapshot(ui.time)
         if regions.side:  # first, since the maze shows the feature that is pointed at there
             self.side.draw(ui, regions.side, now, self.timeline)
         tab = self.side.tab if regions.side else None
@@ -126,7 +117,7 @@ class WeightsScene(TrainingScene[ApproximateQ]):
 
     def watch(self) -> None:
         self.set_learning(False)
-        self._play(Unit.TICK, _WATCHING_SPEED)
+        self._play(Unit.TICK, MOVES_A_SECOND)
 
     def set_learning(self, on: bool) -> None:
         """Held, he takes no step toward a target and no random move."""
@@ -210,44 +201,31 @@ class WeightsScene(TrainingScene[ApproximateQ]):
     def _is_acting_out_the_end(self) -> bool:
         """While he is watched, the next game waits for the death or win to be seen."""
         playback, move = self.playback, self.run.last_move
-        watched = playback.moving and not self.brisk and playback.since_moved < _ENDING_SECONDS
+        watched = playback.moving and not playback.brisk and playback.since_moved < END_SECONDS
         return watched and move is not None and GameView(self.run.maze, move[2]).over
 
-    def _move_sample(self, elapsed: float) -> None:
-        if not self.brisk:
-            self._sample = None
-            return
-        if self._sample is None or not self._sample.suits(self.run):
-            self._sample, self._since_sample_move = SampleGame(self.run), 0.0
-        self._since_sample_move += elapsed
-        if self._since_sample_move >= (_ENDING_SECONDS if self._sample.over else 1 / _WATCHING_SPEED):
-            self._since_sample_move = 0.0
-            self._sample.move(self.run)
-
-    def _snapshot(self) -> WeightsSnapshot:
-        run, sample = self.run, self._sample
-        shown = sample.run if sample else run
-        before, _, after = shown.last_move or (None, None, shown.game)
-        since = self._since_sample_move if sample else self.playback.since_moved
-        game = GameView(run.maze, after)
-        choice = None if game.over else Choice(run, after)
+    def _snapshot(self, time: float) -> WeightsSnapshot:
+        run, shown = self.run, self._game
+        frame = shown.frame(run, time)
+        choice = None if frame.game.over else Choice(run, shown.latest_turn(run)[1])
         return WeightsSnapshot(
             run=run,
             weights=run.all_weights,
-            game=game,
-            previous=None if before is None else GameView(run.maze, before),
-            glide=min(since * _WATCHING_SPEED, 1.0) if sample else self.playback.glide,
-            ending=min(since / _ENDING_SECONDS, 1.0),
+            frame=frame,
             moving=self.playback.moving,
-            brisk=sample is not None,
+            brisk=shown.sample is not None,
             choice=choice,
             action=None if choice is None else self.side.spelled_out(choice),
-            update=None if sample else latest_update(run),
+            update=None if shown.sample else latest_update(run),
         )
 
     def _caption(self, now: WeightsSnapshot) -> str:
         run = self.run
-        game = f"Game {run.round:,} is over" if now.game.over and not now.brisk else f"Game {run.round + 1:,}"
+        game = (
+            f"Game {run.round:,} is over"
+            if now.frame.game.over and not now.brisk
+            else f"Game {run.round + 1:,}"
+        )
         return f"{game}  ·  {counted(run.tick, 'step')} in all"
 
 

@@ -2,19 +2,16 @@
 
 from dataclasses import dataclass
 
+from game.views.presenters.maze_frame import MazeFrame
 from solvers.agents.approximate_q import ApproximateQ
 from solvers.agents.readout import Choice, WeightUpdate
-from solvers.worlds.pacman.view import GameView
 
 
 @dataclass(frozen=True, kw_only=True)
 class WeightsSnapshot:
     run: ApproximateQ
     weights: dict[str, float]  # as the bars show them, switched off or not
-    game: GameView  # on the maze
-    previous: GameView | None  # a turn earlier
-    glide: float  # how far that turn has played out
-    ending: float  # and the death or win, if it ended the game
+    frame: MazeFrame  # the game on the maze
     moving: bool
     brisk: bool  # whether the run is too fast to follow, so that the maze shows a sample game
     choice: Choice | None  # the moves on offer in that game, unless it is over
