@@ -30,7 +30,8 @@ class RunScene(Scene, Generic[AnyRun]):
         self.kernels = (self.algorithm.name, *type(self).kernels)
         self._started = False
         self._chosen: dict[str, Any] = {}  # also the settings that the present algorithm lacks
-        self._pending: tuple[Settings | None] | None = (None,)
+        self._run_wanted = True  # a fresh one of `algorithm`, as soon as its kernel is ready
+        self._settings_wanted: Settings | None = None  # for that run, in place of `first_settings`
 
     @property
     def run(self) -> AnyRun:
@@ -38,16 +39,21 @@ class RunScene(Scene, Generic[AnyRun]):
         return self.timeline.run
 
     @property
+    def shown_run(self) -> AnyRun:
+        """As it is on screen, to be read only. It is behind `run` while a worker has that."""
+        return self.run
+
+    @property
     def world(self) -> World:
         return self.problem_on_screen.world if self._started else self.session.world
 
     @property
     def problem_on_screen(self) -> Problem:
-        return self.run.problem
+        return self.shown_run.problem
 
     def first_settings(self, problem: Problem) -> Settings:
         """The settings of a fresh run of `self.algorithm`. By default, those chosen for earlier runs."""
-        self._chosen |= vars(self.run.settings) if self._started else {}
+        self._chosen |= vars(self.shown_run.settings) if self._started else {}
         return self.algorithm.settings_type().pick(self._chosen)
 
     def carried_settings(self, problem: Problem) -> Settings:
@@ -65,11 +71,11 @@ class RunScene(Scene, Generic[AnyRun]):
         """Start afresh with an algorithm, as soon as its kernel is ready."""
         self.algorithm = self.algorithms[name]
         self.kernels = (name, *type(self).kernels)
-        self._pending = (settings,)
+        self._run_wanted, self._settings_wanted = True, settings
 
     def take(self, timeline: Timeline[AnyRun]) -> None:
         """Show a timeline, perhaps one made elsewhere, such as a resumed run. Its problem must be solved."""
-        self.algorithm, self._pending = type(timeline.run), None
+        self.algorithm, self._run_wanted = type(timeline.run), False
         self.timeline = timeline
         if self._started:
             before = self.playback
@@ -87,7 +93,7 @@ class RunScene(Scene, Generic[AnyRun]):
 
     def drop_later_edits(self) -> None:
         """Call it before a change that discards the run's future, so that every tab has the same world."""
-        problem = self.run.problem
+        problem = self.problem_on_screen
         if self._problem_seen and self._problem_seen.world is not problem.world:
             self.session.adopt(problem)
             self._problem_seen = problem
@@ -110,9 +116,8 @@ class RunScene(Scene, Generic[AnyRun]):
         }
 
     def catch_up(self) -> None:
-        if self._pending and (problem := self.session.problem):
-            settings = self._pending[0] or self.first_settings(problem)
-            self.begin_run(problem, settings)
+        if self._run_wanted and (problem := self.session.problem):
+            self.begin_run(problem, self._settings_wanted or self.first_settings(problem))
         super().catch_up()
 
     def begin_run(self, problem: Problem, settings: Settings) -> None:

@@ -39,6 +39,7 @@ class Runner:
         self.editing = False  # whether an edit has been ordered that the reading does not show yet
         self._changes: list[Callable[[], None]] = []  # edits and restarts, in order
         self._course: Callable[[], None] | None = None  # the last aim or halt since those
+        self._last_edit = timeline.run.problem, timeline.run.settings
         self._earlier = EarlierValues()
         self._moment: object = None
         self._progress = 1.0
@@ -103,18 +104,23 @@ class Runner:
 
     def edit(self, problem: Problem, settings: Settings, gesture: object) -> None:
         self._changes.append(partial(self._timeline.edit, problem, settings, gesture))
-        self._course, self.editing = None, True
+        self._course, self.editing, self._last_edit = None, True, (problem, settings)
         if not (self._away or is_large(problem) or is_large(self._timeline.run.problem)):
             self._obey()
 
+    def change_settings(self, changes: Mapping[str, object], gesture: object) -> None:
+        run = self.reading.run
+        problem, settings = self._last_edit if self.editing else (run.problem, run.settings)
+        self.edit(problem, settings.changed(**changes), gesture)
+
     def work(self, seconds: float) -> None:
         """The frame waits for the worker that long, since side by side each would wait for the GIL."""
-        if not (self._away or self.editing or is_large(self._timeline.run.problem)):
+        if self._on_the_spot:
             self.timeline.work(seconds)
             self._progress = self._timeline.progress
             return
         if not self._away and (not self.reading.has(*self.needs) or self.busy):
-            self._jobs.start(self, partial(self._shift, self._take_orders(), seconds), self._take_back)
+            self._jobs.start(self, partial(self._work_away, self._take_orders(), seconds), self._take_back)
         self._jobs.collect(self, within=seconds + _HANDOVER)
 
     @property
@@ -125,8 +131,12 @@ class Runner:
     def _run(self) -> Planner:
         return self._reading.run if self._away else self._timeline.run
 
+    @property
+    def _on_the_spot(self) -> bool:
+        return not (self._away or self.editing or is_large(self._timeline.run.problem))
+
     def _obey_if_small(self) -> None:
-        if not (self._away or self.editing or is_large(self._timeline.run.problem)):
+        if self._on_the_spot:
             self._obey()
 
     def _obey(self) -> None:
@@ -139,7 +149,8 @@ class Runner:
         self._changes, self._course = [], None
         return orders
 
-    def _shift(self, orders: list[Callable[[], None]], seconds: float) -> Reading:
+    def _work_away(self, orders: list[Callable[[], None]], seconds: float) -> Reading:
+        """The worker's turn with the timeline."""
         for order in orders:
             order()
         self._timeline.work(seconds)

@@ -102,12 +102,8 @@ class PlanScene(RunScene[Planner]):
         return self.runner.reading.run
 
     @property
-    def problem_on_screen(self) -> Problem:
-        return self.shown_run.problem
-
-    @property
     def preparing(self) -> bool:
-        return self._pending is not None and self._new_run.busy
+        return self._run_wanted and self._new_run.busy
 
     def editable_world(self) -> World:
         behind = self._started and (self.runner.editing or self._problem_seen is not self.session.problem)
@@ -145,22 +141,27 @@ class PlanScene(RunScene[Planner]):
         self.playback.step()
 
     def tune(self, **changes: Any) -> None:
-        self._go_on_after(lambda: self.change_settings(**changes))
+        """As `change_settings`, but it does not wait for the worker."""
+        self.drop_later_edits()
+        self._go_on_after(partial(self.runner.change_settings, changes, self.context.input.gesture))
         if "seed" in changes:  # it only decides where a run begins
-            self.timeline.restart()
+            self.runner.restart()
+
+    def drop_later_edits(self) -> None:
+        if not self.runner.editing:  # or the screen is behind an edit that has dropped them already
+            super().drop_later_edits()
 
     def change_policy(self, spec: PolicySpec) -> None:
         self.given.spec = spec
-        if self.timeline.segments[-1].world is not self.world:
-            self.session.adopt(self.run.problem)  # the later edits of the world go with the discarded future
+        self.drop_later_edits()
 
     def set_probability(self, pair: int, probability: float) -> None:
-        problem, policy = self.run.problem, self.run.policy()
+        problem, policy = self.shown_run.problem, self.shown_run.policy()
         state = state_of(problem.model, pair)
         self.change_policy(self.given.spec.with_probability(problem, policy, state, pair, probability))
 
     def point_arrow(self, pair: int) -> None:
-        self.inspector.select(state_of(self.run.problem.model, pair))
+        self.inspector.select(state_of(self.shown_run.problem.model, pair))
         self.set_probability(pair, 1.0)
 
     def paint_walls(self, pointer: Pointer) -> None:

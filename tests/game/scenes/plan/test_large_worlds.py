@@ -104,3 +104,27 @@ def test_steps_and_a_step_back_land_on_whole_phases(driver):
         plain = PLANNERS["policy-iteration"](driver.scene.problem_on_screen)
         plain.step(phase, Unit.PHASE)
         assert driver.scene.inspector.run.tick == plain.tick
+
+
+def test_settings_and_the_planner_change_during_a_long_tick(driver, monkeypatch):
+    scene = driver.scene
+    scene.choose("modified-policy-iteration")
+    driver.settle()
+    go_on = hold_up(monkeypatch, "advance")
+    scene.playback.go_to(40)
+    frames(driver)
+    scene.tune(tolerance=0.01)
+    scene.tune(evaluation_sweeps=2)
+    frames(driver)
+    go_on.set()
+    driver.settle()
+    assert (scene.run.settings.tolerance, scene.run.settings.evaluation_sweeps) == (0.01, 2)
+    driver.press("r")
+    go_on.clear()
+    scene.playback.go_to(40)
+    frames(driver)
+    scene.choose("in-place")
+    frames(driver)
+    go_on.set()
+    driver.settle()
+    assert (scene.run.name, scene.run.settings.tolerance) == ("in-place", 0.01)
