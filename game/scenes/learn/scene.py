@@ -186,6 +186,7 @@ class LearnScene(GradedScene[Learner]):
 
     def steer(self, action: int) -> None:
         self.set_wheel(True)
+        self.drop_later_edits()
         self.timeline.steer(action)
 
     def select(self, state: int | None) -> None:

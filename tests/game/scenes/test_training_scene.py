@@ -178,3 +178,11 @@ def test_starting_again_from_the_past_keeps_later_edits(rewound):
     rewound.click("Textbook rule")
     assert rewound.scene.run.settings.textbook
     assert rewound.scene.world.gamma == rewound.app.session.world.gamma == 0.5
+
+
+def test_steering_in_the_past_takes_every_tab_back_and_can_be_undone(rewound):
+    rewound.press("up")
+    assert rewound.scene.run.tick == 11
+    assert rewound.scene.world.gamma == rewound.app.session.world.gamma == 1
+    rewound.press("1", "ctrl+z")
+    assert rewound.app.session.world.gamma == 0.5
