@@ -69,7 +69,7 @@ class LiveRuns:
         if self._stale:
             self._stale = False
             specs = partial(make_specs, entrants, problem)
-            if self._goes_on():
+            if self._can_go_on_as(entrants):
                 go_on = partial(self._go_on, entrants, self._context.input.gesture)
                 jobs.start(self, specs, go_on, self._refuse)
             else:
@@ -88,13 +88,15 @@ class LiveRuns:
             for pane in self.panes:
                 pane.update(elapsed, self.playback)
 
-    def _goes_on(self) -> bool:
-        """Whether the runs on screen can carry on as the entrants that are now wanted."""
-        running, wanted = self.running, self.lineup.entrants
+    def _can_go_on_as(self, wanted: tuple[Entrant, ...]) -> bool:
+        running = self.running
         alike = len(running) == len(wanted) and all(map(Entrant.starts_like, running, wanted))
         return alike and not self._afresh
 
     def _go_on(self, entrants: tuple[Entrant, ...], gesture: object, specs: Sequence[RunSpec]) -> None:
+        if not self._can_go_on_as(entrants):  # a race that was asked for earlier has begun meanwhile
+            self.mark_stale()
+            return
         assert self.contest is not None and self.playback is not None
         self.studies.close()
         wants_the_end = self.contest.done and not self.playback.playing

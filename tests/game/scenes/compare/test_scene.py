@@ -1,12 +1,14 @@
 import csv
 import json
 from itertools import pairwise
+from threading import Event
 
 import numpy as np
 import pygame
 import pytest
 
 from game.cli import main
+from game.scenes.compare import live_runs
 from game.ui.theme import DARK
 from game.views.charts.comparison import contest_chart
 from solvers.errors import InputError
@@ -247,3 +249,15 @@ def test_monte_carlo_s_curve_in_a_race_weighs_each_episode_from_the_start_alike(
     assert 10 < len(line.x) < len(lengths)
     for (after, until), mean in zip(pairwise([0, *line.x]), line.y, strict=True):
         assert mean == pytest.approx(np.mean([n for tick, n in lengths.items() if after < tick <= until]))
+
+
+def test_an_algorithm_that_is_changed_back_before_its_race_is_ready_is_the_one_that_runs(drive, monkeypatch):
+    app, go_on, make_specs = drive("pacman-4x4", "compare"), Event(), live_runs.make_specs
+    monkeypatch.setattr(live_runs, "make_specs", lambda *given: go_on.wait(60) and make_specs(*given))
+    for name in ("in-place", "value-iteration"):
+        app.scene.runs.lineup.change_algorithm(1, name)
+        app.app.frame(app.surface, 0)
+    go_on.set()
+    app.settle()
+    pane = app.scene.runs.panes[1]
+    assert pane.entrant.algorithm == pane.timeline.run.name == "value-iteration"
