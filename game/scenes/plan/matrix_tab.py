@@ -150,8 +150,9 @@ class MatrixTab:
             if len(row.states) > _MOST_LISTED:
                 write(ui, room, f"and {len(row.states) - _MOST_LISTED:,} more")
             room.top(4)
-            words = "Row s says where one step from s can lead, so it adds up to 1. "
-            words += "Point at a state to see its row, or at an entry to see its step."
+            words = "Row s says where one step from s can lead, so it adds up to 1."
+            if not ui.bare:
+                words += " Point at a state to see its row, or at an entry to see its step."
             if matrix.states > len(matrix.entries):
                 words += (
                     f" With {matrix.states:,} states, only {len(matrix.entries)} rows are drawn, "
