@@ -121,8 +121,8 @@ def run(arguments: Namespace) -> Report:
         for spec, entrant in zip(specs, entrants, strict=True)
         for note in unused_settings(spec.algorithm, entrant.changed(gamma=None).settings)
     )
-    diverged = result.divergences() if isinstance(result, Study) else ()
-    return Report(data, text, (*problem.notes, *dict.fromkeys(unused), *diverged))
+    of_study = (*result.divergences(), *result.exploring_starts()) if isinstance(result, Study) else ()
+    return Report(data, text, (*problem.notes, *dict.fromkeys(unused), *of_study))
 
 
 def _written(name: str, figure: float | None) -> str:

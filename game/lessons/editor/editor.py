@@ -201,7 +201,7 @@ class LessonEditor:
     def carry_stars(self, before: Lesson) -> None:
         """Stars are kept by title, so they must follow a level or lesson that has just been renamed."""
         old, new = (
-            [each.goal and progress_key(lesson.title, each.goal) for each in lesson.steps]
+            [progress_key(lesson.title, each.goal) if each.goal else None for each in lesson.steps]
             for lesson in (before, self.lesson)
         )
         for key, new_key in zip(old, new, strict=True):
