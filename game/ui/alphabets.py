@@ -37,7 +37,7 @@ _FIRST_LETTER = "\u0590"  # of any of them
 _DIRECTIONS = {"L": "L", "R": "R", "AL": "R", "EN": "1", "AN": "1", "CS": ".", "ET": "%", "NSM": "'"}
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     letters: str
     alphabet: Alphabet | None = None  # None for one that our own fonts have
     right_to_left: bool = False
@@ -50,13 +50,13 @@ def alphabet_of(letter: str) -> Alphabet | None:
     return next((each for each in _ALPHABETS if re.match(f"[{each.letters}]", letter)), None)
 
 
-def runs_of(text: str) -> list[Run]:
+def runs_of(text: str) -> list[TextRun]:
     """A line, cut wherever its font or direction changes. The runs are in order from the left."""
     if text.isascii() or not any(map(alphabet_of, text)):
-        return [Run(text)]
+        return [TextRun(text)]
     marked = zip(text, map(alphabet_of, text), _levels(text), strict=True)
     runs = [
-        (level, Run("".join(each[0] for each in group), alphabet, level == 1))
+        (level, TextRun("".join(each[0] for each in group), alphabet, level == 1))
         for (alphabet, level), group in groupby(marked, lambda each: each[1:])
     ]
     for lowest in (2, 1):
@@ -64,7 +64,7 @@ def runs_of(text: str) -> list[Run]:
     return [run for _, run in runs]
 
 
-def _reversed_from(level: int, runs: list[tuple[int, Run]]) -> list[tuple[int, Run]]:
+def _reversed_from(level: int, runs: list[tuple[int, TextRun]]) -> list[tuple[int, TextRun]]:
     """Reverse each stretch of runs that are at this level or above."""
     stretches = groupby(runs, lambda each: each[0] >= level)
     return [each for is_above, stretch in stretches for each in [*stretch][:: -1 if is_above else 1]]

@@ -84,7 +84,7 @@ _LETTER = "0-9A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ_'’"
 _GREEK_WORD = re.compile("[Ͱ-Ͽ]{2,}")
 
 
-class Term(NamedTuple):
+class Mention(NamedTuple):
     start: int
     end: int
     meaning: str
@@ -100,14 +100,16 @@ def _pattern(formula: bool) -> tuple[re.Pattern[str], list[str]]:
 
 
 @lru_cache(maxsize=64)
-def terms_in(line: str, formula: bool = False) -> tuple[Term, ...]:
+def terms_in(line: str, formula: bool = False) -> tuple[Mention, ...]:
     """A line with an operator in it is taken for a formula, too."""
     pattern, meanings = _pattern(formula or _OPERATOR.search(line) is not None)
     line = _GREEK_WORD.sub(lambda word: "_" * len(word[0]), line)
-    return tuple(Term(*each.span(), meanings[(each.lastindex or 1) - 1]) for each in pattern.finditer(line))
+    return tuple(
+        Mention(*each.span(), meanings[(each.lastindex or 1) - 1]) for each in pattern.finditer(line)
+    )
 
 
-def is_borrowed(term: Term, line: str, own_words: Iterable[str]) -> bool:
+def is_borrowed(term: Mention, line: str, own_words: Iterable[str]) -> bool:
     """Whether a term only looks like a symbol: it lies in something that the user named or wrote."""
     quoted = line.rstrip("… ")
     for words in own_words:

@@ -129,7 +129,7 @@ class Future(NamedTuple):
     ending: int  # WON, LOST, or PLAYING if he imagined no further
 
 
-class Option(NamedTuple):
+class RatedAction(NamedTuple):
     """What he makes of one action."""
 
     score: float  # only the differences between actions mean anything
@@ -140,7 +140,7 @@ class Option(NamedTuple):
 
 class Thought(NamedTuple):
     action: int
-    options: dict[int, Option]  # by legal action
+    options: dict[int, RatedAction]  # by legal action
     steps: int  # simulated
 
 
@@ -179,7 +179,7 @@ class Lookahead:
                     spots = [game[PACMAN], *player.paths[action, index, : tally["lengths"][index]]]
                     cells = zip(maze.row[spots].tolist(), maze.column[spots].tolist(), strict=True)
                     futures.append(Future(tuple(cells), int(tally["endings"][index])))
-                options[action] = Option(
+                options[action] = RatedAction(
                     float(tally["score"]), int(tally["rollouts"]), int(tally["losses"]), tuple(futures)
                 )
         return Thought(chosen, options, int(player.tallies["steps"].sum()))

@@ -19,7 +19,7 @@ from solvers.worlds.pacman.state import Game
 _WINDOW = 20  # rows of the log
 
 
-class Term(NamedTuple):
+class FeatureTerm(NamedTuple):
     """One feature's part in Q(s, a) = Σ weight × feature."""
 
     weight: float
@@ -36,7 +36,7 @@ class Choice:
     def __init__(self, run: ApproximateQ, game: Game) -> None:
         self._maze, self._game, weights = run.maze, game.copy(), run.weights
         self.terms = {
-            ACTION_NAMES[action]: {name: Term(weights[name], values[name]) for name in weights}
+            ACTION_NAMES[action]: {name: FeatureTerm(weights[name], values[name]) for name in weights}
             for action, values in feature_values(run.maze, game).items()
         }
         self.q = {

@@ -12,7 +12,7 @@ from solvers.learning.value_functions import ValueFunction, greedy_pair
 from solvers.rng import Rng, make_rng
 from solvers.runs.clock import Records
 from solvers.simulation.rollouts import Rollouts
-from solvers.simulation.trajectory import STEP, Terms
+from solvers.simulation.trajectory import STEP, RewardTerms
 
 _BATCH_STEPS = 200_000
 
@@ -55,9 +55,9 @@ class PlayedGame:
                 return True
         return False
 
-    def terms(self, time: int) -> Terms:
+    def terms(self, time: int) -> RewardTerms:
         rewards = self.steps(time)["reward"]
-        return Terms(rewards, rewards * self.env.gamma ** np.arange(time), float(rewards[-1:].sum()))
+        return RewardTerms(rewards, rewards * self.env.gamma ** np.arange(time), float(rewards[-1:].sum()))
 
 
 def greedy_rollouts(run: Learner, count: int, progress: Callable[[float], object]) -> Rollouts:

@@ -24,7 +24,7 @@ STEP = np.dtype(
 )
 
 
-class Terms(NamedTuple):
+class RewardTerms(NamedTuple):
     """What each step adds to the total and to the return. The present state may add one more."""
 
     plain: Floats
@@ -99,7 +99,7 @@ class Trajectory:
                 return True
         return False
 
-    def terms(self, time: int) -> Terms:
+    def terms(self, time: int) -> RewardTerms:
         plain = discounted = self.steps(time)["reward"]
         if self.finished(time):
             last = self.state(time)
@@ -108,7 +108,7 @@ class Trajectory:
                 plain, discounted = np.append(plain, total), np.append(discounted, value)
         elif (reward := self._reward_here(time)) is not None:
             plain = discounted = np.append(plain, reward)
-        return Terms(plain, discounted * self._weights(len(discounted)), float(discounted[-1:].sum()))
+        return RewardTerms(plain, discounted * self._weights(len(discounted)), float(discounted[-1:].sum()))
 
     def score(self, time: int, optimum: Solution) -> Score:
         """Hold the steps so far against the best play. Where V* is infinite, the parts are NaN."""

@@ -10,7 +10,7 @@ from game.scenes.step_counter import StepCounter
 from solvers.runs.units import Unit
 from solvers.simulation.experience import PlayedGame
 from solvers.simulation.rollouts import RolloutBatch
-from solvers.simulation.trajectory import Terms, Trajectory
+from solvers.simulation.trajectory import RewardTerms, Trajectory
 
 _CROWD_SLICE = 30_000  # steps between looks at the clock
 
@@ -32,7 +32,7 @@ class _Watched(_Repeatable, Generic[Moves]):
         super().__init__(again)
         self.trajectory: Moves = trajectory
         self.end = trajectory.length
-        self.terms: Terms = trajectory.terms(0)
+        self.terms: RewardTerms = trajectory.terms(0)
 
     @property
     def state(self) -> int:
