@@ -1,12 +1,12 @@
 """What the judges of all kinds of goal share: an attempt goes in, and a score comes out."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
+from solvers.caching import cached_property
 from solvers.errors import InputError
 from solvers.mdp import NOWHERE, Floats, pairs_of, start_value
 from solvers.policies import state_at

@@ -1,12 +1,12 @@
 """Choosing the order of backups, so that the start gets its optimal value in as few as can be."""
 
 from collections import deque
-from functools import cached_property
 from itertools import cycle, islice
 
 import numpy as np
 from numpy.random import Generator
 
+from solvers.caching import cached_property
 from solvers.errors import InputError
 from solvers.mdp import Floats, start_value
 from solvers.policies import read_place

@@ -1,13 +1,13 @@
 """Painting a policy, scored by its exact value at the start."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from itertools import combinations, product
 from math import comb
 
 import numpy as np
 from numpy.random import Generator
 
+from solvers.caching import cached_property
 from solvers.errors import InputError
 from solvers.exact import evaluate, evaluate_starts
 from solvers.formats.policy import read_policy

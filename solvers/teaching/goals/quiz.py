@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from numpy.random import Generator
 
+from solvers.caching import cached_property
 from solvers.errors import InputError
 from solvers.mdp import Floats
 from solvers.teaching.goals.judge import SAMPLES, GoalT, Judge

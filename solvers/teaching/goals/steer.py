@@ -1,11 +1,11 @@
 """Steering and driving, scored by decisions: each move loses V*(s) − Q*(s, a), whatever luck then does."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
+from solvers.caching import cached_property
 from solvers.errors import InputError
 from solvers.mdp import Floats, Policy, uniform_policy
 from solvers.problem import Problem

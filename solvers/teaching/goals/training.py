@@ -1,12 +1,12 @@
 """Choosing how to learn. Every choice on offer is trained, on the same seeds, so luck favours none."""
 
 from abc import abstractmethod
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
+from solvers.caching import cached_property
 from solvers.errors import InputError
 from solvers.mdp import Floats
 from solvers.teaching.goals.goal import MOST_STARS, ChooseFeatures, Learn

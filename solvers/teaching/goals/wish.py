@@ -1,12 +1,12 @@
 """Changing a world so that its optimal agent does as wished. Every change on offer is solved exactly."""
 
 from abc import abstractmethod
-from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.random import Generator
 
+from solvers.caching import cached_property
 from solvers.errors import InputError
 from solvers.mdp import Floats, pairs_of, start_value
 from solvers.policies import place_of

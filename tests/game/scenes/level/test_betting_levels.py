@@ -1,6 +1,8 @@
 """The levels on bandits, the walk, the coin and the cards: they can be won, and their surprises hold."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from game.lessons.campaign import find_level
 from solvers.errors import InputError
 from solvers.problem import build
 from solvers.teaching.goals.judges import judge_for
+from solvers.teaching.goals.learn import LearnJudge
 
 
 def judge(name, **changes):
@@ -93,3 +96,19 @@ def test_one_hit_too_many_does_not_ask_for_a_hint_and_wipe_the_result(drive, wor
     driver.wait(6, step=0.5)
     driver.press("h")
     assert driver.scene.score and not driver.scene.hinted
+
+
+def test_a_level_that_is_still_being_trained_does_not_hold_up_another():
+    found = find_level("closing-time")
+    problem = build(found.chapter.steps[found.step].world)
+    left, opened = (LearnJudge(found.goal, problem) for _ in range(2))
+    begun, release = Event(), Event()
+    left.trial = lambda *_: begun.set() or float(release.wait())
+    opened.trial = lambda *_: 2.0
+    with ThreadPoolExecutor() as pool:
+        try:
+            pool.submit(left.search)
+            begun.wait()
+            assert pool.submit(opened.value, opened.blank).result(timeout=20) == 2
+        finally:
+            release.set()
