@@ -35,7 +35,7 @@ class FrontDoor:
         words = Space(ui, inside.left(690), gap=12)
         ui.text("Can you play as well as the optimal policy?", words.top(36).midleft, size=TITLE, face="bold")
         row = Space(ui, words.rest, gap=18)
-        upcoming = next_level(self._stars) if self._chapters else None
+        upcoming = next_level(self._context.progress) if self._chapters else None
         self._draw_start(ui, row.left(230), cards, upcoming)
         place = row.right(120)
         button(ui, centred(ui, place, 120, 40), "All levels", self._show_map, tip="Open any level")
@@ -65,10 +65,11 @@ class FrontDoor:
         self._context.show(LevelMap(self._context, self._lessons.begin))
 
     def _draw_start(self, ui: Ui, rect: Rect, cards: Cards, upcoming: Level | None) -> None:
-        label = "Continue" if self._context.progress.has_stars else "Start"
+        progress = self._context.progress
+        label = "Continue" if progress.has_stars or progress.last_level else "Start"
         tip = "Play the next level" if upcoming else "Play the campaign"
         control = ui.add(
-            Control(label, rect, tip, "return", lambda: self._play(next_level(self._stars)), id="start")
+            Control(label, rect, tip, "return", lambda: self._play(next_level(progress)), id="start")
         )
         cards.include(rect)
         ui.box(rect, mix(DARK.accent, DARK.text, 0.3 * ui.hovered(control)), 14)

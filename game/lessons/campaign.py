@@ -1,6 +1,5 @@
 """The campaign: built-in lessons, called chapters, whose steps are levels."""
 
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from game.lessons.files import builtin_chapters, parse_lesson
 from game.lessons.lesson import Lesson
 from game.services.level import progress_key
+from game.services.progress import Progress
 from solvers.catalogue import builtin_names
 from solvers.teaching.goals.goal import Goal
 
@@ -44,6 +44,8 @@ def find_level(name: str | None) -> Level | None:
     return next((level for level in levels() if level.goal.name == name), None)
 
 
-def next_level(is_done: Callable[[Level], object]) -> Level | None:
-    """The first that is not done, or None once all are."""
-    return next((level for level in levels() if not is_done(level)), None)
+def next_level(progress: Progress) -> Level | None:
+    """The first with no star, counting round from the one that was opened last. None once all have one."""
+    every = levels()
+    last = next((index for index, level in enumerate(every) if level.key == progress.last_level), 0)
+    return next((level for level in every[last:] + every[:last] if not progress.level(level.key).stars), None)

@@ -29,7 +29,7 @@ class LevelMap(Dialog):
         super().__init__(
             f"All levels  ·  {sum(self._stars.values())} of {MOST_STARS * len(self._stars)} stars"
         )
-        self._begin, self._next = begin, next_level(lambda level: self._stars[level.key])
+        self._begin, self._next = begin, next_level(context.progress)
 
     def fill(self, ui: Ui, rect: Rect) -> None:
         widest = max(len(levels_of(chapter)) for chapter in chapters())

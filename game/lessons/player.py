@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from game.lessons import moments
-from game.lessons.files import lesson_after, lesson_key
+from game.lessons.files import builtin_chapters, lesson_after, lesson_key
 from game.lessons.lesson import Lesson, Step
 from game.lessons.maths import as_shown
 from game.lessons.moments import Script
@@ -14,7 +14,7 @@ from game.lessons.written_answer import WrittenAnswer
 from game.scenes.manager import SceneManager
 from game.scenes.run_scene import RunScene
 from game.services.context import Context
-from game.services.level import OpenLevel
+from game.services.level import OpenLevel, progress_key
 from game.services.workspace import GALLERY
 from solvers.errors import InputError
 from solvers.runs.run import Run
@@ -149,8 +149,10 @@ class LessonPlayer:
             self._context.switch(GALLERY)
 
     def _keep_place(self, finished: bool) -> None:
-        """A chapter of the campaign needs none: its levels have stars."""
-        if self.lesson.path and not all(step.goal for step in self.lesson.steps):
+        """The campaign has one place for all its chapters."""
+        if self.step.goal and self.lesson.path in builtin_chapters():
+            self._context.progress.record_last_level(progress_key(self.lesson.title, self.step.goal))
+        elif self.lesson.path and not all(step.goal for step in self.lesson.steps):
             self._context.progress.record_lesson(lesson_key(self.lesson.path), self.index, finished=finished)
 
     def resume(self) -> None:

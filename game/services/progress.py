@@ -10,14 +10,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from solvers.errors import InputError
 from solvers.folders import data_folder
 from solvers.formats.saving import write_atomically
 from solvers.teaching.goals.goal import MOST_STARS
 
-_Section = Literal["levels", "lessons", "mazes"]
+_Section = Literal["levels", "lessons", "mazes", "campaign"]
 _Entry = dict[str, Any]
 _Change = tuple[_Section, str, Callable[[_Entry], _Entry]]  # gives the keys to set, from the present entry
 
@@ -76,6 +76,14 @@ class Progress:
                 new_key,
                 lambda entry: {} if _level_best(entry).stars >= best.stars else best._asdict(),
             )
+
+    @property
+    def last_level(self) -> str:
+        """The key of the campaign's level that was opened last, if any was."""
+        return str(self._entry("campaign", "place").get("level", ""))
+
+    def record_last_level(self, key: str) -> None:
+        self._change("campaign", "place", lambda _: {"level": key})
 
     def lesson(self, key: str) -> LessonPlace:
         entry = self._entry("lessons", key)
@@ -157,7 +165,7 @@ def _read(path: Path) -> dict[str, Any]:
     except RecursionError as error:
         raise ValueError(error) from None
     if isinstance(sections, dict) and all(
-        isinstance(sections.get(name, {}), dict) for name in ("levels", "lessons", "mazes")
+        isinstance(sections.get(name, {}), dict) for name in get_args(_Section)
     ):
         return sections
     raise ValueError("not a record of progress")

@@ -38,6 +38,20 @@ def test_enter_starts_the_campaign_and_later_continues_it(drive, words):
     assert later.app.session.level.goal is third.goal
 
 
+def test_continue_goes_on_from_where_one_skipped_to_and_then_to_what_was_skipped(drive, words):
+    driver, own = drive(), levels_of(chapters()[2])
+    driver.click("chapter/3")
+    later = drive()
+    assert {"Continue", own[0].goal.title} <= set(words(later).split("\n"))
+    later.click("Continue")
+    assert later.app.session.level.goal is own[0].goal
+    later.app.context.progress.record_level(own[0].key, 1)
+    assert own[1].goal.title in words(drive())
+    for level in levels()[1:]:
+        later.app.context.progress.record_level(level.key, 1)
+    assert levels()[0].goal.title in words(drive())
+
+
 def test_a_chapter_opens_its_weakest_level_and_a_finished_campaign_its_map(drive):
     driver, weakest = drive(), levels_of(chapters()[1])[2]
     for level in levels():
