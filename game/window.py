@@ -159,7 +159,9 @@ def _system_scale() -> float:
 
     SDL_WINDOWS_DPI_SCALING would do this too, but then the smallest window would not fit a 1080p screen.
     """
-    return ctypes.windll.user32.GetDpiForSystem() / 96 if sys.platform == "win32" else 1.0
+    if sys.platform == "win32":
+        return float(ctypes.windll.user32.GetDpiForSystem() / 96)
+    return 1.0
 
 
 def _sleep_until_event(most: float) -> float:

@@ -39,7 +39,7 @@ class Runner:
         self.editing = False  # whether an edit has been ordered that the reading does not show yet
         self._changes: list[Callable[[], None]] = []  # edits and restarts, in order
         self._course: Callable[[], None] | None = None  # the last aim or halt since those
-        self._last_edit = timeline.run.problem, timeline.run.settings
+        self._last_edit: tuple[Problem, Settings] = timeline.run.problem, timeline.run.settings
         self._earlier = EarlierValues()
         self._moment: object = None
         self._progress = 1.0
