@@ -26,7 +26,8 @@ from solvers.text.words import counted
 if TYPE_CHECKING:
     from solvers.teaching.homework.worksheet import Worksheets
 
-_KERNEL_STAGES = ("exact", "explain", "value-iteration", "q-learning", "sarsa", "homework")
+_LEARNERS = ("q-learning", "sarsa", "td-0", "mc-prediction")
+_KERNEL_STAGES = ("exact", "explain", "value-iteration", *_LEARNERS, "homework")
 _MOST_NOTES = 5
 _WIDTH = 640  # points
 
@@ -46,7 +47,7 @@ class WorksheetDialog(Dialog):
 
     def draw(self, ui: Ui) -> None:
         complaint = ui.paragraph_height(self._complaint, ui.px(_WIDTH - 42)) / ui.theme.scale
-        self.size = (_WIDTH, 210 if self._folder else 366 + 28 * bool(self._roster) + complaint)
+        self.size = (_WIDTH, 210 if self._folder else 406 + 28 * bool(self._roster) + complaint)
         super().draw(ui)
 
     def fill(self, ui: Ui, rect: Rect) -> None:

@@ -9,8 +9,10 @@ KINDS = {
     "q-learning": "A Q-learning trace",
     "sarsa": "A SARSA trace",
     "monte-carlo": "Monte Carlo returns",
+    "prediction": "TD(0) and Monte Carlo",
 }
-USUAL_KINDS = tuple(kind for kind in KINDS if kind != "sarsa")
+USUAL_KINDS = tuple(kind for kind in KINDS if kind not in ("sarsa", "prediction"))
+USUAL_WITHOUT_CHOICE = ("sweeps", "prediction")  # where no state has two actions, as on the random walk
 
 STUDENTS = Rule("Students", "How many sheets to make", low=1, high=2000, whole=True)
 USUAL_STUDENTS = 30

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from solvers.learning import Learner
+from solvers.learning.mc_prediction import MonteCarloPrediction
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo, weighted_importance_sampling_update
 from solvers.learning.q_learning import QLearning
 from solvers.learning.recording import record_episode
 from solvers.learning.sarsa import Sarsa
+from solvers.learning.td_zero import TdZero
 from solvers.learning.trace import TraceStep
 from solvers.mdp import outcomes_of, pairs_of
 from solvers.planning.policy_iteration import likeliest_pairs
@@ -87,13 +89,26 @@ def _terminals(draw: Draw, steps: list[TraceStep]) -> str:
     return f" A terminal's value is known, not learned: {', '.join(worths)}." if worths else ""
 
 
+def _replayed(learner: type[Learner], draw: Draw, steps: list[_Step], **settings: float) -> list[TraceStep]:
+    describe = draw.problem.layout.describe
+    given = [(describe(s), draw.action(pair), r, describe(reached)) for s, pair, r, reached in steps]
+    return replay_through(draw.problem, partial(learner, textbook=True, alpha=ALPHA, **settings), given).steps
+
+
+def _maximum(draw: Draw, earlier: list[TraceStep], state: int) -> list[str]:
+    """The working of max Q(state,·), where some of its actions have been learned about."""
+    learned = {step.pair: step.update.new for step in earlier if step.update and step.state == state}
+    row = [learned.get(pair, 0.0) for pair in pairs_of(draw.problem.model, state)]
+    if not learned or len(row) == 1:
+        return []
+    return [f"max Q({draw.name(state)},·) = max({', '.join(map(number, row))}) = {number(max(row))}"]
+
+
 def _trace(learner: type[Learner], bootstrap: str, draw: Draw) -> SheetQuestion | None:
-    problem, describe = draw.problem, draw.problem.layout.describe
-    start = partial(learner, textbook=True, alpha=ALPHA, initial_q=0)
+    problem = draw.problem
     chosen: list[TraceStep] = []
     for steps in islice(_experiences(draw), _CANDIDATES):
-        given = [(describe(s), draw.action(pair), r, describe(reached)) for s, pair, r, reached in steps]
-        traced = replay_through(problem, start, given).steps
+        traced = _replayed(learner, draw, steps, initial_q=0)
         updates = [(step, step.update) for step in traced if step.update]
         if all(abs(update.new) >= SMALLEST_ANSWER for _, update in updates):
             chosen = traced
@@ -113,7 +128,8 @@ def _trace(learner: type[Learner], bootstrap: str, draw: Draw) -> SheetQuestion 
         if step.update:
             label = f"step {time}: Q({draw.name(step.state)}, {draw.action(step.pair)})"
             facts = {"step": time, "action": draw.action(step.pair)}
-            working = of_update(step.update, problem.model.gamma)
+            maximum = [] if learner.on_policy else _maximum(draw, chosen[: time - 1], step.next)
+            working = [*maximum, *of_update(step.update, problem.model.gamma)]
             answers.append(SheetAnswer(label, step.state, step.update.new, working, facts))
     text = (
         f"Every Q starts at 0, and α = {number(ALPHA)}. After each step, Q(s,a) ← Q(s,a) + "
@@ -127,6 +143,79 @@ def _trace(learner: type[Learner], bootstrap: str, draw: Draw) -> SheetQuestion 
 
 q_learning = partial(_trace, QLearning, "max Q(s′,·)")
 sarsa = partial(_trace, Sarsa, "Q(s′,a′)")
+
+
+def prediction(draw: Draw) -> SheetQuestion | None:
+    """TD(0) and first-visit Monte Carlo learn V from the same episodes."""
+    for steps in islice(_experiences(draw), _CANDIDATES):
+        traced = _replayed(TdZero, draw, steps, initial_v=0)
+        by_td, by_returns = _td_answers(draw, traced), _first_visit_answers(draw, steps)
+        answers = [*by_td, *by_returns.values()]
+        first_visits = {(step.episode, step.state) for step in traced}
+        all_moved = len(by_returns) == len(first_visits)  # a return that equals V changes nothing
+        if all_moved and all(abs(answer.value) >= SMALLEST_ANSWER for answer in answers):
+            break
+    else:
+        return None
+    table: list[list[str | None]] = [["step", "episode", "s", "r", "s′", "TD(0): V(s)", "Monte Carlo: V(s)"]]
+    for time, step in enumerate(traced, 1):
+        seen = [
+            str(time),
+            str(step.episode),
+            draw.name(step.state),
+            number(step.reward),
+            draw.name(step.next),
+        ]
+        table.append([*seen, None, None if time in by_returns else "not asked"])
+    text = (
+        f"Two learners see the same episodes. For each, every V starts at 0, and α = {number(ALPHA)}. "
+        "After each step, TD(0) sets V(s) ← V(s) + α [r + γ V(s′) − V(s)]. After each episode, first-visit "
+        "Monte Carlo sets V(s) ← V(s) + α [G − V(s)], once for each state, where G is the discounted return "
+        "from its first visit in that episode. Find each new V(s)." + _terminals(draw, traced)
+    )
+    given = {"alpha": ALPHA, "experiences": [_listed(draw, step) for step in traced]}
+    return SheetQuestion("TD(0) and Monte Carlo", text, answers, facts=given, table=table, lines=2)
+
+
+def _td_answers(draw: Draw, traced: list[TraceStep]) -> list[SheetAnswer]:
+    return [
+        SheetAnswer(
+            f"step {time}, TD(0): {draw.of('V', step.state)}",
+            step.state,
+            step.update.new,
+            of_update(step.update, draw.problem.model.gamma),
+            {"step": time, "learner": TdZero.name},
+        )
+        for time, step in enumerate(traced, 1)
+        if step.update
+    ]
+
+
+def _first_visit_answers(draw: Draw, steps: list[_Step]) -> dict[int, SheetAnswer]:
+    """Monte Carlo's new values, by the step of the visit. An episode's last step brings them all."""
+    traced = _replayed(MonteCarloPrediction, draw, steps, initial_v=0)
+    gamma, answers = draw.problem.model.gamma, {}
+    for _, numbered in groupby(enumerate(traced, 1), lambda each: each[1].episode):
+        times, episode = zip(*numbered, strict=True)
+        states, last = [step.state for step in episode], episode[-1]
+        paid = [*(step.reward for step in episode), float(draw.problem.optimum.values[last.next])]
+        for state, old, new in last.changes:
+            first = states.index(state)
+            terms = list(enumerate(paid[first:] if paid[-1] else paid[first:-1]))
+            written = " + ".join(_discounted(gamma**delay, reward) for delay, reward in terms)
+            total = number(sum(gamma**delay * reward for delay, reward in terms))
+            working = [
+                f"G = {written} = {total}" if len(terms) > 1 else f"G = {total}",
+                f"{number(old)} + {number(ALPHA)} × ({total} − {operand(old)})",
+            ]
+            label = f"step {times[first]}, Monte Carlo: {draw.of('V', state)}"
+            facts = {"step": times[first], "learner": MonteCarloPrediction.name}
+            answers[times[first]] = SheetAnswer(label, state, new, working, facts)
+    return dict(sorted(answers.items()))
+
+
+def _discounted(discount: float, reward: float) -> str:
+    return operand(reward) if discount == 1 else f"{number(discount)} × {operand(reward)}"
 
 
 def monte_carlo(draw: Draw) -> SheetQuestion | None:

@@ -15,7 +15,7 @@ from solvers.problem import Problem, build
 from solvers.teaching.homework import learning, planning
 from solvers.teaching.homework.graphs import GraphMaster
 from solvers.teaching.homework.grids import GridMaster
-from solvers.teaching.homework.kinds import KINDS, USUAL_KINDS
+from solvers.teaching.homework.kinds import KINDS, USUAL_KINDS, USUAL_WITHOUT_CHOICE
 from solvers.teaching.homework.masters import Master
 from solvers.teaching.homework.page import written
 from solvers.teaching.homework.question import Draw, SheetQuestion
@@ -29,6 +29,7 @@ _ASK: dict[str, Callable[[Draw], SheetQuestion | None]] = {
     "q-learning": learning.q_learning,
     "sarsa": learning.sarsa,
     "monte-carlo": learning.monte_carlo,
+    "prediction": learning.prediction,
 }
 _DRAWS = 200  # for one student
 _SPREAD, _DRAWS_A_SPREAD = 5, 5
@@ -88,11 +89,16 @@ def choose_kinds(master: Master[World], asked: Sequence[str]) -> tuple[list[str]
     """The kinds of question to set, and notes. With none asked for, the usual ones that suit the world."""
     for kind in asked:
         check_name(kind, KINDS, "kind of question")
-    reasons = {kind: _why_not(master, kind) for kind in dict.fromkeys(asked or USUAL_KINDS)}
+    problem = build(master.world)
+    only_predicts = not (problem.endless or planning.choosing(problem.model).any())
+    usual = USUAL_WITHOUT_CHOICE if only_predicts else USUAL_KINDS
+    reasons = {kind: _why_not(master, kind) for kind in dict.fromkeys(asked or usual)}
     kinds = [kind for kind, reason in reasons.items() if not reason]
     notes = [f"This world gives no {kind} question: {reason}." for kind, reason in reasons.items() if reason]
     if notes and (asked or not kinds):
         raise InputError(" ".join(notes))
+    if only_predicts and not asked:
+        notes.append("No state offers a choice of actions, so the sheets ask for values and not for control.")
     return kinds, notes
 
 
@@ -102,11 +108,11 @@ def _why_not(master: Master[World], kind: str) -> str:
         return "no state has an action"
     if kind in ("policy", "policy-iteration", "monte-carlo") and not planning.choosing(problem.model).any():
         return "no state offers a choice of actions"
-    if kind == "monte-carlo" and problem.endless:
+    if kind in ("monte-carlo", "prediction") and problem.endless:
         return "its episodes never end, so they have no return"
     if any(_drawn(master, "", [kind], 0, attempt) for attempt in range(_TRIAL_DRAWS)):
         return ""
-    if kind in ("q-learning", "sarsa", "monte-carlo"):
+    if kind in ("q-learning", "sarsa", "monte-carlo", "prediction"):
         return "it has no episodes of two to four steps that make one"
     return "its actions tie, or its values are 0 or not finite"
 

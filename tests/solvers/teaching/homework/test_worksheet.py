@@ -136,7 +136,26 @@ def monte_carlo(world, given, answers):
     return [(figure(each["step"], each["measure"]), None) for each in answers]
 
 
+def prediction(world, given, answers):
+    td, mc = ({end: world.worth(end) for end in world.ends} | dict.fromkeys(world.outcomes, 0) for _ in "12")
+    by_td, by_returns, episode = [], [], []
+    for s, _, r, to in world.steps(given):
+        td[s] += 0.5 * (r + world.gamma * td[to] - td[s])
+        by_td.append((td[s], None))
+        episode.append((s, r))
+        if to in world.ends:
+            later, returns = mc[to], {}
+            for state, reward in reversed(episode):
+                later = returns[state] = reward + world.gamma * later
+            for state in dict(episode):
+                mc[state] += 0.5 * (returns[state] - mc[state])
+                by_returns.append((mc[state], None))
+            episode = []
+    return by_td + by_returns
+
+
 WORKED = {
+    "prediction": prediction,
     "sweeps": sweeps,
     "policy": policy,
     "policy-iteration": policy_iteration,
@@ -185,7 +204,8 @@ def files_in(folder):
     ],
 )
 def test_every_answer_is_found_again_by_plain_arithmetic(world, rules, grid, tmp_path, typeset):
-    ask = {"three-states": list(KINDS)[:-1], "random-walk": ["sweeps", "sarsa"]}.get(world, list(KINDS))
+    suited = {"three-states": list(KINDS)[:-2], "random-walk": ["sweeps", "sarsa", "prediction"]}
+    ask = suited.get(world, list(KINDS))
     made = solvers.worksheet(solvers.load(world or grid, **rules), tmp_path / "out", students=8, ask=ask)
     for variant in made.variants:
         plain = Plain(variant["world"])
@@ -195,6 +215,21 @@ def test_every_answer_is_found_again_by_plain_arithmetic(world, rules, grid, tmp
             assert [each["value"] for each in answers] == pytest.approx(values)
             assert tuple(each.get("action") for each in answers) == actions
             assert min(map(abs, values)) >= 0.049
+
+
+def test_the_random_walk_asks_for_prediction_with_a_blank_for_each_answer(tmp_path, typeset):
+    made = solvers.worksheet(solvers.load("random-walk"), tmp_path, students=6)
+    assert made.kinds == ["sweeps", "prediction"]
+    for sheet in typeset["sheets"]["sheets"]:
+        question = sheet["questions"][1]
+        assert sum(row.count(None) for row in question["table"]) == len(question["answers"])
+
+
+def test_the_key_shows_that_an_untried_action_is_the_maximum(tmp_path, typeset):
+    solvers.worksheet(solvers.load("cliff"), tmp_path, students=3, ask="q-learning")
+    for sheet in typeset["key"]["sheets"]:
+        lines = [line for each in sheet["questions"][0]["answers"] for line in each["working"]]
+        assert any(re.fullmatch(r"max Q.* = max\(.*−.*\) = 0", line) for line in lines)
 
 
 def test_a_large_class_has_no_two_sets_of_answers_alike(tmp_path, typeset):
@@ -304,6 +339,7 @@ def test_a_failure_leaves_the_folder_as_it_was(folder, grid, tmp_path, typeset, 
         ("maximization-bias", {}, {}, "Gaussian"),
         ("berkeley-book", {"slip": 0.1234}, {}, "slip"),
         ("three-states", {}, {"ask": "monte-carlo"}, "never end"),
+        ("three-states", {}, {"ask": "prediction"}, "never end"),
         ("random-walk", {}, {"ask": "policy"}, "no state offers a choice"),
         ("berkeley-book", {}, {"ask": "sweep"}, "no kind of question called 'sweep'"),
         ("berkeley-book", {}, {"students": 0}, "students must be"),
