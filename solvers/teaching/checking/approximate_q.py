@@ -21,6 +21,7 @@ _MISTAKES = {name: advice for name, advice in BOOTSTRAPPING.items() if name != "
     **MAXIMISING,
     "no-alpha": "α is missing. Each weight moves by alpha * (target - q) * its feature.",
     "no-subtraction": "The old Q is not subtracted. Each weight moves by alpha * (target - q) * its feature.",
+    "discounted-old": one_step.DISCOUNTED_OLD,
     "only-the-step": "Each weight is set to its step. Add the step to it.",
     "no-feature": "Every weight moves by the same amount. Multiply each one's step by its own feature.",
     "moving-q": "Q is worked out again after each weight has changed. Work out the error once, first.",
@@ -89,7 +90,7 @@ def _imitate(
     for name, x in features.items():
         for_target = new if "moving-target" in mistakes else weights
         later = largest(mistakes, [q(for_target, each) for each in next_features.values()])
-        old = 0.0 if "no-subtraction" in mistakes else q(new if "moving-q" in mistakes else weights, features)
+        old = one_step.subtracted(mistakes, q(new if "moving-q" in mistakes else weights, features), gamma)
         step = (1.0 if "no-alpha" in mistakes else alpha) * (
             target(mistakes, reward, later, done, gamma) - old
         )

@@ -56,10 +56,18 @@ class _Tracer:
                 changed[entry_name(entry)] = _brief(value) or "…"
         if changed:
             self.steps.append((line, ", ".join(f"{name} = {text}" for name, text in changed.items())))
-        if event == "return" and as_number(result) is not None:
+        if event == "return" and as_number(result) is not None and not _is_term_of_helper(frame):
             self.steps.append((frame.f_lineno, f"gives {_brief(result)}"))
         self._before[frame], self._tables = (frame.f_lineno, shown), tables
         return self
+
+
+def _is_term_of_helper(frame: FrameType) -> bool:
+    """Whether it is a generator expression within a helper function, whose result says enough."""
+    owner = frame
+    while owner.f_code.co_name == "<genexpr>" and owner.f_back:
+        owner = owner.f_back
+    return owner is not frame and owner.f_back is not None and owner.f_back.f_code.co_filename == FILE_LABEL
 
 
 def _brief(value: object) -> str:
@@ -97,6 +105,10 @@ def _touched_rows(before: dict[str, Any], after: dict[str, Any]) -> tuple[dict[s
     return then, now
 
 
+def _is_state_and_action(key: object, table: dict[Any, dict[str, float]]) -> bool:
+    return any(key == (state, action) for state, row in table.items() for action in row)
+
+
 @lru_cache(maxsize=1)
 def _checked_signature(module: ModuleType, name: str, *parameters: str) -> Reply | None:
     return wrong_signature(vars(module)[name], *parameters)
@@ -110,6 +122,10 @@ def call(module: ModuleType, name: str, arguments: dict[str, Any], traced: bool)
     sys.settrace(tracer)
     try:
         result = function(*arguments.values())
+    except KeyError as error:
+        if error.args and _is_state_and_action(error.args[0], copied.get("Q", {})):
+            error.add_note("Write Q[state][action], not Q[state, action]")
+        raise
     finally:
         sys.settrace(None)
     before, after = map(entries, _touched_rows(copied, arguments))

@@ -60,6 +60,7 @@ class _Printed(io.BytesIO):
 def _failure(error: BaseException) -> Reply:
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if _is_theirs(frame)]
     message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    message = ". ".join([message, *map(str, getattr(error, "__notes__", ()))])
     if isinstance(error, SyntaxError) and error.filename == FILE_LABEL:
         lines, message = [error.lineno or 0], f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, SystemExit):

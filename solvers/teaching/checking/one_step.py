@@ -11,10 +11,15 @@ from solvers.mdp import Floats, pairs_of
 from solvers.outcomes import listed_outcomes
 from solvers.teaching.checking.exercise import LEFTOVER, Case, Course, Trial, shown, term
 
+DISCOUNTED_OLD = (
+    "The old value is discounted too. Only the next value is multiplied by gamma: see the brackets."
+)
+
 STEPPING = {
     "no-alpha": "α is missing: the estimate jumps to the target, where it should move only alpha of the way.",
     "swapped-alpha": "α and 1 − α have changed places: the target gets alpha, the old value 1 − alpha.",
     "no-subtraction": "The old value is not subtracted. The step is alpha * (target - old).",
+    "discounted-old": DISCOUNTED_OLD,
     "only-the-step": "This is only the step, alpha * (target - old). Add it to the old value.",
 }
 
@@ -97,8 +102,13 @@ def q_case(
     )
 
 
-def moved(mistakes: Set[str], old: float, target: float, alpha: float) -> float:
+def moved(mistakes: Set[str], old: float, target: float, alpha: float, gamma: float) -> float:
     """old + α (target − old), as it comes out with these mistakes."""
     share = 1.0 if "no-alpha" in mistakes else 1 - alpha if "swapped-alpha" in mistakes else alpha
-    error = target - (0.0 if "no-subtraction" in mistakes else old)
+    error = target - subtracted(mistakes, old, gamma)
     return share * error + (0.0 if "only-the-step" in mistakes else old)
+
+
+def subtracted(mistakes: Set[str], old: float, gamma: float) -> float:
+    """What is taken from the target, to give the TD error."""
+    return 0.0 if "no-subtraction" in mistakes else gamma * old if "discounted-old" in mistakes else old

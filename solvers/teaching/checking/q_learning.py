@@ -43,7 +43,7 @@ def _imitate(
     row = Q[state if "own-state" in mistakes else next_state]
     later = row.get(action, 0.0) if "same-action" in mistakes else largest(mistakes, row.values())
     aim = target(mistakes, reward, later, done, gamma)
-    return {("Q", state, action): one_step.moved(mistakes, Q[state][action], aim, alpha)}
+    return {("Q", state, action): one_step.moved(mistakes, Q[state][action], aim, alpha, gamma)}
 
 
 Q_LEARNING = Exercise(

@@ -63,7 +63,7 @@ def _imitate(
     else:
         later = row.get(action if "same-action" in mistakes else next_action, 0.0)
     aim = target(mistakes, reward, later, done, gamma)
-    return {("Q", state, action): one_step.moved(mistakes, Q[state][action], aim, alpha)}
+    return {("Q", state, action): one_step.moved(mistakes, Q[state][action], aim, alpha, gamma)}
 
 
 SARSA = Exercise(

@@ -46,7 +46,7 @@ def _imitate(
     gamma: float,
 ) -> Changes:
     aim = target(mistakes, reward, V[state if "own-state" in mistakes else next_state], done, gamma)
-    return {("V", state): one_step.moved(mistakes, V[state], aim, alpha)}
+    return {("V", state): one_step.moved(mistakes, V[state], aim, alpha, gamma)}
 
 
 TD_ZERO = Exercise(

@@ -46,6 +46,7 @@ MISTAKES = {
         "no-alpha": (STEP, "return target"),
         "swapped-alpha": (STEP, "return alpha * Q[state][action] + (1 - alpha) * target"),
         "no-subtraction": ("(target - Q[state][action])", "target"),
+        "discounted-old": ("(target - Q[state][action])", "(target - gamma * Q[state][action])"),
         "only-the-step": ("[action] += ", "[action] = "),
     },
     MONTE_CARLO: {
@@ -75,7 +76,7 @@ def as_in_q_learning(*names):
 
 V_STEP = "V[state] += alpha * (target - V[state])"
 MISTAKES[SARSA] = as_in_q_learning(
-    "no-last-reward", "no-alpha", "swapped-alpha", "no-subtraction", "only-the-step"
+    "no-last-reward", "no-alpha", "swapped-alpha", "no-subtraction", "discounted-old", "only-the-step"
 ) | {
     "past-terminal": ("0 if done else Q", "Q"),
     "own-state": ("Q[next_state][next_action]", "Q[state].get(next_action, 0)"),
@@ -89,6 +90,7 @@ MISTAKES[TD_ZERO] = as_in_q_learning("no-last-reward") | {
     "no-alpha": (V_STEP, "return target"),
     "swapped-alpha": (V_STEP, "return alpha * V[state] + (1 - alpha) * target"),
     "no-subtraction": ("(target - V[state])", "target"),
+    "discounted-old": ("(target - V[state])", "(target - gamma * V[state])"),
     "only-the-step": ("V[state] += ", "V[state] = "),
 }
 MISTAKES[APPROXIMATE_Q] = as_in_q_learning(
@@ -97,6 +99,7 @@ MISTAKES[APPROXIMATE_Q] = as_in_q_learning(
     "no-last-reward": ("return reward", "return 0 if done else reward"),
     "no-alpha": ("alpha * (target - old)", "(target - old)"),
     "no-subtraction": ("(target - old)", "target"),
+    "discounted-old": ("(target - old)", "(target - gamma * old)"),
     "only-the-step": ("weights[name] += ", "weights[name] = "),
     "no-feature": ("(target - old) * x", "(target - old)"),
     "moving-q": ("(target - old)", "(target - q(features))"),
@@ -161,6 +164,17 @@ def test_the_first_difference_comes_with_both_calculations(mark):
     assert verdict.case.working[-1].endswith("= -0.185")
     assert (10, "total += p * (reward + later)", "total = -0.16") in verdict.working
     assert verdict.working[-1] == (12, "return max(values)", "gives -0.2")
+
+
+def test_a_helper_shows_its_result_and_not_each_of_its_terms(mark):
+    verdict = mark(APPROXIMATE_Q, MISTAKES[APPROXIMATE_Q]["no-alpha"])
+    from_helper = [shown for _, code, shown in verdict.working if "sum(" in code]
+    assert from_helper == [f"gives {q}" for q in (2.75, 1.5, -0.75, 2, 2.75)]
+
+
+def test_a_table_indexed_by_a_pair_is_explained(mark):
+    verdict = mark(Q_LEARNING, ("Q[state][action] +=", "Q[state, action] +="))
+    assert verdict.status == "error" and "Write Q[state][action]" in verdict.error.effect
 
 
 def test_only_cells_that_differ_are_marked(mark):
