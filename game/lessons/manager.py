@@ -60,8 +60,8 @@ class LessonManager:
         self.begin(lesson, 0 if place.step > last or (place.finished and place.step == last) else place.step)
 
     def resume_or_begin(self) -> None:
-        """Go back to the open lesson, or on with the first of the course that is not finished."""
-        if self.player:
+        """Go back to a lesson that is under way, or on with the first of the course that is not finished."""
+        if self.player and not self.player.congratulated:
             self.player.resume()
         else:
             progress = self._context.progress

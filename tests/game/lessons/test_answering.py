@@ -248,3 +248,5 @@ def test_any_step_is_a_click_away_and_the_last_leads_home(student):
     assert player.index == 2
     driver.press("page down", "page down")
     assert driver.app.scene_name == "gallery"
+    driver.press("page down")  # and not back to that last step, round and round
+    assert driver.app.lessons.player.lesson.path == builtin_lessons()[0]
