@@ -122,6 +122,8 @@ def figure_footnote(figure: Figure, measure: str) -> str:
     if not figure.study or measure in OF_SNAPSHOTS:
         return "One run." if figure.conditions.learns else ""
     done, runs = figure.runs_done, figure.experiment.runs
+    if not done:  # some curves may be whole already
+        return "Curves are still being added."
     counted = f"{runs:,} runs" if done == runs else f"{done:,} of {runs:,} runs"
     mean = f"Mean of {counted}, with its {CONFIDENCE:.0%} confidence band."
     return " ".join([mean if runs > 1 else "One run.", *figure.notes()])

@@ -8,6 +8,7 @@ import pytest
 
 import solvers
 from game.cli import main
+from game.views.charts.comparison import figure_footnote
 from game.views.charts.labelled import spread
 from solvers.errors import InputError
 from solvers.experiments.figure import Figure
@@ -44,6 +45,12 @@ def test_picking_one_opens_its_world_and_shows_what_the_api_gives(drive, words):
     assert app.app.session.world.title == "Random walk"
     assert rows(app) == list(solvers.experiment("random-walk").rows())
     assert "falls faster" in words(app) and "Mean of 100 runs" in words(app)
+
+
+def test_no_mean_of_no_runs_is_claimed_while_a_curve_has_yet_to_begin(drive, monkeypatch):
+    figure = drive("random-walk", "compare").scene.figures.figure
+    monkeypatch.setattr(figure.study, "seeds_done", lambda index: 0 if index else 100)
+    assert figure_footnote(figure, "rms-error") == "Curves are still being added."
 
 
 def test_a_slider_redraws_one_curve_and_the_boards_take_its_setting(drive):
