@@ -4,7 +4,7 @@ from game.scenes.arcade.match import MatchClock, PacmanMatch
 from game.scenes.arcade.rival import Rival
 from game.ui.figures import amount
 from solvers.text.words import counted
-from solvers.worlds.pacman.maze import ACTION_NAMES, STOP
+from solvers.worlds.pacman.maze import ACTION_NAMES, STOP, Maze
 
 
 def status(clock: MatchClock) -> str:
@@ -35,8 +35,16 @@ def status(clock: MatchClock) -> str:
     if match.helped:
         return "With hints or rewinding, a game earns no best score."
     if match.joystick.turn_by_turn:
-        return "Eat every pellet. Each arrow key is one move, and the ghosts wait for you."
-    return "Eat every pellet. A turn that you press early is taken at the next opening."
+        return f"{_aim(match.maze)} Each arrow key is one move, and the ghosts wait for you."
+    return f"{_aim(match.maze)} A turn that you press early is taken at the next opening."
+
+
+def _aim(maze: Maze) -> str:
+    """With what the score is made of, where every move costs the same."""
+    if maze.chase:
+        return "Eat every pellet."
+    pellet, move, catch = map(amount, (maze.pellet_reward, -maze.move_reward[maze.start], -maze.catch_reward))
+    return f"Eat every pellet, for {pellet} each. A move or a wait costs {move}, and being caught {catch}."
 
 
 def outcome(match: PacmanMatch) -> str:
