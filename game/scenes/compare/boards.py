@@ -28,8 +28,8 @@ _TRIMMINGS = 76  # points of a pane's height that are not board
 
 
 class Boards:
-    def __init__(self, runs: LiveRuns, show: Callable[[Dialog], None]) -> None:
-        self.layer = "values"
+    def __init__(self, runs: LiveRuns, show: Callable[[Dialog], None], layer: str) -> None:
+        self.layer = layer
         self._runs, self._show = runs, show
 
     def draw(self, ui: Ui, rect: Rect, world: World, *, by_tick: bool) -> None:

@@ -52,7 +52,8 @@ class CompareScene(Scene):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.runs = LiveRuns(context, self._abandoned)
-        self.boards, self.chart = Boards(self.runs, context.show), ChartPanel(self.runs)
+        self.boards = Boards(self.runs, context.show, presenter_for(self.world).comparing_layer)
+        self.chart = ChartPanel(self.runs)
         self._menu = ExperimentMenu(self._choose)
         self.on_boards = True
         self.figures = FigurePanel(races()["policy-vs-value"], context.jobs, self._abandoned)

@@ -85,9 +85,11 @@ class BiasPainter(FigurePainter[MaximizationBias]):
         level = BLANK if q is None else int(self.levels(q[pair : pair + 1])[0])
         canvas.box(rect, paints.colours[level], 6)
         canvas.box(rect, self._ink(canvas, pair), 6, outline=2 if rect.height > canvas.px(8) else 1)
-        if rect.height >= canvas.px(14) and rect.width >= canvas.px(100):
+        if rect.height >= canvas.px(14) and rect.width >= canvas.px(64):
             inside, size = rect.inflate(-canvas.px(16), 0), BODY if rect.height >= canvas.px(20) else 12
-            canvas.text(f"bet {pair - _FIRST_BET + 1}", inside.midleft, size=size, colour=paints.ink(level))
+            if q is None or rect.width >= canvas.px(100):
+                name = f"bet {pair - _FIRST_BET + 1}"
+                canvas.text(name, inside.midleft, size=size, colour=paints.ink(level))
             canvas.text(
                 self._q_text(pair),
                 inside.midright,

@@ -35,6 +35,7 @@ class Presenter(ABC, Generic[WorldT]):
     learner = ""  # the one that Learn opens with, if not the first in its list
     main_rules: tuple[str, ...] = ("gamma",)  # these have sliders that are always in sight
     learning_layer = "q"  # what a learner's board shows at first: "q" or "values"
+    comparing_layer = "values"  # the same for the boards of Compare
     shows_chain = False  # whether the Markov chain of a policy gets a tab
     shows_matrix = False  # whether the transition model gets a tab
     numbers_states = False  # whether that tab calls states by numbers, which it writes on their cells

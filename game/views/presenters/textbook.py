@@ -186,7 +186,7 @@ class BiasPresenter(RulesPresenter[MaximizationBias]):
     kind_name = "Graph"
     main_rules = ("arms", "mean", "deviation")
     scene = "learn"
-    learning_layer = "q"
+    learning_layer = comparing_layer = "q"
     takeover_hint = "Press ← or → to take over"
 
     @property

@@ -8,6 +8,8 @@ import pytest
 
 import solvers
 from game.cli import main
+from game.ui.canvas import Canvas
+from game.ui.figures import figure as shown
 from game.views.charts.comparison import figure_footnote
 from game.views.charts.labelled import spread
 from solvers.errors import InputError
@@ -51,6 +53,23 @@ def test_no_mean_of_no_runs_is_claimed_while_a_curve_has_yet_to_begin(drive, mon
     figure = drive("random-walk", "compare").scene.figures.figure
     monkeypatch.setattr(figure.study, "seeds_done", lambda index: 0 if index else 100)
     assert figure_footnote(figure, "rms-error") == "Curves are still being added."
+
+
+def test_the_boards_of_maximization_bias_show_each_bets_estimate(drive, monkeypatch):
+    written, write = set(), Canvas.text  # from every frame, since a board at rest is not drawn again
+
+    def spy(canvas, text, *arguments, **options):
+        written.add(text)
+        return write(canvas, text, *arguments, **options)
+
+    monkeypatch.setattr(Canvas, "text", spy)
+    app = drive("maximization-bias", "compare", simple=True)
+    app.click("One run")
+    app.wait(2)
+    app.press("space")
+    app.wait(1)
+    bets = app.scene.runs.panes[0].timeline.run.learned()[2:12]
+    assert bets.any() and all(shown(q) in written for q in bets)
 
 
 def test_a_slider_redraws_one_curve_and_the_boards_take_its_setting(drive):
