@@ -89,7 +89,7 @@ def _terminals(draw: Draw, steps: list[TraceStep]) -> str:
     return f" A terminal's value is known, not learned: {', '.join(worths)}." if worths else ""
 
 
-def _replayed(learner: type[Learner], draw: Draw, steps: list[_Step], **settings: float) -> list[TraceStep]:
+def _replayed(learner: type[Learner], draw: Draw, steps: list[_Step], **settings: Any) -> list[TraceStep]:
     describe = draw.problem.layout.describe
     given = [(describe(s), draw.action(pair), r, describe(reached)) for s, pair, r, reached in steps]
     return replay_through(draw.problem, partial(learner, textbook=True, alpha=ALPHA, **settings), given).steps
