@@ -20,7 +20,7 @@ from solvers.formats.roster import Roster, read_roster
 from solvers.formats.saving import file_stem
 from solvers.problem import build
 from solvers.runs.settings import SEED
-from solvers.teaching.homework.kinds import KINDS, STUDENTS, USUAL_KINDS, USUAL_STUDENTS
+from solvers.teaching.homework.kinds import KINDS, STUDENTS, USUAL_KINDS, USUAL_STUDENTS, usual_kinds
 from solvers.text.words import counted
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ class WorksheetDialog(Dialog):
         super().__init__(f"Homework from {self._world.title}")
         self._students, self._seed = USUAL_STUDENTS, 0
         self._roster: tuple[Path, Roster] | None = None
-        self._asked = {kind: kind in USUAL_KINDS for kind in KINDS}
+        self._usual = usual_kinds(problem) if (problem := context.session.problem) else USUAL_KINDS
+        self._asked = {kind: kind in self._usual for kind in KINDS}
         self._folder: Path | None = None  # set while the sheets are being made
         self._share: float | None = None
         self._complaint = ""
@@ -112,7 +113,7 @@ class WorksheetDialog(Dialog):
 
         students = self._roster[1].names if self._roster else self._students
         kinds = tuple(kind for kind, asked in self._asked.items() if asked)
-        ask = () if kinds == USUAL_KINDS else kinds  # of the usual ones, those that do not suit are left out
+        ask = () if kinds == self._usual else kinds  # of the usual ones, those that do not suit are left out
         problem = build(self._world)
         return worksheet(problem, folder, students=students, ask=ask, seed=self._seed, progress=self._advance)
 

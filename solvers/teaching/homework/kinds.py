@@ -1,5 +1,8 @@
 """What a set of homework can be asked for. The window reads this without importing numba."""
 
+import numpy as np
+
+from solvers.problem import Problem
 from solvers.worlds.description import Rule
 
 KINDS = {
@@ -12,7 +15,12 @@ KINDS = {
     "prediction": "TD(0) and Monte Carlo",
 }
 USUAL_KINDS = tuple(kind for kind in KINDS if kind not in ("sarsa", "prediction"))
-USUAL_WITHOUT_CHOICE = ("sweeps", "prediction")  # where no state has two actions, as on the random walk
 
 STUDENTS = Rule("Students", "How many sheets to make", low=1, high=2000, whole=True)
 USUAL_STUDENTS = 30
+
+
+def usual_kinds(problem: Problem) -> tuple[str, ...]:
+    """Where episodes end and no state has two actions, as on the random walk, there is no control to ask."""
+    only_predicts = problem.has_model and not problem.endless and np.diff(problem.model.first_pair).max() <= 1
+    return ("sweeps", "prediction") if only_predicts else USUAL_KINDS

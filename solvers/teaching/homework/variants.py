@@ -15,7 +15,7 @@ from solvers.problem import Problem, build
 from solvers.teaching.homework import learning, planning
 from solvers.teaching.homework.graphs import GraphMaster
 from solvers.teaching.homework.grids import GridMaster
-from solvers.teaching.homework.kinds import KINDS, USUAL_KINDS, USUAL_WITHOUT_CHOICE
+from solvers.teaching.homework.kinds import KINDS, USUAL_KINDS, usual_kinds
 from solvers.teaching.homework.masters import Master
 from solvers.teaching.homework.page import written
 from solvers.teaching.homework.question import Draw, SheetQuestion
@@ -89,15 +89,13 @@ def choose_kinds(master: Master[World], asked: Sequence[str]) -> tuple[list[str]
     """The kinds of question to set, and notes. With none asked for, the usual ones that suit the world."""
     for kind in asked:
         check_name(kind, KINDS, "kind of question")
-    problem = build(master.world)
-    only_predicts = not (problem.endless or planning.choosing(problem.model).any())
-    usual = USUAL_WITHOUT_CHOICE if only_predicts else USUAL_KINDS
+    usual = usual_kinds(build(master.world))
     reasons = {kind: _why_not(master, kind) for kind in dict.fromkeys(asked or usual)}
     kinds = [kind for kind, reason in reasons.items() if not reason]
     notes = [f"This world gives no {kind} question: {reason}." for kind, reason in reasons.items() if reason]
     if notes and (asked or not kinds):
         raise InputError(" ".join(notes))
-    if only_predicts and not asked:
+    if usual != USUAL_KINDS and not asked:
         notes.append("No state offers a choice of actions, so the sheets ask for values and not for control.")
     return kinds, notes
 

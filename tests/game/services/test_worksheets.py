@@ -43,6 +43,16 @@ def test_the_window_and_the_command_make_the_same_sheets(drive, words, tmp_path,
     ).read_bytes()
 
 
+def test_the_switches_begin_as_the_questions_that_the_world_gets(drive, tmp_path):
+    driver = open_dialog(drive, "random-walk")
+    driver.click("ask/sweeps")
+    driver.click("Make sheets…")
+    driver.answer(str(tmp_path / "out"))
+    driver.wait(0.2)
+    with (tmp_path / "out" / "key.csv").open(encoding="utf-8-sig") as file:
+        assert {row["kind"] for row in csv.DictReader(file)} == {"prediction"}
+
+
 def test_a_refusal_is_shown_in_the_dialog(drive, words, tmp_path):
     driver = open_dialog(drive, "maximization-bias")
     driver.click("Make sheets…")
