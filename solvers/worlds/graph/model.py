@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from solvers.errors import MAX_STATES, InputError, too_many_states
 from solvers.mdp import EXIT, Model, make_model
 from solvers.rounding import ROUNDING
-from solvers.worlds.graph.description import GraphDescription
+from solvers.worlds.graph.description import GraphDescription, Transition
 from solvers.worlds.layout import Layout
 
 _LARGEST_REWARD = 1e100  # leaves room to add rewards up without overflow
@@ -32,6 +32,8 @@ def build_graph(world: GraphDescription) -> tuple[Model, GraphLayout]:
     action_names = tuple(dict.fromkeys(each.action for each in world.transitions))
     action_number = {name: index for index, name in enumerate(action_names)}
     possible = [each for each in world.transitions if each.probability > 0]
+    if world.gamma == 1 and len({each.state for each in possible}) == len(number):
+        possible = _without_absorbing_states(possible)
     state = np.array([number[each.state] for each in possible], np.int64)
     action = np.array([action_number[each.action] for each in possible], np.int64)
     terminal = np.bincount(state, minlength=len(number)) == 0
@@ -64,6 +66,12 @@ def build_graph(world: GraphDescription) -> tuple[Model, GraphLayout]:
         gamma=world.gamma,
     )
     return model, GraphLayout(action_names=action_names, names=world.states)
+
+
+def _without_absorbing_states(transitions: list[Transition]) -> list[Transition]:
+    """Textbooks often write a terminal as a state that only leads to itself, and pays nothing."""
+    live = {each.state for each in transitions if each.next != each.state or each.reward or each.deviation}
+    return [each for each in transitions if each.state in live]
 
 
 def _check(world: GraphDescription) -> None:

@@ -35,3 +35,10 @@ def test_states_and_actions_are_matched_by_name_across_an_edit():
     same = match(old, graph(*moves, states=("b", "end", "a")))
     assert same.states.tolist() == [NOWHERE, 1, 0]
     assert same.pairs.tolist() == [NOWHERE, 2, 1, NOWHERE, 0]
+
+
+def test_a_state_that_loops_for_nothing_ends_an_undiscounted_graph():
+    moves = ("a", "go", "a", 0.5, -1), ("a", "go", "end", 0.5, -1)
+    assert graph(*moves, ("end", "stay", "end", 1, 0), gamma=1).optimum.values == pytest.approx([-2, 0])
+    with pytest.raises(InputError, match="never ends"):
+        graph(*moves, ("end", "stay", "end", 1, 1), gamma=1)
