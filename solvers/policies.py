@@ -128,7 +128,7 @@ def painted(problem: Problem, policy: Policy, arrows: Mapping[Place, str]) -> Po
 
 def _learned_policy(problem: Problem, path: Path) -> Policy | None:
     """The greedy policy of a saved run, or None if the file is something else."""
-    # These bring in numba, which the window's launch must not wait for.
+    # These bring in kernels, which the window's launch must not wait for.
     from solvers.agents.approximate_q import ApproximateQ
     from solvers.agents.greedy import weights_policy
     from solvers.formats.runs.file import is_saved_run, load_run, load_weights, saved_algorithm

@@ -12,7 +12,7 @@ from solvers.worlds import World
 from solvers.worlds.description import Rule
 from solvers.worlds.layout import Layout
 
-if TYPE_CHECKING:  # these import numba, which building a grid does without
+if TYPE_CHECKING:  # these import kernels, which building a grid does without
     from solvers.environments.environment import Environment
     from solvers.environments.features import Features
     from solvers.exact import Solution

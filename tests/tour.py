@@ -36,7 +36,7 @@ def noting_late_kernels() -> Iterator[list[str]]:
     unprepared = (
         each for each in compiled_kernels() - prepared if each[0] != "solvers.experiments.repeating"
     )
-    late += sorted(f"{module}.{name}" for module, name, _ in unprepared)
+    late += sorted(f"{module}.{name}{signature}" for module, name, signature in unprepared)
 
 
 def tour():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from solvers.errors import InputError
-from solvers.formats.saving import check_name, check_saveable
+from solvers.formats.saving import check_file_name, check_saveable
 
 if TYPE_CHECKING:
     from solvers.worlds import World
@@ -76,7 +76,7 @@ def check_output(path: Path, arguments: Namespace) -> None:
 
 
 def check_writable(path: Path) -> None:
-    check_name(path)
+    check_file_name(path)
     if path.is_dir() or not os.access(path.parent, os.W_OK):
         raise InputError(f"Cannot write {path}: name a file in a folder that can be written to.")
     check_saveable(path)

@@ -173,7 +173,7 @@ def _lesson(arguments: Namespace, still: bool) -> Lesson:
 
 
 def _scene_for(world: World, algorithm: str | None) -> str:
-    from solvers.algorithms import ALL_LEARNERS  # --help is quicker without numba
+    from solvers.algorithms import ALL_LEARNERS  # --help is quicker without kernels
 
     if algorithm is None:
         return usual_scene(world)

@@ -1,6 +1,5 @@
 """With no command: open the window."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
@@ -27,8 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def import_pygame() -> None:
-    """Import pygame quietly, and make sure that it is the community edition."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    """Import pygame, and make sure that it is the community edition."""
     import pygame
 
     if not getattr(pygame, "IS_CE", False):

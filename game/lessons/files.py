@@ -193,7 +193,7 @@ def _read_level(table: LessonTable, world: World, goal: object) -> Step:
 def _read_settings(table: LessonTable) -> dict[str, Any]:
     if not (given := table.get("settings", dict, {})):
         return {}
-    from solvers.algorithms import read_settings  # it brings in numba, which the launch must not wait for
+    from solvers.algorithms import read_settings  # it brings in kernels, which the launch must not wait for
 
     return read_settings({name: None if value == "auto" else value for name, value in given.items()})
 

@@ -17,7 +17,7 @@ def from_format_1(step: Step) -> Step:
     runs = step.view.get("runs") if step.scene == "compare" else None
     if step.scene not in _USUAL_LEARNERS and not isinstance(runs, list):
         return step
-    # These bring in numba, which the launch must not wait for.
+    # These bring in kernels, which the launch must not wait for.
     from solvers.experiments.lineups import Entrant
     from solvers.formats.runs.format_1 import settings_of
     from solvers.learning import LEARNERS

@@ -109,7 +109,7 @@ class WorksheetDialog(Dialog):
             context.jobs.start(self, partial(self._make, self._folder), self._finish, self._refuse)
 
     def _make(self, folder: Path) -> "Worksheets":
-        from solvers.api import worksheet  # imports numba
+        from solvers.api import worksheet  # imports kernels
 
         students = self._roster[1].names if self._roster else self._students
         kinds = tuple(kind for kind, asked in self._asked.items() if asked)

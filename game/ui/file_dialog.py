@@ -19,7 +19,7 @@ from game.ui.layout import Space
 from game.ui.theme import SMALL
 from solvers.errors import InputError
 from solvers.folders import data_folder
-from solvers.formats.saving import check_name
+from solvers.formats.saving import check_file_name
 
 
 def drives() -> list[Path]:
@@ -94,7 +94,7 @@ class FileDialog(TextPrompt):
             return
         if self._suggested:
             path = path if path.suffix else path.with_suffix(Path(self._suggested).suffix)
-            check_name(path)
+            check_file_name(path)
             if self._replaces and path.exists() and path != self._to_replace:
                 self._to_replace = path
                 reason = self._caution(path) or f"{path.name} already exists."

@@ -13,7 +13,7 @@ from solvers.mdp import Flags, Floats, Ints
 from solvers.problem import Problem
 from solvers.worlds import World
 
-if TYPE_CHECKING:  # these import numba, which the home screen does without
+if TYPE_CHECKING:  # these import kernels, which the home screen does without
     from solvers.environments.environment import Environment
     from solvers.learning import Learner
     from solvers.runs.clock import Records

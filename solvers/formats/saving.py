@@ -34,7 +34,7 @@ def windows_objection(name: str) -> str:
     return ""
 
 
-def check_name(path: Path) -> None:
+def check_file_name(path: Path) -> None:
     """Refuse a path at which this system cannot make a file."""
     if sys.platform == "win32":
         for name in path.parts[bool(path.anchor) :]:
@@ -66,7 +66,7 @@ def write_atomically(path: str | Path, data: bytes) -> None:
 
 def write_together(folder: Path, files: Mapping[str, bytes], renamed: Mapping[str, str]) -> None:
     """Rename some of a folder's files and add new ones: all or, on a failure, none. Replaces nothing."""
-    check_name(folder)
+    check_file_name(folder)
     folder = folder.absolute()
     try:
         with contextlib.ExitStack() as undo:
@@ -91,7 +91,7 @@ def write_together(folder: Path, files: Mapping[str, bytes], renamed: Mapping[st
 @contextlib.contextmanager
 def _saving(path: Path) -> Iterator[tuple[Path, Path]]:
     """Yields the file to replace and a name for its draft, which is cleared away afterwards."""
-    check_name(path)
+    check_file_name(path)
     target = Path(os.path.realpath(path))  # through a link, so that the link survives
     draft = _draft_in(target.parent)
     try:

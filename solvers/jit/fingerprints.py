@@ -25,7 +25,7 @@ def engine_fingerprint() -> str:
     """Changes with anything that makes numba compile again: the source, a version, or the processor."""
     from importlib.metadata import version  # these are slow to import, and only the window needs them
 
-    from llvmlite.binding import get_host_cpu_name  # type: ignore[import-untyped]
+    from llvmlite.binding import get_host_cpu_name
 
     digest = hashlib.sha256(repr((sys.version, version("numba"), get_host_cpu_name())).encode())
     for path in sorted((_ROOT / "solvers").rglob("*.py")):

@@ -13,7 +13,7 @@ from solvers.text.tables import TomlTable
 from solvers.worlds.description import GAMMA, Rules
 from solvers.worlds.layout import Layout
 
-if TYPE_CHECKING:  # these import numba, which reading a map does without
+if TYPE_CHECKING:  # these import kernels, which reading a map does without
     from solvers.environments.environment import Environment
     from solvers.environments.features import Features
 

@@ -15,7 +15,7 @@ from solvers.text.words import counted
 from solvers.worlds.bandit import Bandit
 from solvers.worlds.bandit.payouts import Payouts
 
-if TYPE_CHECKING:  # these import numba, which the home screen does without
+if TYPE_CHECKING:  # these import kernels, which the home screen does without
     from solvers.bandits import BanditLearner
     from solvers.learning import Learner
     from solvers.runs.run import Curves

@@ -23,7 +23,7 @@ from solvers.mdp import Floats, Ints
 from solvers.worlds.bandit import Bandit
 from solvers.worlds.bandit.payouts import Payouts
 
-if TYPE_CHECKING:  # these import numba, which the home screen does without
+if TYPE_CHECKING:  # these import kernels, which the home screen does without
     from solvers.bandits import BanditLearner
     from solvers.worlds.bandit.environment import BanditEnvironment
 

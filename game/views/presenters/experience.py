@@ -8,7 +8,7 @@ from game.views.charts.chart import Chart
 from game.views.frame import Experience, Spot
 from game.views.presenters.base import Presenter, WorldT
 
-if TYPE_CHECKING:  # these import numba, which the home screen does without
+if TYPE_CHECKING:  # these import kernels, which the home screen does without
     from solvers.learning import Learner
     from solvers.runs.run import Curves
 

@@ -9,7 +9,7 @@ from game.ui.theme import Colour
 from game.views.frame import Frame
 from solvers.worlds.description import Cell
 
-if TYPE_CHECKING:  # it imports numba, which thumbnails do without
+if TYPE_CHECKING:  # it imports kernels, which thumbnails do without
     from solvers.worlds.pacman.view import GameView
 
 

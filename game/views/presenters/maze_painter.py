@@ -179,7 +179,7 @@ def _moment_of_state(frame: Frame) -> MazeFrame | None:
         return None
     if (state := frame.shown_state()) is None or layout.shape != frame.world.shape:
         return None
-    from solvers.worlds.pacman.state import FACING  # these import numba, as the model has already
+    from solvers.worlds.pacman.state import FACING  # these import kernels, as the model has already
     from solvers.worlds.pacman.view import GameView
 
     game, previous, progress = layout.game(state), None, 1.0

@@ -11,7 +11,7 @@ from game.views.drawing.scales import is_dark
 from game.views.painter import stamp
 from game.views.presenters.maze_frame import MazeFrame
 
-if TYPE_CHECKING:  # it imports numba, which thumbnails do without
+if TYPE_CHECKING:  # it imports kernels, which thumbnails do without
     from solvers.worlds.pacman.view import GameView
 
 GULP = 3

@@ -14,7 +14,7 @@ from game.views.presenters.mountain_car_painter import CarPainter, car_state, we
 from solvers.worlds.mountain_car import MountainCar
 from solvers.worlds.mountain_car.hill import ACTION_NAMES, GOAL, LEFT_WALL, MAX_SPEED
 
-if TYPE_CHECKING:  # these import numba, which the home screen does without
+if TYPE_CHECKING:  # these import kernels, which the home screen does without
     from solvers.learning import Learner
     from solvers.runs.run import Curves
 

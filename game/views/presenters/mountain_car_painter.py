@@ -24,7 +24,7 @@ from game.views.presenters.picture_painter import PicturePainter
 from solvers.mdp import Floats
 from solvers.worlds.mountain_car.hill import GOAL, LEFT_WALL, MAX_SPEED, height
 
-if TYPE_CHECKING:  # these import numba, which the home screen does without
+if TYPE_CHECKING:  # these import kernels, which the home screen does without
     from solvers.learning.value_functions import Linear
     from solvers.worlds.mountain_car.environment import CarEnvironment
 

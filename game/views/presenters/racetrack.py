@@ -11,7 +11,7 @@ from game.views.presenters.racetrack_painter import TrackPainter
 from solvers.problem import Problem
 from solvers.worlds.racetrack import ACCELERATIONS, ACTIONS, COAST, WALL, TrackWorld
 
-if TYPE_CHECKING:  # it imports numba, which the gallery does without
+if TYPE_CHECKING:  # it imports kernels, which the gallery does without
     from solvers.worlds.racetrack.model import TrackLayout
 
 _USUAL_SPEED = 4  # cells a move

@@ -21,7 +21,7 @@ from game.views.drawing.scales import DARK_INK
 from solvers.mdp import Flags, Ints, Model
 from solvers.worlds.racetrack import FINISH, START, TrackWorld
 
-if TYPE_CHECKING:  # it imports numba, which the gallery does without
+if TYPE_CHECKING:  # it imports kernels, which the gallery does without
     from solvers.worlds.racetrack.model import TrackLayout
 
 _DARK_SQUARE = 253  # a code that no kind of cell has

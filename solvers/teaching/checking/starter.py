@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from solvers.errors import InputError
-from solvers.formats.saving import check_name
+from solvers.formats.saving import check_file_name
 
 STARTER = '''\
 """Write any of these functions, then run:  bellman-arcade check THIS_FILE.py
@@ -70,7 +70,7 @@ def approximate_q_update(weights, features, reward, next_features, done, alpha, 
 
 
 def write_starter(path: Path, text: str = STARTER) -> None:
-    check_name(path)
+    check_file_name(path)
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)

@@ -12,7 +12,7 @@ from solvers.worlds.graph import GraphWorld, Transition
 from solvers.worlds.layout import Layout
 from solvers.worlds.world import World
 
-if TYPE_CHECKING:  # it imports numba
+if TYPE_CHECKING:  # it imports kernels
     from solvers.worlds.bandit.environment import BanditEnvironment
 
 _ARMS = Rule("Arms", "How many actions there are", low=2, high=50, whole=True, stops=steps(2, 20, 1))

@@ -20,7 +20,7 @@ from solvers.worlds.pacman.chase_size import chase_states_in_words, why_chase_is
 from solvers.worlds.pacman.maze import Maze, check_maze_size, why_too_large_to_play
 from solvers.worlds.pacman.size import WITHOUT_A_MODEL
 
-if TYPE_CHECKING:  # it imports numba, which reading a map does without
+if TYPE_CHECKING:  # it imports kernels, which reading a map does without
     from solvers.worlds.pacman.environment import MazeEnvironment
 
 _CS188_SETTINGS = {"alpha": 0.5, "epsilon": 0.3, "initial_q": 0.0}
@@ -47,7 +47,7 @@ class GridWorld(GridDescription):
             if why_too_large_to_play(self.cells):
                 raise InputError(why_not)
             return None
-        from solvers.worlds.pacman.chase import build_chase  # imports numba
+        from solvers.worlds.pacman.chase import build_chase  # imports kernels
 
         return build_chase(maze, self.gamma)
 

@@ -10,7 +10,7 @@ from solvers.worlds.description import Rule, Rules, rule, steps
 from solvers.worlds.mountain_car.hill import ACTION_NAMES, GOAL, LEFT_WALL, MAX_SPEED
 from solvers.worlds.textbook.world import RulesWorld
 
-if TYPE_CHECKING:  # these import numba
+if TYPE_CHECKING:  # these import kernels
     from solvers.worlds.mountain_car.environment import CarEnvironment
     from solvers.worlds.mountain_car.tiles import TileCoding
 

@@ -8,7 +8,7 @@ from solvers.mdp import Flags
 from solvers.worlds.layout import BoardLayout
 from solvers.worlds.pacman.maze import Maze
 
-if TYPE_CHECKING:  # these import numba, which the window's launch does without
+if TYPE_CHECKING:  # these import kernels, which the window's launch does without
     from solvers.worlds.pacman.enumeration import Numbering
     from solvers.worlds.pacman.state import Game
 

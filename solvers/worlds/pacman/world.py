@@ -31,7 +31,7 @@ from solvers.worlds.pacman.maze import (
 )
 from solvers.worlds.pacman.size import WITHOUT_A_MODEL, in_words, may_fit, state_bound
 
-if TYPE_CHECKING:  # it imports numba, which reading a map does without
+if TYPE_CHECKING:  # it imports kernels, which reading a map does without
     from solvers.worlds.pacman.environment import MazeEnvironment
 
 SYMBOLS = {EMPTY: "-", PELLET: ".", GHOST: "G", WALL: "#", CAPSULE: "o"}
@@ -119,7 +119,7 @@ class MazeWorld(BoardWorld):
     def compile(self) -> tuple[Model, Layout] | None:
         if not may_fit(maze := self.maze()):
             return None
-        from solvers.worlds.pacman.reachable import build_reachable  # imports numba
+        from solvers.worlds.pacman.reachable import build_reachable  # imports kernels
 
         return build_reachable(maze, self.gamma)
 

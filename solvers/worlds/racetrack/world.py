@@ -28,7 +28,7 @@ class TrackWorld(TrackDescription):
         return {"map": write_symbols(self.cells, self.symbols)}
 
     def compile(self) -> tuple[Model, Layout]:
-        from solvers.worlds.racetrack.model import build_track  # imports numba
+        from solvers.worlds.racetrack.model import build_track  # imports kernels
 
         return build_track(self)
 
