@@ -48,7 +48,8 @@ def draw_answer(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) 
 def _draw_result(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) -> None:
     assert player.answer is not None
     if question.ask == "written":
-        ui.paragraph("Compare yours with the model answer.", rect, colour=ui.colours.muted, middle=True)
+        words = "Compare yours with the model answer." if player.reply.guess else "The model answer is shown."
+        ui.paragraph(words, rect, colour=ui.colours.muted, middle=True)
         return
     text, ink = _short(question, player.answer.text), ui.colours.accent
     ui.box(rect, ink, 9, outline=2)
