@@ -1,10 +1,11 @@
 """The one sparse model that every world compiles to."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+ScalarT = TypeVar("ScalarT", bound=np.generic)
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
@@ -113,6 +114,17 @@ def state_of(model: Model, pair: int) -> int:
 def pair_states(model: Model) -> Ints:
     """The state of every pair."""
     return np.repeat(np.arange(state_count(model), dtype=np.int32), np.diff(model.first_pair))
+
+
+def read_only(array: NDArray[ScalarT]) -> NDArray[ScalarT]:
+    """A run's checkpoints and files leave such an array out."""
+    array.flags.writeable = False
+    return array
+
+
+def max_by_state(model: Model, by_pair: Floats) -> Floats:
+    """The largest of each state's numbers, such as max over a of Q(s, a)."""
+    return np.asarray(np.maximum.reduceat(by_pair, model.first_pair[:-1]))
 
 
 def mean_value(values: Floats) -> float:

@@ -37,7 +37,7 @@ from solvers.jit.stages import mark_cached
 from solvers.learning import Learner
 from solvers.learning.off_policy_mc import OffPolicyMonteCarlo
 from solvers.learning.policy_gradient import PolicyGradient
-from solvers.mdp import uniform_policy
+from solvers.mdp import read_only, uniform_policy
 from solvers.planning import Planner
 from solvers.planning.stopping import end_sweep
 from solvers.problem import Problem, build
@@ -86,11 +86,15 @@ def _exact() -> None:
     cells = np.eye(1, 256, dtype=np.uint8).reshape(16, 16)
     chain = follow(problem.model, problem.optimum.policy, problem.model.starts)
     next(by_gauss_seidel(chain)), next(by_krylov(chain))
-    fixed = problem.optimum.policy.copy()
-    fixed.flags.writeable = False  # as a predictor's is, which numba takes for another type
+    fixed = read_only(problem.optimum.policy.copy())  # as a predictor's is: another type, to numba
     follow(problem.model, fixed, problem.model.starts)
     sweep_and_shift(_grid().model, 1.0)
     _ = build(GridWorld(cells=cells, gamma=1)).optimum
+
+
+def _explain() -> None:
+    for values in (np.zeros(5), read_only(np.zeros(5))):
+        explain_backup(_grid().model, values, 0)
 
 
 def _algorithm(algorithm: type[Run]) -> None:
@@ -217,7 +221,7 @@ STAGES = _Stages(
     {
         "exact": _exact,
         "track": _building_tracks,
-        "explain": lambda: explain_backup(_grid().model, np.zeros(5), 0),
+        "explain": _explain,
         "rollouts": _rollouts,
         "racing": _racing,
         "importance": lambda: estimate_start_value(_track(), runs=1, episodes=1),

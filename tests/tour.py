@@ -48,6 +48,10 @@ def tour():
             driver.settle()
             driver.press(".")
             driver.wait(0.1)
+    app.documents.begin(load_world("random-walk"), "learn", quietly=True)
+    driver.settle()
+    app.shown_scene.set_view_state({"tab": "state"})
+    driver.wait(0.5)
     steps = [
         (each, index) for each in map(read_lesson, builtin_lessons()) for index in range(len(each.steps))
     ]

@@ -1,6 +1,7 @@
 """Choosing a file to open, or a name to save under."""
 
 import ctypes
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -71,9 +72,9 @@ class FileDialog(TextPrompt):
         self.folder, self.complaint, self._listing = folder, "", []
         try:
             self.folder = folder.resolve()  # which fails on a card reader with no card
-            found = [
-                (each.is_file(), each.name) for each in folder.iterdir() if not each.name.startswith(".")
-            ]
+            shown = [each for each in folder.iterdir() if not each.name.startswith(".")]
+            # Path.is_dir may raise on a link to a forbidden place, which would hide the whole folder.
+            found = [(not os.path.isdir(each), each.name) for each in shown]  # noqa: PTH112
         except OSError as error:
             self.complaint = f"This folder cannot be read: {error.strerror}."
         else:

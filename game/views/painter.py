@@ -13,7 +13,7 @@ from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour, mix
 from game.views.drawing import art
 from game.views.drawing.camera import Camera
-from game.views.drawing.curves import Path, xy
+from game.views.drawing.curves import GOLDEN_ANGLE, Path, stamp, xy
 from game.views.drawing.incidents import Actor, Fate, act_out
 from game.views.drawing.scales import DARK_INK, ColourScale, Pixels, packed
 from game.views.drawing.sprite_cache import sprite
@@ -65,10 +65,6 @@ class Painter(ABC):
         """How wide a state is drawn, in pixels."""
 
     @abstractmethod
-    def _ring(self, canvas: Canvas, centre: complex, colour: Colour, width: float, swell: float = 0) -> None:
-        """Outline a state, `swell` points outside its edge."""
-
-    @abstractmethod
     def _caption_at(self, centre: complex) -> Point: ...
 
     @abstractmethod
@@ -87,6 +83,10 @@ class Painter(ABC):
 
     def node_at(self, pixel: Point) -> str | None:
         return None
+
+    def _ring(self, canvas: Canvas, centre: complex, colour: Colour, width: float, swell: float = 0) -> None:
+        """Outline a state, `swell` points outside its edge."""
+        canvas.disc(xy(centre), self.span / 2 / canvas.theme.scale + width + swell - 1, colour, width)
 
     def _agent_image(self, pixels: int, heading: int, mouth: int) -> Surface:
         return art.pacman(pixels, heading, mouth)
@@ -189,10 +189,6 @@ def is_good_still(time: float) -> bool:
     return flashing(time) and art.chomp(time) > art.MOUTHS / 2
 
 
-def stamp(canvas: Canvas, image: Surface, centre: complex) -> None:
-    canvas.surface.blit(image, image.get_rect(center=(round(centre.real), round(centre.imag))))
-
-
 def pill(canvas: Canvas, text: str, centre: Point, points: float, fill: Colour, ink: Colour) -> Rect:
     """A short label on a rounded patch, kept inside the clip."""
     rect = Rect(0, 0, canvas.measure(text, points, "mono") + canvas.px(8), canvas.px(points * 1.3))
@@ -223,7 +219,7 @@ def dots(canvas: Canvas, points: Path, colours: Pixels, side: int) -> None:
 def _scatter(count: int) -> Path:
     """An offset for each agent of a crowd, in a sunflower pattern about a state's middle."""
     index = np.arange(count)
-    return np.asarray(0.38 * np.sqrt((index + 0.5) / max(count, 1)) * np.exp(2.399963j * index))
+    return np.asarray(0.38 * np.sqrt((index + 0.5) / max(count, 1)) * np.exp(1j * GOLDEN_ANGLE * index))
 
 
 @sprite

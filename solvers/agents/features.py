@@ -24,7 +24,7 @@ from solvers.agents.searches import (
 )
 from solvers.errors import InputError, check_name
 from solvers.jit import Kernel, kernel, method
-from solvers.mdp import NOWHERE, Floats, Ints
+from solvers.mdp import NOWHERE, Floats, Ints, read_only
 from solvers.operators import unsigned
 from solvers.worlds.pacman.maze import RIGHT, STOP, UP, Maze
 from solvers.worlds.pacman.rules import legal_actions
@@ -193,7 +193,6 @@ def read_features(given: object) -> tuple[str, ...]:
 
 
 def maze_features(names: Iterable[str], pairs: int) -> MazeFeatures:
-    chosen = np.array([list(FEATURES).index(name) for name in names], np.int64)
-    chosen.flags.writeable = False
+    chosen = read_only(np.array([list(FEATURES).index(name) for name in names], np.int64))
     rows, wanted = np.zeros((pairs, len(FEATURES))), int((1 << chosen).sum())
     return MazeFeatures(rows, chosen, wanted, len(FEATURES), len(chosen), len(chosen) * SCALE**2)

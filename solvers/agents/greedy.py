@@ -10,7 +10,7 @@ from solvers.agents.searches import Search, make_search
 from solvers.jit import kernel, method
 from solvers.learning.greedy import fill_terminals
 from solvers.learning.value_functions import Linear, argmax
-from solvers.mdp import Floats, Ints, Policy, pair_states, state_count
+from solvers.mdp import Floats, Ints, Policy, max_by_state, pair_states, state_count
 from solvers.problem import Problem
 from solvers.rng import Rng
 from solvers.worlds.pacman.environment import PAIRS_PER_STATE
@@ -55,7 +55,7 @@ def tabulate_weights(problem: Problem, weights: Mapping[str, float]) -> Floats:
 def weights_policy(problem: Problem, weights: Mapping[str, float]) -> Policy:
     """Just what a `GreedyPlayer` does, in a maze that has a model: tied actions are equally likely."""
     q, states = tabulate_weights(problem, weights), pair_states(problem.model)
-    best = q == np.maximum.reduceat(q, problem.model.first_pair[:-1])[states]
+    best = q == max_by_state(problem.model, q)[states]
     return np.asarray(best / np.bincount(states, best)[states])
 
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from solvers.errors import InputError
 from solvers.jit import method
-from solvers.mdp import Floats
+from solvers.mdp import Floats, read_only
 
 
 class Features(Protocol):
@@ -51,5 +51,5 @@ def feature_matrix(rows: ArrayLike, pairs: int) -> FeatureMatrix:
         raise InputError(
             f"features is a table of numbers, not all 0, with a row for each of {pairs:,} pairs."
         )
-    matrix.flags.writeable = False
-    return FeatureMatrix(matrix, matrix.shape[1], matrix.shape[1], float((matrix**2).sum(axis=1).max()))
+    size = matrix.shape[1]
+    return FeatureMatrix(read_only(matrix), size, size, float((matrix**2).sum(axis=1).max()))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from solvers.environments.environment import StepResult
 from solvers.jit import method
 from solvers.jit.prefetch import prefetch
-from solvers.mdp import Ints, Model
+from solvers.mdp import Ints, Model, read_only
 from solvers.operators import (
     arrive,
     draw_outcome,
@@ -29,8 +29,7 @@ class ModelEnvironment(NamedTuple):
     @classmethod
     def of(cls, model: Model) -> "ModelEnvironment":
         is_large = len(model.successor) > _FITS_IN_CACHE
-        outcomes_from = model.first_outcome[model.first_pair if is_large else []]
-        outcomes_from.flags.writeable = False  # so it is no part of a run's checkpoints and files
+        outcomes_from = read_only(model.first_outcome[model.first_pair if is_large else []])
         return cls(model, model.gamma, outcomes_from)
 
     @method

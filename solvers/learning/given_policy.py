@@ -8,7 +8,7 @@ import numpy as np
 from solvers.errors import InputError
 from solvers.exact import evaluate
 from solvers.exact.chain import follow
-from solvers.mdp import Floats, Ints, Model, Policy, uniform_policy
+from solvers.mdp import Floats, Ints, Model, Policy, read_only, uniform_policy
 from solvers.problem import FixedPolicy, Problem
 from solvers.worlds.description import Rule
 
@@ -28,12 +28,12 @@ class FollowedPolicy:
 
     def __init__(self, model: Model, probabilities: Policy) -> None:
         self._model = model
-        self.probabilities = _read_only(np.array(probabilities, np.float64))
+        self.probabilities = read_only(np.array(probabilities, np.float64))
 
     @cached_property
     def exact(self) -> Floats:
         """V^π by state. Slow on a large world: a window asks for it from a worker."""
-        return _read_only(evaluate(self._model, self.probabilities))
+        return read_only(evaluate(self._model, self.probabilities))
 
     @cached_property
     def reached(self) -> Ints:
@@ -76,8 +76,3 @@ def _probabilities(problem: Problem, setting: PolicySetting) -> Policy:
     if setting not in ("uniform", "optimal"):
         raise InputError(f"The policy {setting!r} must first be found, with solvers.policies.given_policy.")
     return uniform_policy(problem.model) if setting == "uniform" else problem.optimum.policy
-
-
-def _read_only(array: Floats) -> Floats:
-    array.flags.writeable = False
-    return array

@@ -14,7 +14,7 @@ from solvers.exact.certificate import DIGITS
 from solvers.exact.greedy import largest_value
 from solvers.exact.improvement import improvements
 from solvers.exact.reachability import Reachability
-from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model
+from solvers.mdp import NOWHERE, Flags, Floats, Ints, Model, max_by_state
 from solvers.planning.state import CONVERGED, NOT_CONVERGED, PlannerState
 from solvers.rounding import LAST_BIT
 
@@ -51,7 +51,7 @@ def _greedy_and_ending(graph: Reachability, q: Floats, before: Ints, finite: Fla
     look best, so the states that would never end take the least worse action that does.
     """
     model = graph.model
-    top, size = np.maximum.reduceat(q, model.first_pair[:-1]), largest_value(q) or 1.0
+    top, size = max_by_state(model, q), largest_value(q) or 1.0
     with np.errstate(invalid="ignore"):
         loss = np.where(q > -np.inf, np.repeat(top, np.diff(model.first_pair)) - q, np.inf)
     kept = np.zeros(len(q), np.bool_)

@@ -9,7 +9,7 @@ import numpy as np
 from solvers.exact.explain import Backup, explain_backup
 from solvers.exact.lookahead import actions, expected_next
 from solvers.jit import kernel
-from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, random_choices, state_count
+from solvers.mdp import NOWHERE, Floats, Ints, Model, Policy, max_by_state, random_choices, state_count
 from solvers.operators import signed
 from solvers.planning.explicit_policy import ExplicitPolicyPlanner, switch_action
 from solvers.planning.phases import (
@@ -106,7 +106,7 @@ def improvement_sweep(
 def likeliest_pairs(model: Model, policy: Policy) -> Ints:
     """For each state, the first of the pairs that a policy takes most often."""
     firsts = model.first_pair[:-1].astype(np.int64)
-    most = np.flatnonzero(policy == np.maximum.reduceat(policy, firsts).repeat(np.diff(model.first_pair)))
+    most = np.flatnonzero(policy == max_by_state(model, policy).repeat(np.diff(model.first_pair)))
     return most[most.searchsorted(firsts)]
 
 

@@ -12,10 +12,9 @@ from game.ui.theme import Colour
 from game.views.boards.tiles import neon
 from game.views.drawing import art
 from game.views.drawing.camera import Camera
-from game.views.drawing.curves import direction, draw_curve, xy
+from game.views.drawing.curves import direction, draw_curve, stamp, xy
 from game.views.drawing.incidents import draw_confetti, draw_explosion
 from game.views.drawing.scales import DARK_INK
-from game.views.painter import stamp
 from solvers.learning.state import EXPLORING, EXPLORING_START
 from solvers.mdp import Flags
 from solvers.racetracks.laps import Places, Route

@@ -104,6 +104,7 @@ def error_chart(samples: Sequence[Sample], palette: Palette, episode: int | None
         log_x=log_x,
         y_range=(0, None),
         y_covers=[0],
+        empty="No episode has ended yet",
         cursor=None if episode is None else max(episode, 1),
     )
 

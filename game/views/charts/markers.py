@@ -9,6 +9,7 @@ from pygame import Surface
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
 from game.views.charts.axes import Plot
+from game.views.drawing.curves import stamp
 from game.views.drawing.sprite_cache import sprite
 from game.views.drawing.sprite_canvas import SpriteCanvas
 
@@ -18,8 +19,7 @@ _SHAPES = ((0, 0.0), (4, pi / 4), (3, -pi / 2), (4, 0.0), (3, pi / 2), (5, -pi /
 
 def draw_marker(canvas: Canvas, at: Point, index: int, colour: Colour, size: float) -> None:
     """The first six are filled, and the next six hollow. `size` is a radius in points."""
-    image = _marker(index, colour, canvas.colours.panel, size, canvas.theme.scale)
-    canvas.surface.blit(image, image.get_rect(center=(round(at[0]), round(at[1]))))
+    stamp(canvas, _marker(index, colour, canvas.colours.panel, size, canvas.theme.scale), complex(*at))
 
 
 @sprite

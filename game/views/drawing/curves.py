@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pygame import Surface
 
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
 
 Path = NDArray[np.complexfloating[Any, Any]]
+
+GOLDEN_ANGLE = 2.399963  # radians. Turning by it spreads any number of points evenly
 
 _T = np.linspace(0, 1, 25)
 _BEZIER = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3], axis=1)
@@ -16,6 +19,10 @@ _BEZIER = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T),
 
 def xy(point: complex) -> Point:
     return point.real, point.imag
+
+
+def stamp(canvas: Canvas, image: Surface, centre: complex) -> None:
+    canvas.surface.blit(image, image.get_rect(center=(round(centre.real), round(centre.imag))))
 
 
 def direction(vector: complex) -> complex:

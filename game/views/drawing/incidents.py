@@ -12,13 +12,12 @@ from pygame import Rect, Surface
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour
 from game.views.drawing import art
-from game.views.drawing.curves import xy
+from game.views.drawing.curves import GOLDEN_ANGLE, stamp, xy
 
 ENDING_SECONDS = 1.6  # by then, every incident has come to rest
 SETBACK_SECONDS = 0.7  # of a fall or a crash, after which the agent can go on from the start
 
 _CONFETTI = 80
-_GOLDEN_ANGLE = 2.399963
 
 
 class Fate(Enum):
@@ -62,7 +61,7 @@ def draw_confetti(canvas: Canvas, area: Rect, origin: Point, age: float) -> None
     with canvas.clipped(area):
         for index in range(_CONFETTI):
             reach = math.sqrt((index + 3) / _CONFETTI) * 0.55 * area.height * flown
-            at = complex(*origin) + cmath.rect(reach, index * _GOLDEN_ANGLE) + 0.25j * area.height * share**2
+            at = complex(*origin) + cmath.rect(reach, index * GOLDEN_ANGLE) + 0.25j * area.height * share**2
             along = cmath.rect(length, index + age * (index % 7 - 3) * 3)
             across = along * 0.55j * math.cos(index + 11 * age)
             corners = (along + across, along - across, -along - across, -along + across)
@@ -93,7 +92,7 @@ def draw_explosion(canvas: Canvas, at: complex, pixels: int, age: float) -> None
     for index in range(12):
         reach = pixels * (0.4 + (0.7 + index % 3 * 0.3) * share**0.5)
         colour = (art.YELLOW, art.RED, art.STEEL)[index % 3]
-        _spark(canvas, at + cmath.rect(reach, index * _GOLDEN_ANGLE), 0.11 * pixels * (1 - share), colour)
+        _spark(canvas, at + cmath.rect(reach, index * GOLDEN_ANGLE), 0.11 * pixels * (1 - share), colour)
 
 
 def _collect(canvas: Canvas, actor: Actor, age: float) -> None:
@@ -166,8 +165,7 @@ def _eased(share: float) -> float:
 def _stamp(canvas: Canvas, image: Surface, at: complex, size: float = 1, turn: float = 0) -> None:
     if size * image.width < 2:
         return
-    shown = image if (size, turn) == (1, 0) else pygame.transform.rotozoom(image, turn, size)
-    canvas.surface.blit(shown, shown.get_rect(center=(round(at.real), round(at.imag))))
+    stamp(canvas, image if (size, turn) == (1, 0) else pygame.transform.rotozoom(image, turn, size), at)
 
 
 _ACTS: dict[Fate, Callable[[Canvas, Actor, float], None]] = {

@@ -12,11 +12,10 @@ from game.ui.figures import narrow
 from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, HEADING, SMALL, Colour, mix
 from game.views.drawing import art
-from game.views.drawing.curves import xy
+from game.views.drawing.curves import stamp, xy
 from game.views.drawing.numbers import numeral
 from game.views.drawing.scales import BLANK, DARK_INK, LIGHT_INK, luminance, packed
 from game.views.figures.tables import SEVERAL, Cells, TablePainter, draw_table_axes
-from game.views.painter import stamp
 from solvers.mdp import Floats, Ints
 from solvers.text.words import counted
 from solvers.worlds.textbook import CarRental

@@ -9,14 +9,13 @@ from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
 from game.ui.layout import Space
-from game.ui.theme import Colour
 from game.views.drawing.camera import Camera
-from game.views.drawing.curves import Path, xy
+from game.views.drawing.curves import Path
 from game.views.drawing.incidents import Fate, draw_confetti
 from game.views.drawing.scales import BLANK, ColourScale, Ramp, ramp
 from game.views.frame import Frame, States
 from game.views.painter import Painter, Pose, flashing
-from solvers.mdp import Flags, Floats, Ints, Model, state_count
+from solvers.mdp import Flags, Floats, Ints, Model, max_by_state, state_count
 from solvers.worlds import World
 
 WorldT = TypeVar("WorldT", bound=World)
@@ -142,7 +141,7 @@ class FigurePainter(Painter, Generic[WorldT]):
         frame = self.frame
         self.values, self.scale = frame.values, None
         if frame.problem is not None and frame.values is None and frame.q is not None:
-            self.values = np.maximum.reduceat(frame.q, self.model.first_pair[:-1].astype(np.intp))
+            self.values = max_by_state(self.model, frame.q)
         if self.values is not None:
             shown = self.values if frame.q is None else frame.q
             self.scale = frame.scale or ColourScale.of_values(shown[shown != frame.untouched])
@@ -202,9 +201,6 @@ class FigurePainter(Painter, Generic[WorldT]):
             (offsets.real > 1e-6) & (states != state), offsets.real + 2 * abs(offsets.imag), np.inf
         )
         return int(states[cost.argmin()]) if np.isfinite(cost.min()) else state
-
-    def _ring(self, canvas: Canvas, centre: complex, colour: Colour, width: float, swell: float = 0) -> None:
-        canvas.disc(xy(centre), self.span / 2 / canvas.theme.scale + width + swell - 1, colour, width)
 
     def _caption_at(self, centre: complex) -> Point:
         return centre.real, centre.imag + self.span * 0.6

@@ -8,7 +8,6 @@ import pygame
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas, Point
-from game.ui.theme import Colour
 from game.views.drawing.camera import Camera
 from game.views.drawing.curves import Path, draw_curve, travel, xy
 from game.views.drawing.scales import BLANK, ColourScale, Easing, ramp
@@ -18,7 +17,7 @@ from game.views.graphs.diagram import Edge, Fan, Structure, lay_out, widest_gap
 from game.views.graphs.layout import usual_spacing
 from game.views.graphs.parts import GraphStyle, draw_fans, draw_state
 from game.views.painter import Painter, Pose, dots
-from solvers.mdp import Floats, Ints, pairs_of
+from solvers.mdp import Floats, Ints, max_by_state, pairs_of
 from solvers.worlds import GraphWorld
 
 _LARGEST_RADIUS = 46  # points
@@ -255,21 +254,16 @@ class GraphPainter(Painter):
         if frame.problem is None or len(frame.problem.model.terminal) != len(self._places):
             return None
         if frame.values is None and frame.q is not None:
-            return np.asarray(
-                np.maximum.reduceat(frame.q, frame.problem.model.first_pair[:-1].astype(np.intp))[states]
-            )
+            return max_by_state(frame.problem.model, frame.q)[states]
         return None if frame.values is None else frame.values[states]
-
-    def _ring(self, canvas: Canvas, centre: complex, colour: Colour, width: float, swell: float = 0) -> None:
-        canvas.disc(xy(centre), self.span / 2 / canvas.theme.scale + width + swell - 1, colour, width)
 
     def _caption_at(self, centre: complex) -> Point:
         return centre.real, centre.imag + self.span * 0.5
 
     def _pose(self) -> Pose | None:
+        """The agent rests on a state's shoulder, and travels by way of its action's node."""
         if (agent := self.frame.agent) is None:
             return None
-        """The agent rests on a state's shoulder, and travels by way of its action's node."""
         perch = self.span * (-0.44 - 0.44j)
         start = self.centre(agent.state)
         if agent.to is None:

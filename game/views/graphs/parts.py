@@ -8,12 +8,12 @@ from pygame import Rect
 from game.ui.canvas import Canvas
 from game.ui.figures import brief
 from game.ui.theme import Colour, mix
-from game.views.drawing.curves import draw_curve, xy
+from game.views.drawing.curves import draw_curve, stamp, xy
 from game.views.drawing.numbers import NumberStyle
 from game.views.drawing.scales import BLANK, ColourScale, Ramp, ramp
 from game.views.frame import Frame
 from game.views.graphs.diagram import Edge, Fan, Structure, edge_label
-from game.views.painter import flashing, pill, stamp
+from game.views.painter import flashing, pill
 from solvers.mdp import Floats, pairs_of
 
 _LABELS_FROM, _TAGS_FROM = 15, 20  # a state's radius, in points

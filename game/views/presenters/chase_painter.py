@@ -12,9 +12,9 @@ from game.views.boards.heat import Heat
 from game.views.boards.painter import Mover
 from game.views.boards.viewport import Viewport
 from game.views.drawing import art
+from game.views.drawing.curves import stamp
 from game.views.drawing.incidents import Fate
 from game.views.frame import Frame
-from game.views.painter import stamp
 from game.views.presenters.grid_painter import GridPainter
 from game.views.presenters.grid_scenery import GridScenery
 from game.views.presenters.maze_frame import MazeFrame

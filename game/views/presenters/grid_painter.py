@@ -10,8 +10,8 @@ from game.views.boards.heat import Heat
 from game.views.boards.painter import BoardPainter
 from game.views.boards.viewport import TILED, Viewport
 from game.views.drawing import art
+from game.views.drawing.curves import stamp
 from game.views.drawing.incidents import Fate
-from game.views.painter import stamp
 from game.views.presenters.grid_scenery import GridScenery
 from solvers.mdp import Flags, Ints, Model, state_of
 from solvers.worlds.description import Cell

@@ -19,11 +19,12 @@ from game.views.boards.painter import BoardPainter
 from game.views.boards.scenery import PICTURE_LIFT, Scenery
 from game.views.boards.viewport import Viewport
 from game.views.drawing import art
+from game.views.drawing.curves import stamp
 from game.views.drawing.scales import packed
 from game.views.drawing.sprite_cache import sprite
 from game.views.drawing.sprite_canvas import blank_image
 from game.views.frame import Frame
-from game.views.painter import dots, stamp
+from game.views.painter import dots
 from game.views.presenters.maze_frame import MazeFrame
 from game.views.presenters.maze_marks import draw_ground_marks, draw_top_marks
 from game.views.presenters.maze_pieces import (

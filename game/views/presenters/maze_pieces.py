@@ -7,8 +7,8 @@ from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour, Palette
 from game.views.drawing import art
 from game.views.drawing.camera import Camera
+from game.views.drawing.curves import stamp
 from game.views.drawing.scales import is_dark
-from game.views.painter import stamp
 from game.views.presenters.maze_frame import MazeFrame
 
 if TYPE_CHECKING:  # it imports kernels, which thumbnails do without

@@ -13,13 +13,12 @@ from game.ui.layout import Space, columns, rows
 from game.ui.theme import BODY, SMALL, Colour, mix
 from game.views.charts.axes import Axis, Plot, draw_axes
 from game.views.drawing import art
-from game.views.drawing.curves import xy
+from game.views.drawing.curves import stamp, xy
 from game.views.drawing.incidents import draw_confetti
 from game.views.drawing.scales import DARK_INK, ColourScale, ramp
 from game.views.drawing.sprite_cache import sprite
 from game.views.drawing.sprite_canvas import SpriteCanvas, image_of, layered, rounded
 from game.views.frame import Experience, Frame, Spot
-from game.views.painter import stamp
 from game.views.presenters.picture_painter import PicturePainter
 from solvers.mdp import Floats
 from solvers.worlds.mountain_car.hill import GOAL, LEFT_WALL, MAX_SPEED, height

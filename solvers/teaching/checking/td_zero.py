@@ -8,7 +8,7 @@ import numpy as np
 
 from solvers.learning.td_zero import td_update
 from solvers.learning.value_functions import Table
-from solvers.mdp import Floats, pairs_of
+from solvers.mdp import Floats, max_by_state, pairs_of
 from solvers.teaching.checking import one_step
 from solvers.teaching.checking.exercise import Case, Changes, Exercise, term
 from solvers.teaching.checking.mistakes import BOOTSTRAPPING, target
@@ -18,7 +18,7 @@ from solvers.teaching.checking.one_step import SampleStep, StartingPoint
 def _cases(point: StartingPoint, steps: list[SampleStep]) -> list[Case]:
     """V has one entry for a state, so a trial has one step from each, by an action drawn at random."""
     course, rng = point.course, np.random.default_rng(0)
-    values = np.maximum.reduceat(point.q, course.model.first_pair[:-1])
+    values = max_by_state(course.model, point.q)
     table = course.state_table(values, point.at_terminals)
     taken = {int(rng.choice(pairs_of(course.model, state))) for state in course.live_states}
     return [_case(point, values, table, step) for step in steps if step.pair in taken]

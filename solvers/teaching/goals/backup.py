@@ -5,7 +5,7 @@ import numpy as np
 from solvers.errors import InputError
 from solvers.exact import action_values
 from solvers.exact.explain import Option, explain_backup
-from solvers.mdp import Floats, Model
+from solvers.mdp import Floats, Model, max_by_state
 from solvers.teaching.goals.goal import Backups
 from solvers.teaching.goals.judge import acting_state, action_of
 from solvers.teaching.goals.quiz import QuizJudge, QuizQuestion, wrong_choices
@@ -16,7 +16,7 @@ _MOST_SWEEPS = 1000
 
 def backed_up(model: Model, values: Floats) -> Floats:
     """What a backup would make of each state's value."""
-    return np.asarray(np.maximum.reduceat(action_values(model, values), model.first_pair[:-1]))
+    return max_by_state(model, action_values(model, values))
 
 
 def first_values(model: Model) -> Floats:

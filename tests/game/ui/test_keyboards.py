@@ -1,14 +1,10 @@
 """Other people's keyboards, input methods, screens and trackpads."""
 
-import ctypes
 import sys
-from pathlib import Path
-from types import SimpleNamespace
 
 import pygame
 import pytest
 
-from game.ui import file_dialog
 from game.ui.devices import Wheel
 from game.ui.input import key_label
 from game.ui.keyboard import KEYBOARD, PLACES, US, system_layout
@@ -241,21 +237,3 @@ def test_a_notch_of_the_wheel_glides_and_adds_up_to_one():
     wheel = Wheel()
     turns = [event.y for events in [notch, *[[]] * 20] for event in wheel.smoothed(events, 1 / 60)]
     assert sum(turns) == pytest.approx(1) and max(turns) < 0.4 and not wheel.gliding
-
-
-def test_windows_drives_are_listed(monkeypatch):
-    system = SimpleNamespace(kernel32=SimpleNamespace(GetLogicalDrives=lambda: 0b10100))
-    monkeypatch.setattr(ctypes, "windll", system, raising=False)
-    monkeypatch.setattr(sys, "platform", "win32")
-    assert file_dialog.drives() == [Path("C:/"), Path("E:/")]
-
-
-def test_the_file_dialog_goes_to_a_drive(drive, tmp_path, monkeypatch):
-    (stick := tmp_path / "STICK").mkdir()
-    (stick / "mine.toml").touch()
-    monkeypatch.setattr(file_dialog, "drives", lambda: [stick])
-    driver = drive()
-    driver.press("ctrl+o")
-    driver.click("Drives")
-    driver.click("STICK")
-    assert "mine.toml" in driver.names()
