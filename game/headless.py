@@ -14,7 +14,8 @@ def settle(app: App, surface: Surface) -> None:
         app.frame(surface, 0.0)
         staging = bool(app.lessons.player and app.lessons.player.busy and not app.dialogs)
         rounds += not staging
-        busy = app.context.jobs.settle() or app.events_waiting or staging
+        busy = app.context.jobs.any_busy or app.events_waiting or staging
+        app.guarded(app.context.jobs.settle)
         while (scene := app.shown_scene) and scene.playback and scene.playback.seeking:
             scene.playback.update(0.0, 0.1)
             busy = True

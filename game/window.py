@@ -90,7 +90,7 @@ class Window:
         finally:
             app.context.kernels.stop()
             app.preferences.save()
-            pygame.display.quit()
+            self._window.destroy()
 
     def frame(self, elapsed: float) -> None:
         self._follow_preferences()

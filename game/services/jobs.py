@@ -124,9 +124,7 @@ class Jobs:
         for slot in list(self._running):
             self.collect(slot)
 
-    def settle(self) -> bool:
-        """Wait for the jobs now running, and say whether there were any."""
-        slots = list(self._running)
-        for slot in slots:
+    def settle(self) -> None:
+        """Wait for the jobs now running."""
+        for slot in list(self._running):
             self.collect(slot, within=None)
-        return bool(slots)

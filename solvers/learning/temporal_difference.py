@@ -52,6 +52,8 @@ class TemporalDifference(Learner):
             usual = self.problem.world.usual_settings.get("alpha", ALPHA)
             alpha = usual if isinstance(self.q, Table) else usual / self.q.features.squared_length
         left_to_us = settings.alpha is None and settings.final_alpha is None and self._alpha_may_fall
+        # Where nothing ends, an episode roams far by itself, and short ones would only cut the work.
+        starts_help = self.loses_optimism and self._needs_optimism and not self.problem.endless
         return (
             super()
             .hyperparameters()
@@ -59,7 +61,7 @@ class TemporalDifference(Learner):
                 alpha=alpha,
                 final_alpha=alpha if settings.final_alpha is None else settings.final_alpha,
                 alpha_by_count=left_to_us and isinstance(self.q, Table),
-                exploring_starts=self.loses_optimism and left_to_us and self._needs_optimism,
+                exploring_starts=left_to_us and starts_help,
                 alpha_power=_POWER if self.needs_small_steps() else 0.0,
             )
         )

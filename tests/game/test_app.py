@@ -8,7 +8,6 @@ import pygame
 import pytest
 
 from benchmarks.models import random_grid
-from game.scenes import SCENES
 from game.services.preferences import Preferences
 from game.window import Window, recover
 from solvers.catalogue import load_world
@@ -37,10 +36,13 @@ def no_automatic_collection():
 @pytest.mark.parametrize("scene", ["edit", "play", "plan", "learn", "compare"])
 def test_frames_leave_nothing_for_the_garbage_collector(drive, no_automatic_collection, scene):
     driver = drive("pacman-4x4", scene)
-    gc.collect()
-    for _ in range(20):
-        driver.app.frame(driver.surface, 0)
-    assert gc.collect() < 20
+
+    def garbage():
+        for _ in range(20):
+            driver.app.frame(driver.surface, 0)
+        return gc.collect()
+
+    assert min(garbage() for _ in range(4)) < 20  # the first rounds also find what earlier tests left
 
 
 @pytest.mark.parametrize(("world", "still"), [(random_grid(64, 1), False), ("cliff", True)])
@@ -138,7 +140,7 @@ def test_a_monkey_on_the_keyboard_breaks_nothing():
     command = [sys.executable, "-m", "tests.monkey", "2500", "1"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    assert sum(f"'{name}'" in done.stdout for name in SCENES) >= 4
+    assert done.stdout.count("Scene': ") >= 4 and "Compiled on first use" not in done.stdout
 
 
 def test_no_scene_calls_a_kernel_that_is_not_compiled_ahead():

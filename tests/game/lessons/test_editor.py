@@ -12,7 +12,6 @@ from game.lessons.editor import goal_form, question_form, task_form
 from game.lessons.editor.editor import UNRECORDED
 from game.lessons.files import builtin_chapters, builtin_lessons, lessons_in, own_folder, read_lesson
 from game.lessons.lesson import Step
-from solvers.errors import InputError
 from solvers.policies import state_at
 from solvers.runs.units import Unit
 from solvers.teaching.goals.goal import GOALS
@@ -330,9 +329,9 @@ def test_saving_a_level_that_cannot_be_played_says_why(driver, path):
     driver.click("dials/step_reward")
     driver.answer("-3 to 0 by 0.5")
     pick(driver, (0, 3))
-    with pytest.raises(InputError):  # the stage's own complaint, which the window shows in a dialog
-        driver.click("OK")
-    driver.press("ctrl+s")
+    driver.click("OK")
+    assert "Doing nothing" in driver.app.dialogs[-1].text
+    driver.press("escape", "ctrl+s")
     assert read_lesson(path).steps[0].goal.ends == (0, 3)
     assert "Step 1" in (text := driver.app.dialogs[-1].text) and "Doing nothing" in text
     driver.press("escape")

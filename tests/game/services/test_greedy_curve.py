@@ -25,7 +25,8 @@ class Watched:
         self.timeline.seek(tick)
         self.curve.update()
         self.curve.update()
-        while self.jobs.settle():
+        while self.jobs.any_busy:
+            self.jobs.settle()
             self.curve.update()
 
     def check(self):
