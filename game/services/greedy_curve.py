@@ -17,7 +17,7 @@ from solvers.runs.timeline import Timeline
 from solvers.runs.units import NEVER
 
 _WAITING_BYTES = 32_000_000  # of copied tables; past it, a sample is skipped rather than waited for
-_LARGE_TABLE = 250_000  # pairs
+_LARGE_TABLE = 125_000  # pairs
 _SECONDS_A_JOB = 0.1
 _MOST_SAMPLES = 3000
 _DOUBLING_BITS = 4  # 2⁴ samples each time the run doubles in length

@@ -12,7 +12,7 @@ from solvers.runs.run import Run
 from solvers.runs.units import Unit
 
 MOST_CHECKPOINTS = 200
-_WORTH_A_SPARE = 8_000_000  # bytes
+_WORTH_A_SPARE = 1_000_000  # bytes
 _WORKER = ThreadPoolExecutor(1)
 
 
