@@ -102,7 +102,7 @@ def build(world: World) -> Problem:
     """Compile a world. Raises InputError, with the cause, if it is not a well-posed problem."""
     problem = Problem(world, world.compile())
     if world.gamma == 1 and (world.terminals_repeat or problem.endless):
-        why = "its terminals pay on every step for ever" if world.terminals_repeat else "it has no terminal"
+        why = world.why_endless
         raise InputError(f"This world never ends ({why}), so rewards add up without limit: use γ below 1.")
     return problem
 

@@ -3,11 +3,12 @@
 import hashlib
 import re
 import sys
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
-_ENGINE_IMPORT = re.compile(rb"^from (solvers[\w.]*) import", re.MULTILINE)
+_ENGINE_IMPORT = re.compile(r"^(?:from|import) (solvers[\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE)
 
 
 @cache
@@ -15,10 +16,22 @@ def fingerprint(module: str) -> str:
     """A digest of an engine module's source and of every engine module that it imports."""
     if module == "solvers.jit":
         module += ".compiler"  # the rest of it has no say in the machine code
+    source = _file_of(module).read_text(encoding="utf-8")
+    imported = "".join(map(fingerprint, _imports(source)))
+    return hashlib.sha256((source + imported).encode()).hexdigest()[:16]
+
+
+def _imports(source: str) -> Iterator[str]:
+    for module, names in _ENGINE_IMPORT.findall(source):
+        yield module
+        if _file_of(module).stem == "__init__":  # a name from a package may be a module itself
+            inside = (f"{module}.{name}" for name in re.findall(r"\b[a-z_]\w*", names))
+            yield from (each for each in inside if _file_of(each).exists())
+
+
+def _file_of(module: str) -> Path:
     path = _ROOT.joinpath(*module.split("."))
-    source = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
-    imported = "".join(fingerprint(name.decode()) for name in _ENGINE_IMPORT.findall(source))
-    return hashlib.sha256(source + imported.encode()).hexdigest()[:16]
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
 def engine_fingerprint() -> str:

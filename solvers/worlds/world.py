@@ -125,6 +125,11 @@ class World(ABC):
         return ()
 
     @property
+    def why_endless(self) -> str:
+        """For a world in which no episode ends."""
+        return "its terminals pay on every step for ever" if self.terminals_repeat else "it has no terminal"
+
+    @property
     def terminals_repeat(self) -> bool:
         """Whether a terminal pays on every step for ever."""
         return False

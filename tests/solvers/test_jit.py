@@ -75,10 +75,20 @@ def test_a_kernel_is_cached_under_the_source_that_was_imported(tmp_path, monkeyp
     assert Path(kernel.compiled.stats.cache_path).name == sha256(b"before").hexdigest()[:16]
 
 
-def test_editing_an_imported_module_changes_the_fingerprint(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from solvers.helper import g",
+        "from solvers import helper",
+        "from solvers import (\n    helper as h,\n)",
+        "import solvers.helper",
+    ],
+)
+def test_editing_an_imported_module_changes_the_fingerprint(tmp_path, monkeypatch, line):
     (tmp_path / "solvers").mkdir()
+    (tmp_path / "solvers/__init__.py").touch()
     (tmp_path / "solvers/top.py").write_text("from solvers.middle import f\n")
-    (tmp_path / "solvers/middle.py").write_text("from solvers.helper import g\n")
+    (tmp_path / "solvers/middle.py").write_text(f"{line}\n")
     monkeypatch.setattr(fingerprints, "_ROOT", tmp_path)
     seen = set()
     for source in ("g = 1", "g = 2"):

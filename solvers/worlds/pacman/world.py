@@ -136,6 +136,10 @@ class MazeWorld(BoardWorld):
     def _state_bound(self) -> int:
         return state_bound(self.maze())
 
+    @property
+    def why_endless(self) -> str:
+        return "he cannot reach every pellet, and no ghost can catch him"
+
     def why_no_model(self) -> str:
         return (
             f"This maze has {self.states_in_words()} states; for exact values the limit is {MAX_STATES:,}. "

@@ -239,6 +239,7 @@ def test_a_maze_with_too_many_sets_of_pellets_has_no_model():
         (np.tile([EMPTY, PELLET], (1, 129)), "256 × 256"),
         ([[EMPTY, PELLET, *[GHOST] * 17]], "17 ghosts; the limit is 16"),
         ([[EMPTY, GHOST]], "no pellet"),
+        ([[EMPTY, PELLET, WALL, PELLET]], "cannot reach every pellet"),
         ([[PELLET, GHOST]], "no empty cell"),
     ],
 )
