@@ -93,7 +93,8 @@ class Deck:
         player.forward()
         yield from self._settle(player)
         yield from self._come_to_rest(player)
-        assert player.answer is not None
+        if player.answer is None:
+            raise self._refusal(player, "Its question waits for a person's moves. Take out its `after`.")
         working: list[str] = []
         if question.choices:
             answer = choices[question.choices.index(question.answer)]
@@ -144,13 +145,15 @@ class Deck:
             studio.update(0.0)
             scene, fault = studio.scenes.shown, studio.context.session.fault
             if fault or studio.scenes.unsuited:
-                why = fault or "Its scene cannot show this world."
-                raise InputError(f"{self._lesson.title}, step {player.index + 1}: {why}")
+                raise self._refusal(player, fault or "Its scene cannot show this world.")
             if scene and scene.playback and scene.playback.seeking:
                 scene.playback.update(0.0, _SEEKING_SECONDS)
             elif scene and not (player.busy or player.revealing or studio.context.jobs.any_busy):
                 return
             yield
+
+    def _refusal(self, player: LessonPlayer, why: str) -> InputError:
+        return InputError(f"{self._lesson.title}, step {player.index + 1}: {why}")
 
     def _add(
         self, player: LessonPlayer, words: list[Paragraph], note: str = "", *, beside: bool = False

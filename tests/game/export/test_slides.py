@@ -193,3 +193,10 @@ def test_a_second_enter_does_not_cancel_what_the_first_began(drive, lesson, tmp_
     while user.app.dialogs:
         user.settle()
     assert pages(tmp_path / "a.pdf") == 8
+
+
+def test_a_question_that_waits_for_a_player_is_refused_by_its_step(lesson, capsys):
+    waiting = LESSON.replace('"berkeley-book"\nscene = "play"', '"bandit"\nscene = "play"')
+    lesson.write_text(waiting.replace('"That" }', '"That", after = "3 steps" }'), encoding="utf-8")
+    assert main(["render", str(lesson), "--out", str(lesson.with_suffix(".pdf"))]) == 2
+    assert "step 3: Its question waits" in capsys.readouterr().err
