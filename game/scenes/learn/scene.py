@@ -127,6 +127,8 @@ class LearnScene(GradedScene[Learner]):
         if problem.has_model or self.presenter:
             super().problem_changed(problem)
         else:  # the edit has taken away the model that this learner needs
+            if path := self.set_aside():
+                self.context.say(f"{self.run.title} cannot go on in this world. Its run is saved to {path}")
             self.take(Timeline(self.algorithms[problem.world.own_learners[0]](problem)))
 
     def tables(self) -> dict[str, Rows]:

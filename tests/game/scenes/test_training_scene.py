@@ -186,3 +186,14 @@ def test_steering_in_the_past_takes_every_tab_back_and_can_be_undone(rewound):
     assert rewound.scene.world.gamma == rewound.app.session.world.gamma == 1
     rewound.press("1", "ctrl+z")
     assert rewound.app.session.world.gamma == 0.5
+
+
+def test_a_long_run_is_saved_when_an_edit_takes_away_its_model(drive):
+    user = drive("bandit", "learn")
+    user.scene.choose("q-learning")
+    user.settle()
+    train(user, LONG_RUN)
+    user.scene.change_world(user.scene.world.with_rules({"new_arms": True}))
+    user.settle()
+    assert user.scene.run.name == "epsilon-greedy"
+    assert load_run(user.app.context.messages.remark.partition(" saved to ")[2]).tick == LONG_RUN
