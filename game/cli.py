@@ -86,7 +86,7 @@ def _check_spelling(word: str) -> None:
 
 
 def _command_list() -> str:
-    lines = [f"  {name:<10}{command.summary}" for name, command in COMMANDS.items()]
+    lines = [f"  {name:<11} {command.summary}" for name, command in COMMANDS.items()]
     return "\n".join([f"commands (see {PROGRAM} COMMAND --help):", *lines])
 
 

@@ -3,6 +3,9 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+from game.cli import COMMANDS, main
 from tests.places import ROOT
 
 
@@ -11,3 +14,9 @@ def test_a_command_that_draws_prints_only_its_json(tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYGAME")}
     printed = subprocess.check_output([sys.executable, ROOT / "main.py", *words], env=environment)
     assert json.loads(printed)["out"] == str(tmp_path / "a.svg")
+
+
+def test_the_help_lists_every_command_as_a_word(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    assert set(COMMANDS) <= set(capsys.readouterr().out.split())
