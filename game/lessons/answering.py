@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 ANSWER_SIZE = (250, 78)
 OPTIONS_HEIGHT = 44
-_MOST_BUTTONS, _WIDEST_ACTION = 9, 150
+_MOST_BUTTONS, _WIDEST_ACTION, _BUTTON_WIDTH = 9, 150, 92
 _KEYPAD = ("789/", "456^", "123%", "−0.∞")
 
 
@@ -41,7 +41,7 @@ def draw_answer(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) 
         progress_bar(ui, Space(ui, above).bottom(20), None)
     else:
         _draw_guess(ui, above, player, question)
-        button(ui, below.right(76), "Reveal", player.forward, tip="Show the answer  (Page Down)")
+        button(ui, below.right(_BUTTON_WIDTH), "Reveal", player.forward, tip="Show the answer  (Page Down)")
     _draw_verdict(ui, below.rest, player)
 
 
@@ -85,7 +85,7 @@ def _draw_guess(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) 
     reply, colours, row = player.reply, ui.colours, Space(ui, rect, gap=6)
     written = question.ask == "written"
     label = "Compare" if written else "Check"
-    button(ui, row.right(92), label, player.check, primary=bool(reply.guess), tip=f"{label}  (Enter)")
+    button(ui, row.right(_BUTTON_WIDTH), label, player.check, primary=bool(reply.guess), tip=f"{label}  (Enter)")
     box, room = row.rest, row.rest.width - ui.px(12)
     if written:
         empty, use = "Write…", player.ask_for_words

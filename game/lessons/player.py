@@ -143,7 +143,9 @@ class LessonPlayer:
             self.congratulated = True
             then = f"begins “{following.title}”" if following else "leads home"
             self._context.say(f"Lesson finished. Going on {then}.")
-        elif following:
+            return
+        self._context.say("")
+        if following:
             self._begin(following)
         else:
             self._context.switch(GALLERY)
@@ -220,8 +222,9 @@ class LessonPlayer:
             moments.go_to(scene, count, unit)
             yield from moments.arrive(scene)
             seekable = scene.playback.seekable
-            if seekable.count(unit) < count and not seekable.done:  # the user stopped it on the way
+            if seekable.count(unit) < count and not seekable.done:  # stopped, or waiting for the user's moves
                 self._wants_answer = False
+                self._context.say("The answer is for a later moment. Play on, then reveal it.")
                 return
         self.answer = self._work_out(question, scene.run if isinstance(scene, RunScene) else None)
         self.reply.mark(question, self.answer)

@@ -142,7 +142,7 @@ class FeaturesPane(Pane):
     @property
     def remark(self) -> str:
         if self._game.sample:
-            return "Learning is too fast to show. These are sample games with the latest weights."
+            return "Training is not shown move by move. These are sample games with the latest weights."
         return "These are the games that they are learning from."
 
     @property

@@ -9,7 +9,7 @@ from game.scenes.board_area import board_area
 from game.scenes.learn_weights.snapshot import WeightsSnapshot
 from game.ui import icons
 from game.ui.controls import MenuItem, button, button_width, menu_button, toggle, toggle_width
-from game.ui.figures import figure, raised
+from game.ui.figures import figure, with_powers
 from game.ui.frame import Ui
 from game.ui.input import Action
 from game.ui.layout import Space, centred, rows
@@ -92,8 +92,7 @@ class WeightsBoard:
 
 def _draw_counts(ui: Ui, rect: Rect, now: WeightsSnapshot) -> None:
     """Two large numbers side by side or, with little room, two lines."""
-    base, power, exponent = count_states(now.run.problem).partition("^")
-    states, weights = base + (raised(int(exponent)) if power else ""), len(now.run.features)
+    states, weights = with_powers(count_states(now.run.problem)), len(now.run.features)
     colours, width = ui.colours, max(ui.measure(states, _COUNT_SIZE, "bold"), ui.px(124)) + ui.px(22)
     ui.hint(rect, _COUNTS_TIP)
     if rect.width < width + ui.px(108):
@@ -123,7 +122,7 @@ def _draw_footer(ui: Ui, rect: Rect, now: WeightsSnapshot, feature: str | None) 
 
 def _remark(now: WeightsSnapshot, *, hints: bool, tunes: bool) -> str:
     if now.brisk:
-        return "The run is too fast to show. This is a sample game with its latest weights."
+        return "Training is not shown move by move. This is a sample game with the latest weights."
     if not any(now.weights.values()):
         return "Every weight is 0, so every move looks as good as any other."
     if is_held(now.run):

@@ -217,6 +217,7 @@ def test_a_reveal_that_is_stopped_on_the_way_gives_no_answer(drive):
     driver.scene.playback.pause()
     driver.settle()
     assert driver.scene.run.round < 200_000 and player.answer is None and not player.revealing
+    assert "later moment" in driver.app.context.messages.remark
     driver.press("page down")
     assert driver.scene.run.round == 200_000 and player.answer
     assert -25 < grade(driver.scene.run.problem, driver.scene.run.policy()).value < -21.5
