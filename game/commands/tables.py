@@ -19,6 +19,7 @@ from solvers.mdp import NOWHERE, Floats, pairs_of, state_count
 from solvers.problem import Problem
 from solvers.results import Answer
 from solvers.simulation.rollouts import Rollouts
+from solvers.text.decimals import half_up
 from solvers.worlds import BoardWorld
 from solvers.worlds.layout import StateTable
 
@@ -30,7 +31,7 @@ _LOW, _ZERO, _HIGH = ColorTriplet(190, 80, 30), ColorTriplet(40, 44, 70), ColorT
 def number(value: float, decimals: int = 4) -> str:
     if not math.isfinite(value):
         return str(json_number(value))
-    return f"{value:z.{decimals}f}" if abs(value) < 1e7 else f"{value:.{decimals}e}"
+    return f"{half_up(value):z.{decimals}f}" if abs(value) < 1e7 else f"{value:.{decimals}e}"
 
 
 def json_values(answer: Answer, others: Floats | None = None) -> dict[str, Any]:

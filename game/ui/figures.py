@@ -3,6 +3,8 @@
 import math
 import re
 
+from solvers.text.decimals import half_up
+
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -12,7 +14,7 @@ def figure(value: float, digits: int = 2, *, signed: bool = False) -> str:
         return "undefined"
     if abs(value) == float("inf"):
         return "+∞" if value > 0 else "−∞"
-    text = f"{value:{'+' if signed else ''}z.{digits}f}" if abs(value) < 1e7 else f"{value:.2e}"
+    text = f"{half_up(value):{'+' if signed else ''}z.{digits}f}" if abs(value) < 1e7 else f"{value:.2e}"
     return text.replace("-", "−")
 
 

@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import NamedTuple
 
 from solvers.errors import InputError
+from solvers.text.decimals import half_up
 
 _MOST_ROWS = 10_000
 _PAGE_ROWS = 45  # a longer table runs over several pages
@@ -126,4 +127,4 @@ def _cell(value: object, decimals: int) -> str:
     if _is_extreme(number):
         mantissa, exponent = f"{number:.1e}".split("e")
         return rf"${mantissa} \times 10^{{{int(exponent)}}}$"
-    return f"${number:z.{decimals}f}$"
+    return f"${half_up(number):z.{decimals}f}$"

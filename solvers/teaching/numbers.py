@@ -3,6 +3,8 @@
 import math
 from functools import lru_cache
 
+from solvers.text.decimals import half_up
+
 
 @lru_cache(maxsize=4096)
 def number(value: float) -> str:
@@ -12,15 +14,15 @@ def number(value: float) -> str:
     if abs(value) < 1e15 and round(value, 9) == round(value, 4):
         text = f"{value:z,.4f}".rstrip("0").rstrip(".")
     elif 1000 <= abs(value) < 1e15:
-        text = f"{value:,.0f}"
+        text = f"{half_up(value):,.0f}"
     else:
-        text = f"{round(value, 9):z.4g}"
+        text = f"{half_up(round(value, 9)):z.4g}"
     return text.replace("inf", "∞").replace("-", "−")
 
 
 def rounded(value: float) -> str:
     """To two decimals, as a level's board shows values, unless a small loss would then look like none."""
-    return number(round(value, 2) or round(value, 4))
+    return number(round(half_up(value), 2) or round(half_up(value), 4))
 
 
 def operand(value: float) -> str:

@@ -17,6 +17,7 @@ from game.views.presenters import presenter_for
 from solvers.exact.derivation import Derivation
 from solvers.exact.explain import Option
 from solvers.problem import Problem
+from solvers.text.decimals import half_up
 
 _STATE, _ACTION = 10, 6  # radii, in points
 _LEAF_WIDTH, _BRANCH_WIDTH = 58, 126  # the least, in points
@@ -130,7 +131,7 @@ class BackupDiagram:
             canvas.lines([xy(node), xy(leaf)], ink if counts else colours.line, 2)
             self._state(leaf, ink)
         for term, leaf in zip(shown, leaves, strict=False):
-            share = probability_text(round(term.probability, 3))
+            share = probability_text(round(half_up(term.probability), 3))
             pill(canvas, share, xy(node + (leaf - node) * 0.56), SMALL, colours.panel, ink)
             texts = [self._name(term.successor), f"V {self._figure(term.value)}"]
             if self._found.own_reward is None:

@@ -11,6 +11,7 @@ from game.views.drawing.scales import ramp
 from game.views.drawing.sprite_canvas import image_of
 from game.views.panels.matrix import probability_levels
 from solvers.mdp import Floats
+from solvers.text.decimals import half_up
 
 _ROW, _COLUMN = 36, 52  # the most that a cell takes, in points
 _LEAST_ROW, _LEAST_COLUMN = 13, 27  # and the least in which its number is written
@@ -62,7 +63,7 @@ def _draw_cells(canvas: Canvas, grid: Rect, names: Sequence[str], matrix: Floats
             cell = Rect(grid.left + to * width, grid.top + state * height, width, height).inflate(-2, -2)
             level = int(levels[state, to])
             canvas.box(cell, colours.colours[level], 4)
-            text, ink = brief(round(float(matrix[state, to]), 2)), colours.ink(level)
+            text, ink = brief(round(half_up(matrix[state, to]), 2)), colours.ink(level)
             if text == "0":
                 text, ink = ("≈0", ink) if matrix[state, to] else (text, canvas.colours.muted)
             canvas.text(text, cell.center, "center", size=size, face="mono", colour=ink)

@@ -16,6 +16,7 @@ from game.views.painter import pill
 from game.views.world_view import WorldView
 from solvers.exact.transitions import MatrixRow, Overview
 from solvers.mdp import Floats, Ints
+from solvers.text.decimals import half_up
 
 MOST_LINES = 120  # so that each entry can still be seen
 
@@ -124,7 +125,7 @@ class MatrixPicture:
 
 
 def _two_places(probability: float) -> str:
-    return probability_text(round(probability, 2)) if probability >= 0.005 else "≈0"
+    return probability_text(round(half_up(probability), 2)) if probability >= 0.005 else "≈0"
 
 
 def draw_state_numbers(canvas: Canvas, view: WorldView, shape: tuple[int, ...], picked: int) -> None:

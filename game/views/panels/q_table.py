@@ -15,6 +15,7 @@ from game.views.panels.equation import action_sign
 from game.views.presenters import presenter_for
 from solvers.mdp import EXIT, NOWHERE, Floats, pairs_of, state_count
 from solvers.problem import Problem
+from solvers.text.decimals import half_up
 
 _ROW, _NARROWEST, _WIDEST = 26, 54, 96  # points
 _MOST_COLUMNS = 9  # with more, the corner says how many are shown
@@ -137,7 +138,7 @@ def _draw_entries(
     values = frame.q[pairs.start : pairs.stop]
     if model.terminal[state]:
         at, room = (row.right - len(lefts) * width / 2, row.centery), len(lefts) * width
-        worth = amount(round(values[0], 2), signed=values[0] > 0)
+        worth = amount(round(half_up(values[0]), 2), signed=values[0] > 0)
         text = f"terminal, worth {worth}"
         text = text if canvas.measure(text, SMALL) <= room else f"ends: {worth}"
         canvas.text(text, at, "center", size=SMALL, colour=colours.muted, width=room)

@@ -11,6 +11,7 @@ from game.ui.layout import Space
 from game.ui.theme import BODY, SMALL, Colour
 from game.views.panels.equation import Piece, draw_pieces, place_pieces
 from solvers.learning.state import Update
+from solvers.text.decimals import half_up
 
 LINE = 22  # points
 _LABEL_WIDTH = 72
@@ -56,7 +57,7 @@ def draw_n_step_update(
     discount = gamma ** len(rewards)
     total = update.target - discount * update.bootstrap
     first, *rest = _workings(canvas, update._replace(reward=round(total, 3) + 0.0), round(discount, 3), table)
-    texts = [plain(round(reward, 2)) for reward in rewards]
+    texts = [plain(round(half_up(reward), 2)) for reward in rewards]
     texts = texts if len(texts) <= _MOST_REWARDS else [*texts[:3], "…", *texts[-2:]]
     listed = [Piece(", ".join(texts), canvas.colours.text)]
     draw_workings(canvas, space, [first._replace(label="rewards", pieces=listed), *rest])

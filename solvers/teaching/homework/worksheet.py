@@ -19,6 +19,7 @@ from solvers.teaching.homework.page import written
 from solvers.teaching.homework.question import SheetAnswer, SheetQuestion
 from solvers.teaching.homework.variants import StudentVariant, check_master, choose_kinds, master_of, variants
 from solvers.teaching.numbers import number
+from solvers.text.decimals import half_up
 from solvers.text.lines import tidy
 from solvers.worlds import World
 
@@ -146,7 +147,7 @@ def _asked(question: SheetQuestion) -> dict[str, Any]:
 
 def _answered(question: SheetQuestion) -> dict[str, Any]:
     def answer(each: SheetAnswer) -> dict[str, Any]:
-        shown = (f"{each.action}, with Q = " if each.action else "") + number(round(each.value, 4))
+        shown = (f"{each.action}, with Q = " if each.action else "") + number(round(half_up(each.value), 4))
         return {"label": each.label, "shown": shown, "working": each.working}
 
     return {"title": question.title, "answers": [answer(each) for each in question.answers]}
