@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--ask",
         metavar="KINDS",
         default="",
-        help=f"any of {','.join(KINDS)} (default: all that suit the world, but sarsa and prediction)",
+        help=f"any of {','.join(KINDS)} (default: the usual ones that suit the world)",
     )
     parser.add_argument("--seed", metavar="S", default=0, help="another seed gives everyone a new problem")
 

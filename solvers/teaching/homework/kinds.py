@@ -13,8 +13,9 @@ KINDS = {
     "sarsa": "A SARSA trace",
     "monte-carlo": "Monte Carlo returns",
     "prediction": "TD(0) and Monte Carlo",
+    "features": "Q-learning on features",
 }
-USUAL_KINDS = tuple(kind for kind in KINDS if kind not in ("sarsa", "prediction"))
+USUAL_KINDS = ("sweeps", "policy", "policy-iteration", "q-learning", "monte-carlo")
 
 STUDENTS = Rule("Students", "How many sheets to make", low=1, high=2000, whole=True)
 USUAL_STUDENTS = 30

@@ -1,9 +1,9 @@
 """Questions on learning from given experience. Each gives None if a student's numbers allow no good one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import groupby, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,84 +15,29 @@ from solvers.learning.recording import record_episode
 from solvers.learning.sarsa import Sarsa
 from solvers.learning.td_zero import TdZero
 from solvers.learning.trace import TraceStep
-from solvers.mdp import outcomes_of, pairs_of
-from solvers.planning.policy_iteration import likeliest_pairs
+from solvers.mdp import pairs_of
+from solvers.teaching.homework.experience import Step, episodes, listed, replayed, shown, terminals
 from solvers.teaching.homework.question import SMALLEST_ANSWER, Draw, SheetAnswer, SheetQuestion, is_short
 from solvers.teaching.numbers import number, operand
 from solvers.teaching.questions.working import of_update
-from solvers.teaching.replay import replay_through
 
 ALPHA = 0.5
-_TRIES, _CANDIDATES = 150, 4
-_LONGEST_EPISODE, _STRETCH = 4, 6  # steps; a stretch is for a world with no end
-_EXPLORING = 0.3
+_CANDIDATES = 4
 _BEHAVIOUR = (0.1, 0.2, 0.25, 0.4, 0.5, 0.8)  # probabilities whose inverses are short
 _FAR_BELOW = -1e9
 
 
-class _Step(NamedTuple):
-    state: int
-    pair: int
-    reward: float
-    next: int
-
-
-def _walker(draw: Draw) -> Callable[[int, int], list[_Step]]:
-    """A function that plays fairly well from a state, for up to so many steps."""
-    model, rng = draw.problem.model, draw.rng
-    best = likeliest_pairs(model, draw.problem.optimum.policy)
-
-    def walk(state: int, most: int) -> list[_Step]:
-        steps: list[_Step] = []
-        while len(steps) < most and not model.terminal[state]:
-            pairs = pairs_of(model, state)
-            pair = pairs[int(rng.random() * len(pairs))] if rng.random() < _EXPLORING else int(best[state])
-            outcomes = outcomes_of(model, pair)
-            outcome = outcomes[int(model.probability[outcomes].cumsum()[:-1].searchsorted(rng.random()))]
-            steps.append(_Step(state, pair, float(model.payoff[outcome]), int(model.successor[outcome])))
-            state = steps[-1].next
-        return steps
-
-    return walk
-
-
-def _episodes(draw: Draw) -> Iterator[list[_Step]]:
-    """Short ones from anywhere, with two steps or more. In a world with no end, stretches of steps."""
-    model, walk = draw.problem.model, _walker(draw)
-    for state in draw.rng.choice(np.flatnonzero(~model.terminal), _TRIES).tolist():
-        steps = walk(state, _STRETCH if draw.problem.endless else _LONGEST_EPISODE)
-        if draw.problem.endless or (len(steps) > 1 and model.terminal[steps[-1].next]):
-            yield steps
-
-
-def _experiences(draw: Draw) -> Iterator[list[_Step]]:
+def _experiences(draw: Draw) -> Iterator[list[Step]]:
     """Two episodes or one stretch, in which a step leads to a state that has been learned about."""
-    earlier: list[_Step] = []
-    for episode in _episodes(draw):
+    earlier: list[Step] = []
+    for episode in episodes(draw):
         steps, earlier = episode if draw.problem.endless else earlier + episode, episode
         if any(step.next == before.state for time, step in enumerate(steps) for before in steps[:time]):
             yield steps
 
 
-def _shown(draw: Draw, step: _Step | TraceStep) -> list[str | None]:
-    return [draw.name(step.state), draw.action(step.pair), number(step.reward), draw.name(step.next)]
-
-
-def _listed(draw: Draw, step: _Step | TraceStep) -> list[Any]:
-    return [draw.place(step.state), draw.action(step.pair), step.reward, draw.place(step.next)]
-
-
-def _terminals(draw: Draw, steps: list[TraceStep]) -> str:
-    ends = dict.fromkeys(step.next for step in steps if draw.problem.model.terminal[step.next])
-    values = draw.problem.optimum.values
-    worths = dict.fromkeys(f"{draw.name(end)} is worth {number(round(values[end], 4))}" for end in ends)
-    return f" A terminal's value is known, not learned: {', '.join(worths)}." if worths else ""
-
-
-def _replayed(learner: type[Learner], draw: Draw, steps: list[_Step], **settings: Any) -> list[TraceStep]:
-    describe = draw.problem.layout.describe
-    given = [(describe(s), draw.action(pair), r, describe(reached)) for s, pair, r, reached in steps]
-    return replay_through(draw.problem, partial(learner, textbook=True, alpha=ALPHA, **settings), given).steps
+def _replayed(learner: type[Learner], draw: Draw, steps: list[Step], **settings: Any) -> list[TraceStep]:
+    return replayed(partial(learner, textbook=True, alpha=ALPHA, **settings), draw, steps)
 
 
 def _maximum(draw: Draw, earlier: list[TraceStep], state: int) -> list[str]:
@@ -122,9 +67,7 @@ def _trace(learner: type[Learner], bootstrap: str, draw: Draw) -> SheetQuestion 
     answers: list[SheetAnswer] = []
     table: list[list[str | None]] = [["step", "episode", "s", "a", "r", "s′", "new Q(s,a)"]]
     for time, step in enumerate(chosen, 1):
-        table.append(
-            [str(time), str(step.episode), *_shown(draw, step), None if step.update else "not asked"]
-        )
+        table.append([str(time), str(step.episode), *shown(draw, step), None if step.update else "not asked"])
         if step.update:
             label = f"step {time}: Q({draw.name(step.state)}, {draw.action(step.pair)})"
             facts = {"step": time, "action": draw.action(step.pair)}
@@ -135,9 +78,9 @@ def _trace(learner: type[Learner], bootstrap: str, draw: Draw) -> SheetQuestion 
         f"Every Q starts at 0, and α = {number(ALPHA)}. After each step, Q(s,a) ← Q(s,a) + "
         f"α [r + γ {bootstrap} − Q(s,a)]"
         + (", where a′ is the action of the next step." if learner.on_policy else ".")
-        + _terminals(draw, chosen)
+        + terminals(draw, chosen)
     )
-    given_facts = {"alpha": ALPHA, "experiences": [_listed(draw, step) for step in chosen]}
+    given_facts = {"alpha": ALPHA, "experiences": [listed(draw, step) for step in chosen]}
     return SheetQuestion(learner.title, text, answers, facts=given_facts, table=table, lines=2)
 
 
@@ -171,9 +114,9 @@ def prediction(draw: Draw) -> SheetQuestion | None:
         f"Two learners see the same episodes. For each, every V starts at 0, and α = {number(ALPHA)}. "
         "After each step, TD(0) sets V(s) ← V(s) + α [r + γ V(s′) − V(s)]. After each episode, first-visit "
         "Monte Carlo sets V(s) ← V(s) + α [G − V(s)], once for each state, where G is the discounted return "
-        "from its first visit in that episode. Find each new V(s)." + _terminals(draw, traced)
+        "from its first visit in that episode. Find each new V(s)." + terminals(draw, traced)
     )
-    given = {"alpha": ALPHA, "experiences": [_listed(draw, step) for step in traced]}
+    given = {"alpha": ALPHA, "experiences": [listed(draw, step) for step in traced]}
     return SheetQuestion("TD(0) and Monte Carlo", text, answers, facts=given, table=table, lines=2)
 
 
@@ -191,7 +134,7 @@ def _td_answers(draw: Draw, traced: list[TraceStep]) -> list[SheetAnswer]:
     ]
 
 
-def _first_visit_answers(draw: Draw, steps: list[_Step]) -> dict[int, SheetAnswer]:
+def _first_visit_answers(draw: Draw, steps: list[Step]) -> dict[int, SheetAnswer]:
     """Monte Carlo's new values, by the step of the visit. An episode's last step brings them all."""
     traced = _replayed(MonteCarloPrediction, draw, steps, initial_v=0)
     gamma, answers = draw.problem.model.gamma, {}
@@ -221,7 +164,7 @@ def _discounted(discount: float, reward: float) -> str:
 def monte_carlo(draw: Draw) -> SheetQuestion | None:
     """The backward walk of off-policy Monte Carlo. Q starts so low that π adopts every action of it."""
     problem, gamma = draw.problem, draw.problem.model.gamma
-    simple = (steps for steps in _episodes(draw) if len({step.state for step in steps}) == len(steps))
+    simple = (steps for steps in episodes(draw) if len({step.state for step in steps}) == len(steps))
     if not (steps := max(islice(simple, _CANDIDATES), key=len, default=[])):
         return None
     choices = [len(pairs_of(problem.model, step.state)) for step in steps]
@@ -240,7 +183,7 @@ def monte_carlo(draw: Draw) -> SheetQuestion | None:
     for time, step in enumerate(steps):
         is_last, name = time == len(steps) - 1, f"step {time + 1}"
         table.append(
-            [str(time + 1), *_shown(draw, step), number(behaviour[time]), None, "1" if is_last else None]
+            [str(time + 1), *shown(draw, step), number(behaviour[time]), None, "1" if is_last else None]
         )
         working = [f"{number(step.reward)} + {number(gamma)} × {operand(returns[time + 1])}"]
         facts = {"step": time + 1, "measure": "return"}
@@ -255,5 +198,5 @@ def monte_carlo(draw: Draw) -> SheetQuestion | None:
         "which G counts toward Q(s,a): the product of π(a|s) / b(a|s) over all later steps. "
         f"After the last step, G is the value of the terminal, {number(round(later, 4))}."
     )
-    given = {"experiences": [_listed(draw, step) for step in steps], "behaviour": behaviour}
+    given = {"experiences": [listed(draw, step) for step in steps], "behaviour": behaviour}
     return SheetQuestion("Monte Carlo returns and weights", text, answers, facts=given, table=table, lines=1)

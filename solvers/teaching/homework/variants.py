@@ -12,7 +12,7 @@ import numpy as np
 from solvers.errors import InputError, check_name
 from solvers.formats.native import native_text
 from solvers.problem import Problem, build
-from solvers.teaching.homework import learning, planning
+from solvers.teaching.homework import features, learning, planning
 from solvers.teaching.homework.graphs import GraphMaster
 from solvers.teaching.homework.grids import GridMaster
 from solvers.teaching.homework.kinds import KINDS, USUAL_KINDS, usual_kinds
@@ -30,6 +30,7 @@ _ASK: dict[str, Callable[[Draw], SheetQuestion | None]] = {
     "sarsa": learning.sarsa,
     "monte-carlo": learning.monte_carlo,
     "prediction": learning.prediction,
+    "features": features.weight_updates,
 }
 _DRAWS = 200  # for one student
 _SPREAD, _DRAWS_A_SPREAD = 5, 5
@@ -110,7 +111,7 @@ def _why_not(master: Master[World], kind: str) -> str:
         return "its episodes never end, so they have no return"
     if any(_drawn(master, "", [kind], 0, attempt) for attempt in range(_TRIAL_DRAWS)):
         return ""
-    if kind in ("q-learning", "sarsa", "monte-carlo", "prediction"):
+    if kind in ("q-learning", "sarsa", "monte-carlo", "prediction", "features"):
         return "it has no episodes of two to four steps that make one"
     return "its actions tie, or its values are 0 or not finite"
 

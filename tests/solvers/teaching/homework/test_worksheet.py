@@ -154,7 +154,23 @@ def prediction(world, given, answers):
     return by_td + by_returns
 
 
+def features(world, given, answers):
+    x, w, found = {(place(s), a): each for s, a, each in given["features"]}, given["weights"], []
+    assert all(action in world.outcomes[state] for state, action in x)
+
+    def q(state, action):
+        return w[0] * x[state, action][0] + w[1] * x[state, action][1]
+
+    for s, a, r, to in world.steps(given):
+        later = world.worth(to) if to in world.ends else max(q(to, action) for action in world.outcomes[to])
+        error = r + world.gamma * later - q(s, a)
+        w = [weight + 0.1 * error * feature for weight, feature in zip(w, x[s, a], strict=True)]
+        found += [(value, None) for value in (error, *w)]
+    return found
+
+
 WORKED = {
+    "features": features,
     "prediction": prediction,
     "sweeps": sweeps,
     "policy": policy,
@@ -204,7 +220,10 @@ def files_in(folder):
     ],
 )
 def test_every_answer_is_found_again_by_plain_arithmetic(world, rules, grid, tmp_path, typeset):
-    suited = {"three-states": list(KINDS)[:-2], "random-walk": ["sweeps", "sarsa", "prediction"]}
+    suited = {
+        "three-states": [kind for kind in KINDS if kind not in ("monte-carlo", "prediction")],
+        "random-walk": ["sweeps", "sarsa", "prediction", "features"],
+    }
     ask = suited.get(world, list(KINDS))
     made = solvers.worksheet(solvers.load(world or grid, **rules), tmp_path / "out", students=8, ask=ask)
     for variant in made.variants:
