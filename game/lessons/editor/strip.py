@@ -58,7 +58,8 @@ def _draw_step(ui: Ui, rect: Rect, number: int, step: Step, in_hand: bool, carri
     written = ui.text(str(number), (rect.left + ui.px(9), rect.centery), size=BODY, face="bold")
     left = written.right + ui.px(8)
     width, parts = rect.right - left - ui.px(5), (("question", step.question), ("task", step.task))
-    kind = "level" if step.goal else " · ".join([step.scene.title(), *(name for name, part in parts if part)])
+    kinds = ["level"] if step.goal else [step.scene, *(name for name, part in parts if part)]
+    kind = " · ".join(kinds) if ui.measure(" · ".join(kinds).capitalize(), SMALL - 1) <= width else kinds[-1]
     with ui.notation("verbatim"):
         ui.text(_words(step).replace("\n", " "), (left, rect.centery - ui.px(8)), size=SMALL, width=width)
         at = (left, rect.centery + ui.px(9))
