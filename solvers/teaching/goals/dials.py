@@ -30,6 +30,10 @@ class Dial(NamedTuple):
         stop = self.stops[notch]
         return self.titles.get(stop, stop) if isinstance(stop, str) else f"{stop:zg}".replace("-", "−")
 
+    def in_words(self, notch: int) -> str:
+        """A title, such as Q-learning, needs no label."""
+        return self.titles.get(self.stops[notch]) or f"{self.about.label} {self.shown(notch)}"
+
 
 def read_dials(written: Mapping[str, Any], known: Mapping[str, Rule]) -> list[Dial]:
     if not 1 <= len(written) <= 2:
@@ -68,8 +72,7 @@ def read_setting(dials: list[Dial], written: object) -> Notches:
 
 
 def in_words(dials: list[Dial], setting: Notches) -> str:
-    both = zip(dials, setting, strict=True)
-    return ", ".join(f"{dial.about.label} {dial.shown(notch)}" for dial, notch in both)
+    return ", ".join(dial.in_words(notch) for dial, notch in zip(dials, setting, strict=True))
 
 
 def _stops(name: str, written: object) -> list[Any]:

@@ -9,7 +9,7 @@ from solvers.problem import Problem
 from solvers.runs.units import Unit
 from solvers.simulation.games import play_games
 from solvers.teaching.goals.goal import ChooseFeatures
-from solvers.teaching.goals.training import TrainingJudge
+from solvers.teaching.goals.training import Observed, TrainingJudge, Trial, share
 from solvers.teaching.numbers import rounded
 from solvers.text.tables import typed
 from solvers.worlds.ghost_games import playable_maze
@@ -18,6 +18,7 @@ from solvers.worlds.pacman.state import Game, score
 Chosen = frozenset[str]
 
 _TEST_GAMES, _MOST_TURNS, _AUDITIONS = 40, 300, 7
+_ENDINGS = ("won", "was caught in", "ran out of time in")
 
 
 class FeaturesJudge(TrainingJudge[ChooseFeatures, Chosen]):
@@ -47,9 +48,21 @@ class FeaturesJudge(TrainingJudge[ChooseFeatures, Chosen]):
         learner.step(episodes, Unit.ROUND)
         return learner
 
-    def trial(self, attempt: Chosen, seed: int) -> float:
+    def trial(self, attempt: Chosen, seed: int) -> Trial:
         learner = self.trained(attempt, seed)
-        return play_games(learner.maze, learner.player, _TEST_GAMES, max_steps=_MOST_TURNS, seed=seed).mean
+        games = play_games(learner.maze, learner.player, _TEST_GAMES, max_steps=_MOST_TURNS, seed=seed)
+        won = games.won or 0
+        counts = won, games.finished - won, games.count - games.finished
+        shares = {ending: count / games.count for ending, count in zip(_ENDINGS, counts, strict=True)}
+        return Trial(games.mean, shares | {name: learner.weights[name] for name in attempt})
+
+    def account(self, mean: Observed) -> str:
+        """A weight's sign shows whether he learned to seek what the feature tells of, or to shun it."""
+        endings = ", ".join(f"{ending} {share(mean[ending])}" for ending in _ENDINGS if mean[ending])
+        weights = [f"{each.label} {rounded(mean[each.name])}" for each in self.offered if each.name in mean]
+        return f"Of his games after training, he {endings}." + (
+            f" Mean weights: {', '.join(weights)}." if weights else ""
+        )
 
     def film(self, attempt: Chosen) -> list[Game]:
         """A typical game of the first learner's, turn by turn, once it has stopped learning and exploring."""

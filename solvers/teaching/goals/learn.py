@@ -15,7 +15,15 @@ from solvers.problem import Problem
 from solvers.runs.units import Unit
 from solvers.teaching.goals.dials import Notches, all_settings, in_words, named, read_dials, read_setting
 from solvers.teaching.goals.goal import Learn
-from solvers.teaching.goals.training import TrainingJudge
+from solvers.teaching.goals.observations import (
+    endings_in_words,
+    error_in_words,
+    observe,
+    pulls_in_words,
+    train_counting_endings,
+)
+from solvers.teaching.goals.training import Observed, TrainingJudge, Trial
+from solvers.teaching.numbers import rounded
 from solvers.worlds.description import Rule
 
 _KINDS = LEARNERS | PREDICTORS | BANDIT_LEARNERS
@@ -69,16 +77,27 @@ class LearnJudge(TrainingJudge[Learn, Notches]):
         settings = read_settings(settings) | {"seed": seed, "episodes": self.goal.episodes}
         return kind(self.problem, **settings)
 
-    def trial(self, attempt: Notches, seed: int) -> float:
+    def trial(self, attempt: Notches, seed: int) -> Trial:
         learner = self.learner(attempt, seed)
         self._check_work(learner)
-        learner.step(self.goal.episodes, Unit.ROUND)
+        endings = train_counting_endings(learner, self.goal.episodes)
+        return Trial(self._score(learner), observe(learner, endings))
+
+    def _score(self, learner: Learner) -> float:
         if self.goal.measure == "policy":
             return mean_value(evaluate_starts(self.problem.model, learner.policy()))
         if isinstance(learner, Predictor):
             return learner.given.rms_error(learner.learned())
         curves = learner.curves()
         return float(np.average(curves.means["return"], weights=curves.counts))
+
+    def account(self, mean: Observed) -> str:
+        if "tried" in mean:
+            return pulls_in_words(mean)
+        if "error" in mean:
+            return error_in_words(mean)
+        belief = f" He believes that the start is worth {rounded(mean['estimate'])}."
+        return endings_in_words(self.problem, mean) + (belief if self.goal.measure == "policy" else "")
 
     def _check_work(self, learner: Learner) -> None:
         episodes = len(self.attempts) * self.goal.seeds * self.goal.episodes
@@ -91,7 +110,8 @@ class LearnJudge(TrainingJudge[Learn, Notches]):
 
     def film(self, attempt: Notches) -> list[LearnerAtEpisode]:
         """The median learner, as it learns."""
-        seed = int(np.argsort(self.trials[self.attempts.index(attempt)])[self.goal.seeds // 2])
+        scores = [trial.score for trial in self.trials[self.attempts.index(attempt)]]
+        seed = int(np.argsort(scores)[self.goal.seeds // 2])
         learner, snapshots = self.learner(attempt, seed), []
         for episode in np.unique(np.linspace(0, self.goal.episodes, _SNAPSHOTS).round().astype(int)).tolist():
             learner.step(episode - learner.round, Unit.ROUND)

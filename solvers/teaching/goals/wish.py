@@ -17,6 +17,7 @@ from solvers.teaching.goals.goal import MOST_STARS, Wish
 from solvers.teaching.goals.judge import AttemptT, Judge, action_values_in_words, existing_state
 from solvers.teaching.numbers import rounded
 from solvers.worlds import GridWorld
+from solvers.worlds.grid.description import Tile
 from solvers.worlds.layout import Place
 
 WishT = TypeVar("WishT", bound=Wish)
@@ -62,6 +63,11 @@ def intended_route(problem: Problem) -> IntendedRoute:
     return IntendedRoute(problem, states, actions)
 
 
+def tile_name(tile: Tile) -> str:
+    """As the board draws it."""
+    return "cherries" if tile.name == "food" else tile.name
+
+
 class WishJudge(Judge[WishT, AttemptT]):
     """A subclass lists its `attempts`, and says what world each makes and how much `effort` it takes."""
 
@@ -100,8 +106,7 @@ class WishJudge(Judge[WishT, AttemptT]):
         if goal.ends and route.end != goal.ends:
             if isinstance(route.end, str):
                 return "He never finishes: going on for ever is worth more to him."
-            tile = self.grid.tiles[self.world(attempt).cells[route.end]]
-            name = "cherries" if tile.name == "food" else tile.name  # as the board draws it
+            name = tile_name(self.grid.tiles[self.world(attempt).cells[route.end]])
             return (
                 f"He still finishes, at the {name}."
                 if goal.ends == NEVER

@@ -11,6 +11,7 @@ from solvers.problem import build
 from solvers.runs.timeline import Timeline
 from solvers.teaching.goals.goal import GOALS, read_goal
 from solvers.teaching.goals.judges import JUDGES, judge_for
+from solvers.teaching.goals.training import share
 from solvers.worlds.compass import ACTIONS
 
 FLAG = {"symbol": "F", "name": "flag", "reward": 5, "terminal": True}
@@ -119,7 +120,7 @@ def test_building_counts_its_pieces():
 def test_learners_are_scored_on_fixed_seeds():
     keys = {"dials": {"epsilon": [0, 1]}, "settings": {"alpha": 0.5}, "episodes": 60, "seeds": 8}
     one, other = (judge("learn", "FS...G", gamma=0.95, rules={"step_reward": 0}, **keys) for _ in range(2))
-    assert (one.trials == other.trials).all()
+    assert (one.alternatives == other.alternatives).all()
     assert one.value((1,)) == pytest.approx(10 * 0.95**3)
     assert one.film((1,))[-1].episode == 60
 
@@ -190,3 +191,22 @@ def test_a_verdict_calls_the_food_what_the_board_shows():
 def test_a_sweep_that_was_cut_short_is_not_given_as_the_count():
     order = judge("order", f"S{'.' * 24}G", gamma=0.9, rules={"step_reward": 0})
     assert order.verdict(order.search()) == "You took 25 backups. Sweeping row by row takes over 400."
+
+
+def test_endings_are_counted_over_more_steps_than_a_learner_keeps():
+    keys = {"dials": {"epsilon": [1, 0.1]}, "episodes": 2000, "seeds": 2, "measure": "returns"}
+    level = judge("learn", "X.S.G", gamma=1, rules={"step_reward": 0}, **keys)
+    for score, observed in level.trials[0]:
+        lost, won = observed["endings"][observed["endings"] > 0]
+        assert lost + won == pytest.approx(1)
+        assert score == pytest.approx(10 * won - 10 * lost)
+
+
+def test_a_share_is_never_rounded_to_none_or_all():
+    assert [share(part) for part in (0, 0.001, 0.5, 0.999, 1)] == [
+        "0%",
+        "under 1%",
+        "50%",
+        "over 99%",
+        "100%",
+    ]

@@ -13,6 +13,7 @@ from solvers.errors import InputError
 from solvers.problem import build
 from solvers.teaching.goals.judges import judge_for
 from solvers.teaching.goals.learn import LearnJudge
+from solvers.teaching.goals.training import Trial
 
 
 def judge(name, **changes):
@@ -32,13 +33,13 @@ def test_greed_earns_as_little_as_much_exploring_and_seldom_finds_the_best():
 def test_ucb_wins_given_time():
     short = judge("closing-time")
     long = type(short)(replace(short.goal, episodes=1000), short.problem)
-    assert (short.in_words(short.search()), long.search()) == ("Algorithm ε-greedy", (0,))
+    assert (short.in_words(short.search()), long.search()) == ("ε-greedy", (0,))
 
 
 def test_a_few_steps_halve_the_error_of_either_extreme():
     level = judge("wait-and-see")
     assert level.best < min(level.alternatives[[0, -1]]) / 2
-    assert level.verdict(level.blank) == "7 of the 8 choices do better."
+    assert level.verdict(level.blank).endswith("7 of the 8 choices do better.")
 
 
 def test_bold_and_timid_play_have_the_chances_that_are_claimed():
@@ -103,8 +104,8 @@ def test_a_level_that_is_still_being_trained_does_not_hold_up_another():
     problem = build(found.chapter.steps[found.step].world)
     left, opened = (LearnJudge(found.goal, problem) for _ in range(2))
     begun, release = Event(), Event()
-    left.trial = lambda *_: begun.set() or float(release.wait())
-    opened.trial = lambda *_: 2.0
+    left.trial = lambda *_: begun.set() or Trial(release.wait(), {})
+    opened.trial = lambda *_: Trial(2.0, {})
     with ThreadPoolExecutor() as pool:
         try:
             pool.submit(left.search)

@@ -374,3 +374,28 @@ def test_a_levels_text_does_not_follow_one_into_other_tabs(level, words):
     assert "Steer Pac-Man" not in words(driver) and "Next step" not in driver.names()
     driver.press("page down")
     assert driver.app.scene_name == "level"
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [
+        ("curiosity", "99% reached the exit flag, 1% reached the cherries."),
+        ("short-memory", "He believes that the start is worth 6.92."),
+        ("cliff-edge", "27% reached the monster."),
+        ("ten-machines", "he tried 2.1 of the 10 machines, and gave 13% of his pulls to the best."),
+        ("wait-and-see", "0.07 off the true values (bias), and they stray 0.67"),
+        ("one-thing", "he was caught in 100%."),
+    ],
+)
+def test_failed_training_says_what_happened(level, words, name, told):
+    driver = level(name)
+    driver.click("Train")
+    assert stars(driver) == 0
+    assert told in words(driver).replace("\n", " ")
+
+
+def test_an_algorithm_is_named_without_its_label(level, words):
+    driver = level("cliff-edge")
+    driver.click("Train")
+    stars(driver)
+    assert "Your choice: Q-learning" in words(driver)
