@@ -1,6 +1,7 @@
 """The level's screen: the board, and beside it the task, the result or the answer."""
 
 from functools import partial
+from threading import Event
 from typing import Any
 
 from pygame import Rect
@@ -71,6 +72,7 @@ class LevelScene(Scene):
         self._misclick_seconds = 0.0  # Show answer takes Hint's place, and a double click must not reach it
         self._age = 0.0  # of the score, in seconds
         self._waiting_for = 0.0  # seconds for which a job has held up the attempt or its score
+        self._left = Event()  # stops the judge's work
 
     @property
     def is_light(self) -> bool:
@@ -80,14 +82,36 @@ class LevelScene(Scene):
         def begin(judge: Judge[Any, Any]) -> None:
             self.play, self.answer, self.score = PLAYS[self.goal.kind](judge, self.context), None, None
             self.view = self.play.view
-            self.context.jobs.start(self, lambda: judge.alternatives, lambda _: None, refuse)
+            self._find_alternatives(judge)
 
-        def refuse(error: InputError) -> None:
-            self.fault = str(error)
-            raise error  # a dialog in the window, and a failure in `render`
-
-        self.context.jobs.start(self, partial(judge_for, self.goal, problem), begin, refuse)
+        self.context.jobs.start(self, partial(judge_for, self.goal, problem, self._left), begin, self._refuse)
         self.context.jobs.hurry(self)
+
+    def _find_alternatives(self, judge: Judge[Any, Any]) -> None:
+        self.context.jobs.start(self, lambda: judge.alternatives, lambda _: None, self._refuse)
+
+    def _refuse(self, error: InputError) -> None:
+        self.fault = str(error)
+        raise error  # a dialog in the window, and a failure in `render`
+
+    def leave(self) -> None:
+        self._left.set()
+        self.context.jobs.cancel(self)
+        for play in (self.play, self.answer):
+            if play and self.context.jobs.busy(play):
+                play.try_again()  # which cancels its film
+                self.answer = None
+
+    def catch_up(self) -> None:
+        """On a return to the level, the work that leaving stopped is taken up again."""
+        if self._left.is_set():
+            self._left = Event()
+            if self.play:
+                self.play.judge.cancelled = self._left
+                self._find_alternatives(self.play.judge)
+            else:
+                self._problem_seen = None
+        super().catch_up()
 
     def update(self, elapsed: float) -> None:
         self._misclick_seconds = max(self._misclick_seconds - elapsed, 0.0)

@@ -1,6 +1,9 @@
 """What the judges of all kinds of goal share: an attempt goes in, and a score comes out."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from threading import Event
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,6 +20,7 @@ from solvers.worlds.layout import Place
 
 GoalT = TypeVar("GoalT", bound=Goal)
 AttemptT = TypeVar("AttemptT")
+PieceT = TypeVar("PieceT")
 
 MOST_ALTERNATIVES = 3000  # that a judge will solve one by one
 SAMPLES = 200
@@ -43,6 +47,14 @@ class Judge(ABC, Generic[GoalT, AttemptT]):
 
     def __init__(self, goal: GoalT, problem: Problem) -> None:
         self.goal, self.problem = goal, problem
+        self.cancelled = Event()  # set by another thread, once nobody waits for the result
+
+    def until_cancelled(self, pieces: Iterable[PieceT]) -> Iterator[PieceT]:
+        """For a long loop. It raises, so that half a result is never cached."""
+        for piece in pieces:
+            if self.cancelled.is_set():
+                raise CancelledError
+            yield piece
 
     @classmethod
     def kernel_stages(cls, goal: GoalT) -> tuple[str, ...]:
@@ -87,7 +99,7 @@ class Judge(ABC, Generic[GoalT, AttemptT]):
     def alternatives(self) -> Floats:
         """The values of other attempts."""
         rng = np.random.default_rng(0)
-        return np.array([self.value(self.random_attempt(rng)) for _ in range(SAMPLES)])
+        return np.array([self.value(self.random_attempt(rng)) for _ in self.until_cancelled(range(SAMPLES))])
 
     @cached_property
     def solution(self) -> AttemptT:

@@ -1,5 +1,6 @@
 """The judge of each kind of goal."""
 
+from threading import Event
 from typing import Any
 
 from solvers.errors import InputError
@@ -31,10 +32,11 @@ JUDGES: dict[str, type[Judge[Any, Any]]] = {
 }
 
 
-def judge_for(goal: Goal, problem: Problem) -> Judge[Any, Any]:
+def judge_for(goal: Goal, problem: Problem, cancelled: Event | None = None) -> Judge[Any, Any]:
     """Raises InputError unless the level can be won, and not by doing nothing.
 
-    Its slow work is done, except for the `alternatives`, which only a score needs.
+    Its slow work is done, except for the `alternatives`, which only a score needs. Once `cancelled` is
+    set, that work stops, with CancelledError.
     """
     try:
         if problem.world.kind not in goal.worlds:
@@ -46,6 +48,7 @@ def judge_for(goal: Goal, problem: Problem) -> Judge[Any, Any]:
                 f"Its world has {states:,} states; the limit for a {goal.kind} goal is {goal.most_states:,}."
             )
         judge = JUDGES[goal.kind](goal, problem)
+        judge.cancelled = cancelled or judge.cancelled
         if judge.stars(judge.search()) < MOST_STARS:
             raise InputError(f"Three stars are out of reach. {judge.verdict(judge.search())}")
         if (stars := judge.stars(judge.solution)) < MOST_STARS:

@@ -80,7 +80,7 @@ class PaintJudge(Judge[Paint, Arrows]):
     @cached_property
     def alternatives(self) -> Floats:
         if self.goal.changes:
-            return np.array([self.value(each) for each in self._changes])
+            return np.array([self.value(each) for each in self.until_cancelled(self._changes)])
         return super().alternatives
 
     def read(self, written: object) -> Arrows:

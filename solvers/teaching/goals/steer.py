@@ -61,7 +61,9 @@ class SteerJudge(Judge[Steer | Drive, Moves]):
     def alternatives(self) -> Floats:
         careless = (1 - _CARELESSNESS) * self.problem.optimum.policy
         careless += _CARELESSNESS * uniform_policy(self.problem.model)
-        return np.array([self._lost(self._follow(careless, seed)) for seed in range(SAMPLES)])
+        return np.array(
+            [self._lost(self._follow(careless, seed)) for seed in self.until_cancelled(range(SAMPLES))]
+        )
 
     def episode(self, attempt: Moves) -> Trajectory:
         """The seed fixes the luck of each move, so taking one back does not draw it again."""

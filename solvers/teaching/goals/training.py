@@ -56,7 +56,10 @@ class TrainingJudge(Judge[TrainingT, AttemptT]):
         goal = self.goal
         if len(self.attempts) * goal.seeds * goal.episodes > _MOST_EPISODES:
             raise InputError(f"choices × seeds × episodes must be at most {_MOST_EPISODES:,}.")
-        trials = [[self.trial(each, seed) for seed in range(goal.seeds)] for each in self.attempts]
+        trials = [
+            [self.trial(each, seed) for seed in self.until_cancelled(range(goal.seeds))]
+            for each in self.attempts
+        ]
         if not all(np.isfinite(trial.score) for row in trials for trial in row):
             raise InputError("Some learners end with a policy of no finite value. Use a γ below 1.")
         return trials

@@ -119,11 +119,11 @@ class WishJudge(Judge[WishT, AttemptT]):
     @cached_property
     def granted(self) -> list[bool]:
         """For each of the `attempts`, whether it meets the wish."""
-        return [self.complete(attempt) for attempt in self.attempts]
+        return [self.complete(attempt) for attempt in self.until_cancelled(self.attempts)]
 
     @cached_property
     def alternatives(self) -> Floats:
-        return np.array([self.value(attempt) for attempt in self.attempts])
+        return np.array([self.value(attempt) for attempt in self.until_cancelled(self.attempts)])
 
     def search(self) -> AttemptT:
         if not any(self.granted):

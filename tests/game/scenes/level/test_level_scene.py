@@ -1,14 +1,17 @@
 """Each kind of level, played with the mouse and the arrow keys."""
 
 import re
-from threading import Event
+from threading import Event, current_thread
 
 import pytest
 
 from game.lessons.campaign import find_level
+from game.services.level import LEVEL
 from game.services.progress import Progress
+from game.services.workspace import GALLERY
 from game.ui.canvas import Canvas
 from game.views.boards.cars import Overlay
+from solvers.teaching.goals.learn import LearnJudge
 
 
 @pytest.fixture
@@ -399,3 +402,42 @@ def test_an_algorithm_is_named_without_its_label(level, words):
     driver.click("Train")
     stars(driver)
     assert "Your choice: Q-learning" in words(driver)
+
+
+@pytest.mark.parametrize("way_out", ["Gallery", "Previous level"])
+def test_a_level_that_is_left_stops_training(level, monkeypatch, way_out):
+    driver, trial = level("own-your-mistakes"), LearnJudge.trial
+    begun, release, threads = Event(), Event(), []
+
+    def held(*arguments):
+        threads.append(current_thread())
+        begun.set()
+        release.wait(20)
+        return trial(*arguments)
+
+    monkeypatch.setattr(LearnJudge, "trial", held)
+    monkeypatch.setattr(driver.app.context.jobs, "settle", driver.app.context.jobs.collect_all)
+    driver.press("pagedown")
+    for _ in range(400):
+        driver.app.update(0.01)
+        if begun.wait(0.05):
+            break
+    driver.settle()
+    scene = driver.scene
+    driver.click(way_out)
+    assert not driver.app.context.jobs.busy(scene)
+    release.set()
+    threads[0].join(20)
+    assert len(threads) == 1
+
+
+def test_a_level_that_is_returned_to_can_still_be_scored(level):
+    driver = level("the-bridge")
+    scene = driver.scene
+    driver.app.context.switch(GALLERY)
+    driver.settle()
+    driver.app.context.switch(LEVEL)
+    driver.settle()
+    assert driver.scene is scene and not scene.play.judge.cancelled.is_set()
+    driver.click("Go")
+    assert stars(driver) == 0
