@@ -20,7 +20,6 @@ from game.views.charts.chart import Reference, draw_histogram
 from game.views.panels.equation import action_sign
 from game.views.panels.scoreboard import draw_scores
 from game.views.presenters import presenter_for
-from solvers.mdp import Floats
 from solvers.problem import Problem
 from solvers.runs.clock import Record
 
@@ -75,12 +74,16 @@ def draw_player_strip(ui: Ui, rect: Rect, simulator: Simulator, episode: Steered
             button(ui, space.right(120), "Restart", simulator.playback.restart, icon=icons.RESTART)
         place = space.left(min(_PAD_WIDTH, space.rest.width / ui.theme.scale))
         steering_buttons(ui, place, problem, episode.state, simulator.steer)
-    words = _tally(episode.trajectory.score(episode.time, problem.optimum).advantages)
+    words = _tally(problem, episode)
     words = words or " ".join(presenter_for(problem.world).rule_notes(problem))
     ui.paragraph(words, space.rest, size=BODY if episode.time else SMALL, middle=True)
 
 
-def _tally(advantages: Floats) -> str:
+def _tally(problem: Problem, episode: SteeredEpisode) -> str:
+    """A move with no alternative, such as dealing the cards, is not counted."""
+    states, first_pair = episode.trajectory.steps(episode.time)["state"], problem.model.first_pair
+    had_choice = first_pair[states + 1] - first_pair[states] > 1
+    advantages = episode.trajectory.score(episode.time, problem.optimum).advantages[had_choice]
     best = np.count_nonzero(advantages == 0)
     return f"{best:,} of {len(advantages):,} moves were best." if len(advantages) else ""
 
@@ -104,7 +107,7 @@ def draw_score_card(ui: Ui, rect: Rect, simulator: Simulator, episode: SteeredEp
     draw_scores(ui, space.top(52), parts)
     steps, tally, working = (
         episode.trajectory.steps(episode.time),
-        _tally(score.advantages),
+        _tally(problem, episode),
         ui.shows("working"),
     )
     if working:

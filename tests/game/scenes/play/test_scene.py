@@ -272,3 +272,11 @@ def test_infinite_values_do_not_trouble_any_mode(drive, words):
     for keys in (["end"], ["m", ".", "."], ["right", "down", "down"]):
         driver.press(*keys)
         assert "+∞" in words(driver)
+
+
+def test_dealing_is_not_counted_as_a_best_move(drive, words):
+    driver = drive("blackjack", "play", simple=True)
+    driver.click("Play it yourself")
+    driver.press("d")
+    assert driver.scene.simulator.episode.time == 1
+    assert "were best" not in words(driver)
