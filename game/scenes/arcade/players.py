@@ -45,7 +45,7 @@ class LookaheadAgent(PacmanPlayer):
     title, preparing, scores_mean = (
         "Lookahead",
         "Lookahead is training on this maze…",
-        "How each move turns out",
+        "Ratings: only the gaps matter",
     )
     kernels = ("lookahead",)
 

@@ -44,7 +44,11 @@ def _aim(maze: Maze) -> str:
     if maze.chase:
         return "Eat every pellet."
     pellet, move, catch = map(amount, (maze.pellet_reward, -maze.move_reward[maze.start], -maze.catch_reward))
-    return f"Eat every pellet, for {pellet} each. A move or a wait costs {move}, and being caught {catch}."
+    aim = f"Eat every pellet, for {pellet} each and {amount(maze.win_reward)} more at the end."
+    costs = f"A move or a wait costs {move}, and being caught {catch}."
+    if len(maze.food_spots) > maze.pellet_count and len(maze.homes):
+        return f"{aim} {costs} After a big capsule he can eat ghosts, for {amount(maze.ghost_reward)} each."
+    return f"{aim} {costs}"
 
 
 def outcome(match: PacmanMatch) -> str:
