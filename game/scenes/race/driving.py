@@ -139,6 +139,7 @@ class DriveTab(Tab):
         here, velocity = place_of(problem, state), velocity_of(problem, state)
         aims, steer = landing_places(problem, state), partial(self.steer, problem)
         inks, arrived = (colours.violet, colours.accent, colours.good), self._progress >= len(self.actions)
+        crashing = crashing_actions(problem, state) if aims else set()
         wrecked = self._crashed and 0 <= self._age < SETBACK_SECONDS
         arrived &= not wrecked
         if arrived and aims and self._crashed:
@@ -154,7 +155,6 @@ class DriveTab(Tab):
             overlay.crashes(self._yours)
             if arrived and aims:
                 overlay.arrow(here, velocity, colours.text)
-                crashing = crashing_actions(problem, state)
                 for action, aim in aims.items() if overlay.cell_points >= 10 else ():
                     overlay.aim(aim, crashes=action in crashing)
             for car in shown[wrecked:][::-1]:
@@ -170,12 +170,15 @@ class DriveTab(Tab):
         if self.lines:
             key += [("— best line with noise", colours.good), ("— without", colours.muted)]
         how_to_drive = "" if ui.bare else "Press a key, or click a ring or the pad."
+        status = outcome_words(problem, cars[0]) if self.actions else how_to_drive
+        if arrived and aims and crashing == aims.keys():  # the rings may all be out of sight
+            status += " Too fast: every move from here crashes."
         show = Show(
             paint=paint,
             focus=shown[0].place + (0 if self._yours.finished else shown[0].velocity / 2),
             title=f"Your car, move {len(self.actions)}",
             pad=Pad({action: key_label(f"@{_PLACES[action]}") for action in aims}),
-            status=outcome_words(problem, cars[0]) if self.actions else how_to_drive,
+            status=status,
             key=key,
             steer=steer,
             point=point,

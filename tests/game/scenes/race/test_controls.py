@@ -46,3 +46,14 @@ def test_a_heatmap_lets_go_of_a_velocity_that_an_edit_has_ruled_out(drive):
     user.scene.change_rule("max_speed", 2)
     user.settle()
     assert user.scene.layers.velocity is None
+
+
+def test_a_driver_is_told_when_no_move_can_avoid_the_wall(drive, words):
+    driver = drive("track-small", "race", simple=True)
+    driver.click("Drive")
+    driver.press(*"wwwwses")
+    driver.wait(1)
+    assert "Too fast" not in words(driver)
+    driver.press("d", "d")
+    driver.wait(1)
+    assert "every move from here crashes" in words(driver).replace("\n", " ")
