@@ -1,5 +1,6 @@
 """Driving against the ghost car, which makes the level's solution's moves, one for each of the player's."""
 
+from collections import defaultdict
 from functools import partial
 from typing import cast
 
@@ -98,10 +99,23 @@ class DrivePlay(SteerPlay):
                 overlay.arrow(here, velocity_of(problem, self.state), colours.text)
             for action, aim in aims.items():
                 overlay.aim(aim, crashes=action in crashing, pointed_at=action == pointed)
-            for time, loss in enumerate(self.judge.losses(self.attempt).tolist() if self.over else ()):
-                if loss > TIE:
-                    at = xy(overlay.pixel(self._yours.origin.item(time) - 0.45j))
-                    pill(ui, f"lost {rounded(loss)}", at, BODY, colours.blue, colours.panel)
+            if self.over:
+                self._draw_losses(ui, overlay)
+
+    def _draw_losses(self, ui: Ui, overlay: Overlay) -> None:
+        """One label to a cell. A label that would cover another goes above it."""
+        losses: defaultdict[complex, float] = defaultdict(float)
+        for time, loss in enumerate(self.judge.losses(self.attempt).tolist()):
+            if loss > TIE:
+                losses[self._yours.origin.item(time)] += loss
+        labels: list[Rect] = []
+        for place, loss in losses.items():
+            text = f"lost {rounded(loss)}"
+            room = Rect(0, 0, ui.measure(text, BODY, "mono") + ui.px(8), ui.line_height(BODY))
+            room.center = xy(overlay.pixel(place - 0.45j))
+            while (covered := room.collidelist(labels)) >= 0:
+                room.bottom = labels[covered].top - ui.px(2)
+            labels.append(pill(ui, text, room.center, BODY, ui.colours.blue, ui.colours.panel))
 
     def _toward_finish(self, place: complex) -> complex:
         """Along a row or a column. Facing the ghost's first move would give that move away."""

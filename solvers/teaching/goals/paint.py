@@ -48,7 +48,7 @@ class PaintJudge(Judge[Paint, Arrows]):
         self.places, self.blank = list(dict.fromkeys(places)), {}
         self.given = self._arrows_of(read_policy(saved[goal.policy], problem)) if goal.policy else {}
         self.among = (
-            f"all {len(self._changes)} ways to do it" if goal.changes else f"{SAMPLES} random policies"
+            f"all {len(self._changes):,} ways to do it" if goal.changes else f"{SAMPLES} random policies"
         )
 
     def policy(self, attempt: Arrows) -> Policy:

@@ -52,7 +52,7 @@ class TuneJudge(WishJudge[Tune, Notches]):
     def verdict(self, attempt: Notches) -> str:
         if objection := self.objection(attempt):
             his, wished = rounded(self.route(attempt).value), rounded(self._value_of_the_wish(attempt))
-            return f"{objection} His way is worth {his} to him, and the way that you want {wished}."
+            return f"{objection} His way is worth {his} to him, and yours is worth {wished}."
         smaller = self.goal.least and self.effort(attempt) > self.best
         return "He does as you asked." + (" A smaller change would do it too." if smaller else "")
 

@@ -98,7 +98,7 @@ def test_tuning_finds_the_tipping_point():
     tune = judge("tune", "FS..G", gamma=0.5, rules={"step_reward": 0}, dials=dials, ends=[0, 4], least=True)
     assert tune.search() == (5,)  # 10 γ² > 5 from γ = 0.71
     assert [tune.stars((notch,)) for notch in (4, 5, 7, 8)] == [0, 3, 2, 1]
-    told = "He goes to the flag instead. His way is worth 5 to him, and the way that you want 4.9."
+    told = "He goes to the flag instead. His way is worth 5 to him, and yours is worth 4.9."
     assert tune.verdict((4,)) == told  # 10 × 0.7²
 
 

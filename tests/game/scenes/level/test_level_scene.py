@@ -11,6 +11,7 @@ from game.services.progress import Progress
 from game.services.workspace import GALLERY
 from game.ui.canvas import Canvas
 from game.views.boards.cars import Overlay
+from game.views.painter import pill
 from solvers.teaching.goals.learn import LearnJudge
 
 
@@ -273,7 +274,7 @@ def test_a_missed_wish_names_the_setting_and_how_far_off_it_is(level, words):
     stars(driver)
     shown = words(driver).replace("\n", " ")
     assert "Your choice: Food reward 8" in shown
-    assert "worth 4 to him, and the way that you want 1." in shown  # 5 − 1, and 8 − 7
+    assert "worth 4 to him, and yours is worth 1." in shown  # 5 − 1, and 8 − 7
 
 
 def test_values_are_shown_to_build_by_but_not_those_of_the_attempt(level):
@@ -441,3 +442,19 @@ def test_a_level_that_is_returned_to_can_still_be_scored(level):
     assert driver.scene is scene and not scene.play.judge.cancelled.is_set()
     driver.click("Go")
     assert stars(driver) == 0
+
+
+def test_the_losses_of_neighbouring_moves_do_not_cover_each_other(level, monkeypatch):
+    driver, labels = level("brake-early"), []
+    driver.press(*["right"] * 7, *["up"] * 4)
+    assert stars(driver) == 1
+    monkeypatch.setattr(
+        "game.scenes.level.drive.pill", lambda *given: labels.append(pill(*given)) or labels[-1]
+    )
+    driver.app.frame(driver.surface, 0)
+    assert len(labels) == 3
+    assert all(len(label.collidelistall(labels)) == 1 for label in labels)
+
+
+def test_a_large_count_of_attempts_has_its_comma(level):
+    assert level("it-takes-two").scene.play.judge.among == "all 1,596 ways to do it"
