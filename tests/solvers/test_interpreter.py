@@ -220,7 +220,8 @@ def test_the_stopwatch_counts_interpreting_only_if_nothing_was_compiled(loading,
 
 
 def python(code, **environment):
-    done = subprocess.run([sys.executable, "-c", code], env=os.environ | environment, capture_output=True)
+    environment = os.environ | environment | {"PYTHONIOENCODING": "utf-8"}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     return done.stdout.decode().splitlines()[-1]
 

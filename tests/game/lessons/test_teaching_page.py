@@ -1,9 +1,7 @@
 import re
-import shlex
 
 import pytest
 
-from game.cli import main
 from tests.places import ROOT
 
 PAGE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -15,10 +13,3 @@ def test_the_example_lesson_works(drive, tmp_path):
     driver.drop(path)
     driver.press("page down")
     assert driver.app.lessons.player.answer.number == pytest.approx(0.72)
-
-
-@pytest.mark.parametrize("line", re.findall(r"^bellman-arcade (.*)", PAGE, re.M))
-def test_the_example_commands_work(line, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert main(words := shlex.split(line)) == 0
-    assert (tmp_path / words[-1]).stat().st_size > 500

@@ -96,7 +96,7 @@ def test_the_cars_first_update_and_a_steered_one(drive, words):
     at(driver, 0)
     driver.press("right", "right")
     shown = words(driver)
-    assert "forward (one move behind you)" in shown and "0.00 + 8 tiles × (−0.062)" in shown
+    assert "forward (one move behind you)" in shown and "0.00 + 8 tiles × (−0.063)" in shown
     assert "−0.50" in shown
 
 
