@@ -96,7 +96,7 @@ class LearnJudge(TrainingJudge[Learn, Notches]):
             return pulls_in_words(mean)
         if "error" in mean:
             return error_in_words(mean)
-        belief = f" He believes that the start is worth {rounded(mean['estimate'])}."
+        belief = f" On average he believes that the start is worth {rounded(mean['estimate'])}."
         return endings_in_words(self.problem, mean) + (belief if self.goal.measure == "policy" else "")
 
     def _check_work(self, learner: Learner) -> None:

@@ -37,8 +37,7 @@ def observe(learner: Learner, endings: Floats) -> Observed:
         pulls, best = learner.counts(), cast(Bandit, learner.problem.world).means.argmax()
         return {"tried": pulls > 0, "best": pulls[best] / pulls.sum()}
     if isinstance(learner, Predictor):
-        errors = (learner.learned() - learner.given.exact)[learner.given.judged]
-        return {"error": errors, "squared error": errors**2}
+        return {"error": (learner.learned() - learner.given.exact)[learner.given.judged]}
     steps = learner.tick / max(learner.round, 1)
     return {"endings": endings, "steps": steps, "estimate": learner.start_estimate()}
 
@@ -52,12 +51,10 @@ def pulls_in_words(mean: Observed) -> str:
 
 
 def error_in_words(mean: Observed) -> str:
-    """The mean squared error is the squared bias plus the variance."""
-    squared_bias = np.mean(mean["error"] ** 2)
-    variance = max(np.mean(mean["squared error"]) - squared_bias, 0)
+    bias = np.sqrt(np.mean(mean["error"] ** 2))
     return (
-        f"The learners' average is {rounded(squared_bias**0.5)} off the true values (bias), "
-        f"and they stray {rounded(variance**0.5)} from that average (spread)."
+        f"The average of all the learners is {rounded(bias)} off the true values (bias). "
+        "Any error beyond that is chance (variance)."
     )
 
 
@@ -73,6 +70,6 @@ def endings_in_words(problem: Problem, mean: Observed) -> str:
 
 def _ending(problem: Problem, state: int) -> str:
     world, cell = problem.world, problem.layout.coordinates(state)
-    if isinstance(world, GridWorld) and (tile := world.tiles[world.cells[cell]]).terminal:
-        return f"reached the {tile_name(tile)}"
-    return "came to an end"
+    if not isinstance(world, GridWorld) or world.rules.mode == "chase":  # a chase can end on any tile
+        return "came to an end"
+    return f"reached the {tile_name(world.tiles[world.cells[cell]])}"

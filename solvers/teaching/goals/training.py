@@ -89,7 +89,7 @@ class TrainingJudge(Judge[TrainingT, AttemptT]):
         rank = f"{better} of the {len(self.attempts)} choices {'does' if better == 1 else 'do'} better."
         observed = [trial.observed for trial in self.trials[self.attempts.index(attempt)]]
         mean = {name: np.mean([each[name] for each in observed], axis=0) for name in observed[0]}
-        return f"{self.account(mean)} {rank}"
+        return f"{rank} {self.account(mean)}"
 
     def working(self, attempt: AttemptT) -> list[str]:
         """The best few, and doing nothing."""

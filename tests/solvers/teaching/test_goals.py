@@ -202,6 +202,12 @@ def test_endings_are_counted_over_more_steps_than_a_learner_keeps():
         assert score == pytest.approx(10 * won - 10 * lost)
 
 
+def test_an_ending_in_a_chase_is_not_named_after_its_tile():
+    keys = {"dials": {"epsilon": [1, 0.1]}, "episodes": 200, "seeds": 2, "measure": "returns"}
+    level = judge("learn", "S.. .X. ..G", gamma=0.95, rules={"mode": "chase"}, **keys)
+    assert "100% came to an end" in level.verdict(level.blank)
+
+
 def test_a_share_is_never_rounded_to_none_or_all():
     assert [share(part) for part in (0, 0.001, 0.5, 0.999, 1)] == [
         "0%",

@@ -39,7 +39,7 @@ def test_ucb_wins_given_time():
 def test_a_few_steps_halve_the_error_of_either_extreme():
     level = judge("wait-and-see")
     assert level.best < min(level.alternatives[[0, -1]]) / 2
-    assert level.verdict(level.blank).endswith("7 of the 8 choices do better.")
+    assert level.verdict(level.blank).startswith("7 of the 8 choices do better.")
 
 
 def test_bold_and_timid_play_have_the_chances_that_are_claimed():

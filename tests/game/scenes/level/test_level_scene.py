@@ -384,10 +384,10 @@ def test_a_levels_text_does_not_follow_one_into_other_tabs(level, words):
     ("name", "told"),
     [
         ("curiosity", "99% reached the exit flag, 1% reached the cherries."),
-        ("short-memory", "He believes that the start is worth 6.92."),
+        ("short-memory", "he believes that the start is worth 6.92."),
         ("cliff-edge", "27% reached the monster."),
         ("ten-machines", "he tried 2.1 of the 10 machines, and gave 13% of his pulls to the best."),
-        ("wait-and-see", "0.07 off the true values (bias), and they stray 0.67"),
+        ("wait-and-see", "0.07 off the true values (bias)."),
         ("one-thing", "he was caught in 100%."),
     ],
 )
