@@ -74,9 +74,9 @@ def draw_player_strip(ui: Ui, rect: Rect, simulator: Simulator, episode: Steered
             button(ui, space.right(120), "Restart", simulator.playback.restart, icon=icons.RESTART)
         place = space.left(min(_PAD_WIDTH, space.rest.width / ui.theme.scale))
         steering_buttons(ui, place, problem, episode.state, simulator.steer)
-    words = _tally(problem, episode)
-    words = words or " ".join(presenter_for(problem.world).rule_notes(problem))
-    ui.paragraph(words, space.rest, size=BODY if episode.time else SMALL, middle=True)
+    tally = _tally(problem, episode)
+    words = tally or " ".join(presenter_for(problem.world).rule_notes(problem))
+    ui.paragraph(words, space.rest, size=BODY if tally else SMALL, middle=True)
 
 
 def _tally(problem: Problem, episode: SteeredEpisode) -> str:

@@ -279,4 +279,4 @@ def test_dealing_is_not_counted_as_a_best_move(drive, words):
     driver.click("Play it yourself")
     driver.press("d")
     assert driver.scene.simulator.episode.time == 1
-    assert "were best" not in words(driver)
+    assert "were best" not in words(driver) and "…" not in words(driver)
