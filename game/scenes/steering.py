@@ -49,6 +49,14 @@ def steering_buttons(
         _ruler(ui, rect, problem, actions, steer)
         return
     keys = _declare_substitutes(ui, problem, state, steer)
+    presenter = presenter_for(problem.world)
+    if (
+        actions
+        and action_sign(problem, actions[0]) != action_name(problem, actions[0])
+        and presenter.action_word
+    ):
+        named = ui.text(presenter.action_word, rect.midleft, face="bold")  # or the numbers would stand alone
+        rect = Rect(named.right + ui.px(8), rect.top, rect.right - named.right - ui.px(8), rect.height)
     row = Rect(rect.topleft, (min(rect.width, len(keys) * ui.px(_WIDEST_BUTTON)), rect.height))
     for (action, key), place in zip(keys.items(), columns(ui, row, max(len(keys), 1), gap=5), strict=False):
         letter = f"  {key_label(key)}" if len(key.removeprefix("@")) == 1 else ""
@@ -61,8 +69,8 @@ def _ruler(ui: Ui, rect: Rect, problem: Problem, actions: list[int], steer: Call
     """One control for many actions in a row, such as stakes: click one, or press Enter and type it."""
     colours, signs = ui.colours, [action_sign(problem, action) for action in actions]
     ui.box(rect, colours.raised, 8)
-    verb = action_name(problem, actions[0]).removesuffix(signs[0]).strip()  # such as "stake"
-    named = ui.text(verb, (rect.left + ui.px(10), rect.centery), face="bold", width=rect.width // 4)
+    word = presenter_for(problem.world).action_word
+    named = ui.text(word, (rect.left + ui.px(10), rect.centery), face="bold", width=rect.width // 4)
     inner = Rect(named.right, rect.top, rect.right - named.right, rect.height).inflate(-ui.px(16), 0)
     pitch = max(inner.width, 1) / len(actions)
 

@@ -27,6 +27,7 @@ _LATELY = 100  # pulls
 
 class BanditPresenter(ExperiencePresenter[Bandit]):
     painter = BanditPainter
+    action_word = "arm"
     proportions = (5, 9)
     main_rules = ("deviation",)
     tabs_without_model = MappingProxyType({"play": "Pull the arms", "learn": "Watch it learn"})
@@ -48,9 +49,6 @@ class BanditPresenter(ExperiencePresenter[Bandit]):
 
     def steering_keys(self, actions: Sequence[int]) -> dict[int, str]:
         return {action: _KEYS[action : action + 1] for action in actions}
-
-    def action_sign(self, name: str) -> str:
-        return name.removeprefix("arm ")
 
     def incident(self, problem: Problem, state: int, outcome: int) -> None:
         return None

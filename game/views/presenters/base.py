@@ -25,6 +25,7 @@ class Presenter(ABC, Generic[WorldT]):
     draws_values = True  # whether its picture shows a frame's values
     earlier_sweeps: tuple[int, ...] = ()  # those whose values stay in its picture
     earlier_episodes: tuple[int, ...] = ()
+    action_word = ""  # what its numbered actions are called, such as "stake"
 
     # How it opens
 
@@ -83,7 +84,7 @@ class Presenter(ABC, Generic[WorldT]):
 
     def action_sign(self, name: str) -> str:
         """The shortest way to write the action of this name."""
-        return name
+        return name.removeprefix(f"{self.action_word} ")
 
     def capitalized(self, name: str) -> str:
         """A state's or action's name at the start of a sentence. Names that users chose stay as they are."""

@@ -43,6 +43,7 @@ class RulesPresenter(Presenter[RulesWorldT]):
 
 class GamblerPresenter(RulesPresenter[Gambler]):
     painter = GamblerPainter
+    action_word = "stake"
     kind_name = "Coin"
     main_rules = ("heads", "goal", "gamma")
     state_noun = "capital"
@@ -57,9 +58,6 @@ class GamblerPresenter(RulesPresenter[Gambler]):
         return str(state)
 
     row_name = place_name
-
-    def action_sign(self, name: str) -> str:
-        return name.removeprefix("stake ")
 
     def steering_keys(self, actions: Sequence[int]) -> dict[int, str]:
         return dict.fromkeys(actions, "") | {action: key for key, action in self._keys(actions).items()}
@@ -85,6 +83,7 @@ class GamblerPresenter(RulesPresenter[Gambler]):
 
 class RentalPresenter(RulesPresenter[CarRental]):
     painter = RentalPainter
+    action_word = "move"
     kind_name = "Two sites"
     main_rules = ("move_cost", "requests_2", "gamma")
     state_noun = "cell"
@@ -100,9 +99,6 @@ class RentalPresenter(RulesPresenter[CarRental]):
         return "({},{})".format(*divmod(state, self.world.rules.cars + 1))
 
     row_name = place_name
-
-    def action_sign(self, name: str) -> str:
-        return name.removeprefix("move ")
 
     def steering_keys(self, actions: Sequence[int]) -> dict[int, str]:
         keys = {-1: "left", 0: "down", 1: "right"}
@@ -183,6 +179,7 @@ class WalkPresenter(RulesPresenter[RandomWalk]):
 
 class BiasPresenter(RulesPresenter[MaximizationBias]):
     painter = BiasPainter
+    action_word = "bet"
     kind_name = "Graph"
     main_rules = ("arms", "mean", "deviation")
     scene = "learn"
@@ -193,9 +190,6 @@ class BiasPresenter(RulesPresenter[MaximizationBias]):
     def summary(self) -> str:
         rules = self.world.rules
         return f"{counted(rules.arms, 'bet')} that pay {plain(rules.mean)} ± {plain(rules.deviation)}"
-
-    def action_sign(self, name: str) -> str:
-        return name.removeprefix("bet ")
 
     def steering_keys(self, actions: Sequence[int]) -> dict[int, str]:
         return dict(zip(actions, chain(("left", "right"), repeat("")), strict=False))

@@ -113,3 +113,12 @@ def test_a_level_that_is_still_being_trained_does_not_hold_up_another():
             assert pool.submit(opened.value, opened.blank).result(timeout=20) == 2
         finally:
             release.set()
+
+
+def test_a_few_stakes_are_still_called_stakes(drive, words):
+    driver, found = drive(), find_level("bold-or-timid")
+    driver.app.lessons.begin(found.chapter, found.step)
+    driver.settle()
+    driver.press("right")
+    driver.wait(2)
+    assert "stake" in words(driver).splitlines()
