@@ -85,7 +85,9 @@ def _draw_guess(ui: Ui, rect: Rect, player: "LessonPlayer", question: Question) 
     reply, colours, row = player.reply, ui.colours, Space(ui, rect, gap=6)
     written = question.ask == "written"
     label = "Compare" if written else "Check"
-    button(ui, row.right(_BUTTON_WIDTH), label, player.check, primary=bool(reply.guess), tip=f"{label}  (Enter)")
+    button(
+        ui, row.right(_BUTTON_WIDTH), label, player.check, primary=bool(reply.guess), tip=f"{label}  (Enter)"
+    )
     box, room = row.rest, row.rest.width - ui.px(12)
     if written:
         empty, use = "Write…", player.ask_for_words

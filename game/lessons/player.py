@@ -94,7 +94,8 @@ class LessonPlayer:
         if goal := self.step.goal:
             place = self.lesson.title, self.index + 1, len(self.lesson.steps)
             self._session.level = OpenLevel(goal, self.step.caption, *place, self.forward, self.back)
-            if self.index == 0 and self.lesson.about and len(self.lesson.steps) > 1:
+            is_new = not self._context.progress.level(progress_key(self.lesson.title, goal)).stars
+            if is_new and self.index == 0 and self.lesson.about and len(self.lesson.steps) > 1:
                 self._context.say(f"A new chapter. {self.lesson.about}")
         self._script = None if goal else self._stage()
         self._keep_place(finished=self.finished and not (goal or self.step.task))

@@ -245,4 +245,5 @@ def _draw_update(ui: Ui, rect: Rect, now: WeightsSnapshot) -> None:
         reason = "a random move, to explore" if update.why == EXPLORING else "the greedy move"
         ui.text(f"{update.action.capitalize()}: {reason}", space.top(LINE + 2).midleft, face="bold")
         draw_update(ui, space, update.terms, now.run.env.gamma, None)
-        write(ui, space, "Each weight moved by step × its feature.", BODY, ui.colours.muted)
+        moved = "Each weight moved by step × its feature." if update.terms.alpha else "Learning is held."
+        write(ui, space, moved, BODY, ui.colours.muted)

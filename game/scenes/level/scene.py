@@ -243,16 +243,14 @@ class LevelScene(Scene):
             write(ui, space, self.level.text, HEADING)
             space.top(0)
             play.draw_controls(ui, space)
-            if self.hinted:
-                write(ui, space, f"Hint: {self.goal.hint}", colour=ui.colours.blue)
-                write(
-                    ui,
-                    space,
-                    "If you show the answer, this visit earns one star at most.",
-                    SMALL,
-                    ui.colours.muted,
-                )
+            self._draw_hint(ui, space)
             play.draw_tried(ui, space)
+
+    def _draw_hint(self, ui: Ui, space: Space) -> None:
+        if self.hinted:
+            write(ui, space, f"Hint: {self.goal.hint}", colour=ui.colours.blue)
+            cost = "If you show the answer, this visit earns one star at most."
+            write(ui, space, cost, SMALL, ui.colours.muted)
 
     def _help_button(self, ui: Ui, rect: Rect) -> None:
         if self.goal.hint and not self.hinted and not (self.play and self.play.explains):
@@ -328,6 +326,8 @@ class LevelScene(Scene):
                 write(ui, space, self.goal.surprise, HEADING, colours.accent)
             elif score.stars and self.goal.surprise:
                 write(ui, space, "Three stars reveal this level's surprise.", colour=colours.accent)
+            if score.stars < MOST_STARS and not self.saw_answer:
+                self._draw_hint(ui, space)
             space.top(2)
             if isinstance(play, WishPlay) and play.judge.has_wish:
                 known = play.judge.attempts if play.explains else play.tried

@@ -1,4 +1,4 @@
-"""Steering Pac-Man, with the arrow keys or by clicking where he should go."""
+"""Steering Pac-Man, with the arrow keys or a click for each step."""
 
 from collections import Counter, defaultdict
 
@@ -87,7 +87,7 @@ class SteerPlay(LevelPlay[SteerJudge, Moves]):
         if self._made or self.shows_values:
             return ""
         if self.problem.world.shape:
-            return "Press the arrow keys, or click where he should go."
+            return "Press the arrow keys, or click for a step that way."
         return "Click your move, in the panel on the right."
 
     def steer(self, action: int) -> None:

@@ -75,7 +75,7 @@ class PlayBoard:
         elif isinstance(episode, WatchedEpisode) and episode.done:
             draw_ending(ui, beside, problem, episode, frame.incident)
         elif not ui.bare:
-            advice = _advice(self._simulator, paints=self.paints)
+            advice = _advice(self._simulator, paints=self.paints, restarts=ui.shows("restart", simple=True))
             ui.text(advice, beside.midright, "midright", colour=ui.colours.muted, width=beside.width)
         space = Space(ui, footer, gap=10)
         rules.button(ui, ui.room("rules", space).right(70))
@@ -219,7 +219,7 @@ def _draw_score(ui: Ui, rect: Rect, episode: WatchedEpisode | CrowdEpisodes) -> 
     return Rect(left, rect.top, max(rect.right - left, 0), rect.height)
 
 
-def _advice(simulator: Simulator, *, paints: bool) -> str:
+def _advice(simulator: Simulator, *, paints: bool, restarts: bool) -> str:
     presenter, episode = presenter_for(simulator.problem.world), simulator.episode
     if paints and not isinstance(episode, SteeredEpisode):
         return "Click to turn an arrow, or toward a side to point it there"
@@ -232,5 +232,5 @@ def _advice(simulator: Simulator, *, paints: bool) -> str:
             return "Real time; Space goes back to turns"
         return "Your move; Space for real time"
     if simulator.start is not None:
-        return "O goes back to the usual start"
+        return "O goes back to the usual start" if restarts else ""  # a lesson may have chosen the start
     return presenter.takeover_hint

@@ -10,6 +10,7 @@ from solvers.teaching.goals.goal import Backups
 from solvers.teaching.goals.judge import acting_state, action_of
 from solvers.teaching.goals.quiz import QuizJudge, QuizQuestion, wrong_choices
 from solvers.teaching.numbers import number, operand, rounded
+from solvers.text.decimals import half_up
 
 _MOST_SWEEPS = 1000
 
@@ -52,7 +53,7 @@ class BackupJudge(QuizJudge[Backups]):
     def _question(self, values: Floats, state: int) -> QuizQuestion:
         options, gamma = explain_backup(self.problem.model, values, state).options, self.problem.model.gamma
         best, after = max(options, key=lambda option: option.q), values.copy()
-        after[state] = right = round(best.q, 2) + 0.0
+        after[state] = right = round(half_up(best.q), 2) + 0.0
         meant = [option.terms[0] for option in options]
         richest = max(options, key=lambda option: option.terms[0].payoff + gamma * option.terms[0].value)
         lesser = max((option.q for option in options if option.q < best.q - 0.02), default=best.q)

@@ -10,6 +10,7 @@ from solvers.caching import cached_property
 from solvers.errors import InputError
 from solvers.mdp import Floats
 from solvers.teaching.goals.judge import SAMPLES, GoalT, Judge
+from solvers.text.decimals import half_up
 from solvers.text.tables import typed
 from solvers.text.words import counted
 
@@ -45,7 +46,7 @@ def wrong_choices(right: float, mistakes: Mapping[str, float]) -> dict[float, st
     choices: dict[float, str] = {}
     for cause, value in mistakes.items():
         if abs(value - right) > 0.02 and len(choices) + 1 < _MOST_CHOICES:
-            choices.setdefault(round(value, 2) + 0.0, cause)
+            choices.setdefault(round(half_up(value), 2) + 0.0, cause)
     return choices
 
 

@@ -6,7 +6,7 @@ from threading import Event, current_thread
 import pytest
 
 from game.lessons.campaign import find_level
-from game.services.level import LEVEL
+from game.services.level import LEVEL, progress_key
 from game.services.progress import Progress
 from game.services.workspace import GALLERY
 from game.ui.canvas import Canvas
@@ -327,6 +327,25 @@ def test_a_new_chapter_is_announced(level, words):
     driver.press("page down")
     shown = words(driver)
     assert "Thin ice" in shown and "A new chapter. He chooses the move" in shown.replace("\n", " ")
+
+
+def test_a_chapter_that_has_been_begun_is_not_announced_again(level, words):
+    driver = level("cherries")
+    assert "A new chapter" in words(driver)
+    context = driver.app.context
+    context.progress.record_level(progress_key(driver.scene.level.chapter, driver.scene.goal), 1)
+    context.say("")
+    driver.app.lessons.player.go_to(0)
+    driver.settle()
+    assert "A new chapter" not in words(driver)
+
+
+def test_a_hint_stays_beside_a_poor_result(level, words):
+    driver = level("curiosity")
+    driver.click("Hint")
+    driver.press("return")
+    driver.wait(5)
+    assert driver.scene.score.stars < 3 and "Hint: " in words(driver)
 
 
 @pytest.fixture
