@@ -69,5 +69,5 @@ def _fill_policy(model: Model, h: Table, least: float, policy: Policy) -> None:
 def action_features(model: Model) -> FeatureMatrix:
     """For a world whose states all look alike: one feature for each action, whatever the state."""
     return feature_matrix(
-        model.action[:, None] == np.arange(max(model.action.max(), 0) + 1), len(model.action)
+        model.action[:, None] == np.arange(model.action.max(initial=0) + 1), len(model.action)
     )

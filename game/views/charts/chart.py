@@ -161,7 +161,8 @@ def draw_histogram(
     counts, edges = np.histogram(
         bulk, _bin_edges(bulk, span, min(_MOST_BARS, rect.width // canvas.px(9) + 1))
     )
-    x, y = Axis(edges[0], edges[-1]), Axis(0, 1.05 * max(1, counts.max(), len(below), len(above)), whole=True)
+    tallest = max(1, int(counts.max()), len(below), len(above))
+    x, y = Axis(edges[0], edges[-1]), Axis(0, 1.05 * tallest, whole=True)
     keys = [_Key(each.label + _pointer(x, each.value), each.colour, _DASHED) for each in references]
     keys += [_Key(_outlier_words(each), canvas.colours.bad, _SOLID) for each in (below, above) if len(each)]
     gutter = canvas.px(_OUTLIER_GUTTER)
@@ -242,7 +243,7 @@ def _bin_edges(values: Floats, span: Axis, most: int) -> Floats:
     width = (span.high - span.low) / most
     distinct = np.unique(values[:2000])
     steps = np.diff(distinct)
-    step = steps[steps > width / 1000].min(initial=np.inf)
+    step = float(steps[steps > width / 1000].min(initial=np.inf))
     if not np.isfinite(step):
         step = width
     step = min(step, 2 * width)

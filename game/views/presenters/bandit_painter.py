@@ -230,7 +230,7 @@ class BanditPainter(PicturePainter):
 def _reward_axis(frame: Frame, arms: Arms) -> Axis:
     """Its ends are round, so that they do not give the best mean away."""
     spread = max(_REACH * cast(Bandit, frame.world).rules.deviation, 0.1 * np.ptp(arms.means)) or 1.0
-    low, high = arms.means.min() - spread, arms.means.max() + spread
+    low, high = float(arms.means.min() - spread), float(arms.means.max() + spread)
     if arms.estimates is not None and frame.experience and frame.experience.learner:
         first = frame.experience.learner.initial_q
         low, high = min(low, first), max(high, first)
