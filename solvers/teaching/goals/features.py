@@ -56,6 +56,10 @@ class FeaturesJudge(TrainingJudge[ChooseFeatures, Chosen]):
         shares = {ending: count / games.count for ending, count in zip(_ENDINGS, counts, strict=True)}
         return Trial(games.mean, shares | {name: learner.weights[name] for name in attempt})
 
+    def complete(self, attempt: Chosen) -> bool:
+        """A few pellets before every catch beat doing nothing, but are no pass where he could gain points."""
+        return self.value(attempt) > 0 or self.best <= 0
+
     def account(self, mean: Observed) -> str:
         """A weight's sign shows whether he learned to seek what the feature tells of, or to shun it."""
         endings = ", ".join(f"{ending} {share(mean[ending])}" for ending in _ENDINGS if mean[ending])

@@ -216,3 +216,18 @@ def test_a_share_is_never_rounded_to_none_or_all():
         "over 99%",
         "100%",
     ]
+
+
+def maze_judge(*offered):
+    rows = "########### #....G....# #.###.###.# #.........# #.###.###.# #....P....# ###########"
+    maze = world_from_table({"format": 1, "kind": "maze", "gamma": 1, "map": rows.replace(" ", "\n")})
+    goal = {"kind": "features", "title": "Test", "offered": list(offered), "episodes": 30, "seeds": 5}
+    return judge_for(read_goal(goal), build(maze))
+
+
+def test_a_pac_man_who_loses_points_earns_no_star_where_another_gains_them():
+    greedy, wary = frozenset({"eats-pellet"}), frozenset({"trapped"})
+    both = maze_judge("eats-pellet", "trapped")
+    assert both.value(both.blank) < both.value(greedy) < 0 < both.value(wary)
+    assert (both.stars(greedy), both.stars(wary)) == (0, 3)
+    assert maze_judge("eats-pellet").stars(greedy) == 3
