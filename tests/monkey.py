@@ -175,7 +175,8 @@ class Monkey:
         app.dialogs.clear()
         app.lessons.editor = None
         app.lessons.end()
-        app.context.workspace.start_session(load_world("pacman-4x4"), "gallery")
+        app.documents.let_go()
+        app.documents.begin(load_world("pacman-4x4"), "gallery", quietly=True)
         self.driver.settle()
         gc.collect()
         statm = Path("/proc/self/statm")  # only Linux has it

@@ -247,3 +247,11 @@ def test_a_rescue_is_not_overwritten_by_an_older_copy_that_was_being_written():
     newer_is_written.set()
     jobs.settle()
     assert path.read_text().endswith("newer")
+
+
+def test_undo_does_not_reach_the_world_that_was_open_before(drive):
+    user = drive("random-walk", "edit")
+    user.app.documents.open("pacman-4x4", "edit")
+    user.settle()
+    user.press("ctrl+z")
+    assert user.app.session.world == load_world("pacman-4x4")
