@@ -15,6 +15,7 @@ import time
 from collections import Counter
 from contextlib import chdir
 from pathlib import Path
+from threading import Timer
 from unittest.mock import patch
 
 import pygame
@@ -25,10 +26,12 @@ from game.scenes import SCENES
 from game.ui.file_dialog import FileDialog
 from solvers.catalogue import builtin_names, load_world
 from solvers.experiments.files import list_experiments
+from solvers.experiments.study import Study
 from tests.driver import Driver, key_events
 from tests.tour import noting_late_kernels
 
 HUNG_SECONDS = 600  # for one move, which may have to compile kernels
+PATIENCE_SECONDS = 20  # for a study, which its sliders can make last for days
 EVENTS_BETWEEN_REPORTS = 5000
 SIZES = [(1024, 640), (1280, 720), (1100, 900), (1500, 640)]
 KEYS = [*"abcdefghijklmnopqrstuvwxyz", "space", "tab", "shift+tab", "return", "escape", "backspace", "delete"]
@@ -185,6 +188,20 @@ class Monkey:
         print(f"{self.events:,} events: {memory}{len(gc.get_objects()):,} objects", flush=True)
 
 
+def impatient(run):
+    """`Study.run`, cancelled after a while as a user would. A study that then goes on is a hang."""
+
+    def run_for_a_while(study, *arguments, **options):
+        timer = Timer(PATIENCE_SECONDS, study.cancel)
+        timer.start()
+        try:
+            run(study, *arguments, **options)
+        finally:
+            timer.cancel()
+
+    return run_for_a_while
+
+
 def let_loose(folder, events, seed):
     """The monkey cannot browse out of `folder`, so it writes nowhere else."""
     folder, browse = folder.resolve(), FileDialog._go_to
@@ -194,6 +211,7 @@ def let_loose(folder, events, seed):
 
     with (
         patch.object(FileDialog, "_go_to", fenced),
+        patch.object(Study, "run", impatient(Study.run)),
         patch.dict(os.environ, BELLMAN_ARCADE_HOME=str(folder / "home")),
         chdir(folder),
     ):
