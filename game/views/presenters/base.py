@@ -138,7 +138,10 @@ class Presenter(ABC, Generic[WorldT]):
         if not model.terminal[end := model.successor[outcome]]:
             return None
         prize = model.payoff[outcome] + model.reward[model.first_pair[end]]
-        return Incident(Fate.WON if prize > 0 else Fate.LOST) if prize else None
+        if prize > 0:
+            return Incident(Fate.WON)
+        # Where every move costs, a last one that costs no more than the others is no loss.
+        return Incident(Fate.LOST) if prize < min(model.payoff.max(), 0) else None
 
     def is_notable(self, reward: float) -> bool:
         """Whether a reward is called out on the board."""

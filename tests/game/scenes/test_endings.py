@@ -6,7 +6,9 @@ import pytest
 
 from game.views.drawing import art
 from game.views.drawing.incidents import Fate
+from game.views.presenters import presenter_for
 from solvers.catalogue import load_world
+from solvers.problem import build
 from solvers.racetracks.laps import lap, start_of_race
 from solvers.worlds.racetrack import ACTIONS
 
@@ -108,3 +110,17 @@ def test_the_arcade_sounds_each_pellet(drive):
     driver.scene.clock.pause()
     driver.wait(0.3)
     assert heard.count("pellet") == pellets - match.view.pellets_left > 0
+
+
+def endings(world):
+    problem, presenter = build(world), presenter_for(world)
+    last_moves = np.flatnonzero(problem.model.terminal[problem.model.successor])
+    return {
+        incident and incident.fate for incident in (presenter.incident(problem, 0, n) for n in last_moves)
+    }
+
+
+def test_arriving_is_no_loss_where_every_move_costs_as_much():
+    corridor = load_world("short-corridor")
+    assert endings(corridor) == endings(corridor.graph) == {None}
+    assert endings(load_world("exam-week")) == {Fate.WON, Fate.LOST}
